@@ -1,0 +1,1 @@
+"""Reference baselines for shared tasks. The Python API is `baselines.workflows`."""

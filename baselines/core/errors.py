@@ -1,0 +1,47 @@
+"""The two ways a command ends early, and helpers that word the message."""
+
+import difflib
+from collections.abc import Collection, Iterable
+from pathlib import Path
+
+
+class UserError(Exception):
+    """A mistake that the user can mend. The message says where it is and how."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Training saved a checkpoint and stopped on a signal.
+
+    Not an `Exception`, so that a sweep stops too instead of starting its next job.
+    """
+
+    def __init__(self, message: str, signal_number: int) -> None:
+        super().__init__(message)
+        self.signal_number = signal_number
+
+
+def place(path: Path, line: int) -> str:
+    return f"{path}, line {line}"
+
+
+def some(values: Collection[str], limit: int = 5) -> str:
+    """List the first few values, and count the rest."""
+    shown = ", ".join(repr(value) for value in list(values)[:limit])
+    return shown if len(values) <= limit else f"{shown} and {len(values) - limit} more"
+
+
+def unknown(kind: str, value: object, choices: Iterable[str]) -> UserError:
+    names = sorted(choices)
+    close = difflib.get_close_matches(str(value).lower(), names, n=1)
+    guess = f" Did you mean {close[0]!r}?" if close else ""
+    return UserError(f"Unknown {kind} {value!r}.{guess} Choose from: {', '.join(names)}.")
+
+
+def require_number(
+    key: str, value: object, low: float, high: float = float("inf"), *, whole: bool = False
+) -> None:
+    """Refuse a setting that is not a number from `low` to `high`."""
+    is_number = isinstance(value, int | float) and not isinstance(value, bool)
+    if not (is_number and (isinstance(value, int) or not whole) and low <= value <= high):  # type: ignore[operator]
+        bounds = f"of at least {low}" if high == float("inf") else f"from {low} to {high}"
+        raise UserError(f"{key} is {value!r}. It must be a {'whole ' if whole else ''}number {bounds}.")

@@ -1,0 +1,101 @@
+"""Reading text, and writing so that a failure leaves nothing half-written."""
+
+import bz2
+import gzip
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import UserError, place
+
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
+
+
+def read_text(path: Path, *, translate_newlines: bool = False) -> str:
+    """Read a UTF-8 file, compressed or not. Line ends stay as they are, since offsets count them."""
+    opener = _OPENERS.get(path.suffix.lower(), open)
+    try:
+        with opener(path, "rt", encoding="utf-8-sig", newline=None if translate_newlines else "") as file:
+            return str(file.read())
+    except FileNotFoundError:
+        raise UserError(f"{path}: no such file. Check the path.") from None
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except (OSError, EOFError) as error:
+        raise UserError(f"{path} cannot be read: {error}.") from None
+
+
+def read_lines(path: Path) -> Iterator[tuple[str, str]]:
+    """Yield the place and the text of each line that is not blank."""
+    # Not `splitlines`, which also cuts at U+2028 and other characters that are text.
+    for number, line in enumerate(read_text(path, translate_newlines=True).split("\n"), start=1):
+        if line.strip():
+            yield place(path, number), line
+
+
+def read_jsonl(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Yield the place and the object of each line, with its keys in lower case at every depth."""
+    for where, line in read_lines(path):
+        try:
+            record = json.loads(line, object_pairs_hook=lambda pairs: {k.lower(): v for k, v in pairs})
+        except json.JSONDecodeError as error:
+            raise UserError(
+                f"{where}: not valid JSON ({error.msg}, column {error.colno}). "
+                "Write one whole JSON object on each line."
+            ) from None
+        if not isinstance(record, dict):
+            raise UserError(f"{where}: not a JSON object. Write one object, in braces, on each line.")
+        yield where, record
+
+
+def require_writable(path: Path) -> None:
+    """Fail before the work is done, not when its result is to be written."""
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise UserError(f"Cannot write {path}: {folder} is not a writable folder. Choose another place.")
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """Yield a temporary path for a file or folder, which becomes `path` if the block succeeds.
+
+    A folder that exists already takes the new files one by one and keeps its others, so it is never absent.
+    """
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=path.parent))
+    try:
+        draft = scratch / (path.name or "draft")
+        yield draft
+        if draft.is_dir() and path.is_dir():
+            for file in sorted(entry for entry in draft.rglob("*") if entry.is_file()):
+                target = path / file.relative_to(draft)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                file.replace(target)
+        else:
+            draft.replace(path)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with staged(path) as draft:
+        draft.write_text(text, encoding="utf-8", newline="")
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
+
+
+def write_jsonl(path: Path, records: Iterable[object]) -> None:
+    write_text(path, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))
+
+
+def digest(value: object) -> str:
+    """SHA-256 of records, whatever file they came from. Dataclasses count by their fields."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=vars).encode()).hexdigest()

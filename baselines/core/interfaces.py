@@ -1,0 +1,148 @@
+"""The four interfaces (Task, Metric, Baseline, Learner) and the records that pass between them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Generic, Protocol, Self, TypeVar
+
+from baselines.core.files import digest
+
+
+class Identified(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+Input = TypeVar("Input", bound=Identified)
+Output = TypeVar("Output")
+Rows = dict[str, dict[str, float]]  # unit -> its statistics
+
+
+@dataclass(frozen=True)
+class Examples(Generic[Input, Output]):
+    """Inputs, and apart from them the gold answers, by id, of those that have one."""
+
+    inputs: Sequence[Input]
+    gold: Mapping[str, Output] = field(default_factory=dict)
+    variant: str = ""  # names a gold that differs from the task's official one
+
+    def select(self, inputs: Iterable[Input]) -> Self:
+        kept = list(inputs)
+        return type(self)(kept, {x.id: self.gold[x.id] for x in kept if x.id in self.gold}, self.variant)
+
+    def digest(self) -> str:
+        return digest([(x, self.gold.get(x.id)) for x in self.inputs])
+
+
+class Metric(ABC, Generic[Input, Output]):
+    """Statistics first, scores second: any resampling of the rows can be summarized again."""
+
+    main: str  # the score that chooses the best model; higher is better
+    signature: str  # the protocol, and the versions of whatever else decides the scores
+
+    @abstractmethod
+    def statistics(self, examples: Examples[Input, Output], predictions: Mapping[str, Output]) -> Rows:
+        """Give a row of numbers for each unit."""
+
+    @abstractmethod
+    def summarize(self, rows: Iterable[Mapping[str, float]]) -> dict[str, float]:
+        """Turn rows into named scores."""
+
+
+class Task(ABC, Generic[Input, Output]):
+    """A task's records, file formats and metric."""
+
+    metric: Metric[Input, Output]
+    formats: Sequence[str]  # what `write_predictions` can write; the first is the default and a file suffix
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def unit(self, record: Input) -> str:
+        """Inputs of one unit stay together: in a held-out part, in a call of `predict`, in a metric's row."""
+        return record.id
+
+    @abstractmethod
+    def read_inputs(self, path: Path) -> Sequence[Input]:
+        """Read a user's inputs, and ignore any gold in them."""
+
+    @abstractmethod
+    def read_examples(self, path: Path) -> Examples[Input, Output]:
+        """Read a user's inputs with their gold."""
+
+    @abstractmethod
+    def read_predictions(self, path: Path, inputs: Sequence[Input]) -> dict[str, Output]:
+        """Read exactly one valid prediction for each input."""
+
+    @abstractmethod
+    def write_predictions(
+        self, path: Path, inputs: Sequence[Input], predictions: Mapping[str, Output], format: str
+    ) -> None: ...
+
+    @abstractmethod
+    def show(self, record: Input, prediction: Output) -> str:
+        """Word a prediction for a person to read."""
+
+
+class Dataset(ABC, Generic[Input, Output]):
+    """A named data set. `path` is the user's own copy of it."""
+
+    splits: Sequence[str]
+    train_split = "train"
+    dev_split: str | None = None  # without one, a seeded part of the training split stands in
+    default_split: str  # what `predict` and `evaluate` read when no split is named
+
+    def __init__(self, name: str, path: str | None = None) -> None:
+        self.name = name
+        self.path = Path(path) if path else None
+
+    @abstractmethod
+    def read(self, split: str) -> Examples[Input, Output]: ...
+
+
+class Learner(ABC):
+    """All that the loop knows of learning."""
+
+    lengths: Sequence[int]  # the size of each training item; a batch is a list of indices into this
+
+    @abstractmethod
+    def step(self, batch: Sequence[int], learning_rate: float) -> dict[str, float]:
+        """Learn from one global batch, and give the numbers to log, `loss` among them."""
+
+    @abstractmethod
+    def state_dict(self) -> dict[str, Any]:
+        """Give everything that steps have changed."""
+
+    @abstractmethod
+    def load_state_dict(self, state: Mapping[str, Any]) -> None: ...
+
+
+class Baseline(ABC, Generic[Input, Output]):
+    """A system for one task. Its constructor only keeps settings: `prepare` or `load` brings the model.
+
+    `runtime` is an `engine.runtime.Runtime` and `settings` an `engine.settings.TrainerSettings`.
+    """
+
+    needs_training = True
+
+    def __init__(self) -> None:
+        self.revisions: dict[str, str | None] = {}  # the commit of each pretrained model that it loaded
+
+    @abstractmethod
+    def prepare(self, train: Examples[Input, Output]) -> None:
+        """Build labels, a vocabulary or an index. After `load`, adapt what was loaded to the new data."""
+
+    def learner(self, train: Examples[Input, Output], runtime: Any, settings: Any) -> Learner | None:
+        """Give the learner that the loop drives, or None if there are no steps to take."""
+        return None
+
+    @abstractmethod
+    def predict(self, inputs: Sequence[Input], runtime: Any) -> dict[str, Output]:
+        """Give an answer for each input, by id."""
+
+    @abstractmethod
+    def save(self, folder: Path) -> None: ...
+
+    @abstractmethod
+    def load(self, folder: Path) -> None: ...

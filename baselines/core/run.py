@@ -1,0 +1,46 @@
+"""The run folder: where each thing lies, and its record, `run.json`."""
+
+import json
+from pathlib import Path
+from typing import Any, Self
+
+from baselines.core.errors import UserError
+from baselines.core.files import read_text, write_json
+
+FORMAT_VERSION = 1
+
+
+class Run:
+    def __init__(self, folder: Path, record: dict[str, Any]) -> None:
+        self.folder = folder
+        self.record = record
+        self.config_file = folder / "config.yaml"
+        self.metrics_file = folder / "metrics.jsonl"
+        self.checkpoints = folder / "checkpoints"
+        self.model = folder / "model"
+        self.evaluations = folder / "eval"
+
+    @classmethod
+    def open(cls, folder: str | Path) -> Self:
+        path = Path(folder) / "run.json"
+        if not path.is_file():
+            raise UserError(f"{folder} is not a run folder: it has no run.json. Name a run_dir of `train`.")
+        try:
+            record = json.loads(read_text(path))
+            version = int(record["format_version"])
+        except (ValueError, KeyError, TypeError):
+            raise UserError(f"{path} is damaged. Copy the run folder again, or train anew.") from None
+        if version > FORMAT_VERSION:
+            raise UserError(
+                f"{folder} has format version {version}, and this release reads up to {FORMAT_VERSION}. "
+                "Upgrade shared-task-baselines."
+            )
+        return cls(Path(folder), record)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.record["status"] == "finished")
+
+    def update(self, **fields: object) -> None:
+        self.record.update(fields)
+        write_json(self.folder / "run.json", {"format_version": FORMAT_VERSION, **self.record})

@@ -1,0 +1,89 @@
+"""Data sets' files: found in the data folder, or downloaded from a pinned commit, and checked by hash."""
+
+import hashlib
+import os
+import tempfile
+import zipfile
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+import platformdirs
+
+from baselines.core.errors import UserError
+from baselines.core.files import staged
+
+FILE_URL = "https://raw.githubusercontent.com/{repo}/{commit}/{path}"
+ARCHIVE_URL = "https://github.com/{repo}/archive/{commit}.zip"
+
+
+def data_folder() -> Path:
+    folder = os.environ.get("BASELINES_DATA") or platformdirs.user_cache_dir("shared-task-baselines")
+    return Path(folder).expanduser()
+
+
+@dataclass(frozen=True)
+class Source:
+    """A file of a GitHub repository or, with `patterns`, the matching files of one of its folders."""
+
+    repo: str
+    commit: str
+    path: str
+    sha256: str
+    patterns: tuple[str, ...] = ()
+
+    @property
+    def location(self) -> Path:
+        return data_folder() / self.repo / self.path
+
+    def fetch(self) -> Path:
+        """Give the checked local copy, after downloading it if there is none."""
+        if not self.location.exists():
+            self._download()
+        elif self.digest(self.location) != self.sha256:
+            raise UserError(
+                f"{self.location} differs from {self.repo} at commit {self.commit[:8]} (wrong SHA-256). "
+                "Move it away to download it again, or name it with dataset.path= to use it as it is."
+            )
+        return self.location
+
+    def digest(self, local: Path) -> str:
+        """Hash a folder by the files that we read: GitHub does not keep an archive's bytes stable."""
+        if not self.patterns:
+            return _sha256(local)
+        names = sorted({file.relative_to(local).as_posix() for p in self.patterns for file in local.glob(p)})
+        listing = "".join(f"{_sha256(local / name)}  {name}\n" for name in names)
+        return hashlib.sha256(listing.encode()).hexdigest()
+
+    def _download(self) -> None:
+        import pooch  # slow to import, and most commands download nothing
+
+        template = ARCHIVE_URL if self.patterns else FILE_URL
+        url = template.format(repo=self.repo, commit=self.commit, path=self.path)
+        try:
+            with staged(self.location) as draft, tempfile.TemporaryDirectory() as scratch:
+                if self.patterns:
+                    self._unpack(Path(pooch.retrieve(url, None, path=scratch)), draft)
+                    if self.digest(draft) != self.sha256:
+                        raise ValueError("its files have the wrong SHA-256")
+                else:
+                    pooch.retrieve(url, f"sha256:{self.sha256}", fname=draft.name, path=draft.parent)
+        except (OSError, ValueError, zipfile.BadZipFile) as error:
+            raise UserError(
+                f"Could not download {url} to {self.location}: {error}\nCheck the network, point "
+                "BASELINES_DATA to a writable folder or one that has the data, or give dataset.path=."
+            ) from None
+
+    def _unpack(self, archive: Path, folder: Path) -> None:
+        folder.mkdir()
+        with zipfile.ZipFile(archive) as members:
+            for member in members.namelist():
+                name = PurePosixPath(*PurePosixPath(member).parts[1:])  # GitHub adds a top folder
+                wanted = name.is_relative_to(self.path) and any(map(name.match, self.patterns))
+                if wanted and ".." not in name.parts:
+                    target = folder / name.relative_to(self.path)
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    target.write_bytes(members.read(member))
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(path.read_bytes()).hexdigest()
