@@ -1,0 +1,130 @@
+"""The training loop that every baseline shares."""
+
+import logging
+import math
+import shutil
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any
+
+from tqdm.auto import tqdm
+
+from baselines.core.errors import Interrupted, UserError
+from baselines.core.evaluation import Evaluation
+from baselines.core.files import staged
+from baselines.core.interfaces import Baseline, Examples, Learner, Task
+from baselines.core.run import Run
+from baselines.engine.batching import batches_after
+from baselines.engine.checkpoints import Progress, restore_checkpoint, save_checkpoint
+from baselines.engine.runtime import Runtime
+from baselines.engine.settings import TrainerSettings
+from baselines.engine.signals import StopRequest
+from baselines.engine.tracking import Tracker
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(kw_only=True)
+class Loop:
+    """Trains a prepared baseline, from the run's last checkpoint if it has one.
+
+    Every process runs the same steps; only the main one writes.
+    """
+
+    task: Task[Any, Any]
+    baseline: Baseline[Any, Any]
+    train: Examples[Any, Any]
+    dev: Examples[Any, Any] | None
+    dev_name: str
+    run: Run
+    runtime: Runtime
+    settings: TrainerSettings
+    seed: int
+    wandb_config: dict[str, Any] | None
+
+    def fit(self, stop: StopRequest) -> None:
+        learner = self.baseline.learner(self.train, self.runtime, self.settings)
+        progress = restore_checkpoint(self.run.checkpoints, learner) if learner else Progress()
+        tracker = Tracker(self.run, progress.step, self.wandb_config, writes=self.runtime.is_main)
+        with closing(tracker):
+            if learner:
+                self._take_steps(learner, progress, tracker, stop)
+            else:
+                tracker.log(1, self._evaluate(progress))
+        if self.dev is None:
+            self._keep_model(progress)
+        if self.runtime.is_main:
+            self.run.update(status="finished", step=progress.step)
+            shutil.rmtree(self.run.checkpoints, ignore_errors=True)
+
+    def _take_steps(self, learner: Learner, progress: Progress, tracker: Tracker, stop: StopRequest) -> None:
+        settings = self.settings
+        epoch_steps = math.ceil(len(learner.lengths) / settings.batch_size)
+        total_steps = settings.max_steps or settings.epochs * epoch_steps
+        batches = batches_after(progress.step, learner.lengths, settings.batch_size, self.seed)
+        hidden = not self.runtime.is_main
+        with tqdm(desc="train", total=total_steps, initial=progress.step, unit="step", disable=hidden) as bar:
+            for step in range(progress.step + 1, total_steps + 1):
+                self.runtime.reseed(self.seed, step)
+                learning_rate = settings.rate_at(step, total_steps)
+                values = learner.step(next(batches), learning_rate)
+                _require_finite(values, step)
+                values |= {"learning_rate": learning_rate, "epoch": step / epoch_steps}
+                progress.step = step
+
+                if step % (settings.eval_every_steps or epoch_steps) == 0 or step == total_steps:
+                    values |= self._evaluate(progress)
+                tracker.log(step, values)
+                bar.set_postfix(loss=f"{values['loss']:.4f}", refresh=False)
+                bar.update()
+
+                if step == total_steps:
+                    return
+                if progress.evaluations_since_best == settings.patience:
+                    log.info("Stopping early: no better score since step %s.", progress.best_step)
+                    return
+
+                signal_number = max(self.runtime.gather(stop.signal_number))
+                every = settings.checkpoint_every_steps
+                if self.runtime.is_main and (signal_number or (every and step % every == 0)):
+                    save_checkpoint(self.run.checkpoints, learner, progress)
+                    self.run.update(step=step)
+                if signal_number:
+                    self.runtime.accelerator.wait_for_everyone()
+                    message = f"Stopped and saved at step {step}. Continue with resume={self.run.folder}"
+                    raise Interrupted(message, signal_number)
+
+    def _evaluate(self, progress: Progress) -> dict[str, float]:
+        """Score the dev set, and keep the model if none was better."""
+        if self.dev is None:
+            return {}
+        predictions = self.runtime.predict(self.task, self.baseline, self.dev.inputs)
+        evaluation = Evaluation(self.task, self.dev, predictions)
+        score = evaluation.scores[self.task.metric.main]
+        log.info("Step %d: dev %s %.4f", progress.step, self.task.metric.main, score)
+        improved = progress.best_score is None or score > progress.best_score
+        progress.evaluations_since_best = 0 if improved else progress.evaluations_since_best + 1
+        if improved or score == progress.best_score:  # a small dev set ties often: prefer more training
+            progress.best_score = score
+            self._keep_model(progress, evaluation)
+        return {f"dev/{name}": value for name, value in evaluation.scores.items()}
+
+    def _keep_model(self, progress: Progress, evaluation: Evaluation | None = None) -> None:
+        progress.best_step = progress.step
+        if not self.runtime.is_main:
+            return
+        with staged(self.run.model) as draft:
+            self.baseline.save(draft)
+        shutil.rmtree(self.run.evaluations, ignore_errors=True)  # they scored the model just replaced
+        if evaluation:
+            evaluation.save(self.run.evaluations / self.dev_name)
+        self.run.update(best_step=progress.step, dev=evaluation.report() if evaluation else None)
+
+
+def _require_finite(values: dict[str, float], step: int) -> None:
+    for name, value in values.items():
+        if not math.isfinite(value):
+            raise UserError(
+                f"Training diverged: {name} is {value} at step {step}. "
+                "Try a lower trainer.learning_rate, or precision=fp32."
+            )

@@ -1,0 +1,39 @@
+"""The loop's settings. `configs/train.yaml` says what each one does."""
+
+import math
+from dataclasses import dataclass
+
+from baselines.core.errors import require_number
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainerSettings:
+    epochs: int
+    max_steps: int | None
+    batch_size: int
+    micro_batch_size: int | None
+    learning_rate: float
+    warmup_fraction: float
+    weight_decay: float
+    max_grad_norm: float | None
+    dev_fraction: float
+    eval_every_steps: int | None
+    patience: int | None
+    checkpoint_every_steps: int | None
+
+    def __post_init__(self) -> None:
+        optional = ["max_steps", "micro_batch_size", "eval_every_steps", "patience", "checkpoint_every_steps"]
+        for key in ["epochs", "batch_size", *(key for key in optional if getattr(self, key) is not None)]:
+            require_number(f"trainer.{key}", getattr(self, key), 1, whole=True)
+        for key in ("learning_rate", "weight_decay"):
+            require_number(f"trainer.{key}", getattr(self, key), 0)
+        require_number("trainer.max_grad_norm", self.max_grad_norm or 0, 0)
+        require_number("trainer.warmup_fraction", self.warmup_fraction, 0, 1)
+        require_number("trainer.dev_fraction", self.dev_fraction, 0, 0.9)
+
+    def rate_at(self, step: int, total_steps: int) -> float:
+        """Rise in a line, then fall in a line. Steps count from 1, and neither end gets a rate of zero."""
+        warmup_steps = max(1, math.ceil(self.warmup_fraction * total_steps))
+        rising = step / warmup_steps
+        falling = (total_steps - step + 1) / (total_steps - warmup_steps + 1)
+        return self.learning_rate * min(rising, falling)

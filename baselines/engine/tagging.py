@@ -1,0 +1,156 @@
+"""An encoder that gives each word of a text a label, however long the text is."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from tqdm.auto import tqdm
+from transformers import AutoModelForTokenClassification
+
+from baselines.core.errors import UserError
+from baselines.engine import pretrained
+from baselines.engine.batching import by_length
+from baselines.engine.gradient import GradientLearner
+from baselines.engine.runtime import Runtime
+from baselines.engine.settings import TrainerSettings
+from baselines.engine.windows import plan_windows
+
+MAX_WORD_SUBWORDS = 16  # the start of an address or a long code says all there is to say
+
+
+class Words(NamedTuple):
+    texts: Sequence[str]
+    sentence_starts: Sequence[int]
+
+
+@dataclass(frozen=True)
+class Item:
+    """One window, encoded."""
+
+    text: int
+    words: range
+    ids: list[int]
+    positions: list[int]  # where in `ids` each of `words` has its first subword
+
+
+class WordTagger:
+    def __init__(self, name: str | Path, revision: str | None, window: int, context: int) -> None:
+        self._tokenizer = pretrained.load_tokenizer(name, revision)
+        self._model = pretrained.load_model(AutoModelForTokenClassification, name, revision)
+        self._window, self._context = window, context
+        self._opening, self._closing = _special_ids(self._tokenizer)
+        positions = getattr(self._model.config, "max_position_embeddings", float("inf"))
+        room = min(self._tokenizer.model_max_length, positions) - len(self._opening + self._closing)
+        if window + 2 * context > room:
+            raise UserError(
+                f"baseline.window + 2 * baseline.context is {window + 2 * context} subwords, "
+                f"but {name} reads at most {room}. Lower one of them."
+            )
+
+    @property
+    def labels(self) -> list[str]:
+        return [label for _, label in sorted(self._model.config.id2label.items())]
+
+    def prepare(self, texts: Sequence[Words], labels: Sequence[str]) -> None:
+        """Make a head for `labels`. Those that the model knows already keep their weights."""
+        pretrained.require_known_words(self._tokenizer, [word for text in texts[:100] for word in text.texts])
+        linears = [(n, m) for n, m in self._model.named_modules() if isinstance(m, torch.nn.Linear)]
+        name, old = linears[-1]  # architectures name their heads differently, but all end with it
+        new = torch.nn.Linear(old.in_features, len(labels), bias=old.bias is not None)
+        with torch.no_grad():
+            new.weight.normal_(std=0.02)
+            for weight, old_weight in zip(new.parameters(), old.parameters(), strict=True):
+                for label in set(labels) & set(self.labels):
+                    weight[labels.index(label)] = old_weight[self.labels.index(label)]
+        self._model.set_submodule(name, new)
+        self._model.num_labels = len(labels)
+        self._model.config.id2label = dict(enumerate(labels))
+        self._model.config.label2id = {label: index for index, label in enumerate(labels)}
+
+    def learner(
+        self,
+        texts: Sequence[Words],
+        labels: Sequence[Sequence[str]],
+        runtime: Runtime,
+        settings: TrainerSettings,
+        *,
+        freeze_embeddings: bool,
+    ) -> GradientLearner:
+        self._model.get_input_embeddings().requires_grad_(not freeze_embeddings)
+        items = self._encode(texts)
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        targets = [[numbers[labels[item.text][word]] for word in item.words] for item in items]
+
+        def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
+            logits = self._logits(module, [items[index] for index in batch], runtime.device)
+            wanted = torch.tensor([t for index in batch for t in targets[index]], device=runtime.device)
+            return torch.nn.functional.cross_entropy(logits, wanted, reduction="sum")
+
+        lengths, counts = [len(item.ids) for item in items], [len(item.words) for item in items]
+        return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings)
+
+    def log_probabilities(
+        self, texts: Sequence[Words], runtime: Runtime, batch_size: int
+    ) -> list[NDArray[np.float32]]:
+        """Give a (words, labels) table for each text."""
+        self._model.to(runtime.device).eval()
+        items = self._encode(texts)
+        tables = [np.empty((len(text.texts), len(self.labels)), np.float32) for text in texts]
+        batches = by_length([len(item.ids) for item in items], batch_size)
+        for indices in tqdm(batches, "predict", leave=False, delay=5, disable=not runtime.is_main):
+            batch = [items[index] for index in indices]
+            with torch.no_grad(), runtime.autocast():
+                rows = self._logits(self._model, batch, runtime.device).log_softmax(-1).cpu()
+            for item, part in zip(batch, rows.split([len(item.words) for item in batch]), strict=True):
+                tables[item.text][item.words.start : item.words.stop] = part.numpy()
+        return tables
+
+    def save(self, folder: Path) -> None:
+        pretrained.save_pretrained(folder, self._model, self._tokenizer)
+
+    def _encode(self, texts: Sequence[Words]) -> list[Item]:
+        subwords = self._subwords(list({word for text in texts for word in text.texts}))
+        items = []
+        for number, text in enumerate(texts):
+            pieces = [subwords[word] for word in text.texts]
+            sizes = [len(ids) for ids in pieces]
+            for core, seen in plan_windows(sizes, text.sentence_starts, self._window, self._context):
+                ids = [*self._opening, *chain(*pieces[seen.start : seen.stop]), *self._closing]
+                first = len(self._opening) + sum(sizes[seen.start : core.start])
+                positions = list(accumulate(sizes[core.start : core.stop - 1], initial=first))
+                items.append(Item(number, core, ids, positions))
+        return items
+
+    def _subwords(self, words: list[str]) -> dict[str, list[int]]:
+        """Give every word at least one subword. Each distinct word is tokenised once."""
+        if not words:
+            return {}
+        # Byte-level tokenizers mark a word's start by the space before it; the others ignore that space.
+        spaced = [f" {word}" for word in words]
+        encoded = self._tokenizer(spaced, add_special_tokens=False, split_special_tokens=True, verbose=False)
+        unknown = [self._tokenizer.unk_token_id or 0]
+        return {
+            w: ids[:MAX_WORD_SUBWORDS] or unknown for w, ids in zip(words, encoded.input_ids, strict=True)
+        }
+
+    def _logits(self, module: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
+        width = max(len(item.ids) for item in batch)
+        padding = [self._tokenizer.pad_token_id or 0]
+        ids = torch.tensor([item.ids + padding * (width - len(item.ids)) for item in batch])
+        mask = torch.arange(width) < torch.tensor([[len(item.ids)] for item in batch])  # (windows, width)
+        output = module(input_ids=ids.to(device), attention_mask=mask.long().to(device))
+        places = [row * width + position for row, item in enumerate(batch) for position in item.positions]
+        logits: torch.Tensor = output.logits.flatten(0, 1)[places]  # (words, labels)
+        return logits.float()
+
+
+def _special_ids(tokenizer: Any) -> tuple[list[int], list[int]]:
+    """Find what the tokenizer puts before and after a text, such as [CLS] and [SEP]."""
+    probe = tokenizer("a", return_special_tokens_mask=True)
+    added = probe.special_tokens_mask
+    return probe.input_ids[: added.index(0)], probe.input_ids[len(added) - added[::-1].index(0) :]
