@@ -1,0 +1,1 @@
+"""Russian named entity recognition, as Naeval scores it."""

@@ -1,0 +1,150 @@
+"""Naeval's five corpus formats, each adapted to flat PER, LOC and ORG as Naeval adapts it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import accumulate
+from pathlib import Path
+
+from baselines.core.errors import UserError
+from baselines.core.files import read_jsonl, read_lines, read_text
+from baselines.ner.bio import tags_to_spans
+from baselines.ner.spans import (
+    Document,
+    Span,
+    Spans,
+    flatten,
+    to_character_spans,
+    to_token_spans,
+    tokenize,
+    trim,
+    trim_both,
+)
+
+Labelled = tuple[Document, Spans]
+
+QUOTES = "\"'”«„ʼ»“ʻ"
+BLANKS = " \t"
+TYPES = {"PER": "PER", "LOC": "LOC", "ORG": "ORG", "GEOPOLIT": "LOC", "MEDIA": "ORG"}
+# For each kind of factRuEval object but Person: the parts that hold its name, and their type.
+FACTRU_NAMES = {"org": ("org_name", "ORG"), "location": ("loc_name", "LOC"), "locorg": ("loc_name", "LOC")}
+
+
+def read_factru(text_file: Path) -> Labelled:
+    text = read_text(text_file)
+    parts = {}
+    for where, line in read_lines(text_file.with_suffix(".spans")):
+        with _expecting("an id, a kind, a start and a length", where):
+            id, kind, start, length = line.split()[:4]
+            parts[id] = _inside(Span(int(start), int(start) + int(length), kind.lower()), text, where)
+    spans = []
+    for where, line in read_lines(text_file.with_suffix(".objects")):
+        with _expecting("an id, a type and ids from the .spans file", where):
+            _, kind, *ids = line.partition("#")[0].lower().split()
+            own = [parts[id] for id in ids]
+            if kind == "person":
+                spans.append(Span(min(part.start for part in own), max(part.stop for part in own), "PER"))
+            elif kind in FACTRU_NAMES:
+                name, type = FACTRU_NAMES[kind]
+                spans += flatten(part._replace(type=type) for part in own if part.type == name)
+    return _finish(f"{text_file.parent.name}/{text_file.stem}", text, flatten(spans))
+
+
+def read_collection5_brat(annotation_file: Path) -> Labelled:
+    text = read_text(annotation_file.with_suffix(".txt"))
+    spans = []
+    for where, line in read_lines(annotation_file):
+        with _expecting("an id, a type, a start, a stop and the entity's text", where):
+            _, type, start, stop, *surface = line.split()
+            span = _inside(Span(int(start), int(stop), type), text, where)
+        if text[span.start : span.stop].split() != surface:
+            raise UserError(
+                f"{where}: the text at {start}-{stop} is {text[span.start : span.stop]!r}, not "
+                f"{' '.join(surface)!r}. Offsets count both characters of CRLF: restore the text's line ends."
+            )
+        spans.append(span)
+    return _finish_collection5(annotation_file.stem, text, spans)
+
+
+def read_collection5_dump(path: Path) -> Iterator[Labelled]:
+    for where, record in read_jsonl(path):
+        with _expecting('a "source" object with "id", "text" and "spans"', where):
+            source = record["source"]
+            id, text = source["id"], source["text"]
+            spans = [_inside(Span(s["start"], s["stop"], s["type"]), text, where) for s in source["spans"]]
+        yield _finish_collection5(id, text, spans)
+
+
+def read_bsnlp(id: str, raw_file: Path, annotation_file: Path, *, strip_mentions: bool) -> Labelled:
+    """The annotation lists mentions without offsets, so every occurrence of one is a span."""
+    with _expecting("four header lines, then the text", str(raw_file)):
+        text = read_text(raw_file, translate_newlines=True).split("\n", 4)[4]
+    spans = []
+    for number, (where, line) in enumerate(read_lines(annotation_file)):
+        if number == 0 and len(line.split()) == 1:  # the document's id
+            continue
+        with _expecting("a mention, a lemma and a type, separated by tabs", where):
+            mention, _, type = line.split("\t")[:3]
+        if mention := mention.strip() if strip_mentions else mention:
+            spans += [Span(*match.span(), type.strip()) for match in re.finditer(re.escape(mention), text)]
+    return _finish(id, text, flatten(spans))  # events and products hide the names inside them
+
+
+def read_gareev(path: Path) -> Labelled:
+    rows = []
+    for where, line in read_lines(path):
+        with _expecting("a token, a tab and a BIO tag", where):
+            word, tag = line.strip().rsplit(maxsplit=1)
+            rows.append((word, _tag(tag)))
+    text, spans = _join(rows)
+    trimmed = (trim_both(trim(span, text, "." + BLANKS), text, QUOTES + BLANKS) for span in spans)
+    return _finish(path.stem.removesuffix(".txt"), text, trimmed)
+
+
+def read_wikiner(path: Path) -> Iterator[Labelled]:
+    for number, (where, line) in enumerate(read_lines(path), start=1):
+        with _expecting("tokens like word|POS|tag, separated by spaces", where):
+            cells = (cell.rsplit("|", 2) for cell in re.findall(f"[^{BLANKS}]+", line))
+            rows = [(word, _tag(tag)) for word, _, tag in cells]
+        yield _finish(str(number), *_join(rows))
+
+
+def _join(rows: Sequence[tuple[str, str]]) -> tuple[str, Spans]:
+    words, tags = [word for word, _ in rows], [tag for _, tag in rows]
+    starts = accumulate((len(word) + 1 for word in words), initial=0)
+    tokens = [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
+    return " ".join(words), tags_to_spans(tags, tokens)
+
+
+def _tag(tag: str) -> str:
+    if not re.fullmatch(r"O|[BI]-\w+", tag.upper()):
+        raise ValueError(tag)
+    return tag.upper()
+
+
+def _finish_collection5(id: str, text: str, spans: Iterable[Span]) -> Labelled:
+    return _finish(id, text, (trim_both(span, text, QUOTES) for span in flatten(spans)))
+
+
+def _finish(id: str, text: str, spans: Iterable[Span]) -> Labelled:
+    """Keep the three types, and the spans that start and end on token boundaries."""
+    kept = (Span(a, b, TYPES[type.upper()]) for a, b, type in spans if a < b and type.upper() in TYPES)
+    tokens = tokenize(text)
+    return Document(id, text), to_character_spans(to_token_spans(kept, tokens), tokens)
+
+
+def _inside(span: Span, text: str, where: str) -> Span:
+    if not 0 <= span.start <= span.stop <= len(text):
+        raise UserError(
+            f"{where}: the span {span.start}-{span.stop} is outside its text of {len(text)} characters. "
+            "Check that the text is the original, with its own line ends."
+        )
+    return span
+
+
+@contextmanager
+def _expecting(form: str, where: str) -> Iterator[None]:
+    try:
+        yield
+    except (ValueError, LookupError, TypeError):
+        raise UserError(f"{where}: expected {form}. Check that this is the corpus's own file.") from None

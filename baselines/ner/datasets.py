@@ -1,0 +1,127 @@
+"""The named NER data sets: where their files are, and how they are split."""
+
+from abc import abstractmethod
+from collections.abc import Iterable
+from pathlib import Path
+
+from baselines.core.errors import UserError
+from baselines.core.interfaces import Dataset, Examples
+from baselines.core.sources import Source
+from baselines.ner import corpora, formats
+from baselines.ner.corpora import Labelled
+from baselines.ner.spans import Document, Spans
+
+
+class Corpus(Dataset[Document, Spans]):
+    """A set that Naeval scores whole: `split=all`."""
+
+    source: Source | None = None
+    variant = ""
+
+    def read(self, split: str) -> Examples[Document, Spans]:
+        if self.path:
+            root = self.path
+        elif self.source:
+            root = self.source.fetch()
+        else:
+            raise UserError(f"dataset={self.name} has no pinned download. Name your copy with dataset.path=.")
+        if not root.exists():
+            raise UserError(f"dataset.path={root}: no such file or folder. Check the path.")
+        labelled = list(self.documents(root, split))
+        if not labelled:
+            raise UserError(f"{root} has no {self.name} documents for split={split}. See docs/ner.md.")
+        return Examples([d for d, _ in labelled], {d.id: spans for d, spans in labelled}, self.variant)
+
+    @abstractmethod
+    def documents(self, root: Path, split: str) -> Iterable[Labelled]: ...
+
+
+class FactRu(Corpus):
+    splits = ("dev", "test", "all")
+    train_split = "dev"  # all that the shared task's participants had
+    default_split = "dev"
+    source = Source(
+        "dialogue-evaluation/factRuEval-2016",
+        "dfe96237fce79fde13b2021d1938587e4ea3042e",
+        "",
+        "a5fba5789ef820afb3590cd524c811904279a1165f5a2a4c4f5dec75fc1119f0",
+        ("*set/book_*.txt", "*set/book_*.spans", "*set/book_*.objects"),
+    )
+
+    def documents(self, root: Path, split: str) -> Iterable[Labelled]:
+        parts = ("dev", "test") if split == "all" else (split,)
+        files = (file for part in parts for file in sorted(root.glob(f"{part}set/book_*.txt")))
+        return map(corpora.read_factru, files)
+
+
+class Collection5(Corpus):
+    """It has no official split. Ours makes dev of every tenth document in order of id, from the first."""
+
+    splits = ("train", "dev", "all")
+    dev_split = default_split = "dev"
+    source = Source(
+        "natasha/nerus",
+        "8bdc28c5956e14eb39a17b7edfc3754b74d94307",
+        "data/dumps/ne5.raw.jsonl.gz",
+        "3f25d6b998745d760d4c3000053ff4c302d4db121ecaf7d2aa32b9f771be595b",
+    )
+
+    def documents(self, root: Path, split: str) -> Iterable[Labelled]:
+        brat = map(corpora.read_collection5_brat, root.rglob("*.ann"))
+        labelled = sorted(brat if root.is_dir() else corpora.read_collection5_dump(root), key=_id)
+        return (pair for n, pair in enumerate(labelled) if split in ("all", "train" if n % 10 else "dev"))
+
+
+class Bsnlp(Corpus):
+    splits = ("train", "test", "all")
+    default_split = "test"
+    source = Source(
+        "UL-FRI-Zitnik/BSNLP-2021-Shared-Task",
+        "95796ee6027846c5edb13a2a9c96340b06fbd888",
+        "data/challenge/2019",
+        "70018096a2dfb11ae52b03c76cef24f67aac1ff4aeb6fcdbf6a80edfbde2b25a",
+        ("train*/*/ru/*.*", "test/*/*/ru/*.*"),
+    )
+
+    def __init__(self, name: str, path: str | None = None, strip_mentions: bool = False) -> None:
+        super().__init__(name, path)
+        self._strip_mentions = strip_mentions
+        self.variant = "mentions:stripped" if strip_mentions else ""
+
+    def documents(self, root: Path, split: str) -> Iterable[Labelled]:
+        for part in ("train", "test") if split == "all" else (split,):
+            for folder in sorted(root.glob(f"{part}*/")):
+                for raw in sorted(folder.glob("raw/**/ru/*.txt")):
+                    out = folder / "annotated" / raw.relative_to(folder / "raw").with_suffix(".out")
+                    id = f"{part}/{raw.stem}"
+                    yield corpora.read_bsnlp(id, raw, out, strip_mentions=self._strip_mentions)
+
+
+class Gareev(Corpus):
+    splits = ("all",)
+    train_split = default_split = "all"
+
+    def documents(self, root: Path, split: str) -> Iterable[Labelled]:
+        return map(corpora.read_gareev, sorted(root.rglob("*.iob")) if root.is_dir() else [root])
+
+
+class WikiNer(Corpus):
+    splits = ("all",)
+    train_split = default_split = "all"
+
+    def documents(self, root: Path, split: str) -> Iterable[Labelled]:
+        return corpora.read_wikiner(root)
+
+
+class Sample(Dataset[Document, Spans]):
+    """Model-written and model-labelled sentences: enough to try the commands, too few to measure with."""
+
+    splits = ("train", "dev", "test")
+    dev_split = default_split = "dev"
+
+    def read(self, split: str) -> Examples[Document, Spans]:
+        return formats.read_examples((self.path or Path(__file__).with_name("sample")) / f"{split}.jsonl")
+
+
+def _id(labelled: Labelled) -> str:
+    return labelled[0].id

@@ -1,0 +1,119 @@
+"""The files that users bring and take: JSON Lines, plain text, and factRuEval's submission."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from baselines.core.errors import UserError, some
+from baselines.core.files import read_jsonl, read_text, staged, write_jsonl
+from baselines.core.ids import Ids
+from baselines.core.interfaces import Examples
+from baselines.ner.spans import Document, Span, Spans
+
+SPAN_EXAMPLE = '{"start": 0, "stop": 6, "type": "LOC"}'
+
+
+def read_plain(path: Path) -> list[Document]:
+    """Read a text file as one document, or each .txt file of a folder. The file's stem is the id."""
+    files = sorted(f for f in path.iterdir() if f.suffix.lower() == ".txt") if path.is_dir() else [path]
+    ids = Ids()
+    for file in files:
+        ids.add(file.stem, str(file))
+    return [Document(file.stem, read_text(file)) for file in files]
+
+
+def read_documents(path: Path) -> list[Document]:
+    return [document for _, document, _ in _documents(path)]
+
+
+def read_examples(path: Path) -> Examples[Document, Spans]:
+    documents, gold = [], {}
+    spellings: dict[str, str] = {}  # `per` and `PER` are one type, spelt as it first was
+    for where, document, record in _documents(path):
+        documents.append(document)
+        gold[document.id] = tuple(
+            span._replace(type=spellings.setdefault(span.type.lower(), span.type))
+            for span in _spans(record, document.text, where)
+        )
+    return Examples(documents, gold)
+
+
+def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Spans]:
+    texts = {document.id: document.text for document in documents}
+    ids, predictions = Ids(texts), {}
+    for where, id, record in _records(path, ids):
+        if record.get("text", texts[id]) != texts[id]:
+            raise UserError(
+                f'{where}: the "text" of {id!r} differs from the input\'s, so its offsets may point '
+                "elsewhere. Predict on the untouched text, with its own line ends."
+            )
+        predictions[id] = _spans(record, texts[id], where)
+    ids.require_all(str(path))
+    return predictions
+
+
+def write_predictions(path: Path, documents: Sequence[Document], predictions: Mapping[str, Spans]) -> None:
+    records = (
+        {"id": document.id, "text": document.text, "spans": [s._asdict() for s in predictions[document.id]]}
+        for document in documents
+    )
+    write_jsonl(path, records)
+
+
+def write_factru(folder: Path, documents: Sequence[Document], predictions: Mapping[str, Spans]) -> None:
+    """Write `book_N.task1` for each document, with lines of `per|loc|org start length`."""
+    types = {span.type.lower() for spans in predictions.values() for span in spans}
+    if others := sorted(types - {"per", "loc", "org"}):
+        raise UserError(f"factRuEval takes only PER, LOC and ORG, not {some(others)}. Use format=jsonl.")
+    names = Ids()
+    with staged(folder) as draft:
+        draft.mkdir()
+        for document in documents:
+            name = f"{PurePosixPath(document.id).name}.task1"
+            names.add(name, f"document {document.id!r}")
+            lines = [f"{type.lower()} {a} {b - a}\n" for a, b, type in predictions[document.id]]
+            (draft / name).write_text("".join(lines), encoding="utf-8", newline="")
+
+
+def _records(path: Path, ids: Ids) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    for number, (where, record) in enumerate(read_jsonl(path), start=1):
+        id = record.get("id", number)
+        if type(id) not in (str, int):
+            raise UserError(f'{where}: "id" is {json.dumps(id)}. Write it as a string, in quotes.')
+        ids.add(str(id), where)
+        yield where, str(id), record
+
+
+def _documents(path: Path) -> Iterator[tuple[str, Document, dict[str, Any]]]:
+    for where, id, record in _records(path, Ids()):
+        if not isinstance(record.get("text"), str):
+            raise UserError(f'{where}: no "text" string. Write {{"id": "1", "text": "...", "spans": [...]}}.')
+        yield where, Document(id, record["text"]), record
+
+
+def _spans(record: Mapping[str, Any], text: str, where: str) -> Spans:
+    if not isinstance(record.get("spans"), list):
+        raise UserError(f'{where}: no "spans" list. Write [{SPAN_EXAMPLE}], or [] if there are no entities.')
+    spans = sorted({_span(value, text, where) for value in record["spans"]})
+    for first, second in pairwise(spans):
+        if second.start < first.stop:
+            raise UserError(
+                f"{where}: the spans {list(first)} and {list(second)} overlap. The task is flat: keep one."
+            )
+    return tuple(spans)
+
+
+def _span(value: object, text: str, where: str) -> Span:
+    fields = [value.get(key) for key in Span._fields] if isinstance(value, dict) else value
+    if not isinstance(fields, list) or [type(f) for f in fields] != [int, int, str] or not fields[2].strip():
+        shown = json.dumps(value, ensure_ascii=False)
+        raise UserError(f"{where}: {shown} is not a span. Write it like {SPAN_EXAMPLE}.")
+    start, stop, name = fields
+    if not 0 <= start < stop <= len(text):
+        raise UserError(
+            f"{where}: the span {start}-{stop} is empty or outside its text of {len(text)} characters. "
+            "Count characters, not bytes, from 0; stop is exclusive."
+        )
+    return Span(start, stop, name.strip())

@@ -1,0 +1,94 @@
+"""A pretrained encoder that puts a BIO tag on each razdel token."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Sequence
+from pathlib import Path
+
+import razdel
+
+from baselines.core.errors import UserError, require_number
+from baselines.core.interfaces import Baseline, Examples, Learner
+from baselines.engine.pretrained import resolved_revision
+from baselines.engine.runtime import Runtime
+from baselines.engine.settings import TrainerSettings
+from baselines.engine.tagging import MAX_WORD_SUBWORDS, Words, WordTagger
+from baselines.ner import bio
+from baselines.ner.spans import Bounds, Document, Spans, tokenize
+
+# Stress marks, soft hyphens and zero-width characters would only break a word into rare subwords.
+INVISIBLE = re.compile("[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff]")
+BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+
+
+class BertTagger(Baseline[Document, Spans]):
+    """`configs/baseline/bert_tagger.yaml` says what each setting does."""
+
+    def __init__(
+        self,
+        model: str,
+        revision: str | None = None,
+        window: int = 128,
+        context: int = 16,
+        freeze_embeddings: bool = True,
+        predict_batch_size: int = 16,
+    ) -> None:
+        super().__init__()
+        require_number("baseline.window", window, MAX_WORD_SUBWORDS, whole=True)
+        require_number("baseline.context", context, 0, whole=True)
+        require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
+        self._model, self._revision = model, revision
+        self._window, self._context = window, context
+        self._freeze_embeddings = freeze_embeddings
+        self._predict_batch_size = predict_batch_size
+        self._tagger: WordTagger
+
+    def prepare(self, train: Examples[Document, Spans]) -> None:
+        types = {span.type for spans in train.gold.values() for span in spans}
+        texts = [_read(document.text)[1] for document in train.inputs]
+        if not types or not any(words.texts for words in texts):
+            raise UserError("The training documents have no entities to learn. Check the file's spans.")
+        if not hasattr(self, "_tagger"):
+            self._tagger = WordTagger(self._model, self._revision, self._window, self._context)
+            self.revisions[self._model] = resolved_revision(self._model, self._revision)
+        self._tagger.prepare(texts, bio.tag_set(types))
+
+    def learner(
+        self, train: Examples[Document, Spans], runtime: Runtime, settings: TrainerSettings
+    ) -> Learner:
+        texts, tags = [], []
+        for document in train.inputs:
+            tokens, words = _read(document.text)
+            texts.append(words)
+            tags.append(bio.spans_to_tags(train.gold[document.id], tokens))
+        return self._tagger.learner(texts, tags, runtime, settings, freeze_embeddings=self._freeze_embeddings)
+
+    def predict(self, inputs: Sequence[Document], runtime: Runtime) -> dict[str, Spans]:
+        read = [_read(document.text) for document in inputs]
+        tables = self._tagger.log_probabilities([w for _, w in read], runtime, self._predict_batch_size)
+        predictions = {}
+        for document, (tokens, _), table in zip(inputs, read, tables, strict=True):
+            # The encoder sees no line breaks, and would join a headline's last name to the text's first.
+            paragraphs = {_token_at(match.end(), tokens) for match in BLANK_LINE.finditer(document.text)}
+            tags = bio.best_tags(table, self._tagger.labels, fresh=paragraphs)
+            predictions[document.id] = bio.tags_to_spans(tags, tokens)
+        return predictions
+
+    def save(self, folder: Path) -> None:
+        self._tagger.save(folder)
+
+    def load(self, folder: Path) -> None:
+        self._tagger = WordTagger(folder, None, self._window, self._context)
+
+
+def _read(text: str) -> tuple[list[Bounds], Words]:
+    """Give the tokens that can be seen, and the words that the encoder gets for them."""
+    words = {(a, b): INVISIBLE.sub("", unicodedata.normalize("NFC", text[a:b])) for a, b in tokenize(text)}
+    tokens = [token for token, word in words.items() if word]
+    starts = [_token_at(sentence.start, tokens) for sentence in razdel.sentenize(text)] if tokens else []
+    return tokens, Words([words[token] for token in tokens], starts)
+
+
+def _token_at(offset: int, tokens: Sequence[Bounds]) -> int:
+    return bisect_left(tokens, offset, key=lambda token: token[0])

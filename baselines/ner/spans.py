@@ -1,0 +1,61 @@
+"""NER's records, and the rules that make spans flat and aligned with tokens."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import razdel
+
+
+@dataclass(frozen=True)
+class Document:
+    id: str
+    text: str
+
+
+class Span(NamedTuple):
+    """Code points of the untouched text; `stop` is exclusive."""
+
+    start: int
+    stop: int
+    type: str
+
+
+Spans = tuple[Span, ...]
+Bounds = tuple[int, int]
+
+
+def tokenize(text: str) -> list[Bounds]:
+    return [(token.start, token.stop) for token in razdel.tokenize(text) if token.text]
+
+
+def flatten(spans: Iterable[Span]) -> list[Span]:
+    """Of spans that overlap, keep the earlier, then the longer, then the one listed first."""
+    kept: list[Span] = []
+    for span in sorted(spans, key=lambda span: (span.start, -span.stop)):
+        if not kept or span.start >= kept[-1].stop:
+            kept.append(span)
+    return kept
+
+
+def trim(span: Span, text: str, characters: str) -> Span:
+    surface = text[span.start : span.stop]
+    start = span.stop - len(surface.lstrip(characters))
+    return span._replace(start=start, stop=start + len(surface.strip(characters)))
+
+
+def trim_both(span: Span, text: str, characters: str) -> Span:
+    """Trim only if both ends move: «Лукойл» loses its quotes, and ОАО «Лукойл» keeps them."""
+    trimmed = trim(span, text, characters)
+    return trimmed if trimmed.start > span.start and trimmed.stop < span.stop else span
+
+
+def to_token_spans(spans: Iterable[Span], tokens: Sequence[Bounds]) -> list[Span]:
+    """Count the spans in tokens instead of characters, and drop those that cut through a token."""
+    starts = {start: index for index, (start, _) in enumerate(tokens)}
+    stops = {stop: index + 1 for index, (_, stop) in enumerate(tokens)}
+    return [Span(starts[a], stops[b], type) for a, b, type in spans if a in starts and b in stops]
+
+
+def to_character_spans(spans: Iterable[Span], tokens: Sequence[Bounds]) -> Spans:
+    return tuple(Span(tokens[start][0], tokens[stop - 1][1], type) for start, stop, type in spans)

@@ -1,0 +1,42 @@
+"""The NER task: documents in, flat character spans out."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from baselines.core.errors import UserError
+from baselines.core.interfaces import Examples, Task
+from baselines.ner import formats
+from baselines.ner.metric import TokenF1
+from baselines.ner.spans import Document, Spans
+
+
+class NerTask(Task[Document, Spans]):
+    metric = TokenF1()
+    formats = ("jsonl", "factru")
+
+    def read_inputs(self, path: Path) -> Sequence[Document]:
+        suffixes = {suffix.lower() for suffix in path.suffixes}
+        if path.is_file() and suffixes & {".jsonl", ".json", ".ndjson"}:
+            return formats.read_documents(path)
+        if path.is_file() and ".txt" not in suffixes:
+            raise UserError(f"{path}: cannot tell the format. Name JSON Lines .jsonl, and plain text .txt.")
+        return formats.read_plain(path)
+
+    def read_examples(self, path: Path) -> Examples[Document, Spans]:
+        return formats.read_examples(path)
+
+    def read_predictions(self, path: Path, inputs: Sequence[Document]) -> dict[str, Spans]:
+        return formats.read_predictions(path, inputs)
+
+    def write_predictions(
+        self, path: Path, inputs: Sequence[Document], predictions: Mapping[str, Spans], format: str
+    ) -> None:
+        write = formats.write_factru if format == "factru" else formats.write_predictions
+        write(path, inputs, predictions)
+
+    def show(self, record: Document, prediction: Spans) -> str:
+        parts, done = [], 0
+        for start, stop, type in prediction:
+            parts += [record.text[done:start], f"[{record.text[start:stop]} {type}]"]
+            done = stop
+        return "".join([*parts, record.text[done:]])
