@@ -1,0 +1,104 @@
+"""The command line: verbs, help, and turning an error into a message and an exit status."""
+
+import argparse
+import logging
+import signal
+import sys
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from tqdm.contrib.logging import logging_redirect_tqdm
+
+from baselines import workflows
+from baselines.core.errors import Interrupted, UserError
+from baselines.core.run import Run
+from baselines.workflows.catalog import describe_groups, describe_keys
+from baselines.workflows.config import configure, to_yaml
+from baselines.workflows.inference import is_main_process, predict_with
+from baselines.workflows.sweep import sweep
+
+EXAMPLES = {
+    "train": [
+        "task=ner dataset=collection5 run_dir=runs/ner",
+        "task=ner train_file=mine.jsonl dev_file=dev.jsonl init_from=runs/ner",
+        "resume=runs/ner",
+        "-m experiment=ner-sample seed=1,2,3 run_dir=runs/seeds",
+    ],
+    "predict": [
+        "run=runs/ner input=article.txt",
+        "run=runs/ner dataset=factru split=test output=factru.jsonl",
+    ],
+    "evaluate": [
+        "run=runs/ner dataset=factru split=test",
+        "task=ner gold=gold.jsonl predictions=mine.jsonl output=scores.json",
+    ],
+}
+
+log = logging.getLogger("baselines")
+
+
+def main(verb: str | None = None, argv: Sequence[str] | None = None) -> None:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if verb is None:
+        verb = str(_parser(None).parse_args(arguments[:1]).verb)
+        del arguments[0]
+    options = _parser(verb).parse_intermixed_args(arguments)
+    log.setLevel(logging.INFO if is_main_process() else logging.ERROR)
+    job = partial(_print_config if options.cfg else _run, verb)
+    try:
+        with logging_redirect_tqdm([log]):
+            if options.multirun:
+                sweep(options.overrides, job)
+            else:
+                job(options.overrides)
+    except (UserError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt as stop:
+        print(str(stop) or "Stopped.", file=sys.stderr)
+        sys.exit(128 + (stop.signal_number if isinstance(stop, Interrupted) else signal.SIGINT))
+
+
+def _run(verb: str, overrides: Sequence[str]) -> None:
+    if verb == "predict":
+        predict_with(configure(verb, overrides, {}), show=True)
+    elif verb == "evaluate":
+        _print_scores(workflows.evaluate(*overrides))
+    else:
+        folder = workflows.train(*overrides)
+        if is_main_process():
+            record = Run.open(folder).record
+            print(f"Run folder: {folder}\nKept the model of step {record['best_step']}.")
+            if record["dev"]:
+                _print_scores(record["dev"], "dev ")
+
+
+def _print_config(verb: str, overrides: Sequence[str]) -> None:
+    print(to_yaml(configure(verb, overrides, {})))
+
+
+def _print_scores(report: Mapping[str, Any], prefix: str = "") -> None:
+    if is_main_process():
+        width = max(map(len, report["scores"]))
+        for name, score in report["scores"].items():
+            print(f"{prefix}{name:<{width}}  {score:.4f}")
+        print(f"signature: {report['signature']}")
+
+
+def _parser(verb: str | None) -> argparse.ArgumentParser:
+    verbs = [verb] if verb else list(EXAMPLES)
+    examples = "\n".join(f"  baselines {name} {line}" for name in verbs for line in EXAMPLES[name])
+    keys = f"keys (a baseline adds its own: see --cfg job):\n{describe_keys(verb)}" if verb else ""
+    parser = argparse.ArgumentParser(
+        prog=f"baselines {verb or ''}".strip(),
+        description="Reference baselines for shared tasks.",
+        epilog=f"examples:\n{examples}\n\n{describe_groups()}\n\n{keys}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    if verb is None:
+        parser.add_argument("verb", choices=verbs, help="comes first; each has a --help of its own")
+    parser.add_argument("overrides", nargs="*", default=[], metavar="key=value", help="settings")
+    parser.add_argument("-m", "--multirun", action="store_true", help="run each combination of key=a,b")
+    parser.add_argument("--cfg", choices=["job"], help="print the config and exit")
+    return parser

@@ -1,0 +1,172 @@
+"""Composing a command's config from the YAML files, a stored run and the user's overrides."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, cast
+
+import hydra
+from hydra.core.config_store import ConfigStore
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.override_parser.types import Override
+from hydra.errors import HydraException, InstantiationException, MissingConfigException
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+from yaml import YAMLError
+
+from baselines.core.errors import UserError, unknown
+from baselines.core.files import read_text
+from baselines.core.run import Run
+from baselines.workflows.overrides import READ_PATHS, WRITTEN_PATHS, from_keywords, parse
+
+Config = dict[str, Any]
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel has the configs inside the package, and a clone has them beside it.
+CONFIG_DIR = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
+GROUPS = ("task", "baseline", "dataset", "experiment")
+RUN_KEYS = ("resume", "init_from", "run")
+DATA_KEYS = ("train_file", "input", "gold")
+
+
+def configure(verb: str, arguments: Sequence[str], keywords: Mapping[str, object]) -> Config:
+    """Give the resolved config. Each of these overrides the one before: files, a named run, overrides."""
+    overrides = [parse(argument) for argument in (*arguments, *from_keywords(keywords))]
+    named = {o.key_or_group: o.value() for o in overrides if o.value() not in (None, "")}
+    stored = next((stored_config(Run.open(_path(named[key]))) for key in RUN_KEYS if key in named), None)
+    try:
+        base = _from_files(verb, overrides, stored)
+        if stored:
+            base = _inherit(base, stored, named)
+        if not base.get("task"):
+            raise UserError(f"Name a task, such as task=ner. Choose from: {', '.join(options('task'))}.")
+        config = _override(base, [o for o in overrides if not _picks_files(o)])
+    except (HydraException, OmegaConfBaseException) as error:
+        raise UserError(f"Bad setting: {str(error).strip().splitlines()[0]}") from None
+
+    for key in (*WRITTEN_PATHS, *READ_PATHS):
+        node, leaf = (config["dataset"] or {}, "path") if key == "dataset.path" else (config, key)
+        if leaf in node:
+            node[leaf] = _path(node[leaf]) if node[leaf] else None
+    if str(config["baseline"].get("model")).startswith("~"):
+        config["baseline"]["model"] = _path(config["baseline"]["model"])
+    for key in DATA_KEYS:
+        if config.get(key):
+            if key in named and "dataset" in named:
+                raise UserError(f"{key}= and dataset= both name the data. Give one of them.")
+            config["dataset"] = None
+    if stored:
+        _require_same_model(config, stored)
+    return config
+
+
+def stored_config(run: Run) -> Config:
+    try:
+        config = _plain(OmegaConf.create(read_text(run.config_file)))
+    except (YAMLError, OmegaConfBaseException):
+        config = {}
+    if not {"task", "baseline", "dataset"} <= set(config):
+        raise UserError(f"{run.config_file} is damaged. Copy the run folder again, or train anew.")
+    return config
+
+
+def to_yaml(config: Config) -> str:
+    return OmegaConf.to_yaml(config)
+
+
+def options(group: str) -> list[str]:
+    return sorted(path.stem for path in (CONFIG_DIR / group).glob("*.yaml"))
+
+
+def leaves(node: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield each setting with its dotted key."""
+    for key, value in node.items():
+        if isinstance(value, dict):
+            yield from leaves(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def build(node: Config) -> Any:
+    """Call a config's `_target_` with its other keys."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))  # so that a `_target_` in the user's own folder imports
+    try:
+        return hydra.utils.instantiate(node, _convert_="all")
+    except InstantiationException as error:
+        if isinstance(error.__cause__, UserError):
+            raise error.__cause__ from None
+        raise UserError(f"Cannot build {node['_target_']}: {error.__cause__ or error}") from error
+
+
+def _from_files(verb: str, overrides: Sequence[Override], stored: Config | None) -> Config:
+    chosen = {"task": stored["task"]["name"]} if stored else {}
+    chosen |= {o.key_or_group: o.get_value_element_as_str() for o in overrides if _picks_files(o)}
+    try:
+        config = _compose(verb, [f"{key}={value}" for key, value in chosen.items()], resolve=False)
+    except MissingConfigException as error:
+        group, _, name = str(error.missing_cfg_file).partition("/")
+        raise unknown(group, name, options(group)) from None
+    if verb != "train":  # a baseline's or an experiment's file also says how to train
+        for key in ("trainer", "seed"):
+            config.pop(key, None)
+    return {"dataset": None, **config}
+
+
+def _picks_files(override: Override) -> bool:
+    return override.key_or_group in (*GROUPS, "hydra.searchpath")
+
+
+def _inherit(base: Config, stored: Config, named: Mapping[str, object]) -> Config:
+    """Take a run's own settings, not today's defaults, for all that the user did not name."""
+    if "resume" in named:
+        kept = dict(stored)
+    elif "init_from" in named:
+        kept = {"baseline": stored["baseline"]}
+    else:
+        kept = {"baseline": stored["baseline"], "dataset": stored["dataset"]}
+        if "gold" in base and not stored["dataset"] and "dataset" not in named:
+            kept["gold"] = stored["dev_file"]
+    if "dataset" in named:
+        kept.pop("dataset", None)
+    if "baseline" in named and base["baseline"]["_target_"] != stored["baseline"]["_target_"]:
+        raise UserError(f"The run was not trained with baseline={named['baseline']}. Leave baseline= out.")
+    return base | kept
+
+
+def _override(base: Config, overrides: Sequence[Override]) -> Config:
+    known = [key for key, _ in leaves(base)]
+    for override in overrides:
+        key = override.key_or_group
+        if key not in known and not (override.is_add() or override.is_force_add()):
+            raise unknown("key", key, [*GROUPS, *(k for k in known if not k.startswith("task."))])
+    ConfigStore.instance().store("composed", base)
+    return _compose("composed", [str(override.input_line) for override in overrides], resolve=True)
+
+
+def _compose(name: str, overrides: list[str], *, resolve: bool) -> Config:
+    # A sweep, or a user's own Hydra program, has a Hydra running already: ours stands in for a moment.
+    shared = GlobalHydra.instance()
+    running, shared.hydra = shared.hydra, None
+    try:
+        with hydra.initialize_config_dir(str(CONFIG_DIR), version_base="1.3"):
+            return _plain(hydra.compose(name, overrides), resolve=resolve)
+    finally:
+        GlobalHydra.instance().hydra = running
+
+
+def _require_same_model(config: Config, stored: Config) -> None:
+    now, then = dict(leaves(config)), dict(leaves(stored))
+    for key in ("task.name", "baseline.model", "baseline.revision"):
+        if now.get(key) != then.get(key):
+            raise UserError(f"The run has {key}={then.get(key)}, not {now.get(key)}. Leave that setting out.")
+
+
+def _plain(config: Any, *, resolve: bool = False) -> Config:
+    return cast(Config, OmegaConf.to_container(config, resolve=resolve))
+
+
+def _path(value: object) -> str:
+    """Make a path absolute, so that a run resumes from any folder."""
+    return os.path.abspath(os.path.expanduser(str(value)))

@@ -1,0 +1,65 @@
+"""Finding the examples that a config names."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from baselines.core.errors import UserError, unknown
+from baselines.core.interfaces import Dataset, Examples, Task
+from baselines.workflows.config import Config, build
+
+AnyTask = Task[Any, Any]
+AnyExamples = Examples[Any, Any]
+
+
+class Part(NamedTuple):
+    name: str  # of its folder under a run's eval/
+    examples: AnyExamples
+
+
+def read_split(config: Config, split: str | None) -> Part:
+    if not config["dataset"]:
+        raise UserError("The run was trained on files. Name the data with dataset=, input= or gold=.")
+    dataset: Dataset[Any, Any] = build(config["dataset"])
+    split = split or dataset.default_split
+    if split not in dataset.splits:
+        raise unknown(f"split of {dataset.name}", split, dataset.splits)
+    return Part(f"{dataset.name}-{split}", dataset.read(split))
+
+
+def read_labelled(task: AnyTask, path: str) -> Part:
+    examples = task.read_examples(Path(path))
+    require_records(examples.inputs, path)
+    return Part(f"file-{Path(path).stem}", examples)
+
+
+def require_records(records: Sequence[object], path: str) -> None:
+    if not records:
+        raise UserError(f"{path} has no records. Check that it is the right file or folder.")
+
+
+def read_training_data(config: Config, task: AnyTask) -> tuple[AnyExamples, Part | None]:
+    """Give the examples to learn from, and those that choose the best model."""
+    dev_split = None
+    if config["train_file"]:
+        train = read_labelled(task, config["train_file"])
+    else:
+        dataset: Dataset[Any, Any] = build(config["dataset"])
+        train, dev_split = read_split(config, dataset.train_split), dataset.dev_split
+    if config["dev_file"]:
+        return train.examples, read_labelled(task, config["dev_file"])
+    if dev_split:
+        return train.examples, read_split(config, dev_split)
+    return _hold_out(task, train, config["trainer"]["dev_fraction"], config["seed"])
+
+
+def _hold_out(task: AnyTask, train: Part, fraction: float, seed: int) -> tuple[AnyExamples, Part | None]:
+    examples = train.examples
+    units = sorted(set(map(task.unit, examples.inputs)))
+    held = set(random.Random(seed).sample(units, int(fraction * len(units))))
+    dev = examples.select(record for record in examples.inputs if task.unit(record) in held)
+    if not any(dev.gold.values()):  # too little data to spare a part that can be scored
+        return examples, None
+    rest = examples.select(record for record in examples.inputs if task.unit(record) not in held)
+    return rest, Part(f"{train.name}-heldout", dev)

@@ -1,0 +1,64 @@
+"""Turning what users type, or pass as keywords, into overrides that Hydra's grammar accepts."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, Quote, QuotedString
+from hydra.errors import HydraException
+
+from baselines.core.errors import UserError
+
+WRITTEN_PATHS = ("run_dir", "output")
+READ_PATHS = (
+    *("train_file", "dev_file", "init_from", "resume"),
+    *("run", "input", "gold", "predictions", "dataset.path"),
+)
+TEXT_KEYS = (*WRITTEN_PATHS, *READ_PATHS, "baseline.model", "baseline.revision")
+KEY = re.compile(r"[+~]{0,2}[A-Za-z_][\w./@-]*", re.ASCII)
+
+
+def parse(argument: str, *, sweep: bool = False) -> Override:
+    """Parse `key=value`. The value is quoted where Hydra would reject it, or misread a path."""
+    key, equals, value = argument.partition("=")
+    if not KEY.fullmatch(key) or not (equals or key.startswith("~")):
+        raise UserError(
+            f"Cannot read {argument!r}. Write settings as key=value, and put one that has spaces in quotes."
+        )
+    name = key.lstrip("+")
+    may_sweep = sweep and name not in WRITTEN_PATHS and not os.path.exists(os.path.expanduser(value))
+    if (plain := _try(argument)) is not None:
+        if plain.is_sweep_override():
+            if may_sweep and name not in TEXT_KEYS:
+                return plain
+        elif name not in TEXT_KEYS or value in ("", "null") or value[0] in "'\"":
+            return plain
+    values = value.split(",") if may_sweep else [value]
+    return OverridesParser.create().parse_override(f"{key}={','.join(map(_quote_unless_quoted, values))}")
+
+
+def from_keywords(keywords: Mapping[str, object], prefix: str = "") -> Iterator[str]:
+    for key, value in keywords.items():
+        if isinstance(value, Mapping):
+            yield from from_keywords(value, f"{prefix}{key}.")
+        else:
+            text = quote(str(value)) if isinstance(value, str | Path) else json.dumps(value)
+            yield f"{prefix}{key}={text}"
+
+
+def quote(text: str) -> str:
+    return QuotedString(text, Quote.single).with_quotes()
+
+
+def _quote_unless_quoted(text: str) -> str:
+    return text if text.startswith(("'", '"')) and _try(f"key={text}") else quote(text)
+
+
+def _try(argument: str) -> Override | None:
+    try:
+        return OverridesParser.create().parse_override(argument)
+    except HydraException:
+        return None

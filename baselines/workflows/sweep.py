@@ -1,0 +1,60 @@
+"""`-m`: Hydra's sweeper and launcher, calling a workflow once for each combination of settings."""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from unittest.mock import patch
+
+import hydra
+from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.types import Override
+from hydra.errors import HydraException
+
+from baselines.core.errors import UserError
+from baselines.workflows.overrides import parse, quote
+
+
+def sweep(arguments: Sequence[str], job: Callable[[Sequence[str]], None]) -> None:
+    """Which keys exist can depend on a stored run, so each job composes its config as a lone command does.
+
+    Hydra sees only its own settings and the swept values, under aliases that need no config.
+    """
+    overrides = [parse(argument, sweep=True) for argument in arguments]
+    for_hydra = [o for o in overrides if o.key_or_group.startswith(("hydra.", "hydra/"))]
+    fixed = [o for o in overrides if o not in for_hydra and not o.is_sweep_override()]
+    swept = [str(o.input_line).split("=", 1) for o in overrides if o not in for_hydra + fixed]
+    aliases = {key: "+" + key.lstrip("+").replace(".", "-") for key, _ in swept}
+    keys = {alias: key for key, alias in aliases.items()}
+
+    @hydra.main(version_base="1.3", config_path=None)
+    def run_job(_: object) -> None:
+        current = HydraConfig.get()
+        chosen = [line.split("=", 1) for line in current.overrides.task]
+        own = [_in_job(override, current.job.num) for override in fixed]
+        job([*own, *(f"{keys[alias]}={value}" for alias, value in chosen)])
+
+    with tempfile.TemporaryDirectory() as scratch:  # for the files that Hydra writes whatever it is told
+        argv = [
+            *(sys.argv[0], "--multirun", f"hydra.sweep.dir={quote(scratch)}"),
+            *("hydra/job_logging=none", "hydra/hydra_logging=none"),
+            *(str(override.input_line) for override in for_hydra),
+            *(f"{aliases[key]}={values}" for key, values in swept),
+        ]
+        # `hydra.main` takes arguments only from sys.argv, and hides an error's type unless told not to.
+        with patch.object(sys, "argv", argv), patch.dict(os.environ, HYDRA_FULL_ERROR="1"):
+            try:
+                run_job()
+            except HydraException as error:
+                raise UserError(f"Bad sweep: {str(error).strip().splitlines()[0]}") from None
+
+
+def _in_job(override: Override, number: int) -> str:
+    """Keep the jobs from writing to one place, unless the user has done so with an interpolation."""
+    key, value = override.key_or_group, override.value()
+    if key not in ("run_dir", "output") or not value or "${" in str(value):
+        return str(override.input_line)
+    path = Path(str(value))
+    own = path / str(number) if key == "run_dir" else path.with_name(f"{path.stem}-{number}{path.suffix}")
+    return f"{key}={quote(str(own))}"

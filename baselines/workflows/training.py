@@ -1,0 +1,161 @@
+"""`train`: check everything, create or reopen the run folder, and hand over to the loop."""
+
+import logging
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import Interrupted, UserError, require_number, unknown
+from baselines.core.files import require_writable, staged, write_text
+from baselines.core.interfaces import Baseline
+from baselines.core.run import Run
+from baselines.engine.settings import TrainerSettings
+from baselines.engine.signals import StopRequest
+from baselines.workflows import provenance
+from baselines.workflows.config import Config, build, configure, leaves, stored_config, to_yaml
+from baselines.workflows.data import read_training_data
+
+log = logging.getLogger(__name__)
+
+TRACKERS = ("none", "wandb")
+# What may differ on resuming. Data may move, since its hash is checked.
+FREE_ON_RESUME = (
+    *("resume", "run_dir", "device", "precision", "tracker", "train_file", "dev_file", "dataset.path"),
+    *("trainer.micro_batch_size", "trainer.checkpoint_every_steps", "baseline.predict_batch_size"),
+)
+
+
+def train(*overrides: str, **keywords: object) -> Path:
+    """Train a baseline, and give its run folder."""
+    started = time.monotonic()
+    config = configure("train", overrides, keywords)
+    settings = _check_settings(config)
+    resumed = _open_to_resume(config) if config["resume"] else None
+    if resumed and resumed.finished:
+        log.info("%s is finished already.", resumed.folder)
+        return resumed.folder
+    parent = None if resumed else _check_new_run(config)
+    task = build(config["task"])
+    examples, dev = read_training_data(config, task)
+    data = {"train": examples.digest(), "dev": dev.examples.digest() if dev else None}
+    if resumed and data != resumed.record["data"]:
+        raise UserError(f"The data has changed since {resumed.folder} began. Restore it, or train anew.")
+    if dev is None:
+        log.info("There is no dev data, so the last model is kept.")
+    else:  # gold that cannot be scored should fail now, not after an epoch
+        task.metric.statistics(dev.examples, dev.examples.gold)
+
+    # Imported this late so that a mistake above is reported without waiting for torch.
+    from baselines.engine.loop import Loop
+    from baselines.engine.runtime import Runtime
+
+    runtime = Runtime(config["device"], config["precision"])
+    baseline = build(config["baseline"])
+    runtime.reseed(config["seed"], 0)
+    if source := resumed or parent:
+        baseline.load(source.model)
+    if not resumed:
+        baseline.prepare(examples)
+
+    with StopRequest() as stop:
+        run = resumed or runtime.gather(_new_run(config, baseline, parent, data))[0]
+        if runtime.is_main:
+            if not resumed:
+                _create_folder(run, config, baseline)
+            run.update(status="running", device=runtime.describe())
+            log.info("Training in %s, on %s in %s.", run.folder, runtime.device, runtime.precision)
+        loop = Loop(
+            task=task,
+            baseline=baseline,
+            train=examples,
+            dev=dev.examples if dev else None,
+            dev_name=dev.name if dev else "",
+            run=run,
+            runtime=runtime,
+            settings=settings,
+            seed=config["seed"],
+            wandb_config=config if config["tracker"] == "wandb" else None,
+        )
+        status = "failed"
+        try:
+            loop.fit(stop)
+            status = "finished"
+        except KeyboardInterrupt:
+            status = "interrupted"
+            raise
+        finally:
+            if runtime.is_main:
+                cost = provenance.add_cost(run.record["cost"], time.monotonic() - started)
+                run.update(status=status, cost=cost)
+    runtime.accelerator.wait_for_everyone()
+    if stop.signal_number:  # it came during the last step, and the next job of a sweep must not start
+        raise Interrupted(f"Stopped after finishing {run.folder}", stop.signal_number)
+    return run.folder
+
+
+def _check_settings(config: Config) -> TrainerSettings:
+    require_number("seed", config["seed"], 0, whole=True)
+    if config["tracker"] not in (*TRACKERS, None):
+        raise unknown("tracker", config["tracker"], TRACKERS)
+    settings: TrainerSettings = build(
+        {"_target_": "baselines.engine.settings.TrainerSettings", **config["trainer"]}
+    )
+    return settings
+
+
+def _open_to_resume(config: Config) -> Run:
+    run = Run.open(config["resume"])
+    stored, wanted = dict(leaves(stored_config(run))), dict(leaves(config))
+    if wanted["run_dir"] not in (stored["run_dir"], config["resume"]):
+        raise UserError("A run resumes in its own folder. Leave run_dir= out.")
+    for key, value in stored.items():
+        if key not in FREE_ON_RESUME and wanted.get(key) != value:
+            raise UserError(
+                f"The run has {key}={value}, and resuming cannot change that. "
+                "To go on with other settings, finish the run and fine-tune it with init_from=."
+            )
+    return run
+
+
+def _check_new_run(config: Config) -> Run | None:
+    """Check that the run folder is free, and give the run to start from, if any."""
+    if config["run_dir"]:
+        folder = Path(config["run_dir"])
+        require_writable(folder)
+        if folder.is_file() or any(folder.glob("*")):
+            raise UserError(
+                f"{folder} exists and is not empty. Choose another run_dir=, "
+                f"or continue a stopped run with resume={folder}"
+            )
+    parent = Run.open(config["init_from"]) if config["init_from"] else None
+    if parent and not parent.finished:
+        raise UserError(f"{parent.folder} is not finished. First finish it with resume={parent.folder}")
+    return parent
+
+
+def _new_run(config: Config, baseline: Baseline[Any, Any], parent: Run | None, data: object) -> Run:
+    id = uuid.uuid4().hex[:8]
+    default = Path("runs", f"{config['task']['name']}-{time.strftime('%Y%m%d-%H%M%S')}-{id}").absolute()
+    record = {
+        "id": id,
+        "status": "running",
+        "command": provenance.command(),
+        "versions": provenance.versions(),
+        "data": data,
+        "model_revisions": (parent.record["model_revisions"] if parent else {}) | baseline.revisions,
+        "step": 0,
+        "best_step": None,
+        "dev": None,
+        "cost": {},
+    }
+    return Run(Path(config["run_dir"] or default), record)
+
+
+def _create_folder(run: Run, config: Config, baseline: Baseline[Any, Any]) -> None:
+    """The folder appears with the prepared model in it, so resuming never needs the Hub or the parent run."""
+    with staged(run.folder) as folder:
+        draft = Run(folder, run.record)
+        draft.update()
+        write_text(draft.config_file, to_yaml(config | {"run_dir": str(run.folder)}))
+        baseline.save(draft.model)

@@ -1,0 +1,13 @@
+defaults:
+  - common
+  - _self_
+  - dataset: null     # a named data set; the task has a default
+  - baseline: null    # the system; the task has a default
+  - task: null        # required, unless a run or an experiment gives it
+  - experiment: null  # all the settings of a recorded result
+
+run: null     # the run folder to predict with
+input: null   # your own inputs, instead of a named data set
+split: null   # null takes the data set's default
+output: null  # where to write; null prints the predictions for a person to read
+format: null  # null takes the task's own; ner also has factru

@@ -1,0 +1,9 @@
+# @package _global_
+# Russian named entity recognition, as Naeval scores it
+defaults:
+  - override /dataset: collection5
+  - override /baseline: bert_tagger
+
+task:
+  _target_: baselines.ner.task.NerTask
+  name: ner

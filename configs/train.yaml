@@ -1,0 +1,29 @@
+defaults:
+  - common
+  - _self_
+  - dataset: null     # a named data set; the task has a default
+  - baseline: null    # the system; the task has a default
+  - task: null        # required, unless a run or an experiment gives it
+  - experiment: null  # all the settings of a recorded result
+
+run_dir: null     # where the run is written; null makes a new folder under runs/
+train_file: null  # your own labelled data, instead of a named data set
+dev_file: null    # labelled data that chooses the best model, instead of the dev split
+init_from: null   # a finished run to fine-tune
+resume: null      # a stopped run to continue
+seed: 0           # decides new weights, batch order, dropout and the held-out part
+tracker: none     # none or wandb
+
+trainer:                       # a baseline's file overrides these with its own recipe
+  epochs: 1                    # passes over the training data
+  max_steps: null              # steps to take; overrides epochs
+  batch_size: 8                # items a step, over all processes
+  micro_batch_size: null       # items a forward pass; changes memory, not the result
+  learning_rate: 5.0e-5        # the peak; it then falls in a line
+  warmup_fraction: 0.1         # share of the steps spent rising to the peak
+  weight_decay: 0.01           # AdamW's, on matrices only
+  max_grad_norm: 1.0           # null turns clipping off
+  dev_fraction: 0.1            # share of train held out if there is no dev data; 0 keeps the last model
+  eval_every_steps: null       # null scores dev after each epoch; the last step is always scored
+  patience: null               # stop after this many evaluations without a better score
+  checkpoint_every_steps: 200  # null saves only on SIGTERM or Ctrl-C
