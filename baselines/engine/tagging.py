@@ -59,8 +59,7 @@ class WordTagger:
     def prepare(self, texts: Sequence[Words], labels: Sequence[str]) -> None:
         """Make a head for `labels`. Those that the model knows already keep their weights."""
         pretrained.require_known_words(self._tokenizer, [word for text in texts[:100] for word in text.texts])
-        linears = [(n, m) for n, m in self._model.named_modules() if isinstance(m, torch.nn.Linear)]
-        name, old = linears[-1]  # architectures name their heads differently, but all end with it
+        name, old = _head(self._model)
         new = torch.nn.Linear(old.in_features, len(labels), bias=old.bias is not None)
         with torch.no_grad():
             new.weight.normal_(std=0.02)
@@ -147,6 +146,14 @@ class WordTagger:
         places = [row * width + position for row, item in enumerate(batch) for position in item.positions]
         logits: torch.Tensor = output.logits.flatten(0, 1)[places]  # (words, labels)
         return logits.float()
+
+
+def _head(model: Any) -> tuple[str, torch.nn.Linear]:
+    """Find the last linear layer outside the encoder. Architectures give it different names."""
+    encoder = set(model.base_model.modules())
+    return [(n, m) for n, m in model.named_modules() if isinstance(m, torch.nn.Linear) and m not in encoder][
+        -1
+    ]
 
 
 def _special_ids(tokenizer: Any) -> tuple[list[int], list[int]]:

@@ -10,7 +10,7 @@ def describe_groups() -> str:
         lines.append(f"{group}=")
         for name in options(group):
             comments = (line[2:] for line in _lines(f"{group}/{name}") if line.startswith("# "))
-            lines.append(f"  {name:<17}{next((c for c in comments if not c.startswith('@')), '')}")
+            lines.append(f"  {name:<18} {next((c for c in comments if not c.startswith('@')), '')}")
     return "\n".join(lines)
 
 
