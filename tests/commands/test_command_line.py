@@ -1,0 +1,125 @@
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+import yaml
+
+from baselines import workflows
+from baselines.workflows.config import GROUPS, build, configure, options
+from tests import runs, tiny
+
+
+@pytest.mark.parametrize("verb", [[], ["train"], ["predict"], ["evaluate"]])
+def test_help_lists_every_choice(verb, command, capsys):
+    with pytest.raises(SystemExit) as stop:
+        command(*verb, "--help")
+    printed = capsys.readouterr().out
+    assert stop.value.code == 0
+    assert "examples:" in printed
+    assert all(f"  {name} " in printed for group in GROUPS for name in options(group))
+
+
+def test_a_task_brings_its_defaults(command):
+    config = yaml.safe_load(command("train", "task=ner", "--cfg", "job"))
+    assert config["dataset"]["name"] == "collection5"
+    assert config["baseline"]["_target_"].endswith("BertTagger")
+
+
+@pytest.mark.parametrize("experiment", options("experiment"))
+def test_every_experiment_builds(experiment):
+    config = configure("train", [f"experiment={experiment}"], {})
+    assert build(config["dataset"]).train_split in build(config["dataset"]).splits
+    assert build(config["task"]).name == experiment.split("-")[0]
+    assert build(config["baseline"]).revisions == {}  # it loads no model until asked
+
+
+@pytest.mark.parametrize(
+    "name", ["мои данные", "a,b", "копия (1)", "lr=1", "数据", "it's", "007", "[x]", "a\\b"]
+)
+def test_paths_need_no_quoting(name, command, ner_settings, names_file, tmp_path):
+    shutil.copy(names_file, f"{name}.jsonl")
+    command("train", *ner_settings, "trainer.max_steps=1", f"train_file={name}.jsonl", f"run_dir={name}")
+    command("predict", f"run={name}", f"input={name}.jsonl", f"output={name}/{name}.jsonl")
+    assert len(tiny.read_jsonl(tmp_path / name / f"{name}.jsonl")) == 18
+    assert {path.name for path in tmp_path.iterdir()} == {name, f"{name}.jsonl"}
+
+
+def test_a_sweep_gives_each_job_its_folder(command, ner_settings, tmp_path):
+    command("train", "-m", *ner_settings, "trainer.max_steps=1,2", "precision=fp32,bf16", "run_dir=а, б")
+    records = [runs.record(tmp_path / "а, б" / str(job)) for job in range(4)]
+    found = [(record["step"], record["device"]["precision"]) for record in records]
+    assert found == [(1, "fp32"), (1, "bf16"), (2, "fp32"), (2, "bf16")]
+
+
+def test_a_sweep_of_evaluations(command, ner_run, tmp_path):
+    command("evaluate", "-m", f"run={ner_run}", "dataset=sample", "split=dev,test", "output=scores.json")
+    assert (tmp_path / "scores-0.json").read_text() != (tmp_path / "scores-1.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("train", "Name a task"),
+        ("train task=nre", "Unknown task 'nre'. Did you mean 'ner'?"),
+        ("train task=ner dataset=factrueval", "Did you mean 'factru'?"),
+        ("train task=ner trainer.epoch=2", "Did you mean 'trainer.epochs'?"),
+        ("train task=ner trainer.batch_size=0", "trainer.batch_size is 0"),
+        ("train task=ner seed=1,2", "seed is '1,2'"),
+        ("train task=ner tracker=mlflow", "Choose from: none, wandb"),
+        ("train task=ner train_file=absent.jsonl", "absent.jsonl: no such file"),
+        ("train task=ner train_file=a.jsonl dataset=sample", "Give one of them"),
+        ("train task=ner dataset=gareev", "dataset.path="),
+        ("train task=ner dataset=sample device=tpu", "Unknown device 'tpu'"),
+        ("train task=ner dataset=sample baseline.model=no/such", "Could not load the model no/such"),
+        ("train resume=absent", "not a run folder"),
+        ("train task=ner sample", "key=value"),
+        ("predict task=ner dataset=sample", "needs training"),
+        ("predict task=ner dataset=sample format=csv", "Unknown format 'csv'"),
+        ("evaluate task=ner dataset=sample split=val", "Choose from: dev, test, train"),
+    ],
+)
+def test_a_mistake_is_named_and_leaves_nothing(arguments, message, refusal, tmp_path):
+    assert message in refusal(*arguments.split())
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_run_is_never_overwritten(refusal, ner_settings, ner_run):
+    assert "exists and is not empty" in refusal("train", *ner_settings, f"run_dir={ner_run}")
+
+
+def test_scoring_and_bad_data_do_not_wait_for_torch(names_file, tmp_path):
+    tiny.write_jsonl(tmp_path / "bad.jsonl", [{"text": "Чехов", "spans": [[0, 9, "PER"]]}])
+    commands = {
+        0: ["evaluate.py", f"gold={names_file}", f"predictions={names_file}"],
+        2: ["train.py", "train_file=bad.jsonl"],
+    }
+    for status, (script, *arguments) in commands.items():
+        line = [sys.executable, "-X", "importtime", runs.ROOT / script, "task=ner", *arguments]
+        done = subprocess.run(line, capture_output=True, text=True)
+        assert done.returncode == status
+        assert "| baselines.cli" in done.stderr
+        assert " torch\n" not in done.stderr
+        assert "Traceback" not in done.stderr
+
+
+def test_a_users_own_baseline_needs_no_registry(tmp_path):
+    (tmp_path / "my_system.py").write_text(
+        "from baselines.ner.models.bert_tagger import BertTagger\n"
+        "class Silent(BertTagger):\n"
+        "    needs_training = False\n"
+        "    def predict(self, inputs, runtime): return {document.id: () for document in inputs}\n"
+    )
+    report = workflows.evaluate("baseline._target_=my_system.Silent", task="ner", dataset="sample")
+    assert report["scores"]["f1"] == 0
+
+
+def test_the_wheel_holds_the_configs_and_the_sample(tmp_path):
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=runs.ROOT, check=True
+    )
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall("site")
+    arguments = ["evaluate", "task=ner", "dataset=sample", "predictions=baselines/ner/sample/dev.jsonl"]
+    printed = subprocess.check_output([sys.executable, "-m", "baselines", *arguments], cwd="site", text=True)
+    assert "span_f1  1.0000" in printed

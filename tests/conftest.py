@@ -1,0 +1,67 @@
+import os
+
+# Set before any library reads them: tests reach no network, and tiny models run best on one thread.
+os.environ.update(
+    HF_HUB_OFFLINE="1", WANDB_MODE="offline", WANDB_ERROR_REPORTING="false", OMP_NUM_THREADS="1"
+)
+
+import pytest
+
+from baselines import cli, workflows
+from tests import tiny
+
+
+@pytest.fixture(scope="session")
+def bert(tmp_path_factory):
+    return tiny.bert(tmp_path_factory.mktemp("bert"))
+
+
+@pytest.fixture(scope="session")
+def names_file(tmp_path_factory):
+    return tiny.write_jsonl(tmp_path_factory.mktemp("data") / "names.jsonl", tiny.name_records())
+
+
+@pytest.fixture(scope="session")
+def ner_settings(bert, names_file):
+    """Overrides with which the tiny encoder learns the tiny set."""
+    return [
+        *("task=ner", f"train_file={names_file}", f"dev_file={names_file}", f"baseline.model={bert}"),
+        *("baseline.window=32", "baseline.context=8", "baseline.freeze_embeddings=false"),
+        *("trainer.max_steps=60", "trainer.learning_rate=5e-3", "device=cpu", "precision=fp32"),
+    ]
+
+
+@pytest.fixture(scope="session")
+def ner_run(tmp_path_factory, ner_settings):
+    """A finished run that tests share. Copy it before you damage it."""
+    return workflows.train(*ner_settings, run_dir=tmp_path_factory.mktemp("runs") / "ner")
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def command(capsys):
+    """Run a command line that must succeed, and give what it printed."""
+
+    def run(*arguments):
+        capsys.readouterr()
+        cli.main(argv=list(map(str, arguments)))
+        return capsys.readouterr().out
+
+    return run
+
+
+@pytest.fixture
+def refusal(command, capsys):
+    """Run a command line that must be refused, and give its message."""
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as stop:
+            command(*arguments)
+        assert stop.value.code == 2
+        return capsys.readouterr().err
+
+    return run

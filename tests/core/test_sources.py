@@ -1,0 +1,71 @@
+import hashlib
+import threading
+import zipfile
+from dataclasses import replace
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+
+import pytest
+
+from baselines.core import sources
+from baselines.core.errors import UserError
+from baselines.core.sources import Source
+
+
+def sha256(text):
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+FILE = Source("owner/repo", "abc", "data/a.txt", sha256("text"))
+FOLDER = Source("owner/repo", "abc", "data", sha256(f"{sha256('text')}  set/a.txt\n"), ("set/*.txt",))
+
+
+@pytest.fixture(autouse=True)
+def served(tmp_path, monkeypatch):
+    """Stand in for GitHub on loopback, and give the folder that is served."""
+    folder = tmp_path / "served"
+    (folder / "abc/data").mkdir(parents=True)
+    (folder / "abc/data/a.txt").write_text("text")
+    with zipfile.ZipFile(folder / "abc.zip", "w") as archive:
+        for name in ("data/set/a.txt", "data/set/unread.csv", "other/set/b.txt", "data/../../set/c.txt"):
+            archive.writestr(f"repo-abc/{name}", "text")
+    with HTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        base = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(sources, "FILE_URL", base + "/{commit}/{path}")
+        monkeypatch.setattr(sources, "ARCHIVE_URL", base + "/{commit}.zip")
+        monkeypatch.setenv("BASELINES_DATA", str(tmp_path / "data"))
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield folder
+        server.shutdown()
+
+
+def files_under(folder):
+    return [path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file()]
+
+
+def test_a_file_is_downloaded_once(served, tmp_path):
+    assert FILE.fetch() == tmp_path / "data/owner/repo/data/a.txt"
+    (served / "abc/data/a.txt").unlink()
+    assert FILE.fetch().read_text() == "text"
+
+
+def test_an_archive_gives_only_the_files_that_we_read(tmp_path):
+    FOLDER.fetch()
+    assert files_under(tmp_path / "data") == ["owner/repo/data/set/a.txt"]
+
+
+@pytest.mark.parametrize("source", [FILE, FOLDER])
+@pytest.mark.parametrize("fault", [{"sha256": sha256("other")}, {"commit": "absent"}])
+def test_a_failed_download_leaves_nothing(source, fault, tmp_path):
+    with pytest.raises(UserError, match="Could not download"):
+        replace(source, **fault).fetch()
+    assert files_under(tmp_path / "data") == []
+
+
+def test_a_changed_copy_is_refused_and_left_alone():
+    changed = FOLDER.fetch() / "set/a.txt"
+    changed.write_text("edited")
+    with pytest.raises(UserError, match="wrong SHA-256"):
+        FOLDER.fetch()
+    assert changed.read_text() == "edited"

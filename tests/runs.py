@@ -1,0 +1,49 @@
+"""Looking into run folders, and running commands as processes."""
+
+import json
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+from safetensors.torch import load_file
+
+from tests.tiny import read_jsonl
+
+ROOT = Path(__file__).parents[1]
+
+
+def record(run):
+    return json.loads((run / "run.json").read_text(encoding="utf-8"))
+
+
+def metrics(run):
+    return read_jsonl(run / "metrics.jsonl")
+
+
+def weights(run):
+    return load_file(run / "model" / "model.safetensors")
+
+
+def weight_bytes(run):
+    return (run / "model" / "model.safetensors").read_bytes()
+
+
+def largest_difference(first, second):
+    ours, theirs = weights(first), weights(second)
+    # A key's bias has no true gradient, so Adam blows its rounding errors up.
+    names = [name for name in ours if not name.endswith("key.bias")]
+    return max((ours[name] - theirs[name]).abs().max().item() for name in names)
+
+
+def signal_training(overrides, run, signal_number, after_step):
+    """Start train.py, send it a signal once it has logged a step, and give its status and stderr."""
+    log = run / "metrics.jsonl"
+    command = [sys.executable, ROOT / "train.py", *overrides, f"run_dir={run}"]
+    with open("stderr.txt", "w+") as stderr, subprocess.Popen(command, stderr=stderr) as process:
+        while process.poll() is None and not (log.exists() and log.read_bytes().count(b"\n") >= after_step):
+            time.sleep(0.005)
+        process.send_signal(signal_number)
+        process.wait()
+        stderr.seek(0)
+        return process.returncode, stderr.read()
