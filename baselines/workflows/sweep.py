@@ -1,5 +1,6 @@
 """`-m`: Hydra's sweeper and launcher, calling a workflow once for each combination of settings."""
 
+import logging
 import os
 import sys
 import tempfile
@@ -14,6 +15,8 @@ from hydra.errors import HydraException
 
 from baselines.core.errors import UserError
 from baselines.workflows.overrides import parse, quote
+
+log = logging.getLogger(__name__)
 
 
 def sweep(arguments: Sequence[str], job: Callable[[Sequence[str]], None]) -> None:
@@ -33,7 +36,11 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[str]], None]) -> Non
         current = HydraConfig.get()
         chosen = [line.split("=", 1) for line in current.overrides.task]
         own = [_in_job(override, current.job.num) for override in fixed]
-        job([*own, *(f"{keys[alias]}={value}" for alias, value in chosen)])
+        try:
+            job([*own, *(f"{keys[alias]}={value}" for alias, value in chosen)])
+        except Exception as error:  # Hydra goes on, and says nothing until the last job ends
+            log.error("Job %s failed: %s", current.job.num, error)
+            raise
 
     with tempfile.TemporaryDirectory() as scratch:  # for the files that Hydra writes whatever it is told
         argv = [
