@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo test lint bench
+.PHONY: install demo submission test lint bench
 
 install: $(INSTALLED)
 
@@ -14,16 +14,35 @@ $(INSTALLED): requirements.txt pyproject.toml
 
 demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 demo: $(INSTALLED)
-	$(BIN)/python train.py experiment=ner-sample run_dir=$(RUN)
+	$(BIN)/python train.py experiment=ner-sample run_dir=$(RUN)/ner
 	@printf '\nThe test sentences, tagged:\n'
-	@$(BIN)/python predict.py run=$(RUN) split=test
+	@$(BIN)/python predict.py run=$(RUN)/ner split=test
 	@printf '\nTheir scores:\n'
-	@$(BIN)/python evaluate.py run=$(RUN) split=test
+	@$(BIN)/python evaluate.py run=$(RUN)/ner split=test
+	@echo
+	$(BIN)/python train.py experiment=wsi-sample run_dir=$(RUN)/wsi
+	@printf '\nThe senses of new words:\n'
+	@$(BIN)/python predict.py run=$(RUN)/wsi split=test
+	@printf '\nTheir score:\n'
+	@$(BIN)/python evaluate.py run=$(RUN)/wsi split=test
 	@printf '%s\n' '' 'Try next:' \
 		'  source $(BIN)/activate' \
-		'  python predict.py run=$(RUN) input=article.txt    # tag a text file of yours' \
+		'  python predict.py run=$(RUN)/ner input=article.txt    # tag a text file of yours' \
 		'  python train.py experiment=ner-collection5 run_dir=runs/ner    # the reference baseline' \
+		'  make submission DATASET=wiki-wiki    # a RUSSE 2018 submission' \
 		'  python train.py --help'
+
+# A RUSSE 2018 submission, with its score on the training words.
+DATASET := wiki-wiki
+TRACK := knowledge-free
+SYSTEM_knowledge-free = experiment=wsi-$(DATASET)
+SYSTEM_knowledge-rich = experiment=wsi-sense-inventory dataset=$(DATASET)
+submission: RUN := runs/$(DATASET)-$(TRACK)-$(shell date +%Y%m%d-%H%M%S)
+submission: $(INSTALLED)
+	$(if $(filter $(DATASET),wiki-wiki bts-rnc active-dict),,$(error DATASET is wiki-wiki, bts-rnc or active-dict))
+	$(if $(SYSTEM_$(TRACK)),,$(error TRACK is knowledge-free or knowledge-rich))
+	$(BIN)/python train.py $(SYSTEM_$(TRACK)) run_dir="$(RUN)"
+	$(BIN)/python predict.py run="$(RUN)" split=test output="$(RUN)/submission.zip"
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest
@@ -36,3 +55,4 @@ lint: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python benchmarks/ner_speed.py
+	$(if $(CORPUS),$(BIN)/python benchmarks/adagram_cost.py "$(CORPUS)",@echo 'Add CORPUS=<text file> to time AdaGram too.')

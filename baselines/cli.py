@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import os
 import signal
 import sys
 from collections.abc import Mapping, Sequence
@@ -22,17 +23,20 @@ EXAMPLES = {
     "train": [
         "task=ner dataset=collection5 run_dir=runs/ner",
         "task=ner train_file=mine.jsonl dev_file=dev.jsonl init_from=runs/ner",
+        "task=wsi baseline=substitutes dataset=bts-rnc run_dir=runs/wsi",
         "resume=runs/ner",
         "-m experiment=ner-sample seed=1,2,3 run_dir=runs/seeds",
     ],
     "predict": [
         "run=runs/ner input=article.txt",
         "run=runs/ner dataset=factru split=test output=factru.jsonl",
+        "task=wsi input=contexts.csv output=senses.csv",
     ],
     "evaluate": [
         "run=runs/ner dataset=factru split=test",
         "task=ner gold=gold.jsonl predictions=mine.jsonl output=scores.json",
     ],
+    "senses": ["run=runs/adagram word=замок"],
 }
 
 log = logging.getLogger("baselines")
@@ -45,6 +49,7 @@ def main(verb: str | None = None, argv: Sequence[str] | None = None) -> None:
         del arguments[0]
     options = _parser(verb).parse_intermixed_args(arguments)
     log.setLevel(logging.INFO if is_main_process() else logging.ERROR)
+    log.addHandler(console := logging.StreamHandler())
     job = partial(_print_config if options.cfg else _run, verb)
     try:
         with logging_redirect_tqdm([log]):
@@ -52,12 +57,17 @@ def main(verb: str | None = None, argv: Sequence[str] | None = None) -> None:
                 sweep(options.overrides, job)
             else:
                 job(options.overrides)
+    except BrokenPipeError:  # a reader such as `head` has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(128 + signal.SIGPIPE)
     except (UserError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)
     except KeyboardInterrupt as stop:
         print(str(stop) or "Stopped.", file=sys.stderr)
         sys.exit(128 + (stop.signal_number if isinstance(stop, Interrupted) else signal.SIGINT))
+    finally:
+        log.removeHandler(console)
 
 
 def _run(verb: str, overrides: Sequence[str]) -> None:
@@ -65,13 +75,24 @@ def _run(verb: str, overrides: Sequence[str]) -> None:
         predict_with(configure(verb, overrides, {}), show=True)
     elif verb == "evaluate":
         _print_scores(workflows.evaluate(*overrides))
+    elif verb == "senses":
+        for sense in workflows.senses(*overrides):
+            print(f"#{sense['sense']}  {sense['probability']:.3f}  {', '.join(sense['neighbours'])}")
     else:
         folder = workflows.train(*overrides)
         if is_main_process():
-            record = Run.open(folder).record
-            print(f"Run folder: {folder}\nKept the model of step {record['best_step']}.")
-            if record["dev"]:
-                _print_scores(record["dev"], "dev ")
+            _print_run(Run.open(folder))
+
+
+def _print_run(run: Run) -> None:
+    print(f"Run folder: {run.folder}")
+    if run.record.get("track"):
+        print(f"Track: {run.record['track']}")
+    if run.record["best_step"]:
+        print(f"Kept the model of step {run.record['best_step']}.")
+    for key, prefix in (("dev", "dev "), ("cross_validated", "cross-validated ")):
+        if run.record.get(key):
+            _print_scores(run.record[key], prefix)
 
 
 def _print_config(verb: str, overrides: Sequence[str]) -> None:
@@ -89,7 +110,11 @@ def _print_scores(report: Mapping[str, Any], prefix: str = "") -> None:
 def _parser(verb: str | None) -> argparse.ArgumentParser:
     verbs = [verb] if verb else list(EXAMPLES)
     examples = "\n".join(f"  baselines {name} {line}" for name in verbs for line in EXAMPLES[name])
-    keys = f"keys (a baseline adds its own: see --cfg job):\n{describe_keys(verb)}" if verb else ""
+    keys = (
+        f"keys (a baseline adds more, and changes defaults: see --cfg job):\n{describe_keys(verb)}"
+        if verb
+        else ""
+    )
     parser = argparse.ArgumentParser(
         prog=f"baselines {verb or ''}".strip(),
         description="Reference baselines for shared tasks.",

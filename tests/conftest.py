@@ -10,6 +10,16 @@ import pytest
 from baselines import cli, workflows
 from tests import tiny
 
+pytest_plugins = ["tests.wsi.fixtures"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    """Encoded corpora must not pile up in the user's cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
 
 @pytest.fixture(scope="session")
 def bert(tmp_path_factory):

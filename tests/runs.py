@@ -6,11 +6,20 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+import torch
 from safetensors.torch import load_file
 
 from tests.tiny import read_jsonl
 
 ROOT = Path(__file__).parents[1]
+CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+
+
+def present(path):
+    if not path.exists():
+        pytest.skip("needs the real data in BASELINES_DATA: see docs/architecture.md")
+    return path
 
 
 def record(run):

@@ -3,18 +3,27 @@
 import shutil
 
 import pytest
-import torch
 
 from baselines import workflows
 from baselines.workflows.config import build, configure, options
 from tests import tiny
+from tests.runs import CUDA
 
+NER, WSI = ("ner_settings", "names_file"), ("wsi_settings", "contexts_file")
 # baseline -> the fixtures of its training overrides and its labelled file
 CASES = {
-    "bert_tagger": ("ner_settings", "names_file"),
-    "rubert_tagger": ("ner_settings", "names_file"),
+    "bert_tagger": NER,
+    "rubert_tagger": NER,
+    "adagram": WSI,
+    "bert_clustering": WSI,
+    "one_cluster": WSI,
+    "random": WSI,
+    "sense_inventory": WSI,
+    "singletons": WSI,
+    "substitutes": WSI,
+    "word2vec_clustering": WSI,
 }
-CUDA = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+LEARN_NOTHING = {"one_cluster", "random", "singletons"}
 DEVICES = [
     ("cpu", "fp32"),
     ("cpu", "bf16"),
@@ -31,21 +40,23 @@ def test_every_baseline_has_a_case():
 @pytest.mark.parametrize("baseline", CASES)
 def test_learns_saves_moves_and_predicts_the_same(baseline, device, precision, request, tmp_path):
     settings, labelled = map(request.getfixturevalue, CASES[baseline])
+    settings = settings[baseline] if isinstance(settings, dict) else settings
     where = {"device": device, "precision": precision}
-    run = workflows.train(*settings, baseline=baseline, run_dir="first", **where)
-    task = build(configure("predict", [f"run={run}"], {})["task"])
-    [evaluation] = (run / "eval").iterdir()
-    inputs = task.read_inputs(labelled)
+    run = workflows.train(*settings, baseline=baseline, dev_file=labelled, run_dir="first", **where)
+    config = configure("predict", [f"run={run}"], {})
+    task = build(config["task"])
+    evaluation = min((run / "eval").iterdir())  # not the cross-validated one
+    inputs = task.read_inputs(labelled).inputs
     before_saving = task.read_predictions(next(evaluation.glob("predictions.*")), inputs)
 
     moved = shutil.move(run, tmp_path / "другая папка")
-    assert workflows.evaluate(run=moved, gold=labelled, **where)["scores"][task.metric.main] > 0.95
-    for size in (1, 3, 64):
-        predictions = workflows.predict(
-            f"baseline.predict_batch_size={size}", run=moved, input=labelled, **where
-        )
-        assert predictions == before_saving
+    score = workflows.evaluate(run=moved, gold=labelled, **where)["scores"][task.metric.main]
+    assert (score < 0.2) if baseline in LEARN_NOTHING else (score > 0.95)
+    sizes = [{"predict_batch_size": size} for size in (1, 3, 64)]
+    for size in sizes if "predict_batch_size" in config["baseline"] else [{}]:
+        assert workflows.predict(run=moved, input=labelled, baseline=size, **where) == before_saving
     assert not [path for path in moved.rglob("*") if path.suffix in (".pt", ".bin", ".pkl")]
+    assert len({path.stat().st_mode for path in moved.rglob("*") if path.is_file()}) == 1  # none is private
 
 
 def test_a_run_does_not_need_the_model_that_it_began_from(ner_settings, names_file, tmp_path):

@@ -62,6 +62,21 @@ def bert(folder, dropout=0.1):
     return _save(folder, config, transformers.BertTokenizer(vocab=vocab, do_lower_case=False))
 
 
+def bag_of_words_bert(folder, words):
+    """Untrained, but each state is mostly the mean of its context, so that topics come apart."""
+    vocab = _numbered(["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *words])
+    torch.manual_seed(0)
+    model = transformers.BertForMaskedLM(transformers.BertConfig(vocab_size=len(vocab), **SIZES))
+    attention = model.bert.encoder.layer[0].attention
+    with torch.no_grad():
+        model.bert.embeddings.position_embeddings.weight.mul_(0.1)
+        attention.self.value.weight.copy_(torch.eye(SIZES["hidden_size"]))
+        attention.output.dense.weight.copy_(10 * torch.eye(SIZES["hidden_size"]))
+    model.save_pretrained(folder)
+    transformers.BertTokenizer(vocab=vocab, do_lower_case=False).save_pretrained(folder)
+    return folder
+
+
 def xlm_roberta(folder):
     pieces = ["<s>", "<pad>", "</s>", "<unk>", "▁", "▁.", *(f"▁{word}" for word in words())]
     vocab = [(piece, -1.0) for piece in _numbered([*pieces, *LETTERS, *LETTERS.upper(), "<mask>"])]

@@ -4,6 +4,9 @@ import difflib
 from collections.abc import Collection, Iterable
 from pathlib import Path
 
+# What other tools call these. No likeness of spelling would find them.
+SYNONYMS = {"gpu": "cuda", "lr": "learning_rate", "trainer.lr": "learning_rate", "val": "dev"}
+
 
 class UserError(Exception):
     """A mistake that the user can mend. The message says where it is and how."""
@@ -31,8 +34,9 @@ def some(values: Collection[str], limit: int = 5) -> str:
 
 
 def unknown(kind: str, value: object, choices: Iterable[str]) -> UserError:
-    names = sorted(choices)
-    close = difflib.get_close_matches(str(value).lower(), names, n=1)
+    names, typed = sorted(set(choices)), str(value).lower()
+    meant = [name for name in names if f".{name}".endswith(f".{SYNONYMS.get(typed, typed)}")]
+    close = meant or difflib.get_close_matches(typed, names, n=1)
     guess = f" Did you mean {close[0]!r}?" if close else ""
     return UserError(f"Unknown {kind} {value!r}.{guess} Choose from: {', '.join(names)}.")
 
@@ -44,4 +48,5 @@ def require_number(
     is_number = isinstance(value, int | float) and not isinstance(value, bool)
     if not (is_number and (isinstance(value, int) or not whole) and low <= value <= high):  # type: ignore[operator]
         bounds = f"of at least {low}" if high == float("inf") else f"from {low} to {high}"
-        raise UserError(f"{key} is {value!r}. It must be a {'whole ' if whole else ''}number {bounds}.")
+        hint = " To run each of several values, add -m." if "," in str(value) else ""
+        raise UserError(f"{key} is {value!r}. It must be a {'whole ' if whole else ''}number {bounds}.{hint}")

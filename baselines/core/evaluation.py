@@ -14,7 +14,7 @@ class Evaluation:
     def __init__(
         self, task: Task[Any, Any], examples: Examples[Any, Any], predictions: Mapping[str, Any]
     ) -> None:
-        self._task, self._inputs, self._predictions = task, examples.inputs, predictions
+        self._task, self._examples, self._predictions = task, examples, predictions
         self.rows = task.metric.statistics(examples, predictions)
         self.scores = task.metric.summarize(self.rows.values())
         gold = examples.select(sorted(examples.inputs, key=lambda record: record.id)).digest()
@@ -31,4 +31,4 @@ class Evaluation:
             write_json(draft / "scores.json", self.report())
             write_jsonl(draft / "rows.jsonl", ({"unit": unit, **row} for unit, row in self.rows.items()))
             path = draft / f"predictions.{format}"
-            self._task.write_predictions(path, self._inputs, self._predictions, format)
+            self._task.write_predictions(path, self._examples, self._predictions, format)

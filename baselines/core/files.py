@@ -3,32 +3,62 @@
 import bz2
 import gzip
 import hashlib
+import io
 import json
+import lzma
 import os
+import re
 import shutil
 import tempfile
+import zipfile
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from baselines.core.errors import UserError, place
 
-_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open}
+
+def _open_zipped(path: Path, mode: str, **options: Any) -> TextIO:
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if not re.search("^__MACOSX/|/$", name)]
+        if len(names) != 1:
+            raise UserError(f"{path} holds {len(names)} files. Zip only the one that is to be read.")
+        return io.TextIOWrapper(archive.open(names[0]), **options)
 
 
-def read_text(path: Path, *, translate_newlines: bool = False) -> str:
-    """Read a UTF-8 file, compressed or not. Line ends stay as they are, since offsets count them."""
+_OPENERS: dict[str, Callable[..., Any]] = {
+    ".gz": gzip.open,
+    ".bz2": bz2.open,
+    ".xz": lzma.open,
+    ".zip": _open_zipped,
+}
+
+
+@contextmanager
+def open_text(path: Path, *, translate_newlines: bool = False) -> Iterator[TextIO]:
+    """Open a UTF-8 file, compressed or not. Line ends stay as they are, since offsets count them."""
     opener = _OPENERS.get(path.suffix.lower(), open)
     try:
         with opener(path, "rt", encoding="utf-8-sig", newline=None if translate_newlines else "") as file:
-            return str(file.read())
+            yield file
     except FileNotFoundError:
         raise UserError(f"{path}: no such file. Check the path.") from None
     except UnicodeDecodeError:
         raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except (OSError, EOFError) as error:
+    except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
         raise UserError(f"{path} cannot be read: {error}.") from None
+
+
+def plain_name(path: Path) -> Path:
+    """Give the name that a file has once it is uncompressed."""
+    return path.with_suffix("") if path.suffix.lower() in _OPENERS else path
+
+
+def read_text(path: Path, *, translate_newlines: bool = False) -> str:
+    with open_text(path, translate_newlines=translate_newlines) as file:
+        return file.read()
 
 
 def read_lines(path: Path) -> Iterator[tuple[str, str]]:
@@ -49,6 +79,8 @@ def read_jsonl(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
                 f"{where}: not valid JSON ({error.msg}, column {error.colno}). "
                 "Write one whole JSON object on each line."
             ) from None
+        if "\\ud" in line.lower() and re.search("[\ud800-\udfff]", json.dumps(record, ensure_ascii=False)):
+            raise UserError(f"{where}: a \\u escape is half of a character, as in a cut emoji. Remove it.")
         if not isinstance(record, dict):
             raise UserError(f"{where}: not a JSON object. Write one object, in braces, on each line.")
         yield where, record
@@ -56,6 +88,8 @@ def read_jsonl(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
 
 def require_writable(path: Path) -> None:
     """Fail before the work is done, not when its result is to be written."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise UserError(f"Cannot write {path}: it is a device or a pipe. Name a file.")
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise UserError(f"Cannot write {path}: {folder} is not a writable folder. Choose another place.")
@@ -67,6 +101,7 @@ def staged(path: Path) -> Iterator[Path]:
 
     A folder that exists already takes the new files one by one and keeps its others, so it is never absent.
     """
+    path = path.resolve()  # a link is written through, not replaced
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(tempfile.mkdtemp(prefix=".partial-", dir=path.parent))
     try:
@@ -83,17 +118,23 @@ def staged(path: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def write_text(path: Path, text: str) -> None:
+def write_text(path: Path, text: str, kind: str = ".txt") -> None:
+    """Write UTF-8, compressed if the name says so. `kind` is the suffix of the file inside a zip."""
     with staged(path) as draft:
-        draft.write_text(text, encoding="utf-8", newline="")
+        if path.suffix.lower() == ".zip":
+            with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.writestr(path.stem.removesuffix(kind) + kind, text)
+        else:
+            with _OPENERS.get(path.suffix.lower(), open)(draft, "wt", encoding="utf-8", newline="") as file:
+                file.write(text)
 
 
 def write_json(path: Path, value: object) -> None:
-    write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n")
+    write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n", ".json")
 
 
 def write_jsonl(path: Path, records: Iterable[object]) -> None:
-    write_text(path, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records))
+    write_text(path, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), ".jsonl")
 
 
 def digest(value: object) -> str:

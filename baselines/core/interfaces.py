@@ -64,12 +64,16 @@ class Task(ABC, Generic[Input, Output]):
         return record.id
 
     @abstractmethod
-    def read_inputs(self, path: Path) -> Sequence[Input]:
-        """Read a user's inputs, and ignore any gold in them."""
+    def read_inputs(self, path: Path) -> Examples[Input, Output]:
+        """Read a user's inputs. They need no gold; it is kept only where a submission repeats it."""
 
     @abstractmethod
     def read_examples(self, path: Path) -> Examples[Input, Output]:
         """Read a user's inputs with their gold."""
+
+    def carries_gold(self, predictions: Path) -> bool:
+        """Tell whether a file of predictions can be scored alone."""
+        return False
 
     @abstractmethod
     def read_predictions(self, path: Path, inputs: Sequence[Input]) -> dict[str, Output]:
@@ -77,7 +81,7 @@ class Task(ABC, Generic[Input, Output]):
 
     @abstractmethod
     def write_predictions(
-        self, path: Path, inputs: Sequence[Input], predictions: Mapping[str, Output], format: str
+        self, path: Path, examples: Examples[Input, Output], predictions: Mapping[str, Output], format: str
     ) -> None: ...
 
     @abstractmethod
@@ -125,6 +129,8 @@ class Baseline(ABC, Generic[Input, Output]):
     """
 
     needs_training = True
+    learns_from_gold = True  # then its scores on its training data flatter it
+    track: str | None = None  # which of a shared task's tracks it may enter
 
     def __init__(self) -> None:
         self.revisions: dict[str, str | None] = {}  # the commit of each pretrained model that it loaded
@@ -135,6 +141,10 @@ class Baseline(ABC, Generic[Input, Output]):
 
     def learner(self, train: Examples[Input, Output], runtime: Any, settings: Any) -> Learner | None:
         """Give the learner that the loop drives, or None if there are no steps to take."""
+        return None
+
+    def tune(self, train: Examples[Input, Output], runtime: Any) -> dict[str, Output] | None:
+        """Choose settings, in place of steps. Answer each unit under the settings that the others chose."""
         return None
 
     @abstractmethod

@@ -1,11 +1,13 @@
 """The run folder: where each thing lies, and its record, `run.json`."""
 
 import json
+import shutil
 from pathlib import Path
 from typing import Any, Self
 
 from baselines.core.errors import UserError
-from baselines.core.files import read_text, write_json
+from baselines.core.files import read_text, staged, write_json
+from baselines.core.interfaces import Baseline
 
 FORMAT_VERSION = 1
 
@@ -40,6 +42,13 @@ class Run:
     @property
     def finished(self) -> bool:
         return bool(self.record["status"] == "finished")
+
+    def save_model(self, baseline: Baseline[Any, Any]) -> None:
+        with staged(self.model) as draft:
+            draft.mkdir()
+            baseline.save(draft)
+            for weights in draft.rglob("*.safetensors"):  # safetensors makes them private, whatever the umask
+                shutil.copymode(self.config_file, weights)
 
     def update(self, **fields: object) -> None:
         self.record.update(fields)

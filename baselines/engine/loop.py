@@ -11,7 +11,6 @@ from tqdm.auto import tqdm
 
 from baselines.core.errors import Interrupted, UserError
 from baselines.core.evaluation import Evaluation
-from baselines.core.files import staged
 from baselines.core.interfaces import Baseline, Examples, Learner, Task
 from baselines.core.run import Run
 from baselines.engine.batching import batches_after
@@ -35,6 +34,7 @@ class Loop:
     baseline: Baseline[Any, Any]
     train: Examples[Any, Any]
     dev: Examples[Any, Any] | None
+    train_name: str
     dev_name: str
     run: Run
     runtime: Runtime
@@ -49,10 +49,10 @@ class Loop:
         with closing(tracker):
             if learner:
                 self._take_steps(learner, progress, tracker, stop)
+                if self.dev is None:
+                    self._keep_model(progress)
             else:
-                tracker.log(1, self._evaluate(progress))
-        if self.dev is None:
-            self._keep_model(progress)
+                self._tune(progress, tracker, stop)
         if self.runtime.is_main:
             self.run.update(status="finished", step=progress.step)
             shutil.rmtree(self.run.checkpoints, ignore_errors=True)
@@ -94,6 +94,22 @@ class Loop:
                     message = f"Stopped and saved at step {step}. Continue with resume={self.run.folder}"
                     raise Interrupted(message, signal_number)
 
+    def _tune(self, progress: Progress, tracker: Tracker, stop: StopRequest) -> None:
+        """Stand in for the steps of a baseline that takes none."""
+        with stop.at_once():
+            held_out = self.baseline.tune(self.train, self.runtime)
+        values = self._evaluate(progress)
+        if self.dev is None:
+            self._keep_model(progress)
+        if held_out is not None:
+            examples = self.train.select(record for record in self.train.inputs if record.id in held_out)
+            evaluation = Evaluation(self.task, examples, held_out)
+            values |= {f"cross_validated/{name}": value for name, value in evaluation.scores.items()}
+            if self.runtime.is_main:
+                evaluation.save(self.run.evaluations / f"{self.train_name}-cross-validated")
+                self.run.update(cross_validated=evaluation.report())
+        tracker.log(1, values)
+
     def _evaluate(self, progress: Progress) -> dict[str, float]:
         """Score the dev set, and keep the model if none was better."""
         if self.dev is None:
@@ -113,8 +129,7 @@ class Loop:
         progress.best_step = progress.step
         if not self.runtime.is_main:
             return
-        with staged(self.run.model) as draft:
-            self.baseline.save(draft)
+        self.run.save_model(self.baseline)
         shutil.rmtree(self.run.evaluations, ignore_errors=True)  # they scored the model just replaced
         if evaluation:
             evaluation.save(self.run.evaluations / self.dev_name)

@@ -1,4 +1,4 @@
-"""Loading pretrained models and tokenizers from the Hub or a folder."""
+"""Loading pretrained models and tokenizers from the Hub or a folder, and feeding them."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -16,20 +16,31 @@ MAX_UNKNOWN_SHARE = 0.5
 
 def load_model(auto_class: Any, name: str | Path, revision: str | None = None, **options: Any) -> Any:
     """Load in fp32 whatever the checkpoint holds: autocast sets the precision of the arithmetic."""
-    with _loading(name):
+    with _loading(name, revision):
         return auto_class.from_pretrained(name, revision=revision, dtype=torch.float32, **options)
 
 
 def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
-    with _loading(name):
+    with _loading(name, revision):
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
     if not tokenizer.is_fast:
         raise UserError(f"{name} has no fast tokenizer. Choose a model that has one with baseline.model=.")
+    if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:  # transformers builds this from no files
+        raise UserError(f"{name} has no tokenizer files. Save or copy them beside the model.")
     return tokenizer
 
 
+def load_sentence_encoder(name: str | Path, revision: str | None = None) -> Any:
+    from sentence_transformers import SentenceTransformer  # slower to import than torch
+
+    with _loading(name, revision):
+        return SentenceTransformer(
+            str(name), revision=revision, device="cpu", model_kwargs={"dtype": torch.float32}
+        )
+
+
 def save_pretrained(folder: Path, model: Any, tokenizer: Any) -> None:
-    with _quiet():
+    with quiet():
         model.save_pretrained(folder)
         tokenizer.save_pretrained(folder)
 
@@ -42,33 +53,56 @@ def resolved_revision(name: str, revision: str | None) -> str | None:
     return Path(config).parent.name if isinstance(config, str) else revision
 
 
+def max_length(model: Any, tokenizer: Any) -> int:
+    return int(
+        min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", float("inf")))
+    )
+
+
+def special_ids(tokenizer: Any) -> tuple[list[int], list[int]]:
+    """Find what the tokenizer puts before and after a text, such as [CLS] and [SEP]."""
+    probe = tokenizer("a", return_special_tokens_mask=True)
+    added = probe.special_tokens_mask
+    return probe.input_ids[: added.index(0)], probe.input_ids[len(added) - added[::-1].index(0) :]
+
+
+def padded(sequences: Sequence[list[int]], tokenizer: Any, device: torch.device) -> dict[str, torch.Tensor]:
+    """Give a model's inputs for a batch, each of shape (sequences, width)."""
+    width = max(map(len, sequences))
+    ids = torch.tensor([ids + [tokenizer.pad_token_id or 0] * (width - len(ids)) for ids in sequences])
+    mask = torch.arange(width) < torch.tensor([[len(ids)] for ids in sequences])
+    return {"input_ids": ids.to(device), "attention_mask": mask.long().to(device)}
+
+
 def require_known_words(tokenizer: Any, words: Sequence[str]) -> None:
-    """A folder without tokenizer files loads with no complaint, and makes every word unknown."""
     encoded = tokenizer(list(words), add_special_tokens=False, verbose=False).input_ids
     share = sum(set(ids) <= {tokenizer.unk_token_id} for ids in encoded) / len(words)
     if share > MAX_UNKNOWN_SHARE:
         raise UserError(
             f"The tokenizer of {tokenizer.name_or_path} does not know {share:.0%} of the training words. "
-            "Check that the model has its tokenizer files and knows the language."
+            "Choose a model that knows the language."
         )
 
 
 @contextmanager
-def _loading(name: str | Path) -> Iterator[None]:
+def _loading(name: str | Path, revision: str | None) -> Iterator[None]:
     try:
-        with _quiet():
+        with quiet():
             yield
     except Exception as error:  # the Hub client, tokenizers and safetensors each have types of their own
         reason = str(error).strip().partition("\n")[0]
+        if str(name).startswith(("/", ".")) and not Path(name).is_dir():
+            reason = "no such folder."
+        which = f"{name} at revision {revision}" if revision else name
         raise UserError(
-            f"Could not load the model {name}: {reason}\nbaseline.model takes a folder written by "
+            f"Could not load the model {which}: {reason}\nbaseline.model takes a folder written by "
             "`save_pretrained`, or a Hub id that this machine can reach, such as "
             "sentence-transformers/LaBSE or FacebookAI/xlm-roberta-base."
         ) from error
 
 
 @contextmanager
-def _quiet() -> Iterator[None]:
+def quiet() -> Iterator[None]:
     """Hide the report that a new head is untrained, and the bars for reading and writing weights."""
     logging = transformers.utils.logging
     verbosity = logging.get_verbosity()

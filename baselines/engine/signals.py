@@ -2,7 +2,11 @@
 
 import signal
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
+
+from baselines.core.errors import Interrupted
 
 
 class StopRequest:
@@ -11,6 +15,7 @@ class StopRequest:
     def __init__(self) -> None:
         self.signal_number = 0
         self._previous: dict[int, Any] = {}
+        self._at_once = False
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():  # no other thread may set a handler
@@ -21,7 +26,22 @@ class StopRequest:
         for number, handler in self._previous.items():
             signal.signal(number, handler)
 
+    @contextmanager
+    def at_once(self) -> Iterator[None]:
+        """Let a signal end work that is long and has nothing to save."""
+        self._at_once = True
+        try:
+            if self.signal_number:
+                self._note(self.signal_number, None)
+            yield
+        finally:
+            self._at_once = False
+
     def _note(self, number: int, _frame: object) -> None:
+        if self._at_once:
+            raise Interrupted(
+                "Stopped. This baseline takes no steps, so resume= starts its work again.", number
+            )
         if self.signal_number and number == signal.SIGINT:
             raise KeyboardInterrupt
         self.signal_number = number

@@ -43,9 +43,8 @@ class WordTagger:
         self._tokenizer = pretrained.load_tokenizer(name, revision)
         self._model = pretrained.load_model(AutoModelForTokenClassification, name, revision)
         self._window, self._context = window, context
-        self._opening, self._closing = _special_ids(self._tokenizer)
-        positions = getattr(self._model.config, "max_position_embeddings", float("inf"))
-        room = min(self._tokenizer.model_max_length, positions) - len(self._opening + self._closing)
+        self._opening, self._closing = pretrained.special_ids(self._tokenizer)
+        room = pretrained.max_length(self._model, self._tokenizer) - len(self._opening + self._closing)
         if window + 2 * context > room:
             raise UserError(
                 f"baseline.window + 2 * baseline.context is {window + 2 * context} subwords, "
@@ -61,11 +60,13 @@ class WordTagger:
         pretrained.require_known_words(self._tokenizer, [word for text in texts[:100] for word in text.texts])
         name, old = _head(self._model)
         new = torch.nn.Linear(old.in_features, len(labels), bias=old.bias is not None)
+        known = {label.lower(): row for row, label in enumerate(self.labels)}
         with torch.no_grad():
             new.weight.normal_(std=0.02)
             for weight, old_weight in zip(new.parameters(), old.parameters(), strict=True):
-                for label in set(labels) & set(self.labels):
-                    weight[labels.index(label)] = old_weight[self.labels.index(label)]
+                for row, label in enumerate(labels):
+                    if label.lower() in known:
+                        weight[row] = old_weight[known[label.lower()]]
         self._model.set_submodule(name, new)
         self._model.num_labels = len(labels)
         self._model.config.id2label = dict(enumerate(labels))
@@ -138,11 +139,8 @@ class WordTagger:
         }
 
     def _logits(self, module: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
-        width = max(len(item.ids) for item in batch)
-        padding = [self._tokenizer.pad_token_id or 0]
-        ids = torch.tensor([item.ids + padding * (width - len(item.ids)) for item in batch])
-        mask = torch.arange(width) < torch.tensor([[len(item.ids)] for item in batch])  # (windows, width)
-        output = module(input_ids=ids.to(device), attention_mask=mask.long().to(device))
+        output = module(**pretrained.padded([item.ids for item in batch], self._tokenizer, device))
+        width = output.logits.shape[1]
         places = [row * width + position for row, item in enumerate(batch) for position in item.positions]
         logits: torch.Tensor = output.logits.flatten(0, 1)[places]  # (words, labels)
         return logits.float()
@@ -151,13 +149,5 @@ class WordTagger:
 def _head(model: Any) -> tuple[str, torch.nn.Linear]:
     """Find the last linear layer outside the encoder. Architectures give it different names."""
     encoder = set(model.base_model.modules())
-    return [(n, m) for n, m in model.named_modules() if isinstance(m, torch.nn.Linear) and m not in encoder][
-        -1
-    ]
-
-
-def _special_ids(tokenizer: Any) -> tuple[list[int], list[int]]:
-    """Find what the tokenizer puts before and after a text, such as [CLS] and [SEP]."""
-    probe = tokenizer("a", return_special_tokens_mask=True)
-    added = probe.special_tokens_mask
-    return probe.input_ids[: added.index(0)], probe.input_ids[len(added) - added[::-1].index(0) :]
+    outside = [(name, module) for name, module in model.named_modules() if module not in encoder]
+    return next((name, module) for name, module in reversed(outside) if isinstance(module, torch.nn.Linear))

@@ -1,27 +1,31 @@
 """The files that users bring and take: JSON Lines, plain text, and factRuEval's submission."""
 
 import json
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from baselines.core.errors import UserError, some
-from baselines.core.files import read_jsonl, read_text, staged, write_jsonl
+from baselines.core.files import plain_name, read_jsonl, read_text, staged, write_jsonl
 from baselines.core.ids import Ids
 from baselines.core.interfaces import Examples
 from baselines.ner.spans import Document, Span, Spans
 
 SPAN_EXAMPLE = '{"start": 0, "stop": 6, "type": "LOC"}'
 
+log = logging.getLogger(__name__)
+
 
 def read_plain(path: Path) -> list[Document]:
     """Read a text file as one document, or each .txt file of a folder. The file's stem is the id."""
-    files = sorted(f for f in path.iterdir() if f.suffix.lower() == ".txt") if path.is_dir() else [path]
-    ids = Ids()
-    for file in files:
-        ids.add(file.stem, str(file))
-    return [Document(file.stem, read_text(file)) for file in files]
+    texts = (file for file in sorted(path.glob("*")) if plain_name(file).suffix.lower() == ".txt")
+    ids, documents = Ids(), []
+    for file in texts if path.is_dir() else [path]:
+        documents.append(Document(plain_name(file).stem, read_text(file)))
+        ids.add(documents[-1].id, str(file))
+    return documents
 
 
 def read_documents(path: Path) -> list[Document]:
@@ -67,14 +71,17 @@ def write_factru(folder: Path, documents: Sequence[Document], predictions: Mappi
     types = {span.type.lower() for spans in predictions.values() for span in spans}
     if others := sorted(types - {"per", "loc", "org"}):
         raise UserError(f"factRuEval takes only PER, LOC and ORG, not {some(others)}. Use format=jsonl.")
-    names = Ids()
+    names, earlier = Ids(), {file.name for file in folder.glob("*.task1")}
     with staged(folder) as draft:
         draft.mkdir()
         for document in documents:
             name = f"{PurePosixPath(document.id).name}.task1"
             names.add(name, f"document {document.id!r}")
+            earlier.discard(name)
             lines = [f"{type.lower()} {a} {b - a}\n" for a, b, type in predictions[document.id]]
             (draft / name).write_text("".join(lines), encoding="utf-8", newline="")
+    if earlier:
+        log.warning("%s also holds %s of an earlier submission.", folder, some(sorted(earlier)))
 
 
 def _records(path: Path, ids: Ids) -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -96,7 +103,8 @@ def _documents(path: Path) -> Iterator[tuple[str, Document, dict[str, Any]]]:
 def _spans(record: Mapping[str, Any], text: str, where: str) -> Spans:
     if not isinstance(record.get("spans"), list):
         raise UserError(f'{where}: no "spans" list. Write [{SPAN_EXAMPLE}], or [] if there are no entities.')
-    spans = sorted({_span(value, text, where) for value in record["spans"]})
+    listed = [_span(value, text, where) for value in reversed(record["spans"])]  # the first spelling wins
+    spans = sorted({(span.start, span.stop, span.type.lower()): span for span in listed}.values())
     for first, second in pairwise(spans):
         if second.start < first.stop:
             raise UserError(

@@ -14,13 +14,13 @@ class NerTask(Task[Document, Spans]):
     metric = TokenF1()
     formats = ("jsonl", "factru")
 
-    def read_inputs(self, path: Path) -> Sequence[Document]:
+    def read_inputs(self, path: Path) -> Examples[Document, Spans]:
         suffixes = {suffix.lower() for suffix in path.suffixes}
         if path.is_file() and suffixes & {".jsonl", ".json", ".ndjson"}:
-            return formats.read_documents(path)
+            return Examples(formats.read_documents(path))
         if path.is_file() and ".txt" not in suffixes:
             raise UserError(f"{path}: cannot tell the format. Name JSON Lines .jsonl, and plain text .txt.")
-        return formats.read_plain(path)
+        return Examples(formats.read_plain(path))
 
     def read_examples(self, path: Path) -> Examples[Document, Spans]:
         return formats.read_examples(path)
@@ -29,10 +29,10 @@ class NerTask(Task[Document, Spans]):
         return formats.read_predictions(path, inputs)
 
     def write_predictions(
-        self, path: Path, inputs: Sequence[Document], predictions: Mapping[str, Spans], format: str
+        self, path: Path, examples: Examples[Document, Spans], predictions: Mapping[str, Spans], format: str
     ) -> None:
         write = formats.write_factru if format == "factru" else formats.write_predictions
-        write(path, inputs, predictions)
+        write(path, examples.inputs, predictions)
 
     def show(self, record: Document, prediction: Spans) -> str:
         parts, done = [], 0

@@ -7,6 +7,7 @@ Each function takes the command's overrides as strings, as keywords, or both:
 
 from baselines.core.errors import Interrupted, UserError
 from baselines.workflows.inference import evaluate, predict
+from baselines.workflows.senses import senses
 from baselines.workflows.training import train
 
-__all__ = ["Interrupted", "UserError", "evaluate", "predict", "train"]
+__all__ = ["Interrupted", "UserError", "evaluate", "predict", "senses", "train"]

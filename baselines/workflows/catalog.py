@@ -16,7 +16,7 @@ def describe_groups() -> str:
 
 def describe_keys(verb: str) -> str:
     """List the verb's keys with their defaults and comments."""
-    lines = [*_lines(verb), *_lines("common")]
+    lines = [*_lines(verb), *(_lines("common") if "  - common" in _lines(verb) else [])]
     return "\n".join(f"  {line}" for line in lines if "  # " in line and not line.startswith("  - "))
 
 

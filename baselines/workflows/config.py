@@ -18,7 +18,8 @@ from yaml import YAMLError
 from baselines.core.errors import UserError, unknown
 from baselines.core.files import read_text
 from baselines.core.run import Run
-from baselines.workflows.overrides import READ_PATHS, WRITTEN_PATHS, from_keywords, parse
+from baselines.workflows import conflicts
+from baselines.workflows.overrides import MODEL_KEYS, READ_PATHS, WRITTEN_PATHS, from_keywords, parse
 
 Config = dict[str, Any]
 
@@ -27,13 +28,11 @@ _PACKAGE = Path(__file__).resolve().parents[1]
 CONFIG_DIR = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
 GROUPS = ("task", "baseline", "dataset", "experiment")
 RUN_KEYS = ("resume", "init_from", "run")
-DATA_KEYS = ("train_file", "input", "gold")
 
 
 def configure(verb: str, arguments: Sequence[str], keywords: Mapping[str, object]) -> Config:
     """Give the resolved config. Each of these overrides the one before: files, a named run, overrides."""
-    overrides = [parse(argument) for argument in (*arguments, *from_keywords(keywords))]
-    named = {o.key_or_group: o.value() for o in overrides if o.value() not in (None, "")}
+    overrides, named = _parse(arguments, keywords), named_settings(arguments, keywords)
     stored = next((stored_config(Run.open(_path(named[key]))) for key in RUN_KEYS if key in named), None)
     try:
         base = _from_files(verb, overrides, stored)
@@ -41,24 +40,27 @@ def configure(verb: str, arguments: Sequence[str], keywords: Mapping[str, object
             base = _inherit(base, stored, named)
         if not base.get("task"):
             raise UserError(f"Name a task, such as task=ner. Choose from: {', '.join(options('task'))}.")
+        if "baseline" in named and (stored or "experiment" in named):
+            conflicts.check_fixed_baseline(base, _baseline_alone(verb, base, named), named)
         config = _override(base, [o for o in overrides if not _picks_files(o)])
     except (HydraException, OmegaConfBaseException) as error:
         raise UserError(f"Bad setting: {str(error).strip().splitlines()[0]}") from None
 
-    for key in (*WRITTEN_PATHS, *READ_PATHS):
-        node, leaf = (config["dataset"] or {}, "path") if key == "dataset.path" else (config, key)
-        if leaf in node:
-            node[leaf] = _path(node[leaf]) if node[leaf] else None
-    if str(config["baseline"].get("model")).startswith("~"):
-        config["baseline"]["model"] = _path(config["baseline"]["model"])
-    for key in DATA_KEYS:
-        if config.get(key):
-            if key in named and "dataset" in named:
-                raise UserError(f"{key}= and dataset= both name the data. Give one of them.")
-            config["dataset"] = None
+    _settle_paths(config)
+    conflicts.check_data(named)
+    if any(config.get(key) for key in conflicts.DATA_KEYS):
+        config["dataset"] = None
     if stored:
-        _require_same_model(config, stored)
+        conflicts.check_same_model(dict(leaves(config)), dict(leaves(stored)))
+    else:
+        _unpin_other_models(config["baseline"], base["baseline"], named)
+    conflicts.check_one_task(config, options("task"))
     return config
+
+
+def named_settings(arguments: Sequence[str], keywords: Mapping[str, object]) -> dict[str, object]:
+    """Give what the user set, as against what the files did."""
+    return {o.key_or_group: o.value() for o in _parse(arguments, keywords) if o.value() not in (None, "")}
 
 
 def stored_config(run: Run) -> Config:
@@ -100,9 +102,15 @@ def build(node: Config) -> Any:
         raise UserError(f"Cannot build {node['_target_']}: {error.__cause__ or error}") from error
 
 
+def _parse(arguments: Sequence[str], keywords: Mapping[str, object]) -> list[Override]:
+    return [parse(argument) for argument in (*arguments, *from_keywords(keywords))]
+
+
 def _from_files(verb: str, overrides: Sequence[Override], stored: Config | None) -> Config:
     chosen = {"task": stored["task"]["name"]} if stored else {}
     chosen |= {o.key_or_group: o.get_value_element_as_str() for o in overrides if _picks_files(o)}
+    if "experiment" in chosen:  # its keys suit only its own baseline
+        chosen.pop("baseline", None)
     try:
         config = _compose(verb, [f"{key}={value}" for key, value in chosen.items()], resolve=False)
     except MissingConfigException as error:
@@ -114,7 +122,17 @@ def _from_files(verb: str, overrides: Sequence[Override], stored: Config | None)
     return {"dataset": None, **config}
 
 
+def _baseline_alone(verb: str, base: Config, named: Mapping[str, object]) -> Config:
+    keys = {"task": base["task"]["name"], "baseline": named["baseline"]}
+    baseline: Config = _from_files(verb, _parse([], keys), None)["baseline"]
+    return baseline
+
+
 def _picks_files(override: Override) -> bool:
+    if override.key_or_group in ("task", "baseline", "dataset") and override.value() in (None, ""):
+        raise UserError(
+            f"{override.input_line} leaves no {override.key_or_group}. Name one, or leave it out."
+        )
     return override.key_or_group in (*GROUPS, "hydra.searchpath")
 
 
@@ -126,21 +144,21 @@ def _inherit(base: Config, stored: Config, named: Mapping[str, object]) -> Confi
         kept = {"baseline": stored["baseline"]}
     else:
         kept = {"baseline": stored["baseline"], "dataset": stored["dataset"]}
-        if "gold" in base and not stored["dataset"] and "dataset" not in named:
+        if "gold" in base and not stored["dataset"] and not named.keys() & {"dataset", "split"}:
             kept["gold"] = stored["dev_file"]
     if "dataset" in named:
         kept.pop("dataset", None)
-    if "baseline" in named and base["baseline"]["_target_"] != stored["baseline"]["_target_"]:
-        raise UserError(f"The run was not trained with baseline={named['baseline']}. Leave baseline= out.")
     return base | kept
 
 
 def _override(base: Config, overrides: Sequence[Override]) -> Config:
-    known = [key for key, _ in leaves(base)]
+    known = dict(leaves(base))
     for override in overrides:
         key = override.key_or_group
         if key not in known and not (override.is_add() or override.is_force_add()):
             raise unknown("key", key, [*GROUPS, *(k for k in known if not k.startswith("task."))])
+        if isinstance(known.get(key), bool) and not isinstance(override.value(), bool):
+            raise UserError(f"{key} is {override.value()!r}. It must be true or false.")
     ConfigStore.instance().store("composed", base)
     return _compose("composed", [str(override.input_line) for override in overrides], resolve=True)
 
@@ -156,11 +174,20 @@ def _compose(name: str, overrides: list[str], *, resolve: bool) -> Config:
         GlobalHydra.instance().hydra = running
 
 
-def _require_same_model(config: Config, stored: Config) -> None:
-    now, then = dict(leaves(config)), dict(leaves(stored))
-    for key in ("task.name", "baseline.model", "baseline.revision"):
-        if now.get(key) != then.get(key):
-            raise UserError(f"The run has {key}={then.get(key)}, not {now.get(key)}. Leave that setting out.")
+def _settle_paths(config: Config) -> None:
+    for key, value in leaves(config):
+        is_path = key in (*WRITTEN_PATHS, *READ_PATHS) and not str(value).startswith("datasets:")
+        if is_path or (key in MODEL_KEYS and str(value).startswith("~")):
+            group, _, leaf = key.rpartition(".")
+            (config[group] if group else config)[leaf] = _path(value) if value else None
+
+
+def _unpin_other_models(baseline: Config, before: Config, named: Mapping[str, object]) -> None:
+    """An experiment's revision is a commit of its own model."""
+    for model_key, revision_key in MODEL_KEYS.items():
+        model, revision = model_key.removeprefix("baseline."), revision_key.removeprefix("baseline.")
+        if revision in baseline and revision_key not in named and baseline.get(model) != before.get(model):
+            baseline[revision] = None
 
 
 def _plain(config: Any, *, resolve: bool = False) -> Config:

@@ -16,22 +16,26 @@ AnyExamples = Examples[Any, Any]
 class Part(NamedTuple):
     name: str  # of its folder under a run's eval/
     examples: AnyExamples
+    split: str | None = None
 
 
 def read_split(config: Config, split: str | None) -> Part:
     if not config["dataset"]:
-        raise UserError("The run was trained on files. Name the data with dataset=, input= or gold=.")
+        own = "input" if "input" in config else "gold"
+        raise UserError(f"The run was trained on files, which have no splits. Name dataset= or {own}=.")
     dataset: Dataset[Any, Any] = build(config["dataset"])
     split = split or dataset.default_split
     if split not in dataset.splits:
         raise unknown(f"split of {dataset.name}", split, dataset.splits)
-    return Part(f"{dataset.name}-{split}", dataset.read(split))
+    examples = dataset.read(split)
+    variant = f"-{examples.variant.replace(':', '-')}" if examples.variant else ""
+    return Part(f"{dataset.name}-{split}{variant}", examples, split)
 
 
 def read_labelled(task: AnyTask, path: str) -> Part:
     examples = task.read_examples(Path(path))
     require_records(examples.inputs, path)
-    return Part(f"file-{Path(path).stem}", examples)
+    return Part(f"file-{Path(path).stem}-{examples.digest()[:8]}", examples)  # names alone would collide
 
 
 def require_records(records: Sequence[object], path: str) -> None:
@@ -39,7 +43,7 @@ def require_records(records: Sequence[object], path: str) -> None:
         raise UserError(f"{path} has no records. Check that it is the right file or folder.")
 
 
-def read_training_data(config: Config, task: AnyTask) -> tuple[AnyExamples, Part | None]:
+def read_training_data(config: Config, task: AnyTask) -> tuple[Part, Part | None]:
     """Give the examples to learn from, and those that choose the best model."""
     dev_split = None
     if config["train_file"]:
@@ -48,18 +52,18 @@ def read_training_data(config: Config, task: AnyTask) -> tuple[AnyExamples, Part
         dataset: Dataset[Any, Any] = build(config["dataset"])
         train, dev_split = read_split(config, dataset.train_split), dataset.dev_split
     if config["dev_file"]:
-        return train.examples, read_labelled(task, config["dev_file"])
+        return train, read_labelled(task, config["dev_file"])
     if dev_split:
-        return train.examples, read_split(config, dev_split)
+        return train, read_split(config, dev_split)
     return _hold_out(task, train, config["trainer"]["dev_fraction"], config["seed"])
 
 
-def _hold_out(task: AnyTask, train: Part, fraction: float, seed: int) -> tuple[AnyExamples, Part | None]:
+def _hold_out(task: AnyTask, train: Part, fraction: float, seed: int) -> tuple[Part, Part | None]:
     examples = train.examples
     units = sorted(set(map(task.unit, examples.inputs)))
     held = set(random.Random(seed).sample(units, int(fraction * len(units))))
     dev = examples.select(record for record in examples.inputs if task.unit(record) in held)
     if not any(dev.gold.values()):  # too little data to spare a part that can be scored
-        return examples, None
+        return train, None
     rest = examples.select(record for record in examples.inputs if task.unit(record) not in held)
-    return rest, Part(f"{train.name}-heldout", dev)
+    return Part(train.name, rest), Part(f"{train.name}-heldout", dev)

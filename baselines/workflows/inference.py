@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +10,11 @@ from baselines.core.errors import UserError, unknown
 from baselines.core.evaluation import Evaluation
 from baselines.core.files import require_writable, write_json
 from baselines.core.run import Run
-from baselines.workflows.config import Config, build, configure, leaves, stored_config
-from baselines.workflows.data import AnyTask, read_labelled, read_split, require_records
+from baselines.workflows.config import Config, build, configure, leaves, named_settings, stored_config
+from baselines.workflows.data import AnyTask, Part, read_labelled, read_split, require_records
+from baselines.workflows.overrides import READ_PATHS
+
+GOLD_KEYS = {"gold", "dataset", "dataset.path", "split", "experiment"}
 
 log = logging.getLogger(__name__)
 
@@ -26,19 +29,19 @@ def predict_with(config: Config, *, show: bool = False) -> dict[str, Any]:
     format = config["format"] or task.formats[0]
     if format not in task.formats:
         raise unknown("format", format, task.formats)
-    _check_output(config, may_be_folder=format != task.formats[0])
+    _check_output(config, is_folder=format != task.formats[0])
     if config["input"]:
-        inputs = task.read_inputs(Path(config["input"]))
-        require_records(inputs, config["input"])
+        examples = task.read_inputs(Path(config["input"]))
+        require_records(examples.inputs, config["input"])
     else:
-        inputs = read_split(config, config["split"]).examples.inputs
+        examples = read_split(config, config["split"]).examples
 
-    predictions = _run_baseline(config, task, inputs)
+    predictions = _run_baseline(config, task, examples.inputs)
     if is_main_process() and config["output"]:
-        task.write_predictions(Path(config["output"]), inputs, predictions, format)
+        task.write_predictions(Path(config["output"]), examples, predictions, format)
         log.info("Wrote %s", config["output"])
     elif is_main_process() and show:
-        for record in inputs:
+        for record in examples.inputs:
             print(task.show(record, predictions[record.id]))
     return predictions
 
@@ -48,11 +51,16 @@ def evaluate(*overrides: str, **keywords: object) -> dict[str, Any]:
     config = configure("evaluate", overrides, keywords)
     if config["run"] and config["predictions"]:
         raise UserError("run= and predictions= both name what to score. Give one of them.")
-    _check_output(config, may_be_folder=False)
+    _check_output(config, is_folder=False)
     task = build(config["task"])
-    name, examples = (
-        read_labelled(task, config["gold"]) if config["gold"] else read_split(config, config["split"])
-    )
+    names_gold = named_settings(overrides, keywords).keys() & GOLD_KEYS
+    if config["predictions"] and not names_gold and task.carries_gold(Path(config["predictions"])):
+        config["gold"] = config["predictions"]
+    part = read_labelled(task, config["gold"]) if config["gold"] else read_split(config, config["split"])
+    examples, source = part.examples, config["gold"] or part.name
+    if not examples.gold:
+        raise UserError(f"{source} has no labels to score against. Name gold=, or a split that has them.")
+    log.info("Scoring against %s", source)
 
     if config["predictions"]:
         predictions = task.read_predictions(Path(config["predictions"]), examples.inputs)
@@ -63,7 +71,7 @@ def evaluate(*overrides: str, **keywords: object) -> dict[str, Any]:
         if config["output"]:
             write_json(Path(config["output"]), evaluation.report())
         if config["run"]:
-            _keep_with_run(Run.open(config["run"]), name, evaluation, config)
+            _keep_with_run(Run.open(config["run"]), part, evaluation, config)
     return evaluation.report()
 
 
@@ -71,46 +79,67 @@ def is_main_process() -> bool:
     return os.environ.get("RANK", "0") == "0"
 
 
-def _check_output(config: Config, *, may_be_folder: bool) -> None:
+def _check_output(config: Config, *, is_folder: bool) -> None:
     if not config["output"]:
+        if is_folder:
+            raise UserError(f"format={config['format']} writes a folder. Name it with output=.")
         return
     output = Path(config["output"])
     require_writable(output)
-    if output.is_dir() and not may_be_folder:
-        raise UserError(f"output={output} is a folder. Name a file.")
-    read = dict(leaves(config))
-    for key in ("input", "gold", "predictions", "dataset.path"):
-        if read.get(key) and output.is_file() and output.resolve() == Path(read[key]).resolve():
-            raise UserError(f"output= would overwrite {key}={read[key]}. Name another file.")
+    if output.exists() and output.is_dir() != is_folder:
+        found, wanted = ("file", "folder") if is_folder else ("folder", "file")
+        raise UserError(f"output={output} is a {found}. Name a {wanted}.")
+    for path in _precious_paths(config):
+        if not is_folder and output.exists() and output.resolve() == path.resolve():
+            raise UserError(f"output= would overwrite {path}. Name another file.")
 
 
-def _run_baseline(config: Config, task: AnyTask, inputs: Sequence[Any]) -> dict[str, Any]:
-    run = Run.open(config["run"]) if config["run"] else None
-    if run and not run.finished:
+def _precious_paths(config: Config) -> Iterator[Path]:
+    """Yield what the command reads, and what its run was made of."""
+    configs = [config]
+    if config["run"]:
+        run = Run.open(config["run"])
+        configs.append(stored_config(run))
+        yield from (run.folder / "run.json", run.config_file, run.metrics_file)
+        yield from (*run.model.rglob("*"), *run.checkpoints.rglob("*"))
+    yield from (Path(value) for c in configs for key, value in leaves(c) if key in READ_PATHS and value)
+
+
+def open_trained(folder: str) -> Run:
+    run = Run.open(folder)
+    if not run.finished:
         if run.record["best_step"] is None:
             raise UserError(f"{run.folder} has no trained model yet. Finish it with resume={run.folder}")
         log.warning("The run is not finished. Using its best model so far.")
+    return run
+
+
+def _run_baseline(config: Config, task: AnyTask, inputs: Sequence[Any]) -> dict[str, Any]:
+    run = open_trained(config["run"]) if config["run"] else None
 
     from baselines.engine.runtime import Runtime  # only now, since it loads torch
 
     baseline = build(config["baseline"])
     if run is None and baseline.needs_training:
-        raise UserError("This baseline needs training. Train it, then name its folder with run=.")
+        other = " To score a file instead, name predictions=." if "predictions" in config else ""
+        raise UserError(f"This baseline needs training. Train it, then name its folder with run=.{other}")
     runtime = Runtime(config["device"], config["precision"])
     if run:
         baseline.load(run.model)
+    if baseline.track:
+        log.info("Track: %s", baseline.track)
     return runtime.predict(task, baseline, inputs)
 
 
-def _keep_with_run(run: Run, name: str, evaluation: Evaluation, config: Config) -> None:
+def _keep_with_run(run: Run, part: Part, evaluation: Evaluation, config: Config) -> None:
     trained = stored_config(run)
     if config["dataset"] and config["dataset"]["name"] == (trained["dataset"] or {}).get("name"):
-        flatters = config["split"] == "all" or name.endswith(f"-{build(config['dataset']).train_split}")
+        flatters = part.split in ("all", build(config["dataset"]).train_split)
     else:
         flatters = config["gold"] is not None and config["gold"] == trained["train_file"]
-    if flatters:
+    if flatters and build(config["baseline"]).learns_from_gold:
         log.warning("The run was trained on this data, so these scores flatter it.")
     try:
-        evaluation.save(run.evaluations / name)
+        evaluation.save(run.evaluations / part.name)
     except OSError as error:  # someone else's run may be read-only
         log.warning("The scores were not kept in the run folder: %s", error)

@@ -16,8 +16,11 @@ WRITTEN_PATHS = ("run_dir", "output")
 READ_PATHS = (
     *("train_file", "dev_file", "init_from", "resume"),
     *("run", "input", "gold", "predictions", "dataset.path"),
+    *("baseline.corpus", "baseline.vectors", "baseline.dictionary"),
 )
-TEXT_KEYS = (*WRITTEN_PATHS, *READ_PATHS, "baseline.model", "baseline.revision")
+ALIASES = {"corpus": "baseline.corpus"}
+MODEL_KEYS = {"baseline.model": "baseline.revision", "baseline.encoder": "baseline.encoder_revision"}
+TEXT_KEYS = (*WRITTEN_PATHS, *READ_PATHS, *MODEL_KEYS, *MODEL_KEYS.values(), "word")
 KEY = re.compile(r"[+~]{0,2}[A-Za-z_][\w./@-]*", re.ASCII)
 
 
@@ -28,8 +31,11 @@ def parse(argument: str, *, sweep: bool = False) -> Override:
         raise UserError(
             f"Cannot read {argument!r}. Write settings as key=value, and put one that has spaces in quotes."
         )
+    if key in ALIASES:
+        return parse(f"{ALIASES[key]}={value}", sweep=sweep)
     name = key.lstrip("+")
     may_sweep = sweep and name not in WRITTEN_PATHS and not os.path.exists(os.path.expanduser(value))
+    # Hydra's reading stands for a wanted sweep, a setting that is no text, and text that is null or quoted.
     if (plain := _try(argument)) is not None:
         if plain.is_sweep_override():
             if may_sweep and name not in TEXT_KEYS:

@@ -36,6 +36,7 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[str]], None]) -> Non
         current = HydraConfig.get()
         chosen = [line.split("=", 1) for line in current.overrides.task]
         own = [_in_job(override, current.job.num) for override in fixed]
+        log.info("Job %s: %s", current.job.num, " ".join(f"{keys[alias]}={value}" for alias, value in chosen))
         try:
             job([*own, *(f"{keys[alias]}={value}" for alias, value in chosen)])
         except Exception as error:  # Hydra goes on, and says nothing until the last job ends

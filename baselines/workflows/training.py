@@ -23,6 +23,7 @@ TRACKERS = ("none", "wandb")
 FREE_ON_RESUME = (
     *("resume", "run_dir", "device", "precision", "tracker", "train_file", "dev_file", "dataset.path"),
     *("trainer.micro_batch_size", "trainer.checkpoint_every_steps", "baseline.predict_batch_size"),
+    *("baseline.corpus", "baseline.kernel"),
 )
 
 
@@ -37,13 +38,13 @@ def train(*overrides: str, **keywords: object) -> Path:
         return resumed.folder
     parent = None if resumed else _check_new_run(config)
     task = build(config["task"])
-    examples, dev = read_training_data(config, task)
+    (train_name, examples, _), dev = read_training_data(config, task)
     data = {"train": examples.digest(), "dev": dev.examples.digest() if dev else None}
     if resumed and data != resumed.record["data"]:
         raise UserError(f"The data has changed since {resumed.folder} began. Restore it, or train anew.")
-    if dev is None:
-        log.info("There is no dev data, so the last model is kept.")
-    else:  # gold that cannot be scored should fail now, not after an epoch
+    if dev is None and settings.dev_fraction:
+        log.info("There is too little data to hold any out, so the last model is kept.")
+    elif dev:  # gold that cannot be scored should fail now, not after an epoch
         task.metric.statistics(dev.examples, dev.examples.gold)
 
     # Imported this late so that a mistake above is reported without waiting for torch.
@@ -59,6 +60,7 @@ def train(*overrides: str, **keywords: object) -> Path:
         baseline.prepare(examples)
 
     with StopRequest() as stop:
+        # Each process would make up its own name for the folder: all take the first one's.
         run = resumed or runtime.gather(_new_run(config, baseline, parent, data))[0]
         if runtime.is_main:
             if not resumed:
@@ -70,6 +72,7 @@ def train(*overrides: str, **keywords: object) -> Path:
             baseline=baseline,
             train=examples,
             dev=dev.examples if dev else None,
+            train_name=train_name,
             dev_name=dev.name if dev else "",
             run=run,
             runtime=runtime,
@@ -112,8 +115,8 @@ def _open_to_resume(config: Config) -> Run:
     for key, value in stored.items():
         if key not in FREE_ON_RESUME and wanted.get(key) != value:
             raise UserError(
-                f"The run has {key}={value}, and resuming cannot change that. "
-                "To go on with other settings, finish the run and fine-tune it with init_from=."
+                f"The run has {key}={value}, and resuming cannot change that. To go on with other settings, "
+                f"{'' if run.finished else 'finish the run and '}fine-tune it with init_from={run.folder}"
             )
     return run
 
@@ -124,10 +127,9 @@ def _check_new_run(config: Config) -> Run | None:
         folder = Path(config["run_dir"])
         require_writable(folder)
         if folder.is_file() or any(folder.glob("*")):
-            raise UserError(
-                f"{folder} exists and is not empty. Choose another run_dir=, "
-                f"or continue a stopped run with resume={folder}"
-            )
+            stopped = (folder / "run.json").is_file() and not Run.open(folder).finished
+            other = f", or continue that run with resume={folder}" if stopped else "."
+            raise UserError(f"{folder} exists and is not empty. Choose another run_dir={other}")
     parent = Run.open(config["init_from"]) if config["init_from"] else None
     if parent and not parent.finished:
         raise UserError(f"{parent.folder} is not finished. First finish it with resume={parent.folder}")
@@ -140,6 +142,7 @@ def _new_run(config: Config, baseline: Baseline[Any, Any], parent: Run | None, d
     record = {
         "id": id,
         "status": "running",
+        "track": baseline.track,
         "command": provenance.command(),
         "versions": provenance.versions(),
         "data": data,
@@ -147,6 +150,7 @@ def _new_run(config: Config, baseline: Baseline[Any, Any], parent: Run | None, d
         "step": 0,
         "best_step": None,
         "dev": None,
+        "cross_validated": None,
         "cost": {},
     }
     return Run(Path(config["run_dir"] or default), record)
@@ -158,4 +162,4 @@ def _create_folder(run: Run, config: Config, baseline: Baseline[Any, Any]) -> No
         draft = Run(folder, run.record)
         draft.update()
         write_text(draft.config_file, to_yaml(config | {"run_dir": str(run.folder)}))
-        baseline.save(draft.model)
+        draft.save_model(baseline)

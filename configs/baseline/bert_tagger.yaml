@@ -1,5 +1,5 @@
 # @package _global_
-# An encoder that tags each token; any Hub model with a fast tokenizer
+# NER: an encoder that tags each token; any Hub model with a fast tokenizer
 baseline:
   _target_: baselines.ner.models.bert_tagger.BertTagger
   model: sentence-transformers/LaBSE  # a Hub id or a folder

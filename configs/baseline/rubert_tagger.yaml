@@ -1,5 +1,5 @@
 # @package _global_
-# bert_tagger on a Russian-only BERT (not run: we have no figures for it)
+# NER: bert_tagger on a Russian-only BERT (not run: we have no figures for it)
 defaults:
   - bert_tagger
   - _self_

@@ -1,4 +1,4 @@
-# BSNLP 2019, Russian part; splits train, test, all
+# NER: BSNLP 2019, Russian part; splits train, test, all
 _target_: baselines.ner.datasets.Bsnlp
 name: bsnlp
 path: null  # your own copy: the folder that holds train*/ and test*/

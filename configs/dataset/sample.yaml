@@ -1,4 +1,4 @@
-# A small model-written set that ships in the package; splits train, dev, test
+# Every task: a small model-written set that ships in the package
 _target_: baselines.${task.name}.datasets.Sample
 name: sample
 path: null  # a folder laid out like the sample

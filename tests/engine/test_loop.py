@@ -99,7 +99,7 @@ def test_without_dev_data_a_seeded_part_is_held_out(ner_settings):
         run = workflows.train(
             *ner_settings, dev_file=None, seed=seed, trainer={"dev_fraction": 0.25, "max_steps": 1}
         )
-        return [row["unit"] for row in tiny.read_jsonl(run / "eval/file-names-heldout/rows.jsonl")]
+        return [row["unit"] for row in tiny.read_jsonl(next(run.glob("eval/*-heldout/rows.jsonl")))]
 
     assert len(held_out(0)) == 4
     assert held_out(0) == held_out(0) != held_out(1)

@@ -12,6 +12,7 @@ import pytest
 from baselines import workflows
 from baselines.ner import datasets
 from baselines.ner.task import NerTask
+from tests.runs import present
 
 DATA = Path(os.environ.get("BASELINES_DATA", "unset")).expanduser().resolve()
 CORUS = DATA / "natasha/corus/data"
@@ -37,12 +38,6 @@ SLOVNET_FIGURES = {
         "org": (4554, 4068, 3096, 2895, 2688, 1732, 0.718163),
     },
 }
-
-
-def present(path):
-    if not path.exists():
-        pytest.skip("needs the real data in BASELINES_DATA: see docs/architecture.md")
-    return path
 
 
 @cache

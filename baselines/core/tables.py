@@ -1,0 +1,55 @@
+"""Tables with a header, as spreadsheets and scripts save them."""
+
+import csv
+import io
+from collections.abc import Collection, Iterator, Sequence
+from pathlib import Path
+
+from baselines.core.errors import UserError, place
+from baselines.core.files import read_text
+
+SEPARATORS = "\t,;"
+MAX_TITLE_LINES = 20
+
+
+def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[str, dict[str, str]]]:
+    """Yield the place and the cells, by column, of each row that is not blank."""
+    lines = list(io.StringIO(read_text(path), newline=""))
+    skipped, separator, columns = _find_header(lines, required, path)
+    reader = csv.reader(lines[skipped:], delimiter=separator, strict=True)
+    while True:
+        where = place(path, skipped + reader.line_num + 1)
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            raise UserError(
+                f"{where}: not a row of a table ({error}). Put a cell that has quotes in quotes, "
+                'and double its own: """Замок"" Кафки".'
+            ) from None
+        if cells is None:
+            return
+        if "".join(cells[len(columns) :]).strip():
+            raise UserError(
+                f"{where}: {len(cells)} cells under {len(columns)} columns. "
+                f"Put a cell that has {separator!r} in quotes."
+            )
+        if "".join(cells).strip() and _names(cells) != columns:  # joined files repeat their header
+            yield where, dict(zip(columns, cells + [""] * len(columns), strict=False))
+
+
+def _find_header(lines: Sequence[str], required: Collection[str], path: Path) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(lines[: MAX_TITLE_LINES + 1], start=1):
+        for separator in SEPARATORS:
+            columns = _names(line.split(separator))
+            if set(required) <= set(columns):
+                if repeated := [name for name in columns if name and columns.count(name) > 1]:
+                    raise UserError(f"{place(path, number)}: two columns are named {repeated[0]}. Keep one.")
+                return number, separator, columns
+    raise UserError(
+        f"{path} has no header with the columns {', '.join(required)}. "
+        "Name them on the first line, separated by tabs, commas or semicolons."
+    )
+
+
+def _names(cells: Sequence[str]) -> list[str]:
+    return ["_".join(cell.strip().strip('"').lower().replace("-", " ").split()) for cell in cells]

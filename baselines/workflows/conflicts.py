@@ -1,0 +1,46 @@
+"""Settings that are fine alone, but of which one would silently undo another."""
+
+import logging
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from baselines.core.errors import UserError
+from baselines.workflows.overrides import MODEL_KEYS
+
+DATA_KEYS = ("train_file", "input", "gold")
+
+log = logging.getLogger(__name__)
+
+
+def check_data(named: Collection[str]) -> None:
+    for own in (key for key in DATA_KEYS if key in named):
+        for key in named:
+            if key.partition(".")[0] in ("dataset", "split"):
+                raise UserError(f"{own}= and {key}= both name the data. Give one of them.")
+
+
+def check_fixed_baseline(
+    base: Mapping[str, Any], wanted: Mapping[str, Any], named: Mapping[str, Any]
+) -> None:
+    """A run or an experiment brings its own baseline, whatever baseline= says."""
+    fixed, name = base["baseline"], named["baseline"]
+    owner = "experiment" if "experiment" in named else "run"
+    if fixed["_target_"] != wanted["_target_"]:
+        raise UserError(f"The {owner} does not use baseline={name}. Leave one of them out.")
+    if fixed.get("model") != wanted.get("model") and "baseline.model" not in named:
+        log.warning("Using the %s's model, %s, not that of baseline=%s.", owner, fixed["model"], name)
+
+
+def check_same_model(settings: Mapping[str, Any], stored: Mapping[str, Any]) -> None:
+    for key in ("task.name", *MODEL_KEYS, *MODEL_KEYS.values(), "baseline.vectors", "baseline.dictionary"):
+        if settings.get(key) != stored.get(key):
+            raise UserError(f"The run has {key}={stored.get(key)}, not {settings.get(key)}. Leave that out.")
+
+
+def check_one_task(config: Mapping[str, Any], tasks: Collection[str]) -> None:
+    task = config["task"]["name"]
+    for group in ("baseline", "dataset"):
+        target = (config[group] or {}).get("_target_", "")
+        for owner in tasks:
+            if owner != task and target.startswith(f"baselines.{owner}."):
+                raise UserError(f"That {group} belongs to task={owner}, not task={task}. Change one of them.")

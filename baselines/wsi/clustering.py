@@ -1,0 +1,56 @@
+"""The clustering step that baselines share, and choosing its settings by their ARI."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+from sklearn.metrics import silhouette_score
+from sklearn.metrics.pairwise import cosine_similarity
+
+Matrix = NDArray[Any]
+Labels = NDArray[Any]
+
+LINKAGES = ("average", "ward")
+
+
+class Setting(NamedTuple):
+    view: str  # which of a baseline's similarities
+    linkage: str
+    max_senses: int
+
+
+def similarities(vectors: Any, *, centred: bool = False) -> Matrix:
+    """Centring takes out what all the contexts of a word share."""
+    cosines: Matrix = cosine_similarity(vectors - vectors.mean(0) if centred else vectors)
+    return cosines.astype(np.float64)
+
+
+def partitions(similarity: Matrix, linkage: str, limits: Sequence[int]) -> Iterator[Labels]:
+    """For each limit on the number of clusters, yield the cut of the tree that has the best silhouette."""
+    size = len(similarity)
+    cuts = {1: (-np.inf, np.ones(size, int))}
+    if size > 2:  # a silhouette needs two clusters, and one with two members
+        distances = (1 - similarity).clip(min=0)
+        np.fill_diagonal(distances, 0)
+        condensed = squareform(distances, checks=False)
+        tree = hierarchy.linkage(np.sqrt(2 * condensed) if linkage == "ward" else condensed, linkage)
+        for count in range(2, min(max(limits), size - 1) + 1):
+            labels = hierarchy.fcluster(tree, count, "maxclust")
+            if labels.max() > 1:
+                cuts[count] = (silhouette_score(distances, labels, metric="precomputed"), labels)
+    for limit in limits:
+        yield max((cut for count, cut in cuts.items() if count <= limit), key=lambda cut: cut[0])[1]
+
+
+def best_setting(
+    scores: Mapping[str, Mapping[Setting, float]], default: Setting, without: str = ""
+) -> Setting:
+    """`scores` has each word's weighted ARI under each setting. A tie goes to the default."""
+    totals = {default: 0.0}
+    for word in sorted(scores.keys() - {without}):
+        for setting, score in scores[word].items():
+            totals[setting] = totals.get(setting, 0.0) + score
+    return max(totals, key=totals.__getitem__)

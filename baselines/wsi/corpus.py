@@ -1,0 +1,132 @@
+"""A text corpus, encoded once into a memory-mapped file of word numbers."""
+
+import hashlib
+import json
+import logging
+from array import array
+from collections.abc import Iterable, Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+import platformdirs
+from numpy.typing import NDArray
+from tqdm.auto import tqdm
+
+from baselines.core.errors import UserError, require_number
+from baselines.core.files import digest, open_text, read_text, staged, write_json
+from baselines.wsi.text import words
+
+FORMAT_VERSION = 1
+STREAMED = "datasets:"  # as in datasets:wikimedia/wikipedia:20231101.ru
+LINE_END = -1
+BLOCK_TOKENS = 1 << 18
+GENSIM_SENTENCE = 10_000  # it drops the rest of a longer one
+
+log = logging.getLogger(__name__)
+
+
+class Corpus:
+    """`tokens` number the `words`, which come commonest first, and have LINE_END after each line."""
+
+    def __init__(self, folder: Path) -> None:
+        counts: dict[str, int] = json.loads(read_text(folder / "counts.json"))
+        self.words, self.counts = list(counts), np.array(list(counts.values()), np.int64)
+        self.tokens = np.memmap(folder / "tokens.int32", np.int32, mode="r")
+
+    def digest(self) -> str:
+        return digest([self.words, hashlib.sha256(self.tokens.data).hexdigest()])
+
+    def __iter__(self) -> Iterator[list[str]]:
+        """Yield the lines, as gensim takes them."""
+        line: list[str] = []
+        for block in _blocks(self.tokens):
+            for token in block.tolist():
+                if token != LINE_END:
+                    line.append(self.words[token])
+                if token == LINE_END or len(line) == GENSIM_SENTENCE:
+                    yield line
+                    line = []
+
+
+def load_corpus(source: str, *, lemmas: bool, min_count: int, max_words: int | None) -> Corpus:
+    """Encode the source, unless the cache has it already. Words rarer than `min_count` are left out."""
+    require_number("baseline.min_count", min_count, 1, whole=True)
+    require_number("baseline.max_corpus_words", max_words or 1, 1, whole=True)
+    key = [FORMAT_VERSION, _identity(source), lemmas and version("pymorphy3-dicts-ru"), min_count, max_words]
+    folder = platformdirs.user_cache_path("shared-task-baselines") / "corpora" / digest(key)[:16]
+    if not folder.exists():
+        log.info("Encoding %s into %s", source, folder)
+        with staged(folder) as draft:
+            draft.mkdir()
+            lines = (words(line, lemmas=lemmas) for line in _lines(source))
+            met = _write_as_met(lines, draft / "draft.int32", max_words)
+            if sum(count >= min_count for _, count in met) < 2:
+                raise UserError(
+                    f"{source} has too few words that occur {min_count} times. "
+                    "Name a larger corpus=, or lower baseline.min_count."
+                )
+            write_json(draft / "counts.json", _renumber(met, min_count, draft))
+            (draft / "draft.int32").unlink()
+    return Corpus(folder)
+
+
+def _identity(source: str) -> str:
+    if source.startswith(STREAMED):
+        return source
+    if not Path(source).is_file():
+        raise UserError(f"corpus={source}: no such file. Name a text file, or {STREAMED}<name>[:<config>].")
+    with open(source, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _lines(source: str) -> Iterator[str]:
+    if not source.startswith(STREAMED):
+        with open_text(Path(source), translate_newlines=True) as file:
+            yield from file
+        return
+    import datasets  # slow to import
+
+    name, _, config = source.removeprefix(STREAMED).partition(":")
+    try:
+        stream = datasets.load_dataset(name, config or None, split="train", streaming=True)
+        for record in stream.select_columns("text"):
+            yield from (record["text"] or "").splitlines()
+    except Exception as error:  # the Hub client, fsspec and Arrow each have types of their own
+        raise UserError(
+            f"Could not stream {source}: {error}\nIt needs the network, and a train split with a text "
+            "column. corpus= also takes a text file."
+        ) from error
+
+
+def _write_as_met(lines: Iterable[list[str]], path: Path, max_words: int | None) -> list[tuple[str, int]]:
+    """Number the words in the order that they are met, and give each with its count."""
+    numbers: dict[str, int] = {}
+    with path.open("wb") as file, tqdm(desc="corpus", unit="word", unit_scale=True, delay=5) as bar:
+        total = 0
+        for line in filter(None, lines):
+            file.write(array("i", [*(numbers.setdefault(word, len(numbers)) for word in line), LINE_END]))
+            bar.update(len(line))
+            total += len(line)
+            if max_words and total >= max_words:
+                break
+    counts = np.zeros(len(numbers), np.int64)
+    for block in _blocks(np.memmap(path, np.int32, mode="r")) if numbers else ():
+        np.add.at(counts, block[block != LINE_END], 1)
+    return list(zip(numbers, counts.tolist(), strict=True))
+
+
+def _renumber(met: list[tuple[str, int]], min_count: int, folder: Path) -> dict[str, int]:
+    kept = sorted((n for n, (_, count) in enumerate(met) if count >= min_count), key=lambda n: -met[n][1])
+    rare = -2
+    numbers = np.full(len(met) + 1, rare, np.int32)
+    numbers[kept], numbers[LINE_END] = np.arange(len(kept)), LINE_END
+    with (folder / "tokens.int32").open("wb") as file:
+        for block in _blocks(np.memmap(folder / "draft.int32", np.int32, mode="r")):
+            tokens = numbers[block]
+            file.write(tokens[tokens != rare].tobytes())
+    return dict(met[n] for n in kept)
+
+
+def _blocks(tokens: NDArray[np.int32]) -> Iterator[NDArray[np.int32]]:
+    return (tokens[start : start + BLOCK_TOKENS] for start in range(0, len(tokens), BLOCK_TOKENS))

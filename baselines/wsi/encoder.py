@@ -1,0 +1,77 @@
+"""Running a pretrained encoder on the subwords around a target."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import AutoModel
+
+from baselines.core.errors import UserError
+from baselines.engine import pretrained
+from baselines.engine.batching import by_length
+from baselines.engine.runtime import Runtime
+from baselines.wsi.contexts import Passage
+
+MAX_TARGET_SUBWORDS = 16
+SPARE_SUBWORDS = 16  # for special tokens, masks and a conjunction
+
+
+class Subwords(NamedTuple):
+    left: list[int]
+    target: list[int]
+    right: list[int]
+
+
+class Encoder:
+    auto_class: Any = AutoModel
+
+    def __init__(self, name: str | Path, revision: str | None, context: int, batch_size: int) -> None:
+        self.tokenizer = pretrained.load_tokenizer(name, revision)
+        self.model = pretrained.load_model(self.auto_class, name, revision).eval()
+        self._context, self._batch_size = context, batch_size
+        self._opening, self._closing = pretrained.special_ids(self.tokenizer)
+        most = (pretrained.max_length(self.model, self.tokenizer) - MAX_TARGET_SUBWORDS - SPARE_SUBWORDS) // 2
+        if context > most:
+            raise UserError(f"baseline.context is {context} subwords, but {name} has room for {most}.")
+
+    def save(self, folder: Path) -> None:
+        pretrained.save_pretrained(folder, self.model, self.tokenizer)
+
+    def cut(self, passage: Passage) -> Subwords:
+        """Keep the target, and `context` subwords on each side of it."""
+        start, stop = len(passage.left), len(passage.left + passage.target)
+        options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
+        encoded = self.tokenizer("".join(passage), return_offsets_mapping=True, **options)
+        ids = encoded.input_ids
+        first = sum(end <= start for _, end in encoded.offset_mapping)
+        after = sum(begin < stop for begin, _ in encoded.offset_mapping)
+        target = ids[first:after][:MAX_TARGET_SUBWORDS] or [self.tokenizer.unk_token_id or 0]
+        left = [*self._opening, *ids[max(first - self._context, 0) : first]]
+        return Subwords(left, target, [*ids[after : after + self._context], *self._closing])
+
+    def run(self, sequences: Sequence[list[int]], runtime: Runtime) -> Iterator[tuple[int, torch.Tensor]]:
+        """Yield each sequence's index with its `states`, in no particular order."""
+        self.model.to(runtime.device)
+        for batch in by_length([len(ids) for ids in sequences], self._batch_size):
+            inputs = pretrained.padded([sequences[index] for index in batch], self.tokenizer, runtime.device)
+            with torch.no_grad(), runtime.autocast():
+                states = self.states(inputs).float().cpu()
+            yield from (
+                (index, row[: len(sequences[index])]) for index, row in zip(batch, states, strict=True)
+            )
+
+    def states(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
+        states: torch.Tensor = self.model(**inputs).last_hidden_state  # (sequences, subwords, size)
+        return states
+
+    def vectors(self, passages: Sequence[Passage], runtime: Runtime) -> dict[str, NDArray[np.float32]]:
+        """Give the mean state of each passage's target, and of all its subwords."""
+        cuts = [self.cut(passage) for passage in passages]
+        means = np.empty((2, len(cuts), self.model.config.hidden_size), np.float32)
+        for index, states in self.run([left + target + right for left, target, right in cuts], runtime):
+            left, target, _ = cuts[index]
+            means[:, index] = states[len(left) : len(left + target)].mean(0), states.mean(0)
+        return {"target": means[0], "context": means[1]}

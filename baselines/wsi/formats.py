@@ -1,0 +1,91 @@
+"""The table of the RUSSE 2018 kit, which is input, gold and submission alike."""
+
+import csv
+import io
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from baselines.core.errors import UserError
+from baselines.core.files import write_text
+from baselines.core.ids import Ids
+from baselines.core.interfaces import Examples
+from baselines.core.tables import read_table
+from baselines.wsi.contexts import Context, Sense
+
+COLUMNS = ("context_id", "word", "gold_sense_id", "predict_sense_id", "positions", "context")
+POSITIONS = re.compile(r"(\s*\d+\s*-\s*\d+\s*[,;]?)*")
+
+log = logging.getLogger(__name__)
+
+
+def read_examples(path: Path) -> Examples[Context, Sense]:
+    """Only `word` and `context` are needed. Without ids, rows are numbered from 1."""
+    ids, contexts, gold = Ids(), [], {}
+    for number, (where, row) in enumerate(read_table(path, ["word", "context"]), start=1):
+        id, word = _id(row, number, where), _word(row)
+        context = Context(id, word, row["context"], row.get("positions", "").strip())
+        ids.add(id, where)
+        if not word:
+            raise UserError(f"{where}: the word is empty. Repeat the word on each of its rows.")
+        if not POSITIONS.fullmatch(context.positions) or any(a >= len(context.text) for a in context.starts):
+            raise UserError(
+                f"{where}: {context.positions!r} are not positions in a context of {len(context.text)} "
+                "characters. Write them like 0-5, 39-44, or leave them empty."
+            )
+        contexts.append(context)
+        if sense := row.get("gold_sense_id", "").strip():
+            gold[id] = sense
+    return Examples(contexts, gold)
+
+
+def has_gold(path: Path) -> bool:
+    return any(row.get("gold_sense_id", "").strip() for _, row in read_table(path, ["predict_sense_id"]))
+
+
+def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense]:
+    words = {context.id: context.word for context in contexts}
+    known_words = set(words.values())
+    ids, predictions, skipped = Ids(words), {}, 0
+    for number, (where, row) in enumerate(read_table(path, ["predict_sense_id"]), start=1):
+        id, word = _id(row, number, where), _word(row)
+        if word and word not in known_words and id not in words:
+            skipped += 1  # the gold of wiki-wiki's test lacks a whole word
+            continue
+        ids.add(id, where)
+        if word not in ("", words[id]):
+            raise UserError(
+                f"{where}: context {id} is of {word!r} here, but of {words[id]!r} in the gold. "
+                "Name the right gold with gold=, or with dataset= and split=."
+            )
+        predictions[id] = row["predict_sense_id"].strip()
+        if not predictions[id]:
+            raise UserError(f"{where}: predict_sense_id is empty. Give every row a label; any will do.")
+    ids.require_all(str(path))
+    if skipped:
+        log.warning(
+            "%d rows of %s have no gold, since it lacks their word, and are not scored.", skipped, path
+        )
+    return predictions
+
+
+def write_submission(path: Path, examples: Examples[Context, Sense], senses: Mapping[str, Sense]) -> None:
+    table = io.StringIO()
+    writer = csv.writer(table, delimiter="\t", lineterminator="\n")
+    writer.writerow(COLUMNS)
+    writer.writerows(
+        (c.id, c.word, examples.gold.get(c.id, ""), senses[c.id], c.positions, c.text)
+        for c in examples.inputs
+    )
+    write_text(path, table.getvalue(), ".csv")
+
+
+def _id(row: Mapping[str, str], number: int, where: str) -> str:
+    if id := row.get("context_id", str(number)).strip():
+        return id
+    raise UserError(f"{where}: context_id is empty. Give every row an id, or remove the column.")
+
+
+def _word(row: Mapping[str, str]) -> str:
+    return row.get("word", "").strip().lower()

@@ -1,0 +1,73 @@
+"""Substitutes for a target word from a masked language model, decoded in one pass."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import AutoModelForMaskedLM
+
+from baselines.engine.runtime import Runtime
+from baselines.wsi.contexts import Passage
+from baselines.wsi.encoder import Encoder
+
+LENGTHS = (1, 2, 3)  # of a substitute, in subwords
+SLOTS = {length: slice(sum(range(length)), sum(range(length + 1))) for length in LENGTHS}
+
+
+class MaskedModel(Encoder):
+    auto_class = AutoModelForMaskedLM
+
+    def states(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
+        """Give what enters the output layer. Running that layer at every place would double the work."""
+        taken = []
+
+        def take(_: torch.nn.Module, arguments: tuple[torch.Tensor]) -> torch.Tensor:
+            taken.append(arguments[0])
+            return arguments[0][:, :0]
+
+        with self.model.get_output_embeddings().register_forward_pre_hook(take):
+            self.model(**inputs)
+        return taken[0]
+
+    def mask_states(
+        self, passages: Sequence[Passage], conjunction: str, runtime: Runtime
+    ) -> NDArray[np.float32]:
+        """Average the states at the masks of «target or _» and «_ or target»: (passages, slots, size)."""
+        joint = self.tokenizer(f" {conjunction}", add_special_tokens=False).input_ids
+        sequences, places = [], []
+        for (row, (left, target, right)), length in product(enumerate(map(self.cut, passages)), LENGTHS):
+            for before, after in ((left + target + joint, right), (left, joint + target + right)):
+                sequences.append(before + [self.tokenizer.mask_token_id] * length + after)
+                places.append((row, SLOTS[length], slice(len(before), len(before) + length)))
+        size = self.model.get_output_embeddings().in_features
+        means = np.zeros((len(passages), sum(LENGTHS), size), np.float32)
+        for index, states in self.run(sequences, runtime):
+            row, slots, masks = places[index]
+            means[row, slots] += states[masks].numpy() / 2
+        return means
+
+    def spell(self, words: Sequence[str]) -> list[list[int]]:
+        """Give each word's subwords, or none if the tokenizer does not know it."""
+        spelled = (
+            self.tokenizer([f" {word}" for word in words], add_special_tokens=False).input_ids
+            if words
+            else []
+        )
+        return [[] if self.tokenizer.unk_token_id in subwords else subwords for subwords in spelled]
+
+    @torch.no_grad()
+    def logits(self, states: torch.Tensor, words: torch.Tensor) -> torch.Tensor:
+        """Sum each word's logits: (passages, length, size) and (words, length) give (passages, words).
+
+        Words of one length share the softmax's denominator, so they rank as by their log-probability.
+        """
+        layer, total = self.model.get_output_embeddings(), torch.zeros(len(states), len(words))
+        for place, subwords in enumerate(words.T):
+            distinct, inverse = subwords.unique(return_inverse=True)
+            bias = None if layer.bias is None else layer.bias[distinct].cpu()
+            total += torch.nn.functional.linear(states[:, place], layer.weight[distinct].cpu(), bias)[
+                :, inverse
+            ]
+        return total

@@ -1,0 +1,154 @@
+"""AdaGram as a baseline: it learns senses from a corpus, and gives each context the likeliest."""
+
+import logging
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from baselines.core.errors import UserError, require_number, some, unknown
+from baselines.core.files import read_text, write_text
+from baselines.core.interfaces import Baseline, Examples, Learner
+from baselines.engine.runtime import Runtime
+from baselines.engine.settings import TrainerSettings
+from baselines.wsi import text
+from baselines.wsi.contexts import Context, Sense, by_word, passage
+from baselines.wsi.corpus import load_corpus
+from baselines.wsi.models.adagram import numba_step, torch_step
+from baselines.wsi.models.adagram.learner import AdaGramLearner, keep_chances
+from baselines.wsi.models.adagram.model import MIN_PROBABILITY, SenseModel
+
+KERNELS = ("auto", "numba", "torch")
+
+log = logging.getLogger(__name__)
+
+
+class AdaGram(Baseline[Context, Sense]):
+    """`configs/baseline/adagram.yaml` says what each setting does."""
+
+    learns_from_gold = False
+    track = "knowledge-free"
+
+    def __init__(
+        self,
+        *,
+        corpus: str,
+        lemmas: bool,
+        min_count: int,
+        max_corpus_words: int | None,
+        size: int,
+        senses: int,
+        alpha: float,
+        window: int,
+        subsample: float,
+        word2vec_epochs: int,
+        context_words: int,
+        kernel: str,
+        tokens_at_once: int,
+    ) -> None:
+        super().__init__()
+        whole = {"size": size, "senses": senses, "window": window, "context_words": context_words}
+        for key, value in (whole | {"tokens_at_once": tokens_at_once}).items():
+            require_number(f"baseline.{key}", value, 1, whole=True)
+        require_number("baseline.alpha", alpha, 1e-6)
+        require_number("baseline.subsample", subsample, 0, 0.5)
+        require_number("baseline.word2vec_epochs", word2vec_epochs, 0, whole=True)
+        if kernel not in KERNELS:
+            raise unknown("baseline.kernel", kernel, KERNELS)
+        self._corpus = partial(
+            load_corpus, corpus, lemmas=lemmas, min_count=min_count, max_words=max_corpus_words
+        )
+        self._start = partial(
+            SenseModel.start,
+            senses=senses,
+            alpha=alpha,
+            epochs=word2vec_epochs,
+            vector_size=size,
+            window=window,
+            sample=subsample,
+        )
+        self._lemmas, self._alpha, self._window, self._subsample = lemmas, alpha, window, subsample
+        self._context_words, self._kernel, self._tokens_at_once = context_words, kernel, tokens_at_once
+        self._model: SenseModel
+        self._corpus_digest: str
+
+    def prepare(self, train: Examples[Context, Sense]) -> None:
+        if not hasattr(self, "_model"):
+            corpus = self._corpus()
+            frequencies = torch.from_numpy(corpus.counts) * keep_chances(corpus, self._subsample)
+            self._model, self._corpus_digest = self._start(corpus, frequencies), corpus.digest()
+        self._require_same_corpus()
+        self.revisions["corpus"] = self._corpus_digest
+
+    def learner(
+        self, train: Examples[Context, Sense], runtime: Runtime, settings: TrainerSettings
+    ) -> Learner:
+        if runtime.processes > 1:
+            raise UserError("AdaGram trains in one process, on threads or a GPU. Start it without torchrun.")
+        self._require_same_corpus()
+        on_cpu = self._kernel == "numba" or (self._kernel == "auto" and runtime.device.type == "cpu")
+        parameters = self._model.parameters.to(torch.device("cpu") if on_cpu else runtime.device)
+        self._model.parameters = parameters
+        step, width = (numba_step, torch.get_num_threads()) if on_cpu else (torch_step, self._tokens_at_once)
+
+        def learn(tokens: torch.Tensor, rate: float) -> float:
+            return float(step.learn(parameters, tokens, self._window, self._alpha, rate, width))
+
+        return AdaGramLearner(parameters, self._corpus(), self._subsample, learn)
+
+    def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
+        senses, unknown_words = dict.fromkeys((context.id for context in inputs), "1"), []
+        for word, contexts in by_word(inputs).items():
+            if (number := self._number(word)) is None:
+                unknown_words.append(word)
+                continue
+            for context in contexts:
+                left, _, right = passage(context)
+                around = self._known(left)[-self._context_words :] + self._known(right)[: self._context_words]
+                senses[context.id] = str(self._model.disambiguate(number, around) + 1)
+        if unknown_words:
+            log.warning("The corpus lacks %s, so each gets one cluster.", some(unknown_words))
+        return senses
+
+    def senses(self, word: str, neighbours: int) -> list[dict[str, Any]]:
+        """List a word's senses under the labels that `predict` gives."""
+        if (number := self._number(word)) is None:
+            raise UserError(
+                f"The model does not know {word!r}: its corpus had it too seldom. Try another word."
+            )
+        return [
+            {
+                "sense": str(k + 1),
+                "probability": share,
+                "neighbours": self._model.neighbours(number, k, neighbours),
+            }
+            for k, share in enumerate(self._model.priors(number).tolist())
+            if share >= MIN_PROBABILITY
+        ]
+
+    def save(self, folder: Path) -> None:
+        write_text(folder / "corpus.sha256", self._corpus_digest)
+        self._model.save(folder)
+
+    def load(self, folder: Path) -> None:
+        self._model = SenseModel.load(folder, self._alpha)
+        self._corpus_digest = read_text(folder / "corpus.sha256")
+
+    def _require_same_corpus(self) -> None:
+        if self._corpus().digest() != self._corpus_digest:
+            raise UserError(
+                "The corpus differs from the one that the model's vocabulary and tree were built on. "
+                "Name that corpus with corpus=, or train a new model."
+            )
+
+    def _number(self, word: str) -> int | None:
+        form = text.normalize(word)
+        return self._model.numbers.get(
+            form, self._model.numbers.get(text.lemma(form)) if self._lemmas else None
+        )
+
+    def _known(self, part: str) -> list[int]:
+        numbers = self._model.numbers
+        return [numbers[word] for word in text.words(part, lemmas=self._lemmas) if word in numbers]

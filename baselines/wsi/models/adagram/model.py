@@ -1,0 +1,100 @@
+"""AdaGram's parameters, and what can be read from them."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+
+from baselines.core.files import read_text, write_json
+from baselines.wsi.corpus import Corpus
+from baselines.wsi.word2vec import skip_gram
+
+MIN_PROBABILITY = 1e-3  # a sense that is less likely does not exist
+MIN_POSTERIOR = 1e-10  # a sense that is less likely in a context learns nothing from it
+LEARNED = ("senses", "nodes", "counts")
+
+
+@dataclass(frozen=True)
+class Parameters:
+    senses: Tensor  # (words, senses, size): u
+    nodes: Tensor  # (words - 1, size): v, of the Huffman tree's inner nodes
+    counts: Tensor  # (words, senses): n, in double precision
+    frequencies: Tensor  # (words,): f, the times that an epoch meets each word
+    paths: Tensor  # (words, depth): the nodes from the root to each word
+    signs: Tensor  # (words, depth): +1 or -1 for the turn at each node, and 0 past the path's end
+
+    def to(self, device: torch.device) -> Self:
+        return type(self)(**{name: tensor.to(device) for name, tensor in vars(self).items()})
+
+
+class SenseModel:
+    def __init__(self, words: list[str], parameters: Parameters, alpha: float) -> None:
+        self.words, self.parameters, self.alpha = words, parameters, alpha
+        self.numbers = {word: number for number, word in enumerate(words)}
+
+    @classmethod
+    def start(
+        cls, corpus: Corpus, frequencies: Tensor, senses: int, alpha: float, *, epochs: int, **options: Any
+    ) -> Self:
+        """gensim builds the tree. With `epochs`, its skip-gram also starts the nodes and the first senses."""
+        gensim = skip_gram(corpus, epochs=epochs, hs=1, negative=0, **options)
+        words, size = corpus.words, gensim.vector_size
+        turns = [torch.tensor(gensim.wv.get_vecattr(word, "code"), dtype=torch.int8) for word in words]
+        paths = [torch.tensor(gensim.wv.get_vecattr(word, "point").astype("int32")) for word in words]
+        counts = torch.zeros(len(words), senses, dtype=torch.float64)
+        counts[:, 0] = frequencies
+        parameters = Parameters(
+            senses=torch.empty(len(words), senses, size).uniform_(-0.5 / size, 0.5 / size),
+            nodes=torch.empty(len(words) - 1, size).uniform_(-0.5 / size, 0.5 / size),
+            counts=counts,
+            frequencies=frequencies.double(),
+            paths=torch.nn.utils.rnn.pad_sequence(paths, batch_first=True),
+            signs=torch.nn.utils.rnn.pad_sequence([1 - 2 * code for code in turns], batch_first=True),
+        )
+        if epochs:
+            parameters.senses[:, 0] = torch.from_numpy(gensim.wv[words])
+            parameters.nodes.copy_(torch.from_numpy(gensim.syn1[:-1]))
+        return cls(words, parameters, alpha)
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "words.json", self.words)
+        save_file(vars(self.parameters), folder / "model.safetensors")
+
+    @classmethod
+    def load(cls, folder: Path, alpha: float) -> Self:
+        words = json.loads(read_text(folder / "words.json"))
+        return cls(words, Parameters(**load_file(folder / "model.safetensors")), alpha)
+
+    def priors(self, words: int | slice) -> Tensor:
+        """Give E π, the share of the stick that each sense expects."""
+        own, later = stick(self.parameters.counts[words], self.alpha)
+        taken = own / (own + later)
+        taken[..., -1] = 1
+        return taken * torch.cat([torch.ones_like(taken[..., :1]), 1 - taken[..., :-1]], -1).cumprod(-1)
+
+    def disambiguate(self, word: int, context: Sequence[int]) -> int:
+        p, around = self.parameters, list(context)
+        signs = p.signs[around].flatten()
+        dots = p.senses[word] @ p.nodes[p.paths[around].flatten()].T  # (senses, steps of all the paths)
+        likelihoods = (torch.nn.functional.logsigmoid(signs * dots) * signs.abs()).sum(-1)
+        priors = self.priors(word)
+        return int((priors.log() + likelihoods).masked_fill(priors < MIN_PROBABILITY, -torch.inf).argmax())
+
+    def neighbours(self, word: int, sense: int, count: int) -> list[str]:
+        """Give the words that have a sense nearest to this one, by cosine."""
+        senses = self.parameters.senses
+        nearness = senses @ senses[word, sense] / senses.norm(dim=-1)
+        nearness = nearness.masked_fill(self.priors(slice(None)) < MIN_PROBABILITY, -torch.inf).amax(-1)
+        nearness[word] = -torch.inf
+        return [self.words[number] for number in nearness.topk(min(count, len(self.words) - 1)).indices]
+
+
+def stick(counts: Tensor, alpha: float) -> tuple[Tensor, Tensor]:
+    """Give a and b of each sense's Beta distribution."""
+    from_here = counts.flip(-1).cumsum(-1).flip(-1)
+    return 1 + counts, alpha + (from_here - counts).clamp(min=0)

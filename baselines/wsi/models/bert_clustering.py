@@ -1,0 +1,53 @@
+"""Clusters of an encoder's vectors at the target word."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import require_number
+from baselines.core.interfaces import Examples
+from baselines.engine.pretrained import require_known_words, resolved_revision
+from baselines.engine.runtime import Runtime
+from baselines.wsi.clustering import Matrix, similarities
+from baselines.wsi.contexts import Context, Passage, Sense
+from baselines.wsi.encoder import Encoder
+from baselines.wsi.models.clustered import Clustered
+
+
+class BertClustering(Clustered):
+    """`configs/baseline/bert_clustering.yaml` says what each setting does."""
+
+    views: Sequence[str] = ("target", "target+context")
+
+    def __init__(
+        self, *, model: str, revision: str | None, context: int, predict_batch_size: int, **clustering: Any
+    ) -> None:
+        super().__init__(**clustering)
+        require_number("baseline.context", context, 0, whole=True)
+        require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
+        self._model, self._revision = model, revision
+        self._context, self._batch_size = context, predict_batch_size
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        encoder = Encoder(self._model, self._revision, self._context, self._batch_size)
+        self.revisions[self._model] = resolved_revision(self._model, self._revision)
+        return encoder
+
+    def prepare(self, train: Examples[Context, Sense]) -> None:
+        require_known_words(self._encoder.tokenizer, sorted({context.word for context in train.inputs}))
+
+    def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        vectors = self._encoder.vectors(passages, runtime)
+        target = similarities(vectors["target"], centred=True)
+        yield "target", target
+        yield "target+context", (target + similarities(vectors["context"], centred=True)) / 2
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        self._encoder.save(folder / "encoder")
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        self._encoder = Encoder(folder / "encoder", None, self._context, self._batch_size)

@@ -1,0 +1,133 @@
+"""What the clustering baselines share: all but how alike two contexts are."""
+
+import json
+import logging
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from tqdm.auto import tqdm
+
+from baselines.core.errors import UserError, require_number, unknown
+from baselines.core.files import read_text, write_json
+from baselines.core.interfaces import Baseline, Examples
+from baselines.engine.runtime import Runtime
+from baselines.wsi.clustering import LINKAGES, Labels, Matrix, Setting, best_setting, partitions
+from baselines.wsi.contexts import Context, Passage, Sense, by_word, passage
+from baselines.wsi.metric import adjusted_rand_index
+
+MAX_CONTEXTS = 10_000  # of one word: time and memory grow with the square
+SENSE_LIMITS = (2, 3, 4, 6, 8)
+
+log = logging.getLogger(__name__)
+
+
+class Word:
+    """A word's distinct passages, sorted, so that the order of the rows cannot matter."""
+
+    def __init__(self, contexts: Sequence[Context]) -> None:
+        self.name = contexts[0].word
+        own = {context.id: passage(context) for context in contexts}
+        self.passages = sorted(set(own.values()))
+        rows = {passage: row for row, passage in enumerate(self.passages)}
+        self._rows = {id: rows[passage] for id, passage in own.items()}
+
+    def senses(self, labels: Labels) -> dict[str, Sense]:
+        return {id: str(labels[row]) for id, row in self._rows.items()}
+
+
+class Clustered(Baseline[Context, Sense]):
+    """The arguments are the settings until `tune` chooses better ones. With `tune` off, they stay."""
+
+    needs_training = False
+    track = "knowledge-free"
+    views: Sequence[str]
+
+    def __init__(self, *, view: str, linkage: str, max_senses: int, tune: bool) -> None:
+        super().__init__()
+        for key, value, choices in (("view", view, self.views), ("linkage", linkage, LINKAGES)):
+            if value not in choices:
+                raise unknown(f"baseline.{key}", value, choices)
+        require_number("baseline.max_senses", max_senses, 1, whole=True)
+        self._default = self._setting = Setting(view, linkage, max_senses)
+        self.learns_from_gold = tune
+
+    @abstractmethod
+    def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        """Encode one word's passages once, and yield each of `views` with its matrix of similarities."""
+
+    def assign(self, word: Word, runtime: Runtime) -> Labels | None:
+        """Give labels for a word that needs no clustering."""
+        return None
+
+    def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
+        view, linkage, limit = self._setting
+        senses: dict[str, Sense] = {}
+        for word in _words(inputs, runtime):
+            if (labels := self.assign(word, runtime)) is None:
+                similarity = next(
+                    matrix for name, matrix in self.compare(word.passages, runtime) if name == view
+                )
+                [labels] = partitions(similarity, linkage, [limit])
+            senses |= word.senses(labels)
+        return senses
+
+    def tune(self, train: Examples[Context, Sense], runtime: Runtime) -> dict[str, Sense] | None:
+        if not self.learns_from_gold:
+            return None
+        if not train.gold:
+            raise UserError(
+                "There is no gold_sense_id to tune on. Add labels, or `predict` without training."
+            )
+        labelled = {context.word for context in train.inputs if context.id in train.gold}
+        contexts = [context for context in train.inputs if context.word in labelled]
+        tried = [(w, self._try_all(w, runtime), self.assign(w, runtime)) for w in _words(contexts, runtime)]
+        scores = {
+            word.name: {
+                setting: _weighted_ari(word.senses(labels), train.gold) for setting, labels in cuts.items()
+            }
+            for word, cuts, _ in tried
+        }
+        self._setting = best_setting(scores, self._default)
+        log.info("Chose %s.", ", ".join(f"{key}={value}" for key, value in self._setting._asdict().items()))
+        held_out: dict[str, Sense] = {}
+        for word, cuts, assigned in tried:
+            clustered = cuts[best_setting(scores, self._default, without=word.name)]
+            held_out |= word.senses(clustered if assigned is None else assigned)
+        return held_out
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "clustering.json", self._setting._asdict())
+
+    def load(self, folder: Path) -> None:
+        if self.learns_from_gold:
+            self._setting = Setting(**json.loads(read_text(folder / "clustering.json")))
+
+    def _try_all(self, word: Word, runtime: Runtime) -> dict[Setting, Labels]:
+        limits = sorted({*SENSE_LIMITS, self._default.max_senses})
+        return {
+            Setting(view, linkage, limit): labels
+            for view, similarity in self.compare(word.passages, runtime)
+            for linkage in LINKAGES
+            for limit, labels in zip(limits, partitions(similarity, linkage, limits), strict=True)
+        }
+
+
+def _words(contexts: Sequence[Context], runtime: Runtime) -> Iterator[Word]:
+    groups = by_word(contexts)
+    for name, group in groups.items():
+        if len(group) > MAX_CONTEXTS:
+            raise UserError(
+                f"{name!r} has {len(group)} contexts. Cluster a sample of {MAX_CONTEXTS} or fewer."
+            )
+    with tqdm(
+        desc="cluster", total=len(contexts), unit="context", delay=5, disable=not runtime.is_main
+    ) as bar:
+        for group in groups.values():
+            yield Word(group)
+            bar.update(len(group))
+
+
+def _weighted_ari(senses: Mapping[str, Sense], gold: Mapping[str, Sense]) -> float:
+    ids = [id for id in senses if id in gold]
+    return len(ids) * adjusted_rand_index([gold[id] for id in ids], [senses[id] for id in ids])

@@ -1,0 +1,99 @@
+"""The knowledge-rich baseline: each context goes to the dictionary sense that reads most like it."""
+
+import json
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.metrics.pairwise import cosine_similarity
+
+from baselines.core.errors import require_number
+from baselines.core.files import digest, read_text, write_json
+from baselines.core.interfaces import Examples
+from baselines.engine import pretrained
+from baselines.engine.runtime import Runtime
+from baselines.wsi.clustering import Labels, Matrix, similarities
+from baselines.wsi.contexts import Context, Passage, Sense
+from baselines.wsi.dictionary import Entry, read_senses, wiktionary
+from baselines.wsi.models.clustered import Clustered, Word
+from baselines.wsi.text import normalize
+
+
+class SenseInventory(Clustered):
+    """`configs/baseline/sense_inventory.yaml` says what each setting does."""
+
+    track = "knowledge-rich"
+    views = ("sentence",)
+
+    def __init__(
+        self,
+        *,
+        dictionary: str | None,
+        model: str,
+        revision: str | None,
+        context_words: int,
+        predict_batch_size: int,
+        **clustering: Any,
+    ) -> None:
+        super().__init__(**clustering)
+        require_number("baseline.context_words", context_words, 1, whole=True)
+        require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
+        self._file, self._model, self._revision = dictionary, model, revision
+        self._context_words, self._batch_size = context_words, predict_batch_size
+        self._last: tuple[Sequence[Passage], Matrix] | None = None
+
+    @cached_property
+    def _entries(self) -> dict[str, Entry] | None:
+        return read_senses(Path(self._file)) if self._file else None
+
+    @cached_property
+    def _encoder(self) -> Any:
+        return pretrained.load_sentence_encoder(self._model, self._revision)
+
+    def prepare(self, train: Examples[Context, Sense]) -> None:
+        self._entry(train.inputs[0].word)  # a bad dictionary should fail before the model loads
+        self.revisions["dictionary"] = digest(self._entries) if self._entries else "wiki-ru-wordnet 1.0.3"
+        pretrained.require_known_words(self._encoder.tokenizer, sorted({c.word for c in train.inputs}))
+        self.revisions[self._model] = pretrained.resolved_revision(self._model, self._revision)
+
+    def assign(self, word: Word, runtime: Runtime) -> Labels | None:
+        entry = self._entry(word.name)
+        if len(entry) < 2:  # the task's words are ambiguous, so a lone sense means that some are missing
+            return None
+        vectors = self._encode([text for texts in entry.values() for text in texts], runtime)
+        ends = np.cumsum([len(texts) for texts in entry.values()])
+        senses = np.stack([part.mean(0) for part in np.split(vectors, ends[:-1])])
+        nearest = cosine_similarity(self._vectors(word.passages, runtime), senses).argmax(1)
+        labels: Labels = np.array(list(entry))[nearest]
+        return labels
+
+    def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        yield "sentence", similarities(self._vectors(passages, runtime), centred=True)
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        write_json(folder / "dictionary.json", self._entries)
+        with pretrained.quiet():
+            self._encoder.save(str(folder / "encoder"), create_model_card=False)
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        self._entries = json.loads(read_text(folder / "dictionary.json"))
+        self._encoder = pretrained.load_sentence_encoder(folder / "encoder")
+
+    def _entry(self, word: str) -> Entry:
+        return self._entries.get(normalize(word), {}) if self._entries else wiktionary(word)
+
+    def _vectors(self, passages: Sequence[Passage], runtime: Runtime) -> Matrix:
+        """Tuning both clusters and assigns a word, so its vectors are kept for the second call."""
+        if self._last is None or self._last[0] is not passages:
+            self._last = passages, self._encode([p.around(self._context_words) for p in passages], runtime)
+        return self._last[1]
+
+    def _encode(self, texts: list[str], runtime: Runtime) -> Matrix:
+        options = {"batch_size": self._batch_size, "device": str(runtime.device), "show_progress_bar": False}
+        with runtime.autocast():
+            vectors: Matrix = self._encoder.encode(texts, normalize_embeddings=True, **options)
+        return vectors

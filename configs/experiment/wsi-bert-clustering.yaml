@@ -1,0 +1,12 @@
+# @package _global_
+# Clusters of LaBSE's vectors: add dataset=
+defaults:
+  - override /dataset: wiki-wiki
+  - override /baseline: bert_clustering
+  - override /task: wsi
+
+seed: 0
+
+baseline:
+  model: sentence-transformers/LaBSE
+  revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b

@@ -1,0 +1,159 @@
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from gensim.models import KeyedVectors
+
+from baselines import workflows
+from baselines.engine.runtime import Runtime
+from baselines.wsi.clustering import LINKAGES, partitions, similarities
+from baselines.wsi.contexts import Passage
+from baselines.wsi.dictionary import definition_and_examples, wiktionary
+from baselines.wsi.encoder import Encoder
+from baselines.wsi.masked import SLOTS, MaskedModel
+from baselines.wsi.models import clustered
+from baselines.wsi.models.bert_clustering import BertClustering
+from tests import runs, tiny
+from tests.wsi import topics
+
+
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_the_silhouette_finds_the_number_of_senses_within_the_limit(linkage):
+    vectors = np.repeat(np.eye(3), 5, axis=0) + np.random.default_rng(0).normal(0, 0.05, (15, 3))
+    found = partitions(similarities(vectors), linkage, [1, 2, 8])
+    assert [len(set(labels)) for labels in found] == [1, 2, 3]
+
+
+@pytest.mark.parametrize(
+    "baseline",
+    [
+        "adagram",
+        "bert_clustering",
+        "one_cluster",
+        "sense_inventory",
+        "singletons",
+        "substitutes",
+        "word2vec_clustering",
+    ],
+)
+def test_the_order_of_rows_changes_no_partition(baseline, wsi_settings):
+    """Mixed topics, repeats and empty contexts make the ties that an order could break."""
+    chance, vocabulary = random.Random(0), [*topics.TOPICS["animals"][:2], *topics.TOPICS["tools"][:2]]
+    texts = ["", "", "ключ", *(" ".join([*chance.choices(vocabulary, k=2), "ключ"]) for _ in range(30))]
+    rows = [{"context_id": n, "word": "ключ", "context": text} for n, text in enumerate(texts)]
+    run = workflows.train(*wsi_settings[baseline])
+    found = []
+    for _ in range(3):
+        found.append(
+            topics.partition(workflows.predict(run=run, input=topics.write_table(Path("in.csv"), rows)))
+        )
+        chance.shuffle(rows)
+    assert found[0] == found[1] == found[2]
+    assert len(found[0]) > 1 or baseline == "one_cluster"
+
+
+class TwoViews(BertClustering):
+    """One view suits the first word alone, and the other the second."""
+
+    views = ("замок", "ключ")
+
+    save, load = clustered.Clustered.save, clustered.Clustered.load
+
+    def prepare(self, train):
+        pass
+
+    def compare(self, passages, runtime):
+        is_tool = [any(tool in p.left for tool in topics.TOPICS["tools"]) for p in passages]
+        for view in self.views:
+            right = view == passages[0].target
+            yield view, similarities(np.eye(2)[np.array(is_tool, int)]) if right else np.ones((12, 12))
+
+
+def test_a_words_own_gold_never_chooses_its_cross_validated_setting():
+    table = topics.write_table(Path("two.csv"), [row for row in topics.rows() if row["word"] != "кран"])
+    baseline = {"_target_": f"{__name__}.TwoViews", "view": "замок"}
+    run = workflows.train(task="wsi", train_file=table, baseline=baseline)
+    assert runs.record(run)["cross_validated"]["scores"] == {"ari": 0}
+    assert workflows.evaluate(run=run, gold=table)["scores"] == {"ari": 0.5}
+
+
+def test_tuning_encodes_each_context_once(wsi_settings, monkeypatch):
+    seen, vectors = [], Encoder.vectors
+    monkeypatch.setattr(
+        Encoder, "vectors", lambda self, some, where: seen.extend(some) or vectors(self, some, where)
+    )
+    run = workflows.train(*wsi_settings["bert_clustering"])
+    assert len(seen) == len(set(seen)) == len({row["context"] for row in topics.rows()})
+    assert runs.record(run)["cross_validated"]["scores"] == {"ari": 1}
+
+
+def test_too_many_contexts_of_a_word_are_refused(wsi_settings, refusal, monkeypatch):
+    monkeypatch.setattr(clustered, "MAX_CONTEXTS", 10)
+    assert "has 12 contexts" in refusal("train", *wsi_settings["bert_clustering"])
+
+
+@pytest.mark.parametrize("build", [tiny.bert, tiny.xlm_roberta, tiny.roberta])
+def test_a_long_context_is_cut_around_the_target(build, tmp_path):
+    encoder = Encoder(build(tmp_path), None, 4, 2)
+    left, target, right = encoder.cut(Passage("весь день " * 3000, "Казани", " шёл дождь" * 3000))
+    assert encoder.tokenizer.decode(target).strip() == "Казани"
+    assert len(left) == len(right) == 4 + 1
+
+
+@pytest.mark.parametrize("build", [tiny.bert, tiny.xlm_roberta, tiny.roberta])
+def test_substitutes_rank_as_the_whole_model_ranks_them(build, tmp_path):
+    masked = MaskedModel(build(tmp_path), None, 8, 4)
+    tokenizer = masked.tokenizer
+    passage = Passage("Вчера ", "Чехов", " шёл")
+    left, target, right = masked.cut(passage)
+    [joint], masks = masked.spell(["и"]), [tokenizer.mask_token_id] * 2
+    words = torch.randint(5, len(tokenizer), (50, 2))
+    expected = 0
+    for before, after in ((left + target + joint, right), (left, joint + target + right)):
+        logits = masked.model(torch.tensor([before + masks + after])).logits[0, len(before) :]
+        expected += logits.log_softmax(-1)[[0, 1], words].sum(-1).detach() / 2
+    states = torch.from_numpy(masked.mask_states([passage], "и", Runtime("cpu", "fp32")))
+    [found] = masked.logits(states[:, SLOTS[2]], words)
+    torch.testing.assert_close(found - found.mean(), expected - expected.mean(), atol=1e-4, rtol=0)
+
+
+def test_substitutes_work_without_an_encoder(wsi_settings):
+    run = workflows.train(*wsi_settings["substitutes"], "baseline.encoder=null")
+    assert runs.record(run)["cross_validated"]["scores"]["ari"] > 0.95
+    assert not (run / "model/encoder").exists()
+
+
+@pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin.gz"])
+def test_a_users_vectors_need_no_training(name, contexts_file):
+    vectors = KeyedVectors(2)
+    for axis, words in enumerate(topics.TOPICS.values()):
+        vectors.add_vectors([f"{word}_NOUN" for word in words], np.eye(2)[[axis] * len(words)])
+    vectors.save_word2vec_format(name, binary=".bin" in name)
+    settings = ["task=wsi", "baseline=word2vec_clustering", f"baseline.vectors={name}"]
+    assert workflows.evaluate(*settings, gold=contexts_file)["scores"] == {"ari": 1}
+
+
+def test_a_word_that_the_dictionary_lacks_is_clustered(wsi_settings, contexts_file, command):
+    dictionary = topics.write_table(Path("senses.csv"), topics.dictionary_rows(["Замок", "ключ"]), ";")
+    printed = command(
+        "train", *wsi_settings["sense_inventory"], f"baseline.dictionary={dictionary}", "run_dir=run"
+    )
+    dictionary.unlink()
+    senses = workflows.predict(run="run", input=contexts_file)
+    assert [senses[id] for id in ("1", "7", "13", "19")] == ["animals", "tools"] * 2
+    assert {senses["25"], senses["31"]} == {"1", "2"}
+    assert "Track: knowledge-rich" in printed
+
+
+def test_wiki_markup_gives_a_definition_and_its_examples():
+    markup = "{{устар.}} [[крепость]] феодала {{пример|Старый {{выдел|замок}}.|Гоголь}} {{пример|}}"
+    assert definition_and_examples(markup) == ["крепость феодала", "Старый замок."]
+
+
+def test_wiktionary_has_the_senses_of_an_ambiguous_word():
+    definitions = " ".join(texts[0] for texts in wiktionary("лук").values())
+    assert "оружия" in definitions
+    assert "растени" in definitions
+    assert wiktionary("x' OR 1=1 --") == {}

@@ -1,0 +1,35 @@
+"""Our reading and scoring against the figures that the organisers published."""
+
+import pytest
+
+from baselines import workflows
+from baselines.wsi.contexts import passage
+from baselines.wsi.datasets import Russe
+from tests.runs import present
+
+PUBLISHED = {
+    "wiki-wiki": 0.392449,
+    "bts-rnc": 0.223731,
+    "active-dict": 0.159930,
+    "active-rnc": 0.094297,
+    "active-rutenten": 0.195162,
+    "bts-rutenten": 0.243056,
+}
+SIZES = {"wiki-wiki": (7, 638), "bts-rnc": (51, 6556), "active-dict": (168, 3729)}
+
+
+@pytest.mark.parametrize("name", PUBLISHED)
+def test_the_organisers_adagram_gets_its_published_score(name):
+    gold = present(Russe(name).source("train").location)
+    output = present(gold.with_name("train.baseline-adagram.csv"))
+    for named in ({}, {"dataset": name}):
+        report = workflows.evaluate(task="wsi", predictions=output, **named)
+        assert round(report["scores"]["ari"], 6) == PUBLISHED[name]
+
+
+@pytest.mark.parametrize("name", SIZES)
+def test_every_test_row_is_read_and_has_a_target(name):
+    present(Russe(name).source("test").location)
+    contexts = Russe(name).read("test").inputs
+    assert (len({context.word for context in contexts}), len(contexts)) == SIZES[name]
+    assert all(passage(context).target for context in contexts)
