@@ -33,8 +33,8 @@ demo: $(INSTALLED)
 		'  python train.py --help'
 
 # A RUSSE 2018 submission, with its score on the training words.
-DATASET := wiki-wiki
-TRACK := knowledge-free
+DATASET ?= wiki-wiki
+TRACK ?= knowledge-free
 SYSTEM_knowledge-free = experiment=wsi-$(DATASET)
 SYSTEM_knowledge-rich = experiment=wsi-sense-inventory dataset=$(DATASET)
 submission: RUN := runs/$(DATASET)-$(TRACK)-$(shell date +%Y%m%d-%H%M%S)

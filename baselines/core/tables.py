@@ -10,6 +10,7 @@ from baselines.core.files import read_text
 
 SEPARATORS = "\t,;"
 MAX_TITLE_LINES = 20
+QUOTING = 'Put a cell that has quotes in quotes, and double its own: """Замок"" Кафки".'
 
 
 def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[str, dict[str, str]]]:
@@ -22,19 +23,24 @@ def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[str, dic
         try:
             cells = next(reader, None)
         except csv.Error as error:
-            raise UserError(
-                f"{where}: not a row of a table ({error}). Put a cell that has quotes in quotes, "
-                'and double its own: """Замок"" Кафки".'
-            ) from None
+            raise UserError(f"{where}: not a row of a table ({error}). {QUOTING}") from None
         if cells is None:
             return
-        if "".join(cells[len(columns) :]).strip():
-            raise UserError(
-                f"{where}: {len(cells)} cells under {len(columns)} columns. "
-                f"Put a cell that has {separator!r} in quotes."
-            )
         if "".join(cells).strip() and _names(cells) != columns:  # joined files repeat their header
+            _check_row(cells, columns, required, separator, where)
             yield where, dict(zip(columns, cells + [""] * len(columns), strict=False))
+
+
+def _check_row(
+    cells: list[str], columns: list[str], required: Collection[str], separator: str, where: str
+) -> None:
+    if "".join(cells[len(columns) :]).strip() or set(required) & set(columns[len(cells) :]):
+        raise UserError(
+            f"{where}: {len(cells)} cells under {len(columns)} columns. Give each column a cell, and put "
+            f"one that has {separator!r} or a line break in quotes, with no space before them."
+        )
+    if separator == "\t" and any("\t" in cell.partition("\n")[2] for cell in cells):
+        raise UserError(f"{where}: a quote opens a cell that takes in the rows below. {QUOTING}")
 
 
 def _find_header(lines: Sequence[str], required: Collection[str], path: Path) -> tuple[int, str, list[str]]:

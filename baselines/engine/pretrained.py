@@ -9,7 +9,7 @@ import torch
 import transformers
 from huggingface_hub import try_to_load_from_cache
 
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, some
 
 MAX_UNKNOWN_SHARE = 0.5
 
@@ -18,6 +18,17 @@ def load_model(auto_class: Any, name: str | Path, revision: str | None = None, *
     """Load in fp32 whatever the checkpoint holds: autocast sets the precision of the arithmetic."""
     with _loading(name, revision):
         return auto_class.from_pretrained(name, revision=revision, dtype=torch.float32, **options)
+
+
+def load_whole_model(auto_class: Any, name: str | Path, revision: str | None = None) -> Any:
+    """Load a model that will not be trained, so that a random layer would stay random."""
+    model, report = load_model(auto_class, name, revision, output_loading_info=True)
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+        raise UserError(
+            f"{name} lacks weights that a {type(model).__name__} needs: {some(missing, 2)}. "
+            "Choose a model that was saved with them, such as FacebookAI/xlm-roberta-base."
+        )
+    return model
 
 
 def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:

@@ -54,6 +54,8 @@ def configure(verb: str, arguments: Sequence[str], keywords: Mapping[str, object
         conflicts.check_same_model(dict(leaves(config)), dict(leaves(stored)))
     else:
         _unpin_other_models(config["baseline"], base["baseline"], named)
+    if verb == "train" or stored:
+        conflicts.check_not_tuned(config["baseline"], named)
     conflicts.check_one_task(config, options("task"))
     return config
 
@@ -107,7 +109,7 @@ def _parse(arguments: Sequence[str], keywords: Mapping[str, object]) -> list[Ove
 
 
 def _from_files(verb: str, overrides: Sequence[Override], stored: Config | None) -> Config:
-    chosen = {"task": stored["task"]["name"]} if stored else {}
+    chosen = _files_of(stored) if stored else {}
     chosen |= {o.key_or_group: o.get_value_element_as_str() for o in overrides if _picks_files(o)}
     if "experiment" in chosen:  # its keys suit only its own baseline
         chosen.pop("baseline", None)
@@ -120,6 +122,15 @@ def _from_files(verb: str, overrides: Sequence[Override], stored: Config | None)
         for key in ("trainer", "seed"):
             config.pop(key, None)
     return {"dataset": None, **config}
+
+
+def _files_of(stored: Config) -> dict[str, str]:
+    """Name a run's task and baseline, whose file also has the recipe for training it further."""
+    chosen = {"task": stored["task"]["name"]}
+    for name in options("baseline"):
+        if f"_target_: {stored['baseline']['_target_']}\n" in read_text(CONFIG_DIR / f"baseline/{name}.yaml"):
+            chosen.setdefault("baseline", name)
+    return chosen
 
 
 def _baseline_alone(verb: str, base: Config, named: Mapping[str, object]) -> Config:

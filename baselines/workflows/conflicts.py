@@ -8,6 +8,19 @@ from baselines.core.errors import UserError
 from baselines.workflows.overrides import MODEL_KEYS
 
 DATA_KEYS = ("train_file", "input", "gold")
+# Once a model is built, these are a part of it.
+BUILT_IN = (
+    "vectors",
+    "dictionary",
+    "lemmas",
+    "min_count",
+    "max_corpus_words",
+    "size",
+    "senses",
+    "word2vec_epochs",
+    "vocabulary",
+)
+TUNED = ("baseline.view", "baseline.linkage", "baseline.max_senses")
 
 log = logging.getLogger(__name__)
 
@@ -32,9 +45,18 @@ def check_fixed_baseline(
 
 
 def check_same_model(settings: Mapping[str, Any], stored: Mapping[str, Any]) -> None:
-    for key in ("task.name", *MODEL_KEYS, *MODEL_KEYS.values(), "baseline.vectors", "baseline.dictionary"):
+    keys = ["task.name", *MODEL_KEYS, *MODEL_KEYS.values(), *(f"baseline.{key}" for key in BUILT_IN)]
+    if "baseline.vectors" in stored and not settings.get("resume"):  # word vectors are trained only once
+        keys += ["baseline.corpus", "baseline.window"]
+    for key in keys:
         if settings.get(key) != stored.get(key):
             raise UserError(f"The run has {key}={stored.get(key)}, not {settings.get(key)}. Leave that out.")
+
+
+def check_not_tuned(baseline: Mapping[str, Any], named: Collection[str]) -> None:
+    for key in TUNED:
+        if key in named and baseline.get("tune"):
+            raise UserError(f"Training chooses {key}. To set it yourself, add baseline.tune=false.")
 
 
 def check_one_task(config: Mapping[str, Any], tasks: Collection[str]) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 from baselines.core.errors import UserError, unknown
 from baselines.core.evaluation import Evaluation
 from baselines.core.files import require_writable, write_json
+from baselines.core.interfaces import Examples
 from baselines.core.run import Run
 from baselines.workflows.config import Config, build, configure, leaves, named_settings, stored_config
 from baselines.workflows.data import AnyTask, Part, read_labelled, read_split, require_records
@@ -126,6 +127,8 @@ def _run_baseline(config: Config, task: AnyTask, inputs: Sequence[Any]) -> dict[
     runtime = Runtime(config["device"], config["precision"])
     if run:
         baseline.load(run.model)
+    else:
+        baseline.prepare(Examples(inputs))
     if baseline.track:
         log.info("Track: %s", baseline.track)
     return runtime.predict(task, baseline, inputs)
@@ -137,6 +140,7 @@ def _keep_with_run(run: Run, part: Part, evaluation: Evaluation, config: Config)
         flatters = part.split in ("all", build(config["dataset"]).train_split)
     else:
         flatters = config["gold"] is not None and config["gold"] == trained["train_file"]
+    flatters |= part.examples.digest() == run.record["data"]["train"]  # a copy under another name
     if flatters and build(config["baseline"]).learns_from_gold:
         log.warning("The run was trained on this data, so these scores flatter it.")
     try:

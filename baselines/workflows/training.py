@@ -53,6 +53,11 @@ def train(*overrides: str, **keywords: object) -> Path:
 
     runtime = Runtime(config["device"], config["precision"])
     baseline = build(config["baseline"])
+    if baseline.learns_from_gold and not examples.gold:
+        raise UserError(
+            f"{config['train_file'] or train_name} has no labels to learn from. Add them, "
+            "or `predict` with a baseline that needs no training."
+        )
     runtime.reseed(config["seed"], 0)
     if source := resumed or parent:
         baseline.load(source.model)

@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
-from baselines.wsi.text import WORD, clean, normalize, same_lexeme
+from baselines.wsi.text import WORD, clean, same_lexeme
 
 Sense = str
 
@@ -45,25 +46,23 @@ def by_word(contexts: Iterable[Context]) -> dict[str, list[Context]]:
 
 def passage(context: Context) -> Passage:
     """A context that lacks its word gets the word put before it."""
-    text = context.text
-    if match := _at_positions(context) or _by_form(context):
-        return Passage(clean(text[: match.start()]), clean(match.group()), clean(text[match.end() :]))
-    return Passage("", clean(context.word), f": {clean(text)}")
+    if found := _find_target(context):
+        text, (start, stop) = context.text, found
+        return Passage(clean(text[:start]), clean(text[start:stop]), clean(text[stop:]))
+    return Passage("", clean(context.word), f": {clean(context.text)}")
 
 
-def _at_positions(context: Context) -> re.Match[str] | None:
-    def doubt(match: re.Match[str]) -> tuple[bool, bool]:  # some positions are hits like го|суда|рство
-        inside_word = context.text[match.start() - 1 : match.start()].isalpha()
-        return inside_word, not same_lexeme(match.group(), context.word)
+def _find_target(context: Context) -> tuple[int, int] | None:
+    """Prefer a form of the word at a position, then one anywhere, then whatever stands at a position.
 
-    matches = (WORD.search(context.text, start) for start in context.starts)
-    return min(filter(None, matches), key=doubt, default=None)
-
-
-def _by_form(context: Context) -> re.Match[str] | None:
-    if not WORD.fullmatch(context.word):  # a phrase, or a word with a hyphen
-        return re.search(rf"(?<!\w){re.escape(context.word)}\w*", context.text, re.IGNORECASE)
-    matches = list(WORD.finditer(context.text))
-    forms = (match for match in matches if same_lexeme(match.group(), context.word))
-    longer = (match for match in matches if normalize(match.group()).startswith(normalize(context.word)))
-    return next(forms, None) or next(longer, None)
+    Some positions are hits inside other words, as in го|суда|рство.
+    """
+    parts, words = WORD.findall(context.word), list(WORD.finditer(context.text))
+    if not parts:  # a number or a sign
+        start = context.text.find(context.word)
+        return (start, start + len(context.word)) if start >= 0 else None
+    runs = [words[first : first + len(parts)] for first in range(len(words) - len(parts) + 1)]
+    pointed = [run for at in context.starts if (run := next((r for r in runs if r[0].end() > at), None))]
+    forms = (run for run in pointed + runs if all(map(same_lexeme, (word[0] for word in run), parts)))
+    best = next(chain(forms, pointed), None)
+    return (best[0].start(), best[-1].end()) if best else None

@@ -104,7 +104,8 @@ def _write_as_met(lines: Iterable[list[str]], path: Path, max_words: int | None)
     numbers: dict[str, int] = {}
     with path.open("wb") as file, tqdm(desc="corpus", unit="word", unit_scale=True, delay=5) as bar:
         total = 0
-        for line in filter(None, lines):
+        for whole in filter(None, lines):
+            line = whole[: max_words - total] if max_words else whole
             file.write(array("i", [*(numbers.setdefault(word, len(numbers)) for word in line), LINE_END]))
             bar.update(len(line))
             total += len(line)

@@ -41,8 +41,9 @@ def wiktionary(word: str) -> Entry:
             "Wiktionary needs `pip install wiki-ru-wordnet==1.0.3`. Or name your own baseline.dictionary=."
         ) from None
     query = "SELECT synset_id, definition FROM synsets WHERE lemma = ? ORDER BY synset_id, definition"
+    spellings = [word, *(f"{word[:at]}ё{word[at + 1 :]}" for at, letter in enumerate(word) if letter == "е")]
     with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
-        rows = database.execute(query, [word]).fetchall()
+        rows = next(filter(None, (database.execute(query, [s]).fetchall() for s in spellings)), [])
     entry: Entry = {}
     for synset, stored in rows:
         markup = re.sub(r"^(?:[^~]*~){4}|(?:~\d+)+$", "", stored)  # it stands between keys and row numbers

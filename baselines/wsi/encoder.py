@@ -30,7 +30,9 @@ class Encoder:
 
     def __init__(self, name: str | Path, revision: str | None, context: int, batch_size: int) -> None:
         self.tokenizer = pretrained.load_tokenizer(name, revision)
-        self.model = pretrained.load_model(self.auto_class, name, revision).eval()
+        self.model = pretrained.load_whole_model(self.auto_class, name, revision).eval()
+        if self.model.config.is_encoder_decoder:
+            raise UserError(f"{name} has a decoder. Choose an encoder, such as sentence-transformers/LaBSE.")
         self._context, self._batch_size = context, batch_size
         self._opening, self._closing = pretrained.special_ids(self.tokenizer)
         most = (pretrained.max_length(self.model, self.tokenizer) - MAX_TARGET_SUBWORDS - SPARE_SUBWORDS) // 2

@@ -6,6 +6,7 @@ import logging
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.files import write_text
@@ -13,6 +14,7 @@ from baselines.core.ids import Ids
 from baselines.core.interfaces import Examples
 from baselines.core.tables import read_table
 from baselines.wsi.contexts import Context, Sense
+from baselines.wsi.text import clean
 
 COLUMNS = ("context_id", "word", "gold_sense_id", "predict_sense_id", "positions", "context")
 POSITIONS = re.compile(r"(\s*\d+\s*-\s*\d+\s*[,;]?)*")
@@ -46,6 +48,7 @@ def has_gold(path: Path) -> bool:
 
 def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense]:
     words = {context.id: context.word for context in contexts}
+    texts = {context.id: context.text.strip() for context in contexts}
     known_words = set(words.values())
     ids, predictions, skipped = Ids(words), {}, 0
     for number, (where, row) in enumerate(read_table(path, ["predict_sense_id"]), start=1):
@@ -53,6 +56,11 @@ def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense
         if word and word not in known_words and id not in words:
             skipped += 1  # the gold of wiki-wiki's test lacks a whole word
             continue
+        if "context_id" not in row and row.get("context", "").strip() != texts.get(id):
+            raise UserError(
+                f"{where}: there is no context_id, and the context is not that of the gold's row {id}. "
+                "Add that column, or keep the gold's contexts in their order."
+            )
         ids.add(id, where)
         if word not in ("", words[id]):
             raise UserError(
@@ -72,7 +80,8 @@ def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense
 
 def write_submission(path: Path, examples: Examples[Context, Sense], senses: Mapping[str, Sense]) -> None:
     table = io.StringIO()
-    writer = csv.writer(table, delimiter="\t", lineterminator="\n")
+    quoting: Any = csv.QUOTE_ALL if any("\r" in c.text for c in examples.inputs) else csv.QUOTE_MINIMAL
+    writer = csv.writer(table, delimiter="\t", lineterminator="\n", quoting=quoting)  # it misses a bare CR
     writer.writerow(COLUMNS)
     writer.writerows(
         (c.id, c.word, examples.gold.get(c.id, ""), senses[c.id], c.positions, c.text)
@@ -88,4 +97,4 @@ def _id(row: Mapping[str, str], number: int, where: str) -> str:
 
 
 def _word(row: Mapping[str, str]) -> str:
-    return row.get("word", "").strip().lower()
+    return clean(row.get("word", "")).strip().lower()

@@ -109,6 +109,7 @@ def test_a_users_own_baseline_needs_no_registry(tmp_path):
         "from baselines.ner.models.bert_tagger import BertTagger\n"
         "class Silent(BertTagger):\n"
         "    needs_training = False\n"
+        "    def prepare(self, train): pass\n"
         "    def predict(self, inputs, runtime): return {document.id: () for document in inputs}\n"
     )
     report = workflows.evaluate("baseline._target_=my_system.Silent", task="ner", dataset="sample")

@@ -1,3 +1,4 @@
+import copy
 import json
 import lzma
 import signal
@@ -9,6 +10,7 @@ import torch
 from scipy.special import digamma, expit, log_expit, softmax
 
 from baselines import workflows
+from baselines.workflows.config import configure
 from baselines.wsi.corpus import LINE_END, load_corpus
 from baselines.wsi.models.adagram import numba_step, torch_step
 from baselines.wsi.models.adagram.model import LEARNED, SenseModel
@@ -84,6 +86,33 @@ def test_a_step_follows_the_equations(step, device, model, corpus_file):
         np.testing.assert_allclose(getattr(p, name).cpu(), expected[name], rtol=1e-3, atol=1e-4)
 
 
+def test_a_batch_takes_the_steps_of_its_tokens_together(model, corpus_file):
+    """At a small rate, their order hardly matters."""
+    tokens, moves = torch.tensor(corpus_of(corpus_file).tokens[:12]), []
+    for step, width in ((numba_step, 1), (numba_step, 2), (torch_step, 12)):
+        p = copy.deepcopy(model.parameters)
+        step.learn(p, tokens, WINDOW, ALPHA, 1e-4, width)
+        moves.append([getattr(p, name) - getattr(model.parameters, name) for name in LEARNED])
+    for expected, *others in zip(*moves, strict=True):
+        assert all((other - expected).norm() < 0.02 * expected.norm() for other in others)
+
+
+def test_a_context_gets_the_likeliest_sense_that_exists(model):
+    p, found = model.parameters, set()
+    p.counts[0] = torch.tensor([6000, 3000, 1000, 0])
+    for context in torch.randint(len(model.words), (50, 4)).tolist():
+        turns = [(p.nodes[m], s) for y in context for m, s in zip(p.paths[y], p.signs[y], strict=True) if s]
+        likelihoods = [sum(log_expit(float(s * u @ v)) for v, s in turns) for u in p.senses[0, :3]]
+        found.add(model.disambiguate(0, context))
+        assert model.disambiguate(0, context) == np.argmax(np.log([0.6, 0.3, 0.1]) + likelihoods)
+    assert len(found) > 1
+    assert model.disambiguate(0, []) == 0
+
+
+def test_training_on_keeps_adagrams_recipe(adagram_run):
+    assert configure("train", [f"init_from={adagram_run}"], {})["trainer"]["learning_rate"] == 0.025
+
+
 def test_the_tree_gives_a_distribution_over_words(model):
     p = model.parameters
     turns = torch.sigmoid(p.signs * (p.nodes[p.paths] @ p.senses[0, 0])).where(p.signs != 0, 1)
@@ -153,6 +182,8 @@ def test_a_corpus_is_encoded_once_and_again_when_it_changes():
     file = Path(corpus_of(path).tokens.filename)
     written = file.stat().st_mtime_ns
     assert Path(corpus_of(path).tokens.filename).stat().st_mtime_ns == written
+    assert corpus_of(path, max_words=2).words == ["один", "два"]
+    path.write_text("один два три", encoding="utf-8")
     assert corpus_of(path, max_words=2).words == ["один", "два"]
     path.write_text("один два\nпять", encoding="utf-8")
     assert corpus_of(path).words == ["один", "два", "пять"]

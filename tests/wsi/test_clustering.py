@@ -57,23 +57,23 @@ def test_the_order_of_rows_changes_no_partition(baseline, wsi_settings):
 class TwoViews(BertClustering):
     """One view suits the first word alone, and the other the second."""
 
-    views = ("замок", "ключ")
+    views = ("target", "other")
 
     save, load = clustered.Clustered.save, clustered.Clustered.load
 
-    def prepare(self, train):
+    def require_coverage(self, words, contexts):
         pass
 
     def compare(self, passages, runtime):
         is_tool = [any(tool in p.left for tool in topics.TOPICS["tools"]) for p in passages]
-        for view in self.views:
-            right = view == passages[0].target
+        for view, word in zip(self.views, topics.AMBIGUOUS, strict=False):
+            right = word == passages[0].target
             yield view, similarities(np.eye(2)[np.array(is_tool, int)]) if right else np.ones((12, 12))
 
 
 def test_a_words_own_gold_never_chooses_its_cross_validated_setting():
     table = topics.write_table(Path("two.csv"), [row for row in topics.rows() if row["word"] != "кран"])
-    baseline = {"_target_": f"{__name__}.TwoViews", "view": "замок"}
+    baseline = {"_target_": f"{__name__}.TwoViews"}
     run = workflows.train(task="wsi", train_file=table, baseline=baseline)
     assert runs.record(run)["cross_validated"]["scores"] == {"ari": 0}
     assert workflows.evaluate(run=run, gold=table)["scores"] == {"ari": 0.5}
@@ -92,6 +92,30 @@ def test_tuning_encodes_each_context_once(wsi_settings, monkeypatch):
 def test_too_many_contexts_of_a_word_are_refused(wsi_settings, refusal, monkeypatch):
     monkeypatch.setattr(clustered, "MAX_CONTEXTS", 10)
     assert "has 12 contexts" in refusal("train", *wsi_settings["bert_clustering"])
+    assert not Path("runs").exists()
+
+
+def test_tuning_needs_labels(wsi_settings, refusal):
+    table = topics.write_table(Path("in.csv"), [{"word": "ключ", "context": "ключ"}])
+    assert "no labels" in refusal("train", *wsi_settings["bert_clustering"], f"train_file={table}")
+    assert not Path("runs").exists()
+
+
+def test_a_setting_that_would_be_ignored_is_refused(wsi_settings, contexts_file, refusal):
+    run = workflows.train(*wsi_settings["word2vec_clustering"])
+    predict = [f"run={run}", f"input={contexts_file}", "baseline.max_senses=1"]
+    assert "baseline.tune=false" in refusal("predict", *predict)
+    assert set(workflows.predict(*predict, "baseline.tune=false").values()) == {"1"}
+    for setting in ("baseline.size=8", "corpus=other.txt"):
+        assert "The run has" in refusal("train", f"init_from={run}", f"train_file={contexts_file}", setting)
+
+
+def test_a_model_that_cannot_do_the_job_is_refused(bert, contexts_file, refusal):
+    predict = ["predict", "task=wsi", f"input={contexts_file}"]
+    Encoder(bert, None, 8, 1).save(Path("headless"))
+    assert "lacks weights" in refusal(*predict, "baseline=substitutes", "baseline.model=./headless")
+    tiny.bag_of_words_bert(Path("english"), ["lock", "key"])
+    assert "does not know 100%" in refusal(*predict, "baseline.model=./english")
 
 
 @pytest.mark.parametrize("build", [tiny.bert, tiny.xlm_roberta, tiny.roberta])
@@ -135,7 +159,7 @@ def test_a_users_vectors_need_no_training(name, contexts_file):
     assert workflows.evaluate(*settings, gold=contexts_file)["scores"] == {"ari": 1}
 
 
-def test_a_word_that_the_dictionary_lacks_is_clustered(wsi_settings, contexts_file, command):
+def test_a_word_that_the_dictionary_lacks_is_clustered(wsi_settings, contexts_file, command, caplog):
     dictionary = topics.write_table(Path("senses.csv"), topics.dictionary_rows(["Замок", "ключ"]), ";")
     printed = command(
         "train", *wsi_settings["sense_inventory"], f"baseline.dictionary={dictionary}", "run_dir=run"
@@ -144,6 +168,7 @@ def test_a_word_that_the_dictionary_lacks_is_clustered(wsi_settings, contexts_fi
     senses = workflows.predict(run="run", input=contexts_file)
     assert [senses[id] for id in ("1", "7", "13", "19")] == ["animals", "tools"] * 2
     assert {senses["25"], senses["31"]} == {"1", "2"}
+    assert "1 of 3 words" in caplog.text
     assert "Track: knowledge-rich" in printed
 
 
@@ -156,4 +181,5 @@ def test_wiktionary_has_the_senses_of_an_ambiguous_word():
     definitions = " ".join(texts[0] for texts in wiktionary("лук").values())
     assert "оружия" in definitions
     assert "растени" in definitions
+    assert wiktionary("елка") == wiktionary("ёлка") != {}
     assert wiktionary("x' OR 1=1 --") == {}

@@ -51,6 +51,8 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(text):
         ("word", "слово", "no header with the columns word, context"),
         ("2\tлук", "1\tлук", "line 3"),
         ("2\tлук", "2\t", "line 3: the word is empty"),
+        ("Лук, стрелы", "Лук,\nстрелы", "line 3: 1 cells under 6 columns"),
+        ("Лук, стрелы", '"Лук\n4\tлук\t1\t\t\tстрелы"', "line 2: a quote opens a cell"),
         ("0-3", "40-43", "line 2: '40-43' are not positions"),
         ("Лук, стрелы", "Лук\tстрелы", "line 2: 7 cells under 6 columns"),
         ("Лук, стрелы", '"Лук" и стрелы', "line 2: not a row of a table"),
@@ -73,6 +75,16 @@ def test_a_submission_is_the_input_with_predictions_zipped():
 def test_a_plain_table_needs_only_words_and_contexts():
     table = write("word,context\nлук,Тугой лук\nлук,\n")
     assert workflows.predict(task="wsi", baseline="one_cluster", input=table) == {"1": "1", "2": "1"}
+
+
+def test_without_ids_rows_are_joined_only_if_their_contexts_agree(refusal):
+    gold = write('word,gold_sense_id,context\nлук,1,"а\rб"\nлук,2,в\n')
+    workflows.predict(task="wsi", baseline="singletons", input=gold, output="ours.csv")
+    same = write('context,predict_sense_id\n"а\rб",x\nв,y', "same.csv")
+    for answer in ("ours.csv", same):
+        assert workflows.evaluate(task="wsi", gold=gold, predictions=answer)["scores"] == {"ari": 1}
+    swapped = write('context,predict_sense_id\nв,y\n"а\rб",x', "swapped.csv")
+    assert "no context_id" in refusal("evaluate", "task=wsi", f"gold={gold}", f"predictions={swapped}")
 
 
 def answers(change=lambda rows: rows):
@@ -137,8 +149,14 @@ def test_the_index_is_scikit_learns():
         ("лук", "Тугие луки тут", "6-11", ("Тугие ", "луки", " тут")),
         ("суда", "государство и суда", "2-6, 14-18", ("государство и ", "суда", "")),
         ("замок", "У за\u0301мка\u00a0ров", "", ("У ", "замка", " ров")),
+        ("замок", "Старый замок стоял", "8-13", ("Старый ", "замок", " стоял")),
+        ("замок", "Старый замок стоял", "13-18", ("Старый ", "замок", " стоял")),
+        ("замок", "Старый замко стоял", "7-12", ("Старый ", "замко", " стоял")),
+        ("лук", "лук и лук", "6-9", ("лук и ", "лук", "")),
+        ("железная дорога", "У железной дороги", "", ("У ", "железной дороги", "")),
+        ("бизнес-план", "Два бизнес-плана", "4-16", ("Два ", "бизнес-плана", "")),
         ("лайка", "Бегут лайки", "", ("Бегут ", "лайки", "")),
-        ("лук", "Стрела летит", "", ("", "лук", ": Стрела летит")),
+        ("лук", "Лукавый взгляд", "", ("", "лук", ": Лукавый взгляд")),
     ],
 )
 def test_the_target_is_a_whole_word(word, text, positions, parts):

@@ -5,6 +5,7 @@ import pytest
 from baselines import workflows
 from baselines.wsi.contexts import passage
 from baselines.wsi.datasets import Russe
+from baselines.wsi.text import clean
 from tests.runs import present
 
 PUBLISHED = {
@@ -15,7 +16,8 @@ PUBLISHED = {
     "active-rutenten": 0.195162,
     "bts-rutenten": 0.243056,
 }
-SIZES = {"wiki-wiki": (7, 638), "bts-rnc": (51, 6556), "active-dict": (168, 3729)}
+# Words, rows, and rows that lack their word.
+SIZES = {"wiki-wiki": (7, 638, 0), "bts-rnc": (51, 6556, 0), "active-dict": (168, 3729, 31)}
 
 
 @pytest.mark.parametrize("name", PUBLISHED)
@@ -28,8 +30,8 @@ def test_the_organisers_adagram_gets_its_published_score(name):
 
 
 @pytest.mark.parametrize("name", SIZES)
-def test_every_test_row_is_read_and_has_a_target(name):
+def test_every_test_row_is_read_and_nearly_all_have_their_word(name):
     present(Russe(name).source("test").location)
     contexts = Russe(name).read("test").inputs
-    assert (len({context.word for context in contexts}), len(contexts)) == SIZES[name]
-    assert all(passage(context).target for context in contexts)
+    lacking = sum(passage(context).right == f": {clean(context.text)}" for context in contexts)
+    assert (len({context.word for context in contexts}), len(contexts), lacking) == SIZES[name]

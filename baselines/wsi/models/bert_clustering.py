@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import require_number
-from baselines.core.interfaces import Examples
 from baselines.engine.pretrained import require_known_words, resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
-from baselines.wsi.contexts import Context, Passage, Sense
+from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.encoder import Encoder
 from baselines.wsi.models.clustered import Clustered
 
@@ -35,8 +34,8 @@ class BertClustering(Clustered):
         self.revisions[self._model] = resolved_revision(self._model, self._revision)
         return encoder
 
-    def prepare(self, train: Examples[Context, Sense]) -> None:
-        require_known_words(self._encoder.tokenizer, sorted({context.word for context in train.inputs}))
+    def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
+        require_known_words(self._encoder.tokenizer, words)
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         vectors = self._encoder.vectors(passages, runtime)

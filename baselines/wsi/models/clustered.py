@@ -53,12 +53,19 @@ class Clustered(Baseline[Context, Sense]):
         self.learns_from_gold = tune
 
     @abstractmethod
+    def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
+        """Load the models, and refuse them if they do not know the language."""
+
+    @abstractmethod
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         """Encode one word's passages once, and yield each of `views` with its matrix of similarities."""
 
     def assign(self, word: Word, runtime: Runtime) -> Labels | None:
         """Give labels for a word that needs no clustering."""
         return None
+
+    def prepare(self, train: Examples[Context, Sense]) -> None:
+        self.require_coverage(list(_groups(train.inputs)), train.inputs)
 
     def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
         view, linkage, limit = self._setting
@@ -75,10 +82,6 @@ class Clustered(Baseline[Context, Sense]):
     def tune(self, train: Examples[Context, Sense], runtime: Runtime) -> dict[str, Sense] | None:
         if not self.learns_from_gold:
             return None
-        if not train.gold:
-            raise UserError(
-                "There is no gold_sense_id to tune on. Add labels, or `predict` without training."
-            )
         labelled = {context.word for context in train.inputs if context.id in train.gold}
         contexts = [context for context in train.inputs if context.word in labelled]
         tried = [(w, self._try_all(w, runtime), self.assign(w, runtime)) for w in _words(contexts, runtime)]
@@ -113,13 +116,18 @@ class Clustered(Baseline[Context, Sense]):
         }
 
 
-def _words(contexts: Sequence[Context], runtime: Runtime) -> Iterator[Word]:
+def _groups(contexts: Sequence[Context]) -> dict[str, list[Context]]:
     groups = by_word(contexts)
     for name, group in groups.items():
         if len(group) > MAX_CONTEXTS:
             raise UserError(
                 f"{name!r} has {len(group)} contexts. Cluster a sample of {MAX_CONTEXTS} or fewer."
             )
+    return groups
+
+
+def _words(contexts: Sequence[Context], runtime: Runtime) -> Iterator[Word]:
+    groups = _groups(contexts)
     with tqdm(
         desc="cluster", total=len(contexts), unit="context", delay=5, disable=not runtime.is_main
     ) as bar:

@@ -1,6 +1,7 @@
 """The knowledge-rich baseline: each context goes to the dictionary sense that reads most like it."""
 
 import json
+import logging
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -9,9 +10,8 @@ from typing import Any
 import numpy as np
 from sklearn.metrics.pairwise import cosine_similarity
 
-from baselines.core.errors import require_number
+from baselines.core.errors import require_number, some
 from baselines.core.files import digest, read_text, write_json
-from baselines.core.interfaces import Examples
 from baselines.engine import pretrained
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Labels, Matrix, similarities
@@ -19,6 +19,8 @@ from baselines.wsi.contexts import Context, Passage, Sense
 from baselines.wsi.dictionary import Entry, read_senses, wiktionary
 from baselines.wsi.models.clustered import Clustered, Word
 from baselines.wsi.text import normalize
+
+log = logging.getLogger(__name__)
 
 
 class SenseInventory(Clustered):
@@ -43,6 +45,7 @@ class SenseInventory(Clustered):
         self._file, self._model, self._revision = dictionary, model, revision
         self._context_words, self._batch_size = context_words, predict_batch_size
         self._last: tuple[Sequence[Passage], Matrix] | None = None
+        self._reported: set[str] = set()
 
     @cached_property
     def _entries(self) -> dict[str, Entry] | None:
@@ -52,10 +55,10 @@ class SenseInventory(Clustered):
     def _encoder(self) -> Any:
         return pretrained.load_sentence_encoder(self._model, self._revision)
 
-    def prepare(self, train: Examples[Context, Sense]) -> None:
-        self._entry(train.inputs[0].word)  # a bad dictionary should fail before the model loads
+    def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
+        self._report_gaps(words)
         self.revisions["dictionary"] = digest(self._entries) if self._entries else "wiki-ru-wordnet 1.0.3"
-        pretrained.require_known_words(self._encoder.tokenizer, sorted({c.word for c in train.inputs}))
+        pretrained.require_known_words(self._encoder.tokenizer, words)
         self.revisions[self._model] = pretrained.resolved_revision(self._model, self._revision)
 
     def assign(self, word: Word, runtime: Runtime) -> Labels | None:
@@ -68,6 +71,10 @@ class SenseInventory(Clustered):
         nearest = cosine_similarity(self._vectors(word.passages, runtime), senses).argmax(1)
         labels: Labels = np.array(list(entry))[nearest]
         return labels
+
+    def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
+        self._report_gaps(sorted({context.word for context in inputs}))
+        return super().predict(inputs, runtime)
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         yield "sentence", similarities(self._vectors(passages, runtime), centred=True)
@@ -82,6 +89,12 @@ class SenseInventory(Clustered):
         super().load(folder)
         self._entries = json.loads(read_text(folder / "dictionary.json"))
         self._encoder = pretrained.load_sentence_encoder(folder / "encoder")
+
+    def _report_gaps(self, words: Sequence[str]) -> None:
+        if lacking := [word for word in words if word not in self._reported and len(self._entry(word)) < 2]:
+            message = "The dictionary has under two senses for %d of %d words, so they are clustered: %s."
+            log.warning(message, len(lacking), len(words), some(lacking))
+        self._reported.update(words)
 
     def _entry(self, word: str) -> Entry:
         return self._entries.get(normalize(word), {}) if self._entries else wiktionary(word)

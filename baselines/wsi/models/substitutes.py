@@ -10,11 +10,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from baselines.core.errors import require_number
 from baselines.core.files import read_text, write_json
-from baselines.core.interfaces import Examples
 from baselines.engine.pretrained import require_known_words, resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
-from baselines.wsi.contexts import Context, Passage, Sense
+from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.encoder import Encoder
 from baselines.wsi.masked import MaskedModel
 from baselines.wsi.models.clustered import Clustered
@@ -74,9 +73,9 @@ class Substitutes(Clustered):
     def _nouns(self) -> Nouns:
         return Nouns(self._masked, common_nouns(self._vocabulary))
 
-    def prepare(self, train: Examples[Context, Sense]) -> None:
+    def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
         for model in filter(None, (self._masked, self._encoder)):
-            require_known_words(model.tokenizer, sorted({context.word for context in train.inputs}))
+            require_known_words(model.tokenizer, words)
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         states = self._masked.mask_states(passages, self._conjunction, runtime)

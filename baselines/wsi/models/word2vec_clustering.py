@@ -12,13 +12,12 @@ from sklearn.preprocessing import normalize
 
 from baselines.core.errors import UserError, require_number
 from baselines.core.files import read_text, write_json
-from baselines.core.interfaces import Examples
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
-from baselines.wsi.contexts import Context, Passage, Sense
+from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.corpus import load_corpus
 from baselines.wsi.models.clustered import Clustered
-from baselines.wsi.text import words
+from baselines.wsi.text import words as split_words
 from baselines.wsi.word2vec import read_vectors, skip_gram
 
 # A word weighs rank / (rank + this). By Zipf's law that is smooth inverse frequency, and needs no counts.
@@ -65,8 +64,8 @@ class Word2VecClustering(Clustered):
         self.revisions["corpus"] = corpus.digest()
         return _table(corpus.words, self._train(corpus).wv[corpus.words])
 
-    def prepare(self, train: Examples[Context, Sense]) -> None:
-        if not any(self._ranks(context.text) for context in train.inputs):
+    def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
+        if not any(self._ranks(context.text) for context in contexts):
             raise UserError(
                 "The vectors cover no word of the contexts. Check their language, and baseline.lemmas."
             )
@@ -91,7 +90,7 @@ class Word2VecClustering(Clustered):
 
     def _ranks(self, text: str) -> list[int]:
         ranks = self._table.ranks
-        return [ranks[word] for word in words(text, lemmas=self._lemmas) if word in ranks]
+        return [ranks[word] for word in split_words(text, lemmas=self._lemmas) if word in ranks]
 
 
 def _table(vocabulary: Sequence[str], vectors: Matrix) -> Table:

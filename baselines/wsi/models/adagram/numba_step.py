@@ -1,9 +1,8 @@
 """AdaGram's step for a CPU: a token at a time, on threads that share the parameters without locks."""
 
 import math
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
 import numpy as np
@@ -14,10 +13,7 @@ from baselines.wsi.corpus import LINE_END
 from baselines.wsi.models.adagram.model import MIN_POSTERIOR, Parameters
 
 Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
-compiled: Callable[[Function], Function] = numba.njit(
-    nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"}
-)
+compiled = numba.njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
 
 # log σ and σ are read from a table: an exp and a log for each node would cost more than all the rest.
 REACH, POINTS_PER_UNIT = 16, 128
@@ -28,11 +24,12 @@ LOG_SIGMOID, SIGMOID = 0, 1
 
 def learn(p: Parameters, tokens: Tensor, window: int, alpha: float, rate: float, threads: int) -> float:
     """Learn from each token, and give the sum of their expected log-likelihoods."""
-    arrays = [tensor.numpy() for tensor in (p.senses, p.nodes, p.counts, p.frequencies, p.paths, p.signs)]
+    learned = p.senses.numpy(), p.nodes.numpy(), p.counts.numpy()
+    fixed = p.frequencies.numpy(), p.paths.numpy(), p.signs.numpy(), tokens.numpy()
     bounds = np.linspace(0, len(tokens), threads + 1, dtype=int)
 
     def learn_part(start: int, stop: int) -> float:
-        return float(_learn(*arrays, tokens.numpy(), start, stop, window, float(alpha), float(rate)))
+        return float(_learn(*learned, *fixed, start, stop, window, float(alpha), float(rate)))
 
     with ThreadPoolExecutor(threads) as pool:
         return sum(pool.map(learn_part, bounds[:-1], bounds[1:]))
