@@ -48,7 +48,7 @@ def words():
     return sorted({word.strip(".") for r in name_records() for word in r["text"].split()})
 
 
-def bert(folder, dropout=0.1):
+def bert(folder, dropout=0.1, layers=1):
     letters = [*LETTERS, *LETTERS.upper()]
     pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *".,!?-«»", *letters, *words()]
     vocab = _numbered([*pieces, *(f"##{letter}" for letter in letters)])
@@ -57,7 +57,7 @@ def bert(folder, dropout=0.1):
         max_position_embeddings=192,
         hidden_dropout_prob=dropout,
         attention_probs_dropout_prob=dropout,
-        **SIZES,
+        **SIZES | {"num_hidden_layers": layers},
     )
     return _save(folder, config, transformers.BertTokenizer(vocab=vocab, do_lower_case=False))
 

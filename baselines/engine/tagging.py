@@ -80,8 +80,11 @@ class WordTagger:
         settings: TrainerSettings,
         *,
         freeze_embeddings: bool,
+        freeze_layers: int,
     ) -> GradientLearner:
         self._model.get_input_embeddings().requires_grad_(not freeze_embeddings)
+        if freeze_layers:
+            _freeze_bottom(self._model.base_model, freeze_layers)
         items = self._encode(texts)
         numbers = {label: number for number, label in enumerate(self.labels)}
         targets = [[numbers[labels[item.text][word]] for word in item.words] for item in items]
@@ -144,6 +147,17 @@ class WordTagger:
         places = [row * width + position for row, item in enumerate(batch) for position in item.positions]
         logits: torch.Tensor = output.logits.flatten(0, 1)[places]  # (words, labels)
         return logits.float()
+
+
+def _freeze_bottom(encoder: Any, count: int) -> None:
+    """Train only the layers above the lowest `count`, so that the backward pass stops there."""
+    depth = encoder.config.num_hidden_layers
+    stacks = (m for m in encoder.modules() if isinstance(m, torch.nn.ModuleList) and len(m) == depth)
+    layers = next(stacks, torch.nn.ModuleList())  # ALBERT has no stack: its layers share their weights
+    if count > len(layers):
+        raise UserError(f"baseline.freeze_layers is {count}, but the encoder has {len(layers)} to freeze.")
+    encoder.requires_grad_(False)
+    layers[count:].requires_grad_(True)
 
 
 def _head(model: Any) -> tuple[str, torch.nn.Linear]:

@@ -7,6 +7,7 @@ baseline:
   window: 128                         # subwords tagged in one pass, in whole sentences where they fit
   context: 16                         # subwords read, but not tagged, on each side of a window
   freeze_embeddings: true             # most of a multilingual model is this table
+  freeze_layers: 0                    # the lowest layers to leave as they are; each saves time
   predict_batch_size: 16              # windows a pass in prediction
 
 trainer:

@@ -67,6 +67,23 @@ def test_frozen_embeddings_stay_as_they_were(ner_settings, bert, ner_run):
     assert not torch.equal(runs.weights(ner_run)[name], before)
 
 
+def test_only_the_layers_above_the_frozen_ones_learn(ner_settings, tmp_path):
+    model = tiny.bert(tmp_path / "model", layers=2)
+    before = runs.load_file(model / "model.safetensors")
+    baseline = {"model": model, "freeze_embeddings": True, "freeze_layers": 1}
+    after = runs.weights(workflows.train(*ner_settings, baseline=baseline))
+    changed = {name for name in after.keys() & before.keys() if not torch.equal(after[name], before[name])}
+    assert {name.split(".")[3] for name in changed if name.startswith("bert.")} == {"1"}
+
+
+@pytest.mark.parametrize(
+    ("embeddings", "layers", "cause"), [("true", 2, "has 1 to freeze"), ("false", 1, "also freezes")]
+)
+def test_impossible_freezing_is_refused(ner_settings, refusal, embeddings, layers, cause):
+    settings = f"baseline.freeze_embeddings={embeddings}", f"baseline.freeze_layers={layers}"
+    assert cause in refusal("train", *ner_settings, *settings)
+
+
 def test_fine_tuning_starts_from_what_the_run_knows(ner_run, tag, tmp_path):
     mine = tiny.write_jsonl(tmp_path / "mine.jsonl", tiny.name_records(firm="BRAND"))
     run = workflows.train(init_from=ner_run, train_file=mine, trainer={"learning_rate": 0, "max_steps": 1})

@@ -32,15 +32,19 @@ class BertTagger(Baseline[Document, Spans]):
         window: int = 128,
         context: int = 16,
         freeze_embeddings: bool = True,
+        freeze_layers: int = 0,
         predict_batch_size: int = 16,
     ) -> None:
         super().__init__()
         require_number("baseline.window", window, MAX_WORD_SUBWORDS, whole=True)
         require_number("baseline.context", context, 0, whole=True)
         require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
+        require_number("baseline.freeze_layers", freeze_layers, 0, whole=True)
+        if freeze_layers and not freeze_embeddings:
+            raise UserError("baseline.freeze_layers also freezes the embeddings. To train them, set it to 0.")
         self._model, self._revision = model, revision
         self._window, self._context = window, context
-        self._freeze_embeddings = freeze_embeddings
+        self._freeze_embeddings, self._freeze_layers = freeze_embeddings, freeze_layers
         self._predict_batch_size = predict_batch_size
         self._tagger: WordTagger
 
@@ -62,7 +66,14 @@ class BertTagger(Baseline[Document, Spans]):
             tokens, words = _read(document.text)
             texts.append(words)
             tags.append(bio.spans_to_tags(train.gold[document.id], tokens))
-        return self._tagger.learner(texts, tags, runtime, settings, freeze_embeddings=self._freeze_embeddings)
+        return self._tagger.learner(
+            texts,
+            tags,
+            runtime,
+            settings,
+            freeze_embeddings=self._freeze_embeddings,
+            freeze_layers=self._freeze_layers,
+        )
 
     def predict(self, inputs: Sequence[Document], runtime: Runtime) -> dict[str, Spans]:
         read = [_read(document.text) for document in inputs]
