@@ -8,6 +8,7 @@ baseline:
   context: 16                         # subwords read, but not tagged, on each side of a window
   freeze_embeddings: true             # most of a multilingual model is this table
   freeze_layers: 0                    # the lowest layers to leave as they are; each saves time
+  pooling: 0.5                        # share of a name's type that its repeats in the document decide
   predict_batch_size: 16              # windows a pass in prediction
 
 trainer:

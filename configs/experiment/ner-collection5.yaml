@@ -13,6 +13,7 @@ baseline:
   window: 128
   context: 16
   freeze_embeddings: true
+  pooling: 0.5
 
 trainer:
   epochs: 1

@@ -11,6 +11,7 @@ baseline:
   window: 128
   context: 16
   freeze_embeddings: true
+  pooling: 0
 
 trainer:
   max_steps: 80  # about a fifth of an epoch

@@ -15,6 +15,7 @@ from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.engine.tagging import MAX_WORD_SUBWORDS, Words, WordTagger
 from baselines.ner import bio
+from baselines.ner.pooling import pool_mentions
 from baselines.ner.spans import Bounds, Document, Spans, tokenize
 
 # Stress marks, soft hyphens and zero-width characters would only break a word into rare subwords.
@@ -33,11 +34,13 @@ class BertTagger(Baseline[Document, Spans]):
         context: int = 16,
         freeze_embeddings: bool = True,
         freeze_layers: int = 0,
+        pooling: float = 0.5,
         predict_batch_size: int = 16,
     ) -> None:
         super().__init__()
         require_number("baseline.window", window, MAX_WORD_SUBWORDS, whole=True)
         require_number("baseline.context", context, 0, whole=True)
+        require_number("baseline.pooling", pooling, 0, 1)
         require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
         require_number("baseline.freeze_layers", freeze_layers, 0, whole=True)
         if freeze_layers and not freeze_embeddings:
@@ -45,6 +48,7 @@ class BertTagger(Baseline[Document, Spans]):
         self._model, self._revision = model, revision
         self._window, self._context = window, context
         self._freeze_embeddings, self._freeze_layers = freeze_embeddings, freeze_layers
+        self._pooling = pooling
         self._predict_batch_size = predict_batch_size
         self._tagger: WordTagger
 
@@ -77,12 +81,14 @@ class BertTagger(Baseline[Document, Spans]):
 
     def predict(self, inputs: Sequence[Document], runtime: Runtime) -> dict[str, Spans]:
         read = [_read(document.text) for document in inputs]
-        tables = self._tagger.log_probabilities([w for _, w in read], runtime, self._predict_batch_size)
+        texts, labels = [words for _, words in read], self._tagger.labels
+        tables = self._tagger.log_probabilities(texts, runtime, self._predict_batch_size)
         predictions = {}
-        for document, (tokens, _), table in zip(inputs, read, tables, strict=True):
+        for document, (tokens, words), table in zip(inputs, read, tables, strict=True):
             # The encoder sees no line breaks, and would join a headline's last name to the text's first.
             paragraphs = {_token_at(match.end(), tokens) for match in BLANK_LINE.finditer(document.text)}
-            tags = bio.best_tags(table, self._tagger.labels, fresh=paragraphs)
+            scores = pool_mentions(table, words.texts, labels, self._pooling)
+            tags = bio.best_tags(scores, labels, fresh=paragraphs)
             predictions[document.id] = bio.tags_to_spans(tags, tokens)
         return predictions
 
