@@ -1,5 +1,5 @@
 # @package _global_
-# The best knowledge-free system for wiki-wiki
+# The knowledge-free submission for wiki-wiki
 defaults:
   - override /dataset: wiki-wiki
   - override /baseline: substitutes
