@@ -1,5 +1,5 @@
 # @package _global_
-# The best knowledge-free system for active-dict
+# The knowledge-free submission for active-dict
 defaults:
   - override /dataset: active-dict
   - override /baseline: substitutes

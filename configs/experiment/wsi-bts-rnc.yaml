@@ -1,5 +1,5 @@
 # @package _global_
-# The best knowledge-free system for bts-rnc
+# The knowledge-free submission for bts-rnc
 defaults:
   - override /dataset: bts-rnc
   - override /baseline: substitutes
