@@ -1,7 +1,8 @@
 """The two ways a command ends early, and helpers that word the message."""
 
 import difflib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 # What other tools call these. No likeness of spelling would find them.
@@ -39,6 +40,15 @@ def unknown(kind: str, value: object, choices: Iterable[str]) -> UserError:
     close = meant or difflib.get_close_matches(typed, names, n=1)
     guess = f" Did you mean {close[0]!r}?" if close else ""
     return UserError(f"Unknown {kind} {value!r}.{guess} Choose from: {', '.join(names)}.")
+
+
+@contextmanager
+def expecting(form: str, where: str) -> Iterator[None]:
+    """Blame a corpus's line for whatever goes wrong in taking it apart."""
+    try:
+        yield
+    except (ValueError, LookupError, TypeError):
+        raise UserError(f"{where}: expected {form}. Check that this is the corpus's own file.") from None
 
 
 def require_number(

@@ -14,6 +14,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -63,10 +64,19 @@ def read_text(path: Path, *, translate_newlines: bool = False) -> str:
 
 def read_lines(path: Path) -> Iterator[tuple[str, str]]:
     """Yield the place and the text of each line that is not blank."""
-    # Not `splitlines`, which also cuts at U+2028 and other characters that are text.
-    for number, line in enumerate(read_text(path, translate_newlines=True).split("\n"), start=1):
-        if line.strip():
-            yield place(path, number), line
+    with open_text(path, translate_newlines=True) as file:
+        for number, line in enumerate(file, start=1):
+            if line.strip():
+                yield place(path, number), line.removesuffix("\n")
+
+
+def names_jsonl(path: Path) -> bool:
+    return any(suffix.lower() in (".jsonl", ".json", ".ndjson") for suffix in path.suffixes)
+
+
+def is_jsonl(path: Path) -> bool:
+    """Tell JSON Lines from a task's other format, by the file's name or its first character."""
+    return names_jsonl(path) or next((line for _, line in read_lines(path)), "").lstrip().startswith("{")
 
 
 def read_jsonl(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -118,15 +128,16 @@ def staged(path: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def write_text(path: Path, text: str, kind: str = ".txt") -> None:
+def write_text(path: Path, text: str | Iterable[str], kind: str = ".txt") -> None:
     """Write UTF-8, compressed if the name says so. `kind` is the suffix of the file inside a zip."""
+    pieces = [text] if isinstance(text, str) else text
     with staged(path) as draft:
         if path.suffix.lower() == ".zip":
             with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.writestr(path.stem.removesuffix(kind) + kind, text)
+                archive.writestr(path.stem.removesuffix(kind) + kind, "".join(pieces))
         else:
             with _OPENERS.get(path.suffix.lower(), open)(draft, "wt", encoding="utf-8", newline="") as file:
-                file.write(text)
+                file.writelines(pieces)
 
 
 def write_json(path: Path, value: object) -> None:
@@ -134,9 +145,13 @@ def write_json(path: Path, value: object) -> None:
 
 
 def write_jsonl(path: Path, records: Iterable[object]) -> None:
-    write_text(path, "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records), ".jsonl")
+    write_text(path, (json.dumps(record, ensure_ascii=False) + "\n" for record in records), ".jsonl")
 
 
 def digest(value: object) -> str:
-    """SHA-256 of records, whatever file they came from. Dataclasses count by their fields."""
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=vars).encode()).hexdigest()
+    """SHA-256 of records, whatever file they came from. Dataclasses count by the fields that they compare."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=_compared).encode()).hexdigest()
+
+
+def _compared(record: Any) -> dict[str, Any]:
+    return {field.name: getattr(record, field.name) for field in fields(record) if field.compare}

@@ -1,8 +1,16 @@
 """Checks on ids that every task's readers share."""
 
+import json
 from collections.abc import Collection
 
 from baselines.core.errors import UserError, some
+
+
+def json_id(value: object, where: str, key: str = "id") -> str:
+    """A whole number may stand for an id. A fraction may not, since 1.10 would become 1.1."""
+    if type(value) not in (str, int):
+        raise UserError(f'{where}: "{key}" is {json.dumps(value)}. Write it as a string, in quotes.')
+    return str(value).strip()
 
 
 class Ids:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, TypeVar
 
+from baselines.core.errors import UserError
 from baselines.core.files import digest
 
 
@@ -55,6 +56,7 @@ class Task(ABC, Generic[Input, Output]):
 
     metric: Metric[Input, Output]
     formats: Sequence[str]  # what `write_predictions` can write; the first is the default and a file suffix
+    folder_formats: Sequence[str] = ()  # those of them that are a folder, not a file
 
     def __init__(self, name: str) -> None:
         self.name = name
@@ -70,6 +72,18 @@ class Task(ABC, Generic[Input, Output]):
     @abstractmethod
     def read_examples(self, path: Path) -> Examples[Input, Output]:
         """Read a user's inputs with their gold."""
+
+    def read_base(self, path: Path) -> Any:
+        """Read a knowledge base, if the task's answers are the entries of one."""
+        raise UserError(f"task={self.name} has no knowledge base. Leave kb= out.")
+
+    def gold_outside(self, base: Any, examples: Examples[Input, Output]) -> list[tuple[str, str]]:
+        """Give the place and the id of each gold answer that the base lacks."""
+        return []
+
+    def format_for(self, output: Path) -> str:
+        """Choose among `formats` for a user who named only the file."""
+        return self.formats[0]
 
     def carries_gold(self, predictions: Path) -> bool:
         """Tell whether a file of predictions can be scored alone."""
@@ -104,6 +118,10 @@ class Dataset(ABC, Generic[Input, Output]):
     @abstractmethod
     def read(self, split: str) -> Examples[Input, Output]: ...
 
+    def base(self) -> Any:
+        """Give the knowledge base that the answers point into, if there is one."""
+        return None
+
 
 class Learner(ABC):
     """All that the loop knows of learning."""
@@ -131,9 +149,14 @@ class Baseline(ABC, Generic[Input, Output]):
     needs_training = True
     learns_from_gold = True  # then its scores on its training data flatter it
     track: str | None = None  # which of a shared task's tracks it may enter
+    base: Any = None  # the knowledge base that it answers from: see `use_base`
 
     def __init__(self) -> None:
         self.revisions: dict[str, str | None] = {}  # the commit of each pretrained model that it loaded
+
+    def use_base(self, base: Any) -> None:
+        """Answer from this knowledge base. It comes after `load` and before `prepare`, if one is named."""
+        self.base = base
 
     @abstractmethod
     def prepare(self, train: Examples[Input, Output]) -> None:

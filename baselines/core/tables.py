@@ -13,10 +13,15 @@ MAX_TITLE_LINES = 20
 QUOTING = 'Put a cell that has quotes in quotes, and double its own: """Замок"" Кафки".'
 
 
-def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[str, dict[str, str]]]:
-    """Yield the place and the cells, by column, of each row that is not blank."""
+def read_table(
+    path: Path, required: Collection[str], *, unnamed: Sequence[str] = ()
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Yield the place and the cells, by column, of each row that is not blank.
+
+    `unnamed` has the columns of a file with no header, if there may be one. The first of them is a number.
+    """
     lines = list(io.StringIO(read_text(path), newline=""))
-    skipped, separator, columns = _find_header(lines, required, path)
+    skipped, separator, columns = _find_header(lines, required, unnamed, path)
     reader = csv.reader(lines[skipped:], delimiter=separator, strict=True)
     while True:
         where = place(path, skipped + reader.line_num + 1)
@@ -43,7 +48,9 @@ def _check_row(
         raise UserError(f"{where}: a quote opens a cell that takes in the rows below. {QUOTING}")
 
 
-def _find_header(lines: Sequence[str], required: Collection[str], path: Path) -> tuple[int, str, list[str]]:
+def _find_header(
+    lines: Sequence[str], required: Collection[str], unnamed: Sequence[str], path: Path
+) -> tuple[int, str, list[str]]:
     for number, line in enumerate(lines[: MAX_TITLE_LINES + 1], start=1):
         for separator in SEPARATORS:
             columns = _names(line.split(separator))
@@ -51,6 +58,8 @@ def _find_header(lines: Sequence[str], required: Collection[str], path: Path) ->
                 if repeated := [name for name in columns if name and columns.count(name) > 1]:
                     raise UserError(f"{place(path, number)}: two columns are named {repeated[0]}. Keep one.")
                 return number, separator, columns
+            if unnamed and columns[0].isdigit() and len(columns) > 1:
+                return number - 1, separator, list(unnamed)
     raise UserError(
         f"{path} has no header with the columns {', '.join(required)}. "
         "Name them on the first line, separated by tabs, commas or semicolons."

@@ -50,6 +50,20 @@ def load_sentence_encoder(name: str | Path, revision: str | None = None) -> Any:
         )
 
 
+def layer_stack(encoder: Any) -> torch.nn.ModuleList:
+    """Find an encoder's layers. ALBERT has none to find: its layers share their weights."""
+    depth = encoder.config.num_hidden_layers
+    stacks = (m for m in encoder.modules() if isinstance(m, torch.nn.ModuleList) and len(m) == depth)
+    return next(stacks, torch.nn.ModuleList())
+
+
+def keep_layers(encoder: Any, count: int | None) -> None:
+    """Cut an encoder down to at most its lowest `count` layers."""
+    if count is not None and count < encoder.config.num_hidden_layers:
+        del layer_stack(encoder)[count:]
+        encoder.config.num_hidden_layers = count
+
+
 def save_pretrained(folder: Path, model: Any, tokenizer: Any) -> None:
     with quiet():
         model.save_pretrained(folder)

@@ -151,9 +151,7 @@ class WordTagger:
 
 def _freeze_bottom(encoder: Any, count: int) -> None:
     """Train only the layers above the lowest `count`, so that the backward pass stops there."""
-    depth = encoder.config.num_hidden_layers
-    stacks = (m for m in encoder.modules() if isinstance(m, torch.nn.ModuleList) and len(m) == depth)
-    layers = next(stacks, torch.nn.ModuleList())  # ALBERT has no stack: its layers share their weights
+    layers = pretrained.layer_stack(encoder)
     if count > len(layers):
         raise UserError(f"baseline.freeze_layers is {count}, but the encoder has {len(layers)} to freeze.")
     encoder.requires_grad_(False)

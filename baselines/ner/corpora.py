@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import accumulate
 from pathlib import Path
 
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, expecting
 from baselines.core.files import read_jsonl, read_lines, read_text
 from baselines.ner.bio import tags_to_spans
 from baselines.ner.spans import (
@@ -34,12 +33,12 @@ def read_factru(text_file: Path) -> Labelled:
     text = read_text(text_file)
     parts = {}
     for where, line in read_lines(text_file.with_suffix(".spans")):
-        with _expecting("an id, a kind, a start and a length", where):
+        with expecting("an id, a kind, a start and a length", where):
             id, kind, start, length = line.split()[:4]
             parts[id] = _inside(Span(int(start), int(start) + int(length), kind.lower()), text, where)
     spans = []
     for where, line in read_lines(text_file.with_suffix(".objects")):
-        with _expecting("an id, a type and ids from the .spans file", where):
+        with expecting("an id, a type and ids from the .spans file", where):
             _, kind, *ids = line.partition("#")[0].lower().split()
             own = [parts[id] for id in ids]
             if kind == "person":
@@ -54,7 +53,7 @@ def read_collection5_brat(annotation_file: Path) -> Labelled:
     text = read_text(annotation_file.with_suffix(".txt"))
     spans = []
     for where, line in read_lines(annotation_file):
-        with _expecting("an id, a type, a start, a stop and the entity's text", where):
+        with expecting("an id, a type, a start, a stop and the entity's text", where):
             _, type, start, stop, *surface = line.split()
             span = _inside(Span(int(start), int(stop), type), text, where)
         if text[span.start : span.stop].split() != surface:
@@ -68,7 +67,7 @@ def read_collection5_brat(annotation_file: Path) -> Labelled:
 
 def read_collection5_dump(path: Path) -> Iterator[Labelled]:
     for where, record in read_jsonl(path):
-        with _expecting('a "source" object with "id", "text" and "spans"', where):
+        with expecting('a "source" object with "id", "text" and "spans"', where):
             source = record["source"]
             id, text = source["id"], source["text"]
             spans = [_inside(Span(s["start"], s["stop"], s["type"]), text, where) for s in source["spans"]]
@@ -77,13 +76,13 @@ def read_collection5_dump(path: Path) -> Iterator[Labelled]:
 
 def read_bsnlp(id: str, raw_file: Path, annotation_file: Path, *, strip_mentions: bool) -> Labelled:
     """The annotation lists mentions without offsets, so every occurrence of one is a span."""
-    with _expecting("four header lines, then the text", str(raw_file)):
+    with expecting("four header lines, then the text", str(raw_file)):
         text = read_text(raw_file, translate_newlines=True).split("\n", 4)[4]
     spans = []
     for number, (where, line) in enumerate(read_lines(annotation_file)):
         if number == 0 and len(line.split()) == 1:  # the document's id
             continue
-        with _expecting("a mention, a lemma and a type, separated by tabs", where):
+        with expecting("a mention, a lemma and a type, separated by tabs", where):
             mention, _, type = line.split("\t")[:3]
         if mention := mention.strip() if strip_mentions else mention:
             spans += [Span(*match.span(), type.strip()) for match in re.finditer(re.escape(mention), text)]
@@ -93,7 +92,7 @@ def read_bsnlp(id: str, raw_file: Path, annotation_file: Path, *, strip_mentions
 def read_gareev(path: Path) -> Labelled:
     rows = []
     for where, line in read_lines(path):
-        with _expecting("a token, a tab and a BIO tag", where):
+        with expecting("a token, a tab and a BIO tag", where):
             word, tag = line.strip().rsplit(maxsplit=1)
             rows.append((word, _tag(tag)))
     text, spans = _join(rows)
@@ -103,7 +102,7 @@ def read_gareev(path: Path) -> Labelled:
 
 def read_wikiner(path: Path) -> Iterator[Labelled]:
     for number, (where, line) in enumerate(read_lines(path), start=1):
-        with _expecting("tokens like word|POS|tag, separated by spaces", where):
+        with expecting("tokens like word|POS|tag, separated by spaces", where):
             cells = (cell.rsplit("|", 2) for cell in re.findall(f"[^{BLANKS}]+", line))
             rows = [(word, _tag(tag)) for word, _, tag in cells]
         yield _finish(str(number), *_join(rows))
@@ -140,11 +139,3 @@ def _inside(span: Span, text: str, where: str) -> Span:
             "Check that the text is the original, with its own line ends."
         )
     return span
-
-
-@contextmanager
-def _expecting(form: str, where: str) -> Iterator[None]:
-    try:
-        yield
-    except (ValueError, LookupError, TypeError):
-        raise UserError(f"{where}: expected {form}. Check that this is the corpus's own file.") from None

@@ -9,7 +9,7 @@ from typing import Any
 
 from baselines.core.errors import UserError, some
 from baselines.core.files import plain_name, read_jsonl, read_text, staged, write_jsonl
-from baselines.core.ids import Ids
+from baselines.core.ids import Ids, json_id
 from baselines.core.interfaces import Examples
 from baselines.ner.spans import Document, Span, Spans
 
@@ -86,11 +86,9 @@ def write_factru(folder: Path, documents: Sequence[Document], predictions: Mappi
 
 def _records(path: Path, ids: Ids) -> Iterator[tuple[str, str, dict[str, Any]]]:
     for number, (where, record) in enumerate(read_jsonl(path), start=1):
-        id = record.get("id", number)
-        if type(id) not in (str, int):
-            raise UserError(f'{where}: "id" is {json.dumps(id)}. Write it as a string, in quotes.')
-        ids.add(str(id), where)
-        yield where, str(id), record
+        id = json_id(record.get("id", number), where)
+        ids.add(id, where)
+        yield where, id, record
 
 
 def _documents(path: Path) -> Iterator[tuple[str, Document, dict[str, Any]]]:

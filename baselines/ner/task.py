@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from baselines.core.errors import UserError
+from baselines.core.files import names_jsonl
 from baselines.core.interfaces import Examples, Task
 from baselines.ner import formats
 from baselines.ner.metric import TokenF1
@@ -13,12 +14,12 @@ from baselines.ner.spans import Document, Spans
 class NerTask(Task[Document, Spans]):
     metric = TokenF1()
     formats = ("jsonl", "factru")
+    folder_formats = ("factru",)
 
     def read_inputs(self, path: Path) -> Examples[Document, Spans]:
-        suffixes = {suffix.lower() for suffix in path.suffixes}
-        if path.is_file() and suffixes & {".jsonl", ".json", ".ndjson"}:
+        if path.is_file() and names_jsonl(path):
             return Examples(formats.read_documents(path))
-        if path.is_file() and ".txt" not in suffixes:
+        if path.is_file() and ".txt" not in map(str.lower, path.suffixes):
             raise UserError(f"{path}: cannot tell the format. Name JSON Lines .jsonl, and plain text .txt.")
         return Examples(formats.read_plain(path))
 

@@ -19,6 +19,7 @@ BUILT_IN = (
     "senses",
     "word2vec_epochs",
     "vocabulary",
+    "layers",
 )
 TUNED = ("baseline.view", "baseline.linkage", "baseline.max_senses")
 

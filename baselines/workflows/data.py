@@ -1,22 +1,26 @@
 """Finding the examples that a config names."""
 
+import logging
 import random
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from baselines.core.errors import UserError, unknown
+from baselines.core.errors import UserError, some, unknown
 from baselines.core.interfaces import Dataset, Examples, Task
-from baselines.workflows.config import Config, build
+from baselines.core.run import Run
+from baselines.workflows.config import Config, build, stored_config
 
 AnyTask = Task[Any, Any]
 AnyExamples = Examples[Any, Any]
+
+log = logging.getLogger(__name__)
 
 
 class Part(NamedTuple):
     name: str  # of its folder under a run's eval/
     examples: AnyExamples
-    split: str | None = None
+    split: str | None = None  # of a named data set
 
 
 def read_split(config: Config, split: str | None) -> Part:
@@ -66,4 +70,26 @@ def _hold_out(task: AnyTask, train: Part, fraction: float, seed: int) -> tuple[P
     if not any(dev.gold.values()):  # too little data to spare a part that can be scored
         return train, None
     rest = examples.select(record for record in examples.inputs if task.unit(record) not in held)
-    return Part(train.name, rest), Part(f"{train.name}-heldout", dev)
+    return train._replace(examples=rest), Part(f"{train.name}-heldout", dev, train.split)
+
+
+def read_base(config: Config, task: AnyTask, run: Run | None) -> Any:
+    """Give the base that kb= names, or else the data set's. A run has that of its own data set already."""
+    if config.get("kb"):
+        return task.read_base(Path(config["kb"]))
+    if config["dataset"] and not (run and stored_config(run)["dataset"] == config["dataset"]):
+        return build(config["dataset"]).base()
+    return None
+
+
+def check_gold(task: AnyTask, base: Any, part: Part) -> None:
+    """Refuse a user's file whose answers the base lacks. A named data set is not the user's to mend."""
+    if base is None or not (outside := task.gold_outside(base, part.examples)):
+        return
+    ids = dict.fromkeys(id for _, id in outside)
+    found = f"{outside[0][0]}: the base lacks the gold id {outside[0][1]!r}."
+    if len(outside) > 1:
+        found += f" It lacks {len(outside)} answers in all: {some(ids)}."
+    if part.split is None:
+        raise UserError(f"{found} Name the right base with kb=, add the entry, or write NIL.")
+    log.warning("%s No system can give them.", found)

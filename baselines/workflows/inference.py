@@ -12,7 +12,15 @@ from baselines.core.files import require_writable, write_json
 from baselines.core.interfaces import Examples
 from baselines.core.run import Run
 from baselines.workflows.config import Config, build, configure, leaves, named_settings, stored_config
-from baselines.workflows.data import AnyTask, Part, read_labelled, read_split, require_records
+from baselines.workflows.data import (
+    AnyTask,
+    Part,
+    check_gold,
+    read_base,
+    read_labelled,
+    read_split,
+    require_records,
+)
 from baselines.workflows.overrides import READ_PATHS
 
 GOLD_KEYS = {"gold", "dataset", "dataset.path", "split", "experiment"}
@@ -27,10 +35,10 @@ def predict(*overrides: str, **keywords: object) -> dict[str, Any]:
 
 def predict_with(config: Config, *, show: bool = False) -> dict[str, Any]:
     task = build(config["task"])
-    format = config["format"] or task.formats[0]
+    format = config["format"] or task.format_for(Path(config["output"] or ""))
     if format not in task.formats:
         raise unknown("format", format, task.formats)
-    _check_output(config, is_folder=format != task.formats[0])
+    _check_output(config, is_folder=format in task.folder_formats)
     if config["input"]:
         examples = task.read_inputs(Path(config["input"]))
         require_records(examples.inputs, config["input"])
@@ -65,8 +73,10 @@ def evaluate(*overrides: str, **keywords: object) -> dict[str, Any]:
 
     if config["predictions"]:
         predictions = task.read_predictions(Path(config["predictions"]), examples.inputs)
+        if config["kb"]:
+            check_gold(task, read_base(config, task, None), part)
     else:
-        predictions = _run_baseline(config, task, examples.inputs)
+        predictions = _run_baseline(config, task, examples.inputs, part)
     evaluation = Evaluation(task, examples, predictions)
     if is_main_process():
         if config["output"]:
@@ -115,7 +125,9 @@ def open_trained(folder: str) -> Run:
     return run
 
 
-def _run_baseline(config: Config, task: AnyTask, inputs: Sequence[Any]) -> dict[str, Any]:
+def _run_baseline(
+    config: Config, task: AnyTask, inputs: Sequence[Any], gold: Part | None = None
+) -> dict[str, Any]:
     run = open_trained(config["run"]) if config["run"] else None
 
     from baselines.engine.runtime import Runtime  # only now, since it loads torch
@@ -127,7 +139,11 @@ def _run_baseline(config: Config, task: AnyTask, inputs: Sequence[Any]) -> dict[
     runtime = Runtime(config["device"], config["precision"])
     if run:
         baseline.load(run.model)
-    else:
+    if (base := read_base(config, task, run)) is not None:
+        baseline.use_base(base)
+    if gold:
+        check_gold(task, baseline.base, gold)
+    if not run:
         baseline.prepare(Examples(inputs))
     if baseline.track:
         log.info("Track: %s", baseline.track)
@@ -143,7 +159,8 @@ def _keep_with_run(run: Run, part: Part, evaluation: Evaluation, config: Config)
     flatters |= part.examples.digest() == run.record["data"]["train"]  # a copy under another name
     if flatters and build(config["baseline"]).learns_from_gold:
         log.warning("The run was trained on this data, so these scores flatter it.")
+    other_base = f"-kb-{Path(config['kb']).stem}" if config["kb"] else ""
     try:
-        evaluation.save(run.evaluations / part.name)
+        evaluation.save(run.evaluations / f"{part.name}{other_base}")
     except OSError as error:  # someone else's run may be read-only
         log.warning("The scores were not kept in the run folder: %s", error)

@@ -15,12 +15,12 @@ from baselines.core.errors import UserError
 WRITTEN_PATHS = ("run_dir", "output")
 READ_PATHS = (
     *("train_file", "dev_file", "init_from", "resume"),
-    *("run", "input", "gold", "predictions", "dataset.path"),
+    *("run", "input", "gold", "predictions", "dataset.path", "kb"),
     *("baseline.corpus", "baseline.vectors", "baseline.dictionary"),
 )
 ALIASES = {"corpus": "baseline.corpus"}
 MODEL_KEYS = {"baseline.model": "baseline.revision", "baseline.encoder": "baseline.encoder_revision"}
-TEXT_KEYS = (*WRITTEN_PATHS, *READ_PATHS, *MODEL_KEYS, *MODEL_KEYS.values(), "word")
+TEXT_KEYS = (*WRITTEN_PATHS, *READ_PATHS, *MODEL_KEYS, *MODEL_KEYS.values(), "word", "task.system_id")
 KEY = re.compile(r"[+~]{0,2}[A-Za-z_][\w./@-]*", re.ASCII)
 
 

@@ -14,7 +14,7 @@ from baselines.engine.settings import TrainerSettings
 from baselines.engine.signals import StopRequest
 from baselines.workflows import provenance
 from baselines.workflows.config import Config, build, configure, leaves, stored_config, to_yaml
-from baselines.workflows.data import read_training_data
+from baselines.workflows.data import check_gold, read_base, read_training_data
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,9 @@ def train(*overrides: str, **keywords: object) -> Path:
         return resumed.folder
     parent = None if resumed else _check_new_run(config)
     task = build(config["task"])
-    (train_name, examples, _), dev = read_training_data(config, task)
+    part, dev = read_training_data(config, task)
+    train_name, examples = part.name, part.examples
+    base = None if resumed else read_base(config, task, parent)
     data = {"train": examples.digest(), "dev": dev.examples.digest() if dev else None}
     if resumed and data != resumed.record["data"]:
         raise UserError(f"The data has changed since {resumed.folder} began. Restore it, or train anew.")
@@ -62,6 +64,10 @@ def train(*overrides: str, **keywords: object) -> Path:
     if source := resumed or parent:
         baseline.load(source.model)
     if not resumed:
+        if base is not None:
+            baseline.use_base(base)
+        for labelled in filter(None, (part, dev)):
+            check_gold(task, baseline.base, labelled)
         baseline.prepare(examples)
 
     with StopRequest() as stop:

@@ -1,0 +1,1 @@
+"""Entity linking, as in NLPCC 2014."""

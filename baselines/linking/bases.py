@@ -1,0 +1,125 @@
+"""Knowledge bases, in NLPCC's layout or as JSON Lines."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import UserError
+from baselines.core.files import is_jsonl, read_jsonl, read_lines
+from baselines.core.ids import Ids, json_id
+from baselines.linking import markup
+from baselines.linking.records import NIL, Assertion, Entry, entity_id
+
+ENTRY_EXAMPLE = '{"id": "Q1", "name": "北京", "aliases": ["京"], "assertions": [["国家", "中国"]]}'
+ALIAS_PREDICATE = re.compile("简称|簡稱|别名|別名|又名|abbreviation|other[_ ]name|nickname", re.IGNORECASE)
+ALIAS_SEPARATOR = re.compile(r"[、，,；;/|\n]|<br\s*/?>")
+ID_ATTRIBUTES = ("enity_id", "entity_id", "id")  # the first is how the organisers spell it
+
+ENTITY = re.compile(r"<\s*entity\s+(.*?=.*?[^\s/])\s*(/?)\s*>(?=\s*(?:<|$))", re.IGNORECASE)
+ENTITY_END = re.compile(r"<\s*/\s*entity\s*>$", re.IGNORECASE)
+OPENING = re.compile(r"<([^<>/][^<>]*)>")
+MAX_VALUE_LINES = 200
+
+
+def read_base(path: Path) -> list[Entry]:
+    ids, entries = Ids(), []
+    for where, entry in _json_entries(path) if is_jsonl(path) else _tagged_entries(path):
+        if entity_id(entry.id) in (NIL, ""):
+            raise UserError(f"{where}: {entry.id!r} cannot be an entry's id. Give it another.")
+        ids.add(entry.id, where)
+        entries.append(_with_asserted_aliases(entry))
+    if not entries:
+        raise UserError(f'{path} has no <entity enity_id="..."> and no JSON Lines. See docs/linking.md.')
+    return entries
+
+
+def _with_asserted_aliases(entry: Entry) -> Entry:
+    values = (a.object for a in entry.assertions if ALIAS_PREDICATE.match(a.predicate))
+    aliases = [*entry.aliases, *(part for value in values for part in ALIAS_SEPARATOR.split(value))]
+    return entry._replace(aliases=tuple(dict.fromkeys(filter(None, map(str.strip, aliases)))))
+
+
+def _json_entries(path: Path) -> Iterator[tuple[str, Entry]]:
+    for where, record in read_jsonl(path):
+        name, aliases, pairs = record.get("name"), record.get("aliases") or [], record.get("assertions") or []
+        checks = {
+            "name": isinstance(name, str),
+            "aliases": isinstance(aliases, list) and all(isinstance(alias, str) for alias in aliases),
+            "assertions": isinstance(pairs, list) and all(map(_is_pair, pairs)),
+        }
+        if wrong := [key for key, right in checks.items() if not right]:
+            raise UserError(f'{where}: cannot read "{wrong[0]}". Write an entry like {ENTRY_EXAMPLE}.')
+        assertions = tuple(Assertion(sys.intern(str(p).strip()), str(o)) for p, o in pairs)
+        yield where, Entry(json_id(record.get("id"), where), str(name).strip(), tuple(aliases), assertions)
+
+
+def _is_pair(value: Any) -> bool:
+    return (
+        isinstance(value, list) and len(value) == 2 and all(isinstance(v, str | int | float) for v in value)
+    )
+
+
+def _tagged_entries(path: Path) -> Iterator[tuple[str, Entry]]:
+    """Go line by line: an XML parser that recovers from these files loses whole entries."""
+    for (where, tag), lines in _blocks(path):
+        named = markup.attributes(tag)
+        ids = [named.pop(key) for key in ID_ATTRIBUTES if key in named]
+        names = [named[key] for key in ("name", "title") if key in named] or list(named.values())
+        if not ids or not names:
+            raise UserError(f'{where}: no id or no name. Write <entity enity_id="KB1" name="北京">.')
+        yield where, Entry(ids[0], names[0], (), tuple(_assertions(lines)))
+
+
+def _blocks(path: Path) -> Iterator[tuple[tuple[str, str], list[tuple[str, str]]]]:
+    """Yield the place and attributes of each entity's tag, with the places and texts of its lines."""
+    head: tuple[str, str] | None = None
+    lines: list[tuple[str, str]] = []
+    for where, whole in read_lines(path):
+        line = whole.strip()
+        if tag := ENTITY.match(line):
+            if head:
+                yield head, lines
+            head, lines, line = (where, tag[1]), [], "</entity>" if tag[2] else line[tag.end() :].strip()
+        elif re.match(r"<\s*entity\s*>$|<\s*entity\s", line, re.IGNORECASE) or (
+            not head and "</" in line[1:]
+        ):
+            raise UserError(f'{where}: expected a line like <entity enity_id="KB1" name="北京">.')
+        end = None if line.lower().startswith("<entity>") else ENTITY_END.search(line)
+        if head and (line := line[: end.start()].strip() if end else line):
+            lines.append((where, line))
+        if head and end:
+            yield head, lines
+            head = None
+    if head:
+        yield head, lines
+
+
+def _assertions(lines: Iterable[tuple[str, str]]) -> Iterator[Assertion]:
+    remaining = iter(lines)
+    for where, line in remaining:
+        while line and not re.fullmatch(r"</[^<>]*>|<!--.*-->", line):  # a root's end, or a comment
+            if not (tag := OPENING.match(line)):
+                raise UserError(f"{where}: expected <predicate>object</predicate>, not {line[:40]!r}.")
+            rest, closing = line[tag.end() :], f"</{tag[1].strip()}>"
+            if tag[1].endswith("/") and closing not in rest:  # empty
+                line = rest.strip()
+                continue
+            for _ in range(MAX_VALUE_LINES):
+                if (end := _find(closing, rest)) or not (more := next(remaining, None)):
+                    break
+                rest += f"\n{more[1]}"
+            if not end:
+                raise UserError(f"{where}: <{tag[1]}> is not closed. End it with {closing}.")
+            yield Assertion(sys.intern(tag[1].strip()), markup.unescape(rest[: end[0]]).strip())
+            line = rest[end[1] :].strip()
+
+
+def _find(closing: str, text: str) -> tuple[int, int] | None:
+    """Find a closing tag, whatever its spaces and case."""
+    if (start := text.find(closing)) >= 0:
+        return start, start + len(closing)
+    wanted = closing.lower().replace(" ", "")
+    tags = (m.span() for m in re.finditer(r"<\s*/[^<>]*>", text) if m[0].lower().replace(" ", "") == wanted)
+    return next(tags, None)

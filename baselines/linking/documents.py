@@ -1,0 +1,126 @@
+"""Documents with their mentions, from NLPCC's queries or JSON Lines, and linked documents as JSON Lines."""
+
+import json
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import UserError
+from baselines.core.files import is_jsonl, read_jsonl, write_jsonl
+from baselines.core.ids import Ids, json_id
+from baselines.core.interfaces import Examples
+from baselines.linking.offsets import Query, locate
+from baselines.linking.queries import Draft, read_weibos
+from baselines.linking.records import NIL, Candidate, Document, Link, Links, entity_id
+
+MENTION_EXAMPLE = '{"id": "1", "start": 0, "stop": 4, "entity": "Q1"}'
+WEIBO_PREFIX = "weibo-"
+
+log = logging.getLogger(__name__)
+
+
+def read_examples(path: Path) -> Examples[Document, Links]:
+    if is_jsonl(path):
+        return check_spans(_drafts(path))
+    drafts = read_weibos(path)
+    numbered = all(draft.id.isdigit() for draft in drafts)  # the guideline submits id="1" as weibo-1
+    return check_spans(drafts, WEIBO_PREFIX if numbered else "")
+
+
+def check_spans(drafts: Iterable[Draft], id_prefix: str = "") -> Examples[Document, Links]:
+    ids, documents, gold, repairs = Ids(), [], {}, []
+    for draft in drafts:
+        ids.add(draft.id, draft.place)
+        mentions, repaired = locate(draft.text or "", draft.queries)
+        documents.append(Document(draft.id, draft.text or "", mentions, id_prefix))
+        repairs += repaired
+        if draft.gold:
+            gold[draft.id] = draft.gold
+    if repairs:
+        log.warning("Repaired %d spans that did not hold their names:", len(repairs))
+        log.warning("\n".join(f"  {repair}" for repair in [*repairs[:10], *["..."][: len(repairs) > 10]]))
+    return Examples(documents, gold)
+
+
+def read_links(path: Path, documents: Sequence[Document]) -> Iterator[tuple[str, str, Link]]:
+    """Yield the document's id, the mention's id and the link of each predicted mention."""
+    known = {document.id: document for document in documents}
+    for where, id, record in _records(path):
+        spans = {m.id: [m.start, m.stop] for m in known[id].mentions} if id in known else {}
+        for mention_id, mention in _mentions(record, where):
+            if not (link := _link(mention, where)):
+                raise UserError(f'{where}: the mention {mention_id!r} has no "entity". Give an id, or "NIL".')
+            span = [mention.get("start"), mention.get("stop")]
+            if None not in span and span != spans.get(mention_id, span):
+                raise UserError(
+                    f"{where}: the mention {mention_id!r} is at {span} here, but at {spans[mention_id]} "
+                    "in the inputs. Keep each mention's id with its offsets."
+                )
+            yield id, mention_id, link
+
+
+def write_links(path: Path, documents: Sequence[Document], predictions: Mapping[str, Links]) -> None:
+    def linked(document: Document) -> Iterator[dict[str, Any]]:
+        for mention in document.mentions:
+            link = predictions[document.id][mention.id]
+            ranked = {} if link.candidates is None else {"candidates": [c._asdict() for c in link.candidates]}
+            yield {**mention._asdict(), "entity": link.entity, **ranked}
+
+    write_jsonl(path, ({"id": d.id, "text": d.text, "mentions": list(linked(d))} for d in documents))
+
+
+def _drafts(path: Path) -> Iterator[Draft]:
+    for where, id, record in _records(path):
+        if not isinstance(text := record.get("text"), str):
+            raise UserError(f'{where}: no "text" string. Write {{"id": "1", "text": "...", "mentions": []}}.')
+        draft = Draft(id, where, text)
+        for mention_id, mention in _mentions(record, where):
+            draft.queries.append(_query(mention_id, mention, text, where))
+            if link := _link(mention, where):
+                draft.gold[mention_id] = Link(link.entity, place=where)
+        yield draft
+
+
+def _records(path: Path) -> Iterator[tuple[str, str, dict[str, Any]]]:
+    for number, (where, record) in enumerate(read_jsonl(path), start=1):
+        yield where, json_id(record.get("id", number), where), record
+
+
+def _mentions(record: Mapping[str, Any], where: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    mentions, ids = record.get("mentions"), Ids()
+    if not isinstance(mentions, list) or not all(isinstance(mention, dict) for mention in mentions):
+        raise UserError(f'{where}: no "mentions" list. Write [{MENTION_EXAMPLE}], or [] if there are none.')
+    for number, mention in enumerate(mentions, start=1):
+        id = json_id(mention.get("id", number), where)
+        ids.add(id, f"{where}, mention {number}")
+        yield id, mention
+
+
+def _query(id: str, mention: dict[str, Any], text: str, where: str) -> Query:
+    start, stop, name = mention.get("start"), mention.get("stop"), mention.get("name") or ""
+    if type(start) is not int or type(stop) is not int or not isinstance(name, str):
+        shown = json.dumps(mention, ensure_ascii=False)
+        raise UserError(f"{where}: {shown} is not a mention. Write it like {MENTION_EXAMPLE}.")
+    if not name and not 0 <= start < stop <= len(text):
+        raise UserError(
+            f"{where}: the span {start}-{stop} is empty or outside its text of {len(text)} characters. "
+            "Count characters, not bytes, from 0; stop is exclusive."
+        )
+    return Query(id, name or text[start:stop], start, stop, where)
+
+
+def _link(mention: Mapping[str, Any], where: str) -> Link | None:
+    if mention.get("entity") in (None, ""):
+        return None
+    entity, listed = entity_id(json_id(mention["entity"], where, "entity")), mention.get("candidates")
+    try:
+        candidates = None if listed is None else tuple(_candidate(**fields) for fields in listed)
+    except (TypeError, ValueError):
+        example = json.dumps([{"entity": "Q1", "score": 0.9}, {"entity": NIL, "score": 0.1}])
+        raise UserError(f'{where}: cannot read "candidates". Write them like {example}.') from None
+    return Link(entity, candidates, where)
+
+
+def _candidate(entity: object, name: str = "", score: float = 0, match: float = 0, **_: object) -> Candidate:
+    return Candidate(entity_id(str(entity)), name, float(score), float(match))

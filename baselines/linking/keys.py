@@ -1,0 +1,59 @@
+"""Names as an index holds them. Only these keys are converted, never the text that offsets point into."""
+
+import re
+import unicodedata
+from functools import cache
+from typing import Any
+
+import opencc
+
+HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+HAS_HAN = re.compile(f"[{HAN}]")
+PIECE = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+)")
+IGNORED = re.compile('[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff《》〈〉「」『』«»“”"]')
+SPACE_BY_HAN = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
+SAME = str.maketrans("ё•・‧_", "е··· ")
+QUALIFIER = re.compile(r"(?<=\S)\s*\([^()]*\)$")  # as in 苹果 (电影)
+STEM_LETTERS = 5
+
+
+def key(name: str, script: str = "t2s") -> str:
+    """Remove the differences of width, case and script."""
+    text = IGNORED.sub("", unicodedata.normalize("NFKC", name)).casefold().translate(SAME)
+    text = " ".join(text.split())
+    if HAS_HAN.search(text):
+        text = _converter(script).convert(SPACE_BY_HAN.sub("", text).replace("\0", ""))
+    return text or name.strip()  # a name may be nothing but such signs
+
+
+def keys(name: str) -> list[str]:
+    """Give the key, and after it that of the mainland's words if it differs: 欧巴马, 奥巴马."""
+    return list(dict.fromkeys([key(name), key(name, "tw2sp")]))
+
+
+def unqualified(key: str) -> str:
+    return QUALIFIER.sub("", key)
+
+
+def ngrams(key: str) -> list[str]:
+    """Cut Chinese into characters and their pairs, and other words into three letters at a time."""
+    grams = []
+    for han, word in PIECE.findall(key):
+        edged = f" {word} "
+        grams += _han_grams(han) if han else [edged[at : at + 3] for at in range(len(word))]
+    return grams or [key]
+
+
+def terms(key: str) -> frozenset[str]:
+    """Like `ngrams`, but a word is one term: its start, which inflection leaves alone."""
+    pieces = PIECE.findall(key)
+    return frozenset(term for han, word in pieces for term in (_han_grams(han) or [word[:STEM_LETTERS]]))
+
+
+def _han_grams(run: str) -> list[str]:
+    return [*run, *(run[at : at + 2] for at in range(len(run) - 1))]
+
+
+@cache
+def _converter(script: str) -> Any:
+    return opencc.OpenCC(f"{script}.json")

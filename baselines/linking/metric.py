@@ -1,0 +1,66 @@
+"""NLPCC's accuracy, and the scores that say where it was lost."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from baselines.core.interfaces import Examples, Metric, Rows
+from baselines.linking.records import NIL, Document, Link, Links
+
+log = logging.getLogger(__name__)
+
+# Each score's numerator and denominator. With nothing to count, a score is 0.
+RATIOS = {
+    "accuracy": ("correct", "queries"),
+    "accuracy_linkable": ("correct_linkable", "linkable"),
+    "nil_precision": ("correct_nil", "predicted_nil"),
+    "nil_recall": ("correct_nil", "gold_nil"),
+    "candidate_recall": ("retrieved", "searched"),
+    "accuracy_retrieved": ("correct_retrieved", "retrieved"),
+}
+NEED_CANDIDATES = ("candidate_recall", "accuracy_retrieved")
+
+
+class Accuracy(Metric[Document, Links]):
+    """A row is a document. A key that is absent counts as 0."""
+
+    main = "accuracy"
+    signature = "linking|nlpcc2014-micro-accuracy"
+
+    def statistics(self, examples: Examples[Document, Links], predictions: Mapping[str, Links]) -> Rows:
+        rows: Rows = {}
+        for id, gold in examples.gold.items():
+            facts = (_facts(link.entity, predictions[id][mention]) for mention, link in gold.items())
+            rows[id] = dict(Counter(name for true in facts for name in true))
+        queries = sum(len(document.mentions) for document in examples.inputs)
+        if unscored := queries - sum(map(len, examples.gold.values())):
+            log.warning("%d of the %d mentions have no gold, and are not scored.", unscored, queries)
+        return rows
+
+    def summarize(self, rows: Iterable[Mapping[str, float]]) -> dict[str, float]:
+        totals: Counter[str] = Counter()
+        for row in rows:
+            totals.update(row)
+        return {
+            name: totals[part] / totals[whole] if totals[whole] else 0.0
+            for name, (part, whole) in RATIOS.items()
+            if name not in NEED_CANDIDATES or totals["searched"]
+        }
+
+
+def _facts(gold: str, link: Link) -> list[str]:
+    correct, linkable = link.entity == gold, gold != NIL
+    retrieved = linkable and any(candidate.entity == gold for candidate in link.candidates or ())
+    facts = {
+        "queries": True,
+        "correct": correct,
+        "linkable": linkable,
+        "correct_linkable": correct and linkable,
+        "gold_nil": not linkable,
+        "predicted_nil": link.entity == NIL,
+        "correct_nil": correct and not linkable,
+        "searched": linkable and link.candidates is not None,
+        "retrieved": retrieved,
+        "correct_retrieved": correct and retrieved,
+    }
+    return [name for name, true in facts.items() if true]

@@ -1,0 +1,1 @@
+"""The candidate ranker: match scores decide, and a transformer reads the close calls."""

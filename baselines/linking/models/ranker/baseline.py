@@ -1,0 +1,239 @@
+"""The ranker as a baseline: retrieve, score the matches, and have the transformer settle close calls."""
+
+import json
+import logging
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import torch
+from safetensors.torch import load_file, save_file
+from torch import Tensor
+from tqdm.auto import tqdm
+
+from baselines.core.errors import UserError, require_number
+from baselines.core.files import read_text, write_json
+from baselines.core.interfaces import Examples, Learner
+from baselines.engine.batching import by_length, chunks
+from baselines.engine.gradient import GradientLearner
+from baselines.engine.pretrained import require_known_words, resolved_revision
+from baselines.engine.runtime import Runtime
+from baselines.engine.settings import TrainerSettings
+from baselines.linking.dense import DenseIndex
+from baselines.linking.models.linker import Linker
+from baselines.linking.models.ranker.features import Matcher, Question
+from baselines.linking.models.ranker.reader import Pair, Reader
+from baselines.linking.models.ranker.scorer import MatchScorer
+from baselines.linking.models.ranker.topics import Topics
+from baselines.linking.models.ranker.wording import Wording
+from baselines.linking.records import NIL, Base, Candidate, Document, Link, Links
+from baselines.linking.retrieval import Retriever
+from baselines.linking.sightings import Sightings
+
+BARE_MENTIONS = 4000  # also learned from with no training mentions to find, as on a new base
+MIN_PROBABILITY = 0.01  # of a candidate that the transformer reads, past the first two
+DOCUMENTS_AT_ONCE = 2000  # in prediction, to bound memory
+
+log = logging.getLogger(__name__)
+
+
+class Call(NamedTuple):
+    """The candidates of one mention that the transformer reads."""
+
+    rows: Tensor
+    logits: Tensor  # by the match scores alone
+    pairs: list[Pair]
+
+
+class CandidateRanker(Linker):
+    """`configs/baseline/candidate_ranker.yaml` says what each setting does."""
+
+    def __init__(
+        self,
+        *,
+        model: str,
+        revision: str | None,
+        layers: int | None,
+        context: int,
+        candidates: int,
+        shortlist: int,
+        confidence: float,
+        nil_threshold: float,
+        encoder: str | None,
+        encoder_revision: str | None,
+        predict_batch_size: int,
+        seed: int,
+    ) -> None:
+        super().__init__()
+        whole = {"layers": 1 if layers is None else layers, "candidates": candidates, "shortlist": shortlist}
+        for key, value in (whole | {"predict_batch_size": predict_batch_size}).items():
+            require_number(f"baseline.{key}", value, 2 if key == "shortlist" else 1, whole=True)
+        require_number("baseline.context", context, 0, whole=True)
+        require_number("baseline.confidence", confidence, 0, 1)
+        require_number("baseline.nil_threshold", nil_threshold, 0, 1)
+        self._model, self._revision, self._layers, self._context = model, revision, layers, context
+        self._encoder, self._encoder_revision = encoder, encoder_revision
+        self._candidates, self._shortlist, self._confidence = candidates, shortlist, confidence
+        self._nil_threshold, self._batch_size, self._seed = nil_threshold, predict_batch_size, seed
+        self._wording = Wording([])
+        self._dense: DenseIndex | None = None
+        self._scorer: MatchScorer
+        self._reader: Reader
+
+    def use_base(self, base: Base) -> None:
+        if self._dense and base != self.base:
+            self._dense.forget()
+        super().use_base(base)
+
+    def prepare(self, train: Examples[Document, Links]) -> None:
+        super().prepare(train)
+        entries = {id: self.names.entry_keys[number] for id, number in self.names.numbers.items()}
+        pairs = ((s.key, entries[s.entity][0]) for s in self.sightings.all if entries.get(s.entity))
+        self._wording = Wording(list(dict.fromkeys([*self._wording.pairs, *pairs])))
+        if not hasattr(self, "_reader"):
+            torch.manual_seed(self._seed)  # every process must fit the same scorer
+            self._scorer = MatchScorer()
+            self._reader = Reader(self._model, self._revision, self._layers, self._context)
+            self.revisions[self._model] = resolved_revision(self._model, self._revision)
+            if self._encoder:
+                self._dense = DenseIndex(self._encoder, self._encoder_revision)
+                self.revisions[self._encoder] = resolved_revision(self._encoder, self._encoder_revision)
+        require_known_words(self._reader.tokenizer, self.sightings.keys[:1000])
+        self._scorer.fitted.fill_(False)
+
+    def learner(
+        self, train: Examples[Document, Links], runtime: Runtime, settings: TrainerSettings
+    ) -> Learner | None:
+        questions, targets = self._lessons(train, runtime)
+        if not self._scorer.fitted:  # a resumed run may have it already
+            self._scorer.fit(questions, targets, self._seed)
+        if not self._scorer.knows_nil:
+            log.warning(
+                "The training data has no NIL, so none is learned. To answer NIL where the best entry "
+                "matches poorly, predict with baseline.nil_threshold=, such as 0.3."
+            )
+        tables = self._scorer.log_probabilities(questions)
+        calls, wanted = [], []
+        for question, target, table in zip(questions, targets, tables, strict=True):
+            if target in (rows := self._close_rows(table)):
+                calls.append(self._call(question, rows, table))
+                wanted.append(rows.index(target))
+        log.info("The transformer learns from %d close calls of %d.", len(calls), len(questions))
+        if not calls:
+            return None
+
+        def summed_loss(reader: torch.nn.Module, batch: Sequence[int]) -> Tensor:
+            logits = _logits(reader, [calls[index] for index in batch])
+            return -sum(row.log_softmax(0)[wanted[i]] for i, row in zip(batch, logits, strict=True))
+
+        lengths = [max(len(pair.ids) for pair in call.pairs) for call in calls]
+        return GradientLearner(self._reader, summed_loss, lengths, [1] * len(calls), runtime, settings)
+
+    def predict(self, inputs: Sequence[Document], runtime: Runtime) -> dict[str, Links]:
+        self._reader.to(runtime.device).eval()
+        matcher = self._matcher(self.sightings, runtime)
+        links: dict[str, Links] = {document.id: {} for document in inputs}
+        for part in chunks(range(len(inputs)), DOCUMENTS_AT_ONCE):
+            questions = list(matcher.questions([inputs[index] for index in part]))
+            tables = self._scorer.log_probabilities(questions)
+            self._settle_close_calls(questions, tables, runtime)
+            for question, table in zip(questions, tables, strict=True):
+                links[question.document.id][question.mention.id] = self._link(question, table)
+        return links
+
+    def save(self, folder: Path) -> None:
+        super().save(folder)
+        write_json(folder / "wording.json", self._wording.pairs)
+        save_file(self._scorer.state_dict(), folder / "scorer.safetensors")
+        self._reader.save(folder)
+        if self._dense:
+            self._dense.save(folder / "dense")
+
+    def load(self, folder: Path) -> None:
+        super().load(folder)
+        self._wording = Wording([(a, b) for a, b in json.loads(read_text(folder / "wording.json"))])
+        self._scorer = MatchScorer()
+        self._scorer.load_state_dict(load_file(folder / "scorer.safetensors"))
+        self._reader = Reader(folder, None, None, self._context)
+        self._dense = DenseIndex(folder / "dense", None) if self._encoder else None
+
+    @cached_property
+    def _topics(self) -> Topics:
+        return Topics(self.base)
+
+    def _matcher(self, sightings: Sightings, runtime: Runtime) -> Matcher:
+        options = {"keys": self.names.keys, "count": self._candidates, "runtime": runtime}
+        dense = partial(self._dense.search, **options) if self._dense else None
+        return Matcher(Retriever(self.names, sightings, self._candidates, dense), self._wording, self._topics)
+
+    def _lessons(
+        self, train: Examples[Document, Links], runtime: Runtime
+    ) -> tuple[list[Question], list[int]]:
+        """Give the training mentions whose answer was retrieved, with that answer's row."""
+        documents = [document for document in train.inputs if document.id in train.gold]
+        views = [(self.sightings, documents)]
+        if self.names.keys:
+            views.append(
+                (Sightings(), documents[:: sum(len(d.mentions) for d in documents) // BARE_MENTIONS + 1])
+            )
+        questions, targets = [], []
+        for sightings, part in views:
+            asked = self._matcher(sightings, runtime).questions(part, training=True)
+            total = sum(len(document.mentions) for document in part)
+            for question in tqdm(asked, "retrieve", total, delay=5, disable=not runtime.is_main):
+                if link := train.gold[question.document.id].get(question.mention.id):
+                    # In a base of nothing but training mentions, an entity that no other has is not there.
+                    exists = self.names.keys or sightings.documents(link.entity, question.hidden)
+                    if (entity := link.entity if exists else NIL) in question.entities:
+                        questions.append(question)
+                        targets.append(question.entities.index(entity))
+        if not questions:
+            raise UserError("No training mention is like a name of its entry. Add aliases to the base.")
+        return questions, targets
+
+    def _close_rows(self, table: Tensor) -> list[int]:
+        """Give the candidates that the transformer reads: none if the match scores are sure."""
+        best = table.exp().topk(min(self._shortlist, int(table.isfinite().sum())))
+        if len(best.values) < 2 or not (best.values[0] < self._confidence or self._confidence == 1):
+            return []
+        return best.indices[: max(2, int((best.values >= MIN_PROBABILITY).sum()))].tolist()
+
+    def _call(self, question: Question, rows: list[int], table: Tensor) -> Call:
+        entries = [
+            self.names.entries[self.names.numbers[question.entities[row]]] if row else None for row in rows
+        ]
+        return Call(
+            torch.tensor(rows), table[rows], self._reader.pairs(question, rows, entries, self._scorer.varied)
+        )
+
+    def _settle_close_calls(
+        self, questions: Sequence[Question], tables: list[Tensor], runtime: Runtime
+    ) -> None:
+        """The candidates that are read share out anew what probability they had together."""
+        close = [(index, rows) for index, table in enumerate(tables) if (rows := self._close_rows(table))]
+        calls = [self._call(questions[index], rows, tables[index]) for index, rows in close]
+        batches = by_length([max(len(pair.ids) for pair in call.pairs) for call in calls], self._batch_size)
+        for batch in tqdm(batches, "predict", leave=False, delay=5, disable=not runtime.is_main):
+            with torch.no_grad(), runtime.autocast():
+                read = _logits(self._reader, [calls[index] for index in batch])
+            for index, logits in zip(batch, read, strict=True):
+                call = calls[index]
+                tables[close[index][0]][call.rows] = logits.cpu().log_softmax(0) + call.logits.logsumexp(0)
+
+    def _link(self, question: Question, table: Tensor) -> Link:
+        candidates = []
+        for row in table.argsort(descending=True, stable=True)[: int(table.isfinite().sum())].tolist():
+            entity = question.entities[row]
+            name = row and (self.names.entries[self.names.numbers[entity]].name or question.sighted_keys[row])
+            score, match = round(table[row].exp().item(), 6), round(question.matches[row], 6)
+            candidates.append(Candidate(entity, name or "", score, match))
+        best = candidates[0]
+        return Link(best.entity if best.match >= self._nil_threshold else NIL, tuple(candidates))
+
+
+def _logits(reader: torch.nn.Module, calls: Sequence[Call]) -> list[Tensor]:
+    changes = reader([pair for call in calls for pair in call.pairs]).split(
+        [len(call.pairs) for call in calls]
+    )
+    return [call.logits.to(change.device) + change for call, change in zip(calls, changes, strict=True)]

@@ -1,0 +1,167 @@
+"""The match scores: a row of numbers for each candidate of a mention. None of them depends on an id."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz
+
+from baselines.linking import keys
+from baselines.linking.models.ranker.topics import Topics
+from baselines.linking.models.ranker.wording import Costs, Terms, Wording
+from baselines.linking.records import NIL, Document, Mention
+from baselines.linking.retrieval import Evidence, Found, Retriever
+
+NEAR_CHARACTERS, FAR_CHARACTERS = 30, 2000  # on each side of a mention
+MAX_COMPARED = 200  # characters of a name
+FEATURES = 49
+
+terms = lru_cache(100_000)(keys.terms)
+
+
+@dataclass(frozen=True)
+class Question:
+    """A mention with its candidates. NIL is the first."""
+
+    document: Document
+    mention: Mention
+    entities: list[str]
+    sighted_keys: list[str]  # each one's nearest training mention
+    matches: list[float]
+    features: NDArray[np.float32]  # (candidates, FEATURES)
+    hidden: str  # the fingerprint of the document that the base must not quote
+
+
+@dataclass(frozen=True)
+class Matcher:
+    retriever: Retriever
+    wording: Wording
+    topics: Topics
+
+    def questions(self, documents: Sequence[Document], *, training: bool = False) -> Iterator[Question]:
+        retrieved = self.retriever.retrieve(documents, training=training)
+        for document, found in zip(documents, retrieved, strict=True):
+            own_keys = [keys.key(document.name(mention)) for mention in document.mentions]
+            # A surname alone is likelier an entry whose whole name another mention gives.
+            support: dict[str, dict[str, float]] = {}
+            for own_key, candidates in dict(zip(own_keys, found, strict=True)).items():
+                for entity, evidence in candidates.items():
+                    if entity != NIL and (match := _match(evidence)) > 0.5:
+                        support.setdefault(entity, {})[own_key] = match
+            hidden = document.fingerprint if training else ""
+            for mention, own_key, candidates in zip(document.mentions, own_keys, found, strict=True):
+                rows = self._rows(document, mention, own_key, candidates, support, hidden)
+                yield Question(
+                    document,
+                    mention,
+                    list(candidates),
+                    [evidence.sighted_key for evidence in candidates.values()],
+                    [0.0 if entity == NIL else _match(evidence) for entity, evidence in candidates.items()],
+                    np.array(list(rows), np.float32),
+                    hidden,
+                )
+
+    def _rows(
+        self,
+        document: Document,
+        mention: Mention,
+        own_key: str,
+        candidates: Found,
+        support: dict[str, dict[str, float]],
+        hidden: str,
+    ) -> Iterator[list[float]]:
+        names, sightings = self.retriever.names, self.retriever.sightings
+        own = terms(own_key)
+        left, right = document.around(mention, NEAR_CHARACTERS)
+        near, far = keys.terms(keys.key(f"{left} {right}")), _far_terms(document, mention)
+        topic = far - own
+        costs = self.wording.costs(own_key if hidden else None)
+        times = sum(evidence.times for evidence in candidates.values())
+        votes = sum(evidence.votes for evidence in candidates.values())
+        shared = [*_shape(document, mention), bool(sightings.all), math.log1p(times) / 4]
+        for entity, evidence in candidates.items():
+            number = names.numbers.get(entity)
+            entry_keys = [] if number is None else names.entry_keys[number]
+            name_key = evidence.name_key or next(iter(entry_keys), "")
+            rest = terms(name_key or evidence.sighted_key) - own
+            others = [match for key, match in support.get(entity, {}).items() if key != own_key]
+            yield [
+                *shared,
+                entity == NIL,
+                # The base's names
+                bool(name_key),
+                evidence.exact,
+                evidence.exact and name_key == entry_keys[0],
+                evidence.name_cosine,
+                evidence.dense_cosine,
+                *_likeness(own_key, name_key, *costs),
+                # The training mentions, and the prior
+                evidence.sighted_cosine,
+                *_likeness(own_key, evidence.sighted_key, costs[0], costs[0]),
+                evidence.times > 0,
+                evidence.times / (times or 1),
+                evidence.votes / (votes or 1),
+                math.log1p(evidence.votes),
+                math.log1p(sightings.documents(entity, hidden)) / 4,
+                # The document
+                len(rest & near) / (len(rest) or 1),
+                len(rest & far) / (len(rest) or 1),
+                max(others, default=0),
+                *(
+                    (0, 0, 0, 0, 0)
+                    if number is None
+                    else (
+                        *self.topics.fit(number, topic, hidden),
+                        *self.topics.fit(number, near - own, hidden)[1:],
+                    )
+                ),
+            ]
+
+
+def _match(evidence: Evidence) -> float:
+    return max(evidence.name_cosine, evidence.sighted_cosine)
+
+
+def _shape(document: Document, mention: Mention) -> list[float]:
+    name = document.name(mention)
+    words = name.split() or [""]
+    return [
+        math.log(len(name)) / 4,
+        sum(word[:1].isupper() for word in words) / len(words),
+        any(map(str.isdigit, name)),
+        name.isascii(),
+        any(m != mention and m.start <= mention.start and mention.stop <= m.stop for m in document.mentions),
+    ]
+
+
+def _likeness(own_key: str, other_key: str, own_costs: Costs, other_costs: Costs) -> list[float]:
+    if not other_key:
+        return [0] * 11
+    own, other = terms(own_key), terms(other_key)
+    dropped, added = own_costs.of(own - other), other_costs.of(other - own)
+    first, second = own_key[:MAX_COMPARED], other_key[:MAX_COMPARED]
+    return [
+        1 - len(dropped) / (len(own) or 1),
+        1 - len(added) / (len(other) or 1),
+        fuzz.ratio(first, second) / 100,
+        fuzz.partial_ratio(first, second) / 100,
+        math.tanh(math.log(len(second) / len(first))),
+        *(math.log1p(sum(costs)) / 2 for costs in (dropped, added)),
+        *(costs[-1] / 4 if costs else 0 for costs in (dropped, added)),
+        math.log1p(sum(own_costs.of(own & other))) / 2,
+        first[0] == second[0],
+    ]
+
+
+def _far_terms(document: Document, mention: Mention) -> Terms:
+    """Neighbouring mentions share a stretch, so that it is cut into terms once."""
+    start = mention.start // FAR_CHARACTERS * FAR_CHARACTERS
+    return _text_terms(document.text[max(start - FAR_CHARACTERS, 0) : start + 2 * FAR_CHARACTERS])
+
+
+@lru_cache(4)
+def _text_terms(text: str) -> Terms:
+    return keys.terms(keys.key(text))

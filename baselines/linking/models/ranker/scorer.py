@@ -1,0 +1,64 @@
+"""A small network that ranks a mention's candidates by their match scores."""
+
+import math
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+
+from baselines.engine.batching import batches_after, by_length
+from baselines.linking.models.ranker.features import FEATURES, Question
+
+WIDTH = 64
+EPOCHS, MIN_STEPS, MAX_STEPS, BATCH_SIZE, LEARNING_RATE = 12, 150, 3000, 128, 0.005
+
+
+class MatchScorer(nn.Module):
+    """Each candidate is also shown the best of its rivals, which is how NIL learns when none is good."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.alone = nn.Sequential(nn.Linear(FEATURES, WIDTH), nn.GELU(), nn.Linear(WIDTH, WIDTH), nn.GELU())
+        self.together = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, 1))
+        # A score that training never varied, such as context in a set of terms, must not act in prediction.
+        self.varied = nn.Buffer(torch.zeros(FEATURES))
+        self.knows_nil = nn.Buffer(torch.tensor(False))
+        self.fitted = nn.Buffer(torch.tensor(False))
+
+    def forward(self, questions: Sequence[Question]) -> Tensor:
+        rows = [torch.from_numpy(question.features) for question in questions]
+        features = nn.utils.rnn.pad_sequence(rows, batch_first=True)  # (questions, candidates, FEATURES)
+        sizes = torch.tensor([[len(row)] for row in rows])
+        absent = torch.arange(features.shape[1]) >= sizes
+        states = self.alone(features * self.varied)
+        best = states.masked_fill(absent[..., None], -torch.inf).amax(1, keepdim=True)
+        logits: Tensor = self.together(torch.cat([states, best.expand_as(states)], -1)).squeeze(-1)
+        if not self.knows_nil:  # it is then the answer only where there is no other
+            absent = absent | ((torch.arange(features.shape[1]) == 0) & (sizes > 1))
+        return logits.masked_fill(absent, -torch.inf)
+
+    def fit(self, questions: Sequence[Question], targets: Sequence[int], seed: int) -> None:
+        """It takes seconds, and decides which mentions the transformer will learn from. So it comes first."""
+        highest = torch.stack([torch.from_numpy(q.features).amax(0) for q in questions]).amax(0)
+        lowest = torch.stack([torch.from_numpy(q.features).amin(0) for q in questions]).amin(0)
+        self.varied[highest > lowest] = 1
+        self.knows_nil |= 0 in targets
+        steps = min(max(EPOCHS * math.ceil(len(questions) / BATCH_SIZE), MIN_STEPS), MAX_STEPS)
+        optimizer = torch.optim.AdamW(self.parameters(), weight_decay=0.05)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, steps, pct_start=0.1)
+        batches = batches_after(0, [len(question.entities) for question in questions], BATCH_SIZE, seed)
+        for _, batch in zip(range(steps), batches, strict=False):
+            wanted = torch.tensor([targets[index] for index in batch])
+            nn.functional.cross_entropy(self([questions[index] for index in batch]), wanted).backward()
+            optimizer.step()
+            schedule.step()
+            optimizer.zero_grad()
+        self.fitted.fill_(True)
+
+    @torch.no_grad()
+    def log_probabilities(self, questions: Sequence[Question]) -> list[Tensor]:
+        rows: dict[int, Tensor] = {}
+        for batch in by_length([len(question.entities) for question in questions], BATCH_SIZE):
+            table = self([questions[index] for index in batch]).log_softmax(-1)
+            rows |= {i: row[: len(questions[i].entities)] for i, row in zip(batch, table, strict=True)}
+        return [rows[index] for index in range(len(questions))]

@@ -1,0 +1,58 @@
+"""The baselines that any linker must beat."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from pathlib import Path
+
+from baselines.core.interfaces import Baseline, Examples
+from baselines.linking.keys import key, keys
+from baselines.linking.models.linker import Linker
+from baselines.linking.records import NIL, Document, Link, Links
+
+
+class Lookup(Linker):
+    """It answers from the mention's text alone."""
+
+    @abstractmethod
+    def answer(self, name: str) -> str: ...
+
+    def predict(self, inputs: Sequence[Document], runtime: object) -> dict[str, Links]:
+        return {d.id: {m.id: Link(self.answer(d.name(m))) for m in d.mentions} for d in inputs}
+
+    def exact(self, name: str) -> str | None:
+        """Prefer a name to an alias, and then the entry that comes first in the base."""
+        forms = keys(name)
+        owners = (number for form in forms for number in self.names.owners.get(form, ()))
+        best = min(owners, key=lambda n: (key(self.names.entries[n].name) not in forms, n), default=None)
+        return None if best is None else self.names.entries[best].id
+
+
+class ExactMatch(Lookup):
+    needs_training = learns_from_gold = False
+
+    def answer(self, name: str) -> str:
+        return self.exact(name) or NIL
+
+
+class MostFrequent(Lookup):
+    def answer(self, name: str) -> str:
+        counts = self.sightings.entities(key(name))
+        return max(counts, key=counts.__getitem__) if counts else self.exact(name) or NIL
+
+
+class AlwaysNil(Baseline[Document, Links]):
+    """It needs no base, and has nothing to keep."""
+
+    needs_training = learns_from_gold = False
+
+    def prepare(self, train: Examples[Document, Links]) -> None:
+        pass
+
+    def predict(self, inputs: Sequence[Document], runtime: object) -> dict[str, Links]:
+        return {document.id: {m.id: Link(NIL) for m in document.mentions} for document in inputs}
+
+    def save(self, folder: Path) -> None:
+        pass
+
+    def load(self, folder: Path) -> None:
+        pass

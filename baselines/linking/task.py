@@ -1,0 +1,57 @@
+"""The linking task: mentions in their documents in, an entry's id or NIL for each out."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from baselines.core.files import is_jsonl, names_jsonl
+from baselines.core.interfaces import Examples, Task
+from baselines.linking import documents, submission
+from baselines.linking.bases import read_base
+from baselines.linking.metric import Accuracy
+from baselines.linking.records import NIL, Base, Document, Links
+
+
+class LinkingTask(Task[Document, Links]):
+    metric = Accuracy()
+    formats = ("tsv", "jsonl")
+
+    def __init__(self, name: str, system_id: str = "baseline") -> None:
+        super().__init__(name)
+        self._system_id = system_id
+
+    def read_inputs(self, path: Path) -> Examples[Document, Links]:
+        return Examples(documents.read_examples(path).inputs)
+
+    def read_examples(self, path: Path) -> Examples[Document, Links]:
+        return documents.read_examples(path)
+
+    def read_base(self, path: Path) -> Base:
+        return read_base(path)
+
+    def gold_outside(self, base: Base, examples: Examples[Document, Links]) -> list[tuple[str, str]]:
+        ids = {NIL, *(entry.id for entry in base)}
+        links = (link for links in examples.gold.values() for link in links.values())
+        return [(link.place, link.entity) for link in links if link.entity not in ids]
+
+    def read_predictions(self, path: Path, inputs: Sequence[Document]) -> dict[str, Links]:
+        links = documents.read_links(path, inputs) if is_jsonl(path) else submission.read_links(path)
+        return submission.match(links, inputs, path)
+
+    def format_for(self, output: Path) -> str:
+        return "jsonl" if names_jsonl(output) else "tsv"
+
+    def write_predictions(
+        self, path: Path, examples: Examples[Document, Links], predictions: Mapping[str, Links], format: str
+    ) -> None:
+        if format == "jsonl":
+            documents.write_links(path, examples.inputs, predictions)
+        else:
+            submission.write(path, examples.inputs, predictions, self._system_id)
+
+    def show(self, record: Document, prediction: Links) -> str:
+        lines = [record.text]
+        for mention in record.mentions:
+            link = prediction[mention.id]
+            chosen = (f" {c.name} ({c.score:.2f})" for c in link.candidates or () if c.entity == link.entity)
+            lines.append(f"  {record.name(mention)} -> {link.entity}{next(chosen, '')}")
+        return "\n".join(lines)

@@ -1,0 +1,4 @@
+# Linking: Chinese web titles; splits train, test, test-ambiguous
+_target_: baselines.linking.datasets.Ccks2019
+name: ccks2019
+path: null  # your own copy: a file in the form of CCKS 2019's train.json
