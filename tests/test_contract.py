@@ -10,6 +10,7 @@ from tests import tiny
 from tests.runs import CUDA
 
 NER, WSI = ("ner_settings", "names_file"), ("wsi_settings", "contexts_file")
+LINKING = ("linking_settings", "posts_file")
 # baseline -> the fixtures of its training overrides and its labelled file
 CASES = {
     "bert_tagger": NER,
@@ -22,8 +23,17 @@ CASES = {
     "singletons": WSI,
     "substitutes": WSI,
     "word2vec_clustering": WSI,
+    "always_nil": LINKING,
+    "candidate_ranker": LINKING,
+    "exact_match": LINKING,
+    "most_frequent": LINKING,
 }
-LEARN_NOTHING = {"one_cluster", "random", "singletons"}
+# The others must score over .95. Of the five kinds of linking post, one is NIL and one needs its context.
+LIMITED = dict.fromkeys(["one_cluster", "random", "singletons"], (-1, 0.2)) | {
+    "always_nil": (0.19, 0.21),
+    "exact_match": (0.79, 0.81),
+    "most_frequent": (0.79, 0.81),
+}
 DEVICES = [
     ("cpu", "fp32"),
     ("cpu", "bf16"),
@@ -51,7 +61,8 @@ def test_learns_saves_moves_and_predicts_the_same(baseline, device, precision, r
 
     moved = shutil.move(run, tmp_path / "другая папка")
     score = workflows.evaluate(run=moved, gold=labelled, **where)["scores"][task.metric.main]
-    assert (score < 0.2) if baseline in LEARN_NOTHING else (score > 0.95)
+    low, high = LIMITED.get(baseline, (0.95, 1))
+    assert low < score <= high
     sizes = [{"predict_batch_size": size} for size in (1, 3, 64)]
     for size in sizes if "predict_batch_size" in config["baseline"] else [{}]:
         assert workflows.predict(run=moved, input=labelled, baseline=size, **where) == before_saving

@@ -17,7 +17,7 @@ from baselines.linking.keys import ngrams
 Hits = list[tuple[int, float]]  # the number of a key and its cosine, the nearest first
 
 # Hashed, so that a query's unknown n-grams still count against it. A vocabulary would drop them.
-BUCKETS = 1 << 22
+BUCKETS = 2**31 - 1
 HASHER = HashingVectorizer(
     analyzer=ngrams, n_features=BUCKETS, alternate_sign=False, norm=None, dtype=np.float32
 )
@@ -28,9 +28,11 @@ class NgramIndex:
 
     def __init__(self, counts: Any) -> None:
         self._counts = counts  # (keys, buckets)
-        frequencies = np.bincount(counts.indices, minlength=BUCKETS).astype(np.float32)
-        self._idf = 1 + np.log((1 + counts.shape[0]) / (1 + frequencies))
-        self._postings = self._weigh(counts).T.tocsr()  # (buckets, keys)
+        # A column for each bucket in use, and a last one for all the n-grams that no key has.
+        used, frequencies = np.unique(counts.indices, return_counts=True)
+        self._columns = np.append(used, BUCKETS).astype(np.int32)
+        self._idf = 1 + np.log((1 + counts.shape[0]) / (1 + np.append(frequencies, 0)), dtype=np.float32)
+        self._postings = self._weigh(counts).T.tocsr()  # (columns, keys)
 
     @classmethod
     def build(cls, keys: Sequence[str]) -> Self:
@@ -54,9 +56,13 @@ class NgramIndex:
         return cls(sparse.load_npz(path))
 
     def _weigh(self, counts: Any) -> Any:
-        weights = counts.copy()
-        weights.data *= self._idf[weights.indices]
-        return normalize(weights, copy=False) if weights.nnz else weights
+        columns = np.searchsorted(self._columns, counts.indices).astype(np.int32)
+        columns[self._columns[columns] != counts.indices] = len(self._columns) - 1
+        values = (counts.data * self._idf[columns]) ** 2
+        shape = counts.shape[0], len(self._columns)
+        squares = sparse.csr_matrix((values, columns, counts.indptr.copy()), shape)
+        squares.sum_duplicates()
+        return normalize(squares, "l1", copy=False).sqrt() if squares.nnz else squares
 
 
 def _count(keys: Sequence[str]) -> Any:

@@ -48,7 +48,7 @@ class Reader(nn.Module):
         self.head = nn.ModuleDict(
             {
                 "marks": nn.Embedding(2 * len(ROLES), self.encoder.get_input_embeddings().embedding_dim),
-                "join": nn.Linear(2 * size + FEATURES, size // 2),
+                "join": nn.Linear(3 * size + FEATURES, size // 2),
                 "score": nn.Linear(size // 2, 1, bias=False),
             }
         )
@@ -68,9 +68,8 @@ class Reader(nn.Module):
         embeddings = self.encoder.get_input_embeddings()(inputs["input_ids"]) + self.head["marks"](marks)
         states = self.encoder(inputs_embeds=embeddings, attention_mask=inputs["attention_mask"])[0]
         roles = marks[..., None] // 2  # (pairs, subwords, 1)
-        sides = [
-            (states * side).sum(1) / side.sum(1).clamp(min=1) for side in (roles == MENTION, roles >= NAME)
-        ]
+        parts = roles == CONTEXT, roles == MENTION, roles >= NAME
+        sides = [(states * side).sum(1) / side.sum(1).clamp(min=1) for side in parts]
         joined = torch.cat([*sides, torch.stack([pair.features for pair in pairs]).to(device)], -1)
         changes: Tensor = self.head["score"](nn.functional.gelu(self.head["join"](joined)))
         return changes.squeeze(-1).float()

@@ -1,6 +1,6 @@
 """Which differences between a mention and a name matter, by how often true pairs have them.
 
-A mention's 左侧 (left) is hardly ever in its entry's name, and a name's 单侧 (one side) seldom in the mention.
+A mention's 左侧 (left) is seldom in its entry's name, as is a name's 单侧 (one side) in the mention.
 """
 
 import math

@@ -1,0 +1,206 @@
+from pathlib import Path
+
+import pytest
+
+from baselines import workflows
+from baselines.core.errors import UserError
+from baselines.linking.bases import read_base
+from baselines.linking.documents import read_examples
+from baselines.linking.offsets import Query, locate
+from baselines.linking.records import Assertion
+from tests.linking import world
+from tests.tiny import read_jsonl, write_jsonl
+
+QUERIES = """<weibo id = “7” >
+<content >早上 8 点，北大 & 长江 <b> 都在《北大》里</content>
+<name id=”1” >北大</name><startoffset id=”1” >5</startoffset>
+<endoffset id=”1” >7</endoffset>
+<kb id=”1” >pku<kb>
+<NAME ID='02'>《北大》</NAME>
+<startoffset id="02">15</startoffset>
+<endoffset id=02>19</endoffset>
+<kb id="02">nil</kb>
+</weibo>
+"""
+BASE = """<?xml version="1.0"?>
+<base>
+<entity enity_id="KB1" title="AT&T "实验室"">
+<1990年(收入)>5 &euro &amp; 3 < 4</1990年(收入)>
+<别名（旧）>贝尔、Bell Labs</别名（旧）>
+<简介>第一行
+第二行</简介>
+<空/>
+</entity>
+<entity enity_id = ”KB2” name=”长江” ><nickname>扬子江</nickname></entity>
+<entity enity_id="KB3" name="黄河"/>
+<entity enity_id="KB4" name="淮河">
+<entity enity_id="KB5" name="海河">
+</base>
+"""
+
+
+def saved(text, name="file.xml"):
+    Path(name).write_text(text, encoding="utf-8", newline="")
+    return Path(name)
+
+
+@pytest.mark.parametrize("form", [str, lambda text: "\ufeff标题\r\n" + text.replace("\n", "\r\n\r\n")])
+def test_loose_queries_are_read_and_their_repairs_reported(form, caplog):
+    examples = read_examples(saved(form(QUERIES)))
+    [document] = examples.inputs
+    assert document.text == "早上 8 点，北大 & 长江 <b> 都在《北大》里"
+    assert document.mentions == (("1", 7, 9), ("02", 21, 25))
+    assert {id: link.entity for id, link in examples.gold["7"].items()} == {"1": "pku", "02": "NIL"}
+    assert "Repaired 2 spans" in caplog.text and "5-7 is now 7-9" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "given", "repaired"),
+    [
+        ("北大和北大", [("北大", 0, 2), ("北大", 3, 5)], [(0, 2), (3, 5)]),
+        ("北大和北大", [("北大", 0, 1), ("北大", 3, 4)], [(0, 2), (3, 5)]),  # the end is included
+        ("北大和北大", [("北大", 1, 2), ("北大", 4, 5)], [(0, 2), (3, 5)]),  # and counted from 1
+        ("😀北大和北大", [("北大", 5, 7)], [(4, 6)]),
+        ("读《北大》和《北大》", [("《北大》", 7, 9)], [(7, 9)]),
+        ("他在北大", [("北大", 40, 42)], [(2, 4)]),
+        # The second fits as it stands, but by chance: the others show how the document was counted.
+        ("  江北大北大河", [("江", 0, 1), ("北大", 3, 5), ("河", 5, 6)], [(2, 3), (5, 7), (7, 8)]),
+    ],
+)
+def test_spans_are_repaired_by_the_reading_that_fits(text, given, repaired):
+    mentions, _ = locate(text, [Query("1", *query, "here") for query in given])
+    assert [mention[1:] for mention in mentions] == repaired
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (">5<", ">40<", "line 3: the span 40-7 .* occurs 2 times"),
+        (">北大</name>", ">清华</name>", "line 3: .* is not in the text"),
+        (">5<", ">five<", "line 3: the offset 'five'"),
+        ("<endoffset id=02>19</endoffset>", "", "line 6: the query '02' has no <endoffset"),
+        ("ID='02'", "id='1'", "line 6: .* is repeated"),
+        ("</content>", "", "line 2: <content> is not closed"),
+        ("</kb>\n</weibo>\n", "", "line 9: the file ends inside <kb>"),
+        ("</weibo>", QUERIES, "line 10: the id '7' is repeated"),
+    ],
+)
+def test_a_bad_query_is_named_with_its_line(old, new, message):
+    with pytest.raises(UserError, match=message):
+        read_examples(saved(QUERIES.replace(old, new)))
+
+
+def test_the_base_loses_no_entry_and_gives_aliases():
+    entries = read_base(saved(BASE))
+    assert [entry.id for entry in entries] == ["KB1", "KB2", "KB3", "KB4", "KB5"]
+    assert entries[0][1:3] == ('AT&T "实验室"', ("贝尔", "Bell Labs"))
+    assert entries[0].assertions[::2] == (
+        Assertion("1990年(收入)", "5 &euro & 3 < 4"),
+        Assertion("简介", "第一行\n第二行"),
+    )
+    assert entries[1][1:3] == ("长江", ("扬子江",))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (BASE.replace("KB3", "KB1"), "line 11: the id 'KB1' is repeated from file.xml, line 3"),
+        (BASE.replace("KB3", "nil"), "line 11: 'nil' cannot be an entry's id"),
+        (BASE.replace(' name="黄河"', ""), "line 11: no id or no name"),
+        (BASE.replace("</简介>", ""), "line 6: <简介> is not closed"),
+        (BASE.replace('name="淮河">', 'name="淮河"'), "line 12: expected a line like <entity"),
+        ('{"id": "1", "name": "甲", "aliases": "乙"}', 'line 1: cannot read "aliases"'),
+        ('{"name": "甲"}', 'line 1: "id" is null'),
+        ("id,name", "has no <entity"),
+    ],
+)
+def test_a_bad_entry_is_named_with_its_line(text, message):
+    with pytest.raises(UserError, match=message):
+        read_base(saved(text))
+
+
+def test_the_submission_numbers_its_rows_and_names_a_weibo_as_the_guideline_does(kb_file):
+    settings = ["task=linking", "baseline=exact_match", "task.system_id=007"]
+    workflows.predict(*settings, kb=kb_file, input=saved(QUERIES), output="out.txt")
+    assert Path("out.txt").read_text().splitlines() == [
+        "id\tsystem-id\tdoc-id\tname-id\tKB-id",
+        "1\t007\tweibo-7\t1\tpku",
+        "2\t007\tweibo-7\t02\tpku",
+    ]
+
+
+@pytest.mark.parametrize(
+    "submission",
+    [
+        "1\tme\tweibo-7\t1\tpku\n2\tme\tweibo-7\t02\tpku\n",
+        "My run\n\n2,me,7,02,pku\r\n\r\n1,me,7,1,pku",
+        "KB-ID;Name-Id;doc id\npku;1;7\npku;02;7\n",
+    ],
+)
+def test_a_submission_is_read_with_or_without_its_header(submission):
+    report = workflows.evaluate(task="linking", gold=saved(QUERIES), predictions=saved(submission, "s.tsv"))
+    assert report["scores"] == {"accuracy": 0.5, "accuracy_linkable": 1, "nil_precision": 0, "nil_recall": 0}
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("1\tme\t7\t1\tpku", "missing predictions for 1 of the inputs: '7, name 02'"),
+        ("1\tme\t7\t1\tpku\n2\tme\tweibo-7\t1\tpku", "line 2: the id '7, name 1' is repeated"),
+        ("1\tme\t7\t2\tpku", "line 1: unknown id '7, name 2'"),
+        ("1\tme\t7\t1\t", "line 1: KB-id is empty"),
+        ('{"id": 7, "mentions": [{"start": 0, "stop": 2, "entity": "pku"}]}', r"at \[0, 2\] here"),
+    ],
+)
+def test_a_submission_must_answer_each_query_once(rows, message):
+    with pytest.raises(UserError, match=message):
+        workflows.evaluate(task="linking", gold=saved(QUERIES), predictions=saved(rows, "s.tsv"))
+
+
+def test_five_queries_with_one_wrongly_nil_score_as_in_the_guideline():
+    gold = write_jsonl(Path("gold.jsonl"), world.documents()[:5])
+    rows = [
+        f"{n + 1}\tme\t{n}\t1\t{entity}" for n, entity in enumerate(["fruit", "firm", "pku", "NIL", "NIL"])
+    ]
+    report = workflows.evaluate(task="linking", gold=gold, predictions=saved("\n".join(rows), "s.tsv"))
+    assert report["scores"] == {
+        "accuracy": 0.8,
+        "accuracy_linkable": 0.75,
+        "nil_precision": 0.5,
+        "nil_recall": 1,
+    }
+
+
+def test_the_scores_tell_a_miss_in_retrieval_from_a_miss_in_ranking():
+    gold = write_jsonl(Path("gold.jsonl"), world.documents()[:4])
+    predicted = read_jsonl(gold)
+    for document in predicted:
+        document["mentions"][0] |= {
+            "entity": "fruit",
+            "candidates": [{"entity": "fruit"}, {"entity": "firm"}],
+        }
+    predicted[2]["mentions"][0]["candidates"].append({"entity": "pku"})
+    scores = workflows.evaluate(
+        task="linking", gold=gold, predictions=write_jsonl(Path("p.jsonl"), predicted)
+    )
+    assert (scores["scores"]["candidate_recall"], scores["scores"]["accuracy_retrieved"]) == (3 / 4, 1 / 3)
+
+
+def test_a_gold_id_that_the_base_lacks_is_named_with_its_line(kb_file, refusal):
+    gold = saved(QUERIES.replace(">pku<", ">KB9<"))
+    for verb, data in (("train", "train_file"), ("evaluate", "gold")):
+        message = refusal(verb, "task=linking", "baseline=exact_match", f"kb={kb_file}", f"{data}={gold}")
+        assert "file.xml, line 5: the base lacks the gold id 'KB9'" in message
+
+
+def test_own_files_load_no_base_unless_one_is_named(posts_file, refusal):
+    assert "kb=" in refusal("predict", "task=linking", "baseline=exact_match", f"input={posts_file}")
+
+
+def test_nlpcc2014_is_read_from_the_users_folder(kb_file, refusal):
+    settings = ["task=linking", "dataset=nlpcc2014", "baseline=most_frequent"]
+    assert "dataset.path=" in refusal("train", *settings)
+    for name in ("train.xml", "Test.XML"):
+        saved(QUERIES.replace(">nil<", ">pku<"), name)
+    run = workflows.train(*settings, "dataset.path=.", kb=kb_file)
+    assert workflows.evaluate(run=run)["scores"]["accuracy"] == 1

@@ -1,0 +1,110 @@
+import signal
+from pathlib import Path
+
+import pytest
+
+from baselines import workflows
+from baselines.core.errors import Interrupted
+from baselines.engine.gradient import GradientLearner
+from tests.linking import world
+from tests.runs import weight_bytes
+from tests.tiny import read_jsonl, write_jsonl
+
+
+def link(run, *posts, **settings):
+    file = write_jsonl(Path("input.jsonl"), [world.document(n, post) for n, post in enumerate(posts)])
+    return [links["1"] for links in workflows.predict(run=run, input=file, **settings).values()]
+
+
+def train_on(posts, settings, *overrides):
+    file = write_jsonl(Path("train.jsonl"), world.documents(posts))
+    return workflows.train(*settings["candidate_ranker"], *overrides, train_file=file)
+
+
+def test_json_lines_keep_ranked_scored_candidates_and_each_repeat_its_offsets(ranker_run):
+    mentions = [{"start": 0, "stop": 2}, {"start": 3, "stop": 5}]
+    file = write_jsonl(
+        Path("in.jsonl"), [{"text": "北大和北大", "mentions": mentions}, {"text": "", "mentions": []}]
+    )
+    workflows.predict(run=ranker_run, input=file, output="out.jsonl")
+    linked, empty = read_jsonl(Path("out.jsonl"))
+    assert [(m["id"], m["start"], m["entity"]) for m in linked["mentions"]] == [
+        ("1", 0, "pku"),
+        ("2", 3, "pku"),
+    ]
+    candidates = linked["mentions"][0]["candidates"]
+    scores = [candidate["score"] for candidate in candidates]
+    assert scores == sorted(scores, reverse=True) and sum(scores) == pytest.approx(1, abs=1e-4)
+    assert (candidates[0]["name"], candidates[0]["match"]) == ("北京大学", 1)
+    assert empty["mentions"] == []
+
+
+def test_a_lone_candidate_can_lose_to_nil(ranker_run):
+    [answer] = link(ranker_run, "[京城面馆]很贵")
+    assert [candidate.entity for candidate in answer.candidates] == ["NIL", "pku"]
+
+
+def test_another_base_is_linked_by_its_text_whatever_its_ids(ranker_run):
+    """The ids are those of training, but each now means another entry."""
+    ids = [entry["id"] for entry in world.ENTRIES]
+    entries = [entry | {"id": id} for entry, id in zip(world.ENTRIES, reversed(ids), strict=True)]
+    kb = write_jsonl(Path("other.jsonl"), [*entries, {"id": "new", "name": "京城面馆"}])
+    answers = link(ranker_run, *(post for post, _ in world.POSTS), kb=kb)
+    assert [answer.entity for answer in answers] == [*reversed(ids), "new"]
+
+
+def test_a_base_that_has_grown_keeps_what_training_taught(linking_settings):
+    run = train_on([*world.POSTS, ("[甲乙]很长", "river")], linking_settings, "baseline.confidence=0")
+    kb = write_jsonl(Path("more.jsonl"), [{"id": "new", "name": "黄河"}, *world.ENTRIES])
+    assert [answer.entity for answer in link(run, "[甲乙]很长", "[黄河]很长", kb=kb)] == ["river", "new"]
+
+
+def test_without_nil_in_training_it_says_so_and_a_threshold_gives_nil(linking_settings, caplog):
+    run = train_on(world.POSTS[:-1], linking_settings)
+    assert "no NIL" in caplog.text and "baseline.nil_threshold" in caplog.text
+    posts = ["[京城面馆]", "[北大]", "[丙丁]"]
+    assert [answer.entity for answer in link(run, *posts)] == ["pku", "pku", "NIL"]
+    assert [answer.entity for answer in link(run, *posts, baseline={"nil_threshold": 0.3})] == [
+        "NIL",
+        "pku",
+        "NIL",
+    ]
+
+
+def test_the_transformer_learns_what_the_match_scores_cannot_see(linking_settings):
+    posts = [("左[苹果]", "fruit"), ("右[苹果]", "firm")]  # neither word is in the base
+    run = train_on(posts, linking_settings, "trainer.max_steps=60", "trainer.learning_rate=5e-3")
+    texts = [post for post, _ in posts]
+    assert [answer.entity for answer in link(run, *texts)] == ["fruit", "firm"]
+    assert len({answer.entity for answer in link(run, *texts, baseline={"confidence": 0})}) == 1
+
+
+def test_dense_retrieval_adds_candidates_and_follows_the_base(linking_settings, ranker_run):
+    encoder = world.bert(Path("encoder").absolute())
+    run = train_on(world.POSTS, linking_settings, f"baseline.encoder={encoder}")
+    assert len(link(ranker_run, "[丙丁]")[0].candidates) == 1
+    assert len(link(run, "[丙丁]")[0].candidates) == 1 + len(world.ENTRIES)
+    kb = write_jsonl(Path("other.jsonl"), [{"id": "new", "name": "黄河"}])
+    assert {candidate.entity for candidate in link(run, "[丙丁]", kb=kb)[0].candidates} == {"NIL", "new"}
+
+
+def test_fine_tuning_keeps_the_base_and_the_earlier_mentions(ranker_run):
+    file = write_jsonl(Path("more.jsonl"), world.documents([("[甲乙]很长", "river")]))
+    run = workflows.train(init_from=ranker_run, train_file=file, trainer={"max_steps": 2})
+    assert [answer.entity for answer in link(run, "[甲乙]很长", "[京城面馆]关门了")] == ["river", "NIL"]
+
+
+@pytest.mark.parametrize("evaluated", [False, True])
+def test_a_resumed_run_ends_with_the_same_weights(evaluated, linking_settings, posts_file, monkeypatch):
+    settings = [*linking_settings["candidate_ranker"], f"dev_file={posts_file}"]
+    settings.append(f"trainer.eval_every_steps={1 if evaluated else 4}")
+    whole, step = workflows.train(*settings), GradientLearner.step
+    with monkeypatch.context() as patch, pytest.raises(Interrupted):
+        patch.setattr(
+            GradientLearner, "step", lambda *given: signal.raise_signal(signal.SIGTERM) or step(*given)
+        )
+        workflows.train(*settings, run_dir="stopped")
+    resumed = workflows.train(resume="stopped")
+    assert weight_bytes(resumed) == weight_bytes(whole)
+    for name in ("scorer.safetensors", "head.safetensors"):
+        assert (resumed / "model" / name).read_bytes() == (whole / "model" / name).read_bytes()
