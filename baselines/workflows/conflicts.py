@@ -17,6 +17,7 @@ BUILT_IN = (
     "max_corpus_words",
     "size",
     "senses",
+    "start_senses",
     "word2vec_epochs",
     "vocabulary",
     "layers",

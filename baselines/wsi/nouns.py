@@ -9,8 +9,9 @@ import wordfreq
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
+from baselines.core.morphology import lemma
 from baselines.wsi.masked import LENGTHS, SLOTS, MaskedModel
-from baselines.wsi.text import is_noun, lemma
+from baselines.wsi.text import is_noun
 
 CYRILLIC_WORD = re.compile("[а-яё]{3,}")  # shorter ones are mostly abbreviations
 PRIOR_WEIGHT = 0.5  # of a noun's mean score, taken off so that nouns which fit anywhere sink

@@ -2,10 +2,9 @@
 
 import re
 import unicodedata
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
-import pymorphy3
+from baselines.core.morphology import analyzer, lemma
 
 # Stress marks and soft hyphens lie inside words, and mean nothing to a model.
 MARKS = re.compile("[\u0300\u0301\u00ad]")
@@ -25,13 +24,8 @@ def words(text: str, *, lemmas: bool) -> list[str]:
     return [lemma(word) for word in found] if lemmas else found
 
 
-@lru_cache(maxsize=100_000)  # bounded, so that memory does not grow with a corpus
-def lemma(word: str) -> str:
-    return normalize(_analyzer().parse(word)[0].normal_form)
-
-
 def is_noun(word: str) -> bool:
-    return bool(_analyzer().parse(word)[0].tag.POS == "NOUN")
+    return bool(analyzer().parse(word)[0].tag.POS == "NOUN")
 
 
 def same_lexeme(first: str, second: str) -> bool:
@@ -41,9 +35,4 @@ def same_lexeme(first: str, second: str) -> bool:
 
 @lru_cache(maxsize=10_000)
 def _all_lemmas(word: str) -> frozenset[str]:
-    return frozenset([word, *(normalize(parse.normal_form) for parse in _analyzer().parse(word))])
-
-
-@cache
-def _analyzer() -> Any:
-    return pymorphy3.MorphAnalyzer()
+    return frozenset([word, *(normalize(parse.normal_form) for parse in analyzer().parse(word))])

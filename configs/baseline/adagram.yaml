@@ -8,6 +8,7 @@ baseline:
   max_corpus_words: null  # read only the start of the corpus
   size: 100  # of a vector
   senses: 5  # at most, for a word
+  start_senses: 1  # that share a word's count at the start; the paper has 1
   alpha: 0.1  # higher finds more senses
   window: 4  # words on each side, in training
   subsample: 1.0e-4  # words commoner than this share are thinned out; 0 keeps all

@@ -29,7 +29,8 @@ def model(corpus_file):
     """As if halfway through training, with several senses alive."""
     torch.manual_seed(0)
     corpus = corpus_of(corpus_file)
-    model = SenseModel.start(corpus, torch.from_numpy(corpus.counts), 4, ALPHA, epochs=0, vector_size=8)
+    counts = torch.from_numpy(corpus.counts)
+    model = SenseModel.start(corpus, counts, 4, ALPHA, live=1, epochs=0, vector_size=8)
     p = model.parameters
     p.senses.normal_(0, 0.5)
     p.nodes.normal_(0, 0.5)
@@ -107,6 +108,15 @@ def test_a_context_gets_the_likeliest_sense_that_exists(model):
         assert model.disambiguate(0, context) == np.argmax(np.log([0.6, 0.3, 0.1]) + likelihoods)
     assert len(found) > 1
     assert model.disambiguate(0, []) == 0
+
+
+def test_the_starting_senses_share_the_count_and_the_warm_vector(corpus_file):
+    corpus = corpus_of(corpus_file)
+    counts = torch.from_numpy(corpus.counts)
+    p = SenseModel.start(corpus, counts, 3, ALPHA, live=2, epochs=5, vector_size=8, sample=0).parameters
+    assert p.counts[0].tolist() == [counts[0] / 2, counts[0] / 2, 0]
+    first, second, unused = p.senses.unbind(1)
+    assert 0 < (first - second).norm() < (first - unused).norm() / 3
 
 
 def test_training_on_keeps_adagrams_recipe(adagram_run):

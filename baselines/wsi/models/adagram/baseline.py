@@ -11,6 +11,7 @@ import torch
 from baselines.core.errors import UserError, require_number, some, unknown
 from baselines.core.files import read_text, write_text
 from baselines.core.interfaces import Baseline, Examples, Learner
+from baselines.core.morphology import lemma
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.wsi import text
@@ -40,6 +41,7 @@ class AdaGram(Baseline[Context, Sense]):
         max_corpus_words: int | None,
         size: int,
         senses: int,
+        start_senses: int,
         alpha: float,
         window: int,
         subsample: float,
@@ -52,6 +54,7 @@ class AdaGram(Baseline[Context, Sense]):
         whole = {"size": size, "senses": senses, "window": window, "context_words": context_words}
         for key, value in (whole | {"tokens_at_once": tokens_at_once}).items():
             require_number(f"baseline.{key}", value, 1, whole=True)
+        require_number("baseline.start_senses", start_senses, 1, senses, whole=True)
         require_number("baseline.alpha", alpha, 1e-6)
         require_number("baseline.subsample", subsample, 0, 0.5)
         require_number("baseline.word2vec_epochs", word2vec_epochs, 0, whole=True)
@@ -63,6 +66,7 @@ class AdaGram(Baseline[Context, Sense]):
         self._start = partial(
             SenseModel.start,
             senses=senses,
+            live=start_senses,
             alpha=alpha,
             epochs=word2vec_epochs,
             vector_size=size,
@@ -145,9 +149,7 @@ class AdaGram(Baseline[Context, Sense]):
 
     def _number(self, word: str) -> int | None:
         form = text.normalize(word)
-        return self._model.numbers.get(
-            form, self._model.numbers.get(text.lemma(form)) if self._lemmas else None
-        )
+        return self._model.numbers.get(form, self._model.numbers.get(lemma(form)) if self._lemmas else None)
 
     def _known(self, part: str) -> list[int]:
         numbers = self._model.numbers

@@ -39,15 +39,23 @@ class SenseModel:
 
     @classmethod
     def start(
-        cls, corpus: Corpus, frequencies: Tensor, senses: int, alpha: float, *, epochs: int, **options: Any
+        cls,
+        corpus: Corpus,
+        frequencies: Tensor,
+        senses: int,
+        alpha: float,
+        *,
+        live: int,
+        epochs: int,
+        **options: Any,
     ) -> Self:
-        """gensim builds the tree. With `epochs`, its skip-gram also starts the nodes and the first senses."""
+        """gensim builds the tree. With `epochs`, its skip-gram starts the nodes and the `live` senses."""
         gensim = skip_gram(corpus, epochs=epochs, hs=1, negative=0, **options)
         words, size = corpus.words, gensim.vector_size
         turns = [torch.tensor(gensim.wv.get_vecattr(word, "code"), dtype=torch.int8) for word in words]
         paths = [torch.tensor(gensim.wv.get_vecattr(word, "point").astype("int32")) for word in words]
         counts = torch.zeros(len(words), senses, dtype=torch.float64)
-        counts[:, 0] = frequencies
+        counts[:, :live] = frequencies[:, None] / live
         parameters = Parameters(
             senses=torch.empty(len(words), senses, size).uniform_(-0.5 / size, 0.5 / size),
             nodes=torch.empty(len(words) - 1, size).uniform_(-0.5 / size, 0.5 / size),
@@ -57,7 +65,7 @@ class SenseModel:
             signs=torch.nn.utils.rnn.pad_sequence([1 - 2 * code for code in turns], batch_first=True),
         )
         if epochs:
-            parameters.senses[:, 0] = torch.from_numpy(gensim.wv[words])
+            parameters.senses[:, :live] += torch.from_numpy(gensim.wv[words])[:, None]  # the noise parts them
             parameters.nodes.copy_(torch.from_numpy(gensim.syn1[:-1]))
         return cls(words, parameters, alpha)
 
