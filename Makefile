@@ -25,6 +25,12 @@ demo: $(INSTALLED)
 	@$(BIN)/python predict.py run=$(RUN)/wsi split=test
 	@printf '\nTheir score:\n'
 	@$(BIN)/python evaluate.py run=$(RUN)/wsi split=test
+	@echo
+	$(BIN)/python train.py experiment=linking-sample run_dir=$(RUN)/linking
+	@printf '\nThe test mentions, linked:\n'
+	@$(BIN)/python predict.py run=$(RUN)/linking split=test
+	@printf '\nTheir scores:\n'
+	@$(BIN)/python evaluate.py run=$(RUN)/linking split=test
 	@printf '%s\n' '' 'Try next:' \
 		'  source $(BIN)/activate' \
 		'  python predict.py run=$(RUN)/ner input=article.txt    # tag a text file of yours' \
@@ -55,4 +61,5 @@ lint: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/python benchmarks/ner_speed.py
+	$(BIN)/python benchmarks/linking_index.py
 	$(if $(CORPUS),$(BIN)/python benchmarks/adagram_cost.py "$(CORPUS)",@echo 'Add CORPUS=<text file> to time AdaGram too.')

@@ -24,6 +24,7 @@ EXAMPLES = {
         "task=ner dataset=collection5 run_dir=runs/ner",
         "task=ner train_file=mine.jsonl dev_file=dev.jsonl init_from=runs/ner",
         "task=wsi baseline=substitutes dataset=bts-rnc run_dir=runs/wsi",
+        "task=linking train_file=posts.jsonl kb=kb.jsonl run_dir=runs/link",
         "resume=runs/ner",
         "-m experiment=ner-sample seed=1,2,3 run_dir=runs/seeds",
     ],
@@ -31,6 +32,7 @@ EXAMPLES = {
         "run=runs/ner input=article.txt",
         "run=runs/ner dataset=factru split=test output=factru.jsonl",
         "task=wsi input=contexts.csv output=senses.csv",
+        "run=runs/link input=queries.xml kb=other.xml output=submission.tsv",
     ],
     "evaluate": [
         "run=runs/ner dataset=factru split=test",

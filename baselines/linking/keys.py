@@ -7,23 +7,31 @@ from typing import Any
 
 import opencc
 
+from baselines.core.morphology import lemma
+
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 HAS_HAN = re.compile(f"[{HAN}]")
 PIECE = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+)")
 IGNORED = re.compile('[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff《》〈〉「」『』«»“”"]')
+RUSSIAN = re.compile(r"\b[а-я]{3,30}\b")
 SPACE_BY_HAN = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 SAME = str.maketrans("ё•・‧_", "е··· ")
 QUALIFIER = re.compile(r"(?<=\S)\s*\([^()]*\)$")  # as in 苹果 (电影)
-STEM_LETTERS = 5
+STEM_LETTERS = 6
 
 
-def key(name: str, script: str = "t2s") -> str:
+def fold(name: str, script: str = "t2s") -> str:
     """Remove the differences of width, case and script."""
     text = IGNORED.sub("", unicodedata.normalize("NFKC", name)).casefold().translate(SAME)
     text = " ".join(text.split())
     if HAS_HAN.search(text):
         text = _converter(script).convert(SPACE_BY_HAN.sub("", text).replace("\0", ""))
     return text or name.strip()  # a name may be nothing but such signs
+
+
+def key(name: str, script: str = "t2s") -> str:
+    """Fold, and put Russian words in their dictionary form."""
+    return RUSSIAN.sub(lambda word: lemma(word[0]), fold(name, script))
 
 
 def keys(name: str) -> list[str]:
@@ -45,7 +53,7 @@ def ngrams(key: str) -> list[str]:
 
 
 def terms(key: str) -> frozenset[str]:
-    """Like `ngrams`, but a word is one term: its start, which inflection leaves alone."""
+    """Like `ngrams`, but a word is one term: its start, which related words share."""
     pieces = PIECE.findall(key)
     return frozenset(term for han, word in pieces for term in (_han_grams(han) or [word[:STEM_LETTERS]]))
 

@@ -114,7 +114,7 @@ class Reader(nn.Module):
     def _ids(self, text: str, limit: int | None) -> list[int]:
         cut = text if limit is None else text[: limit * CHARACTERS_PER_SUBWORD]
         options: Any = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
-        return list(self.tokenizer(keys.key(cut), **options).input_ids[:limit]) if cut else []
+        return list(self.tokenizer(keys.fold(cut), **options).input_ids[:limit]) if cut else []
 
 
 def _assertions(entry: Entry | None, topic: frozenset[str], hidden: str) -> str:
