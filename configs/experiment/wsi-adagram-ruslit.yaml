@@ -10,6 +10,9 @@ seed: 0
 baseline:
   corpus: ruslit.txt.xz
   min_count: 5
+  start_senses: 2  # in so small a corpus, a second sense seldom grows from nothing
+  word2vec_epochs: 3
+  context_words: 4  # the window of training
 
 trainer:
   epochs: 3

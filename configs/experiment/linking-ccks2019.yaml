@@ -1,0 +1,12 @@
+# @package _global_
+# The ranker on Chinese web titles
+defaults:
+  - override /dataset: ccks2019
+  - override /baseline: candidate_ranker
+  - override /task: linking
+
+seed: 0
+
+baseline:
+  model: google-bert/bert-base-chinese
+  revision: 8f23c25b06e129b6c986331a13d8d025a92cf0ea

@@ -1,0 +1,12 @@
+# @package _global_
+# The ranker on Russian news, with a multilingual encoder
+defaults:
+  - override /dataset: nerel
+  - override /baseline: candidate_ranker
+  - override /task: linking
+
+seed: 0
+
+baseline:
+  model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
+  revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
