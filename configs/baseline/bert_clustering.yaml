@@ -5,6 +5,7 @@ baseline:
   model: sentence-transformers/LaBSE  # a Hub id or a folder
   revision: null  # a Hub commit; null takes the latest, and run.json records which
   context: 64  # subwords read on each side of the target
+  centred: true  # take the mean of a word's vectors out of each
   predict_batch_size: 16  # contexts a pass
   tune: true  # training chooses the three settings below; false keeps them
   view: target  # target, or target+context

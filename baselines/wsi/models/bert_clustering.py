@@ -20,13 +20,20 @@ class BertClustering(Clustered):
     views: Sequence[str] = ("target", "target+context")
 
     def __init__(
-        self, *, model: str, revision: str | None, context: int, predict_batch_size: int, **clustering: Any
+        self,
+        *,
+        model: str,
+        revision: str | None,
+        context: int,
+        centred: bool,
+        predict_batch_size: int,
+        **clustering: Any,
     ) -> None:
         super().__init__(**clustering)
         require_number("baseline.context", context, 0, whole=True)
         require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
         self._model, self._revision = model, revision
-        self._context, self._batch_size = context, predict_batch_size
+        self._context, self._centred, self._batch_size = context, centred, predict_batch_size
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -39,9 +46,9 @@ class BertClustering(Clustered):
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         vectors = self._encoder.vectors(passages, runtime)
-        target = similarities(vectors["target"], centred=True)
+        target, context = (similarities(vectors[key], centred=self._centred) for key in ("target", "context"))
         yield "target", target
-        yield "target+context", (target + similarities(vectors["context"], centred=True)) / 2
+        yield "target+context", (target + context) / 2
 
     def save(self, folder: Path) -> None:
         super().save(folder)
