@@ -158,6 +158,9 @@ class Baseline(ABC, Generic[Input, Output]):
         """Answer from this knowledge base. It comes after `load` and before `prepare`, if one is named."""
         self.base = base
 
+    def forget(self, dev: Sequence[Input]) -> None:  # noqa: B027
+        """Before `prepare`, drop any answers to the dev inputs that were loaded with an earlier run."""
+
     @abstractmethod
     def prepare(self, train: Examples[Input, Output]) -> None:
         """Build labels, a vocabulary or an index. After `load`, adapt what was loaded to the new data."""

@@ -1,12 +1,13 @@
 """Knowledge bases, in NLPCC's layout or as JSON Lines."""
 
+import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, some
 from baselines.core.files import is_jsonl, read_jsonl, read_lines
 from baselines.core.ids import Ids, json_id
 from baselines.linking import markup
@@ -14,13 +15,17 @@ from baselines.linking.records import NIL, Assertion, Entry, entity_id
 
 ENTRY_EXAMPLE = '{"id": "Q1", "name": "北京", "aliases": ["京"], "assertions": [["国家", "中国"]]}'
 ALIAS_PREDICATE = re.compile("简称|簡稱|别名|別名|又名|abbreviation|other[_ ]name|nickname", re.IGNORECASE)
-ALIAS_SEPARATOR = re.compile(r"[、，,；;/|\n]|<br\s*/?>")
+ALIAS_SEPARATOR = re.compile(r"[、，,；;|\n]|<br\s*/?>")
 ID_ATTRIBUTES = ("enity_id", "entity_id", "id")  # the first is how the organisers spell it
 
 ENTITY = re.compile(r"<\s*entity\s+(.*?=.*?[^\s/])\s*(/?)\s*>(?=\s*(?:<|$))", re.IGNORECASE)
 ENTITY_END = re.compile(r"<\s*/\s*entity\s*>$", re.IGNORECASE)
+BEFORE_ENTITY = re.compile(r">\s*(?=<\s*entity\s)", re.IGNORECASE)
+NO_CONTENT = re.compile(r"(?:</[^<>]*>\s*)*|<!--.*-->")  # a root's end, or a comment
 OPENING = re.compile(r"<([^<>/][^<>]*)>")
 MAX_VALUE_LINES = 200
+
+log = logging.getLogger(__name__)
 
 
 def read_base(path: Path) -> list[Entry]:
@@ -37,12 +42,16 @@ def read_base(path: Path) -> list[Entry]:
 
 def _with_asserted_aliases(entry: Entry) -> Entry:
     values = (a.object for a in entry.assertions if ALIAS_PREDICATE.match(a.predicate))
-    aliases = [*entry.aliases, *(part for value in values for part in ALIAS_SEPARATOR.split(value))]
+    listed = (part for value in values for part in ALIAS_SEPARATOR.split(value))
+    # A slash may part two names, or belong to one, as in AC/DC.
+    aliases = [*entry.aliases, *(alias for part in listed for alias in (part, *part.split("/")))]
     return entry._replace(aliases=tuple(dict.fromkeys(filter(None, map(str.strip, aliases)))))
 
 
 def _json_entries(path: Path) -> Iterator[tuple[str, Entry]]:
+    ignored: set[str] = set()
     for where, record in read_jsonl(path):
+        ignored |= record.keys() - Entry._fields
         name, aliases, pairs = record.get("name"), record.get("aliases") or [], record.get("assertions") or []
         checks = {
             "name": isinstance(name, str),
@@ -53,6 +62,8 @@ def _json_entries(path: Path) -> Iterator[tuple[str, Entry]]:
             raise UserError(f'{where}: cannot read "{wrong[0]}". Write an entry like {ENTRY_EXAMPLE}.')
         assertions = tuple(Assertion(sys.intern(str(p).strip()), str(o)) for p, o in pairs)
         yield where, Entry(json_id(record.get("id"), where), str(name).strip(), tuple(aliases), assertions)
+    if ignored:
+        log.warning("%s: ignored %s. An entry is like %s.", path, some(sorted(ignored)), ENTRY_EXAMPLE)
 
 
 def _is_pair(value: Any) -> bool:
@@ -66,8 +77,9 @@ def _tagged_entries(path: Path) -> Iterator[tuple[str, Entry]]:
     for (where, tag), lines in _blocks(path):
         named = markup.attributes(tag)
         ids = [named.pop(key) for key in ID_ATTRIBUTES if key in named]
-        names = [named[key] for key in ("name", "title") if key in named] or list(named.values())
-        if not ids or not names:
+        names = [named[key] for key in ("name", "title") if key in named][:1]
+        names = names or [named[key] for key in named if len(named) == 1 or key.endswith(("name", "title"))]
+        if not ids or len(names) != 1:
             raise UserError(f'{where}: no id or no name. Write <entity enity_id="KB1" name="北京">.')
         yield where, Entry(ids[0], names[0], (), tuple(_assertions(lines)))
 
@@ -76,14 +88,15 @@ def _blocks(path: Path) -> Iterator[tuple[tuple[str, str], list[tuple[str, str]]
     """Yield the place and attributes of each entity's tag, with the places and texts of its lines."""
     head: tuple[str, str] | None = None
     lines: list[tuple[str, str]] = []
-    for where, whole in read_lines(path):
-        line = whole.strip()
+    begun = False  # until then, a title or a root's tag may come
+    for where, line in _lines(path):
         if tag := ENTITY.match(line):
             if head:
                 yield head, lines
-            head, lines, line = (where, tag[1]), [], "</entity>" if tag[2] else line[tag.end() :].strip()
+            head, lines, begun = (where, tag[1]), [], True
+            line = line[tag.end() :].strip() + ("</entity>" if tag[2] else "")
         elif re.match(r"<\s*entity\s*>$|<\s*entity\s", line, re.IGNORECASE) or (
-            not head and "</" in line[1:]
+            not head and not NO_CONTENT.fullmatch(line) and (begun or re.search("</|/>", line))
         ):
             raise UserError(f'{where}: expected a line like <entity enity_id="KB1" name="北京">.')
         end = None if line.lower().startswith("<entity>") else ENTITY_END.search(line)
@@ -96,10 +109,17 @@ def _blocks(path: Path) -> Iterator[tuple[tuple[str, str], list[tuple[str, str]]
         yield head, lines
 
 
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    """Start a new line at each entity."""
+    for where, whole in read_lines(path):
+        for line in BEFORE_ENTITY.sub(">\n", whole).split("\n"):
+            yield where, line.strip()
+
+
 def _assertions(lines: Iterable[tuple[str, str]]) -> Iterator[Assertion]:
     remaining = iter(lines)
     for where, line in remaining:
-        while line and not re.fullmatch(r"</[^<>]*>|<!--.*-->", line):  # a root's end, or a comment
+        while not NO_CONTENT.fullmatch(line):
             if not (tag := OPENING.match(line)):
                 raise UserError(f"{where}: expected <predicate>object</predicate>, not {line[:40]!r}.")
             rest, closing = line[tag.end() :], f"</{tag[1].strip()}>"
@@ -110,7 +130,7 @@ def _assertions(lines: Iterable[tuple[str, str]]) -> Iterator[Assertion]:
                 if (end := _find(closing, rest)) or not (more := next(remaining, None)):
                     break
                 rest += f"\n{more[1]}"
-            if not end:
+            if not end or tag[0] in rest[: end[0]]:  # or else the closing tag is a later one's
                 raise UserError(f"{where}: <{tag[1]}> is not closed. End it with {closing}.")
             yield Assertion(sys.intern(tag[1].strip()), markup.unescape(rest[: end[0]]).strip())
             line = rest[end[1] :].strip()

@@ -1,11 +1,12 @@
 """NLPCC's queries: `weibo` elements, each with a content and flat fields that are tied by their ids."""
 
+import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from baselines.core.errors import UserError, place
+from baselines.core.errors import UserError, place, some
 from baselines.core.files import read_text
 from baselines.linking import markup
 from baselines.linking.offsets import Query
@@ -14,6 +15,8 @@ from baselines.linking.records import Link, Links, entity_id
 FIELDS = ("name", "startoffset", "endoffset", "kb")
 TAG = re.compile(rf"<\s*(/?)\s*(weibo|content|{'|'.join(FIELDS)})((?:\s[^<>]*)?/?)>", re.IGNORECASE)
 CONTENT_END = re.compile(r"<\s*/?\s*(content)\s*>|<\s*/?\s*weibo[\s>]", re.IGNORECASE)
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -50,17 +53,20 @@ def read_weibos(path: Path) -> list[Draft]:
             fields.setdefault(id, {})[tag] = value.strip(), where
     if not weibos:
         raise UserError(f'{path} has no <weibo id="..."> and is not JSON Lines. See docs/linking.md.')
+    if empty := [draft.id for draft, fields in weibos if not fields]:
+        log.warning('%s: %d weibos have no <name id="..."> to link: %s.', path, len(empty), some(empty))
     return [_complete(draft, fields) for draft, fields in weibos]
 
 
 def _elements(path: Path) -> Iterator[tuple[str, str, str, str]]:
     """Yield the name, id, value and place of each opening tag. A value runs to the next tag of ours."""
     text = read_text(path, translate_newlines=True)
-    position, counted, line, open_field = 0, 0, 1, ""
+    position, counted, line, open_field, in_weibo = 0, 0, 1, "", False
     while match := TAG.search(text, position):
         line, counted = line + text.count("\n", counted, match.start()), match.start()
         position, tag, inside = match.end(), match[2].lower(), match[3]
         closes, open_field = match[1] or (tag == open_field and not inside.strip()), ""  # <kb>…<kb>
+        in_weibo = not closes if tag == "weibo" else in_weibo
         if closes:
             continue
         end = (CONTENT_END if tag == "content" else TAG).search(text, position)
@@ -71,6 +77,8 @@ def _elements(path: Path) -> Iterator[tuple[str, str, str, str]]:
         value = text[position : end.start()] if end else ""
         yield tag, markup.attributes(inside).get("id", ""), markup.unescape(value), place(path, line)
         position, open_field = end.end() if end and tag == "content" else position, tag
+    if in_weibo:
+        raise UserError(f"{place(path, line)}: the file ends before </weibo>. Copy it again, whole.")
 
 
 def _complete(draft: Draft, fields: Fields) -> Draft:

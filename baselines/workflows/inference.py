@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -24,6 +25,7 @@ from baselines.workflows.data import (
 from baselines.workflows.overrides import READ_PATHS
 
 GOLD_KEYS = {"gold", "dataset", "dataset.path", "split", "experiment"}
+DATA_FOLDERS = ("dataset.path", "input", "gold")
 
 log = logging.getLogger(__name__)
 
@@ -100,9 +102,14 @@ def _check_output(config: Config, *, is_folder: bool) -> None:
     if output.exists() and output.is_dir() != is_folder:
         found, wanted = ("file", "folder") if is_folder else ("folder", "file")
         raise UserError(f"output={output} is a {found}. Name a {wanted}.")
+    if not output.is_file():
+        return
     for path in _precious_paths(config):
-        if not is_folder and output.exists() and output.resolve() == path.resolve():
+        if output.resolve() == path.resolve():
             raise UserError(f"output= would overwrite {path}. Name another file.")
+    for key, value in leaves(config):
+        if key in DATA_FOLDERS and value and output.resolve().is_relative_to(Path(value).resolve()):
+            raise UserError(f"output= would overwrite a file in {key}={value}. Name another file.")
 
 
 def _precious_paths(config: Config) -> Iterator[Path]:
@@ -159,8 +166,16 @@ def _keep_with_run(run: Run, part: Part, evaluation: Evaluation, config: Config)
     flatters |= part.examples.digest() == run.record["data"]["train"]  # a copy under another name
     if flatters and build(config["baseline"]).learns_from_gold:
         log.warning("The run was trained on this data, so these scores flatter it.")
-    other_base = f"-kb-{Path(config['kb']).stem}" if config["kb"] else ""
     try:
-        evaluation.save(run.evaluations / f"{part.name}{other_base}")
+        evaluation.save(run.evaluations / f"{part.name}{_variation(config, trained)}")
     except OSError as error:  # someone else's run may be read-only
         log.warning("The scores were not kept in the run folder: %s", error)
+
+
+def _variation(config: Config, trained: Config) -> str:
+    """Name what differs from the run, so that trying a setting does not replace the run's own scores."""
+    own = trained["baseline"] | {"predict_batch_size": config["baseline"].get("predict_batch_size")}
+    changed = [f"{key}-{value}" for key, value in config["baseline"].items() if value != own.get(key)]
+    if config["kb"]:
+        changed.append(f"kb-{Path(config['kb']).stem}")
+    return "".join("-" + re.sub(r"[^\w.-]+", "_", name) for name in changed)

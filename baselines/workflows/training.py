@@ -68,6 +68,8 @@ def train(*overrides: str, **keywords: object) -> Path:
             baseline.use_base(base)
         for labelled in filter(None, (part, dev)):
             check_gold(task, baseline.base, labelled)
+        if parent and dev:
+            baseline.forget(dev.examples.inputs)
         baseline.prepare(examples)
 
     with StopRequest() as stop:

@@ -82,6 +82,7 @@ def test_spans_are_repaired_by_the_reading_that_fits(text, given, repaired):
         ("ID='02'", "id='1'", "line 6: .* is repeated"),
         ("</content>", "", "line 2: <content> is not closed"),
         ("</kb>\n</weibo>\n", "", "line 9: the file ends inside <kb>"),
+        ("</weibo>", "", "line 9: the file ends before </weibo>"),
         ("</weibo>", QUERIES, "line 10: the id '7' is repeated"),
     ],
 )
@@ -101,6 +102,22 @@ def test_the_base_loses_no_entry_and_gives_aliases():
     assert entries[1][1:3] == ("长江", ("扬子江",))
 
 
+def test_a_base_may_be_on_one_line():
+    text = """<kb><entity id="1" name="甲"/><entity id="2" type="乐队" enity_name="乙">
+    <别名>AC/DC</别名></entity> <entity id="3" name="丙"></entity></kb>"""
+    assert [entry[:3] for entry in read_base(saved(text.replace("\n", "")))] == [
+        ("1", "甲", ()),
+        ("2", "乙", ("AC/DC", "AC", "DC")),
+        ("3", "丙", ()),
+    ]
+
+
+def test_what_a_reader_cannot_use_is_reported(caplog):
+    read_base(saved('{"id": "1", "name": "甲", "alias": ["乙"]}'))
+    read_examples(saved('<weibo id="7"><content>甲</content><mention id="1">甲</mention></weibo>'))
+    assert "ignored 'alias'" in caplog.text and "1 weibos have no <name" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -109,6 +126,9 @@ def test_the_base_loses_no_entry_and_gives_aliases():
         (BASE.replace(' name="黄河"', ""), "line 11: no id or no name"),
         (BASE.replace("</简介>", ""), "line 6: <简介> is not closed"),
         (BASE.replace('name="淮河">', 'name="淮河"'), "line 12: expected a line like <entity"),
+        (BASE.replace("<空/>", "<空>\n<空>无</空>"), "line 8: <空> is not closed"),
+        (BASE.replace('<entity enity_id="KB3"', '<entry enity_id="KB3"'), "line 11: expected a line like"),
+        (BASE.replace('name="黄河"', 'type="河" label="黄河"'), "line 11: no id or no name"),
         ('{"id": "1", "name": "甲", "aliases": "乙"}', 'line 1: cannot read "aliases"'),
         ('{"name": "甲"}', 'line 1: "id" is null'),
         ("id,name", "has no <entity"),
@@ -204,3 +224,4 @@ def test_nlpcc2014_is_read_from_the_users_folder(kb_file, refusal):
         saved(QUERIES.replace(">nil<", ">pku<"), name)
     run = workflows.train(*settings, "dataset.path=.", kb=kb_file)
     assert workflows.evaluate(run=run)["scores"]["accuracy"] == 1
+    assert "would overwrite a file in dataset.path=" in refusal("predict", f"run={run}", "output=Test.XML")

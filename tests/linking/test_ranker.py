@@ -71,6 +71,14 @@ def test_without_nil_in_training_it_says_so_and_a_threshold_gives_nil(linking_se
     ]
 
 
+def test_trying_a_setting_keeps_the_runs_own_scores(ranker_run):
+    gold = write_jsonl(Path("tried.jsonl"), [world.document(1, "[北京大]", "pku")])
+    for settings in ({}, {"nil_threshold": 1}, {"predict_batch_size": 1}):
+        workflows.evaluate(run=ranker_run, gold=gold, baseline=settings)
+    own, tried = sorted(folder.name for folder in ranker_run.glob("eval/file-tried-*"))
+    assert tried == f"{own}-nil_threshold-1"
+
+
 def test_the_transformer_learns_what_the_match_scores_cannot_see(linking_settings):
     posts = [("左[苹果]", "fruit"), ("右[苹果]", "firm")]  # neither word is in the base
     run = train_on(posts, linking_settings, "trainer.max_steps=60", "trainer.learning_rate=5e-3")

@@ -83,6 +83,14 @@ def test_no_dev_or_test_mention_becomes_an_alias(baseline, linking_settings):
     assert "京城面馆" in stored and "甲乙" not in stored and "丙丁" not in stored
 
 
+def test_fine_tuning_forgets_the_mentions_that_are_now_dev(kb_file):
+    first = write_jsonl(Path("first.jsonl"), [world.document("d", "[甲乙]", "pku")])
+    second = write_jsonl(Path("second.jsonl"), world.documents())
+    parent = workflows.train(task="linking", baseline="most_frequent", kb=kb_file, train_file=first)
+    child = workflows.train(init_from=parent, train_file=second, dev_file=first)
+    assert [workflows.evaluate(run=run, gold=first)["scores"]["accuracy"] for run in (parent, child)] == [1, 0]
+
+
 def test_a_held_out_title_leaves_the_base_that_was_built_from_train():
     mention = {"kb_id": "1", "mention": "甲", "offset": "0"}
     write_jsonl(

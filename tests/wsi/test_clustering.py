@@ -5,9 +5,11 @@ import numpy as np
 import pytest
 import torch
 from gensim.models import KeyedVectors
+from hydra.utils import instantiate
 
 from baselines import workflows
 from baselines.engine.runtime import Runtime
+from baselines.workflows.config import configure
 from baselines.wsi.clustering import LINKAGES, partitions, similarities
 from baselines.wsi.contexts import Passage
 from baselines.wsi.dictionary import definition_and_examples, wiktionary
@@ -87,6 +89,15 @@ def test_tuning_encodes_each_context_once(wsi_settings, monkeypatch):
     run = workflows.train(*wsi_settings["bert_clustering"])
     assert len(seen) == len(set(seen)) == len({row["context"] for row in topics.rows()})
     assert runs.record(run)["cross_validated"]["scores"] == {"ari": 1}
+
+
+@pytest.mark.parametrize(("centred", "cosine"), [(True, -1), (False, 0.6)])
+def test_centring_takes_out_what_the_contexts_share(centred, cosine, wsi_settings, monkeypatch):
+    vectors = np.array([[2.0, 1.0], [2.0, -1.0]])
+    monkeypatch.setattr(Encoder, "vectors", lambda *_: {"target": vectors, "context": vectors})
+    config = configure("train", wsi_settings["bert_clustering"], {"baseline": {"centred": centred}})
+    views = dict(instantiate(config["baseline"]).compare([], Runtime("cpu")))
+    assert [table[0, 1] for table in views.values()] == pytest.approx([cosine, cosine])
 
 
 def test_too_many_contexts_of_a_word_are_refused(wsi_settings, refusal, monkeypatch):

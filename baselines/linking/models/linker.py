@@ -1,6 +1,7 @@
 """What the linking baselines share: a base, and the training mentions that point into it."""
 
 import logging
+from collections.abc import Sequence
 from pathlib import Path
 
 from baselines.core.errors import UserError
@@ -30,6 +31,10 @@ class Linker(Baseline[Document, Links]):
             log.info("%d of the base's %d entries are known from training.", len(same), len(base))
         if self.base != base:
             self.base, self.names = base, Names.build(base)
+
+    def forget(self, dev: Sequence[Document]) -> None:
+        held_out = {document.fingerprint for document in dev}
+        self.sightings = Sightings(s for s in self.sightings.all if s.source not in held_out)
 
     def prepare(self, train: Examples[Document, Links]) -> None:
         if self.base is None:

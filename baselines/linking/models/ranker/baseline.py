@@ -119,7 +119,7 @@ class CandidateRanker(Linker):
             if target in (rows := self._close_rows(table)):
                 calls.append(self._call(question, rows, table))
                 wanted.append(rows.index(target))
-        log.info("The transformer learns from %d close calls of %d.", len(calls), len(questions))
+        log.info("The transformer learns from %d close calls.", len(calls))
         if not calls:
             return None
 
@@ -188,6 +188,9 @@ class CandidateRanker(Linker):
                     if (entity := link.entity if exists else NIL) in question.entities:
                         questions.append(question)
                         targets.append(question.entities.index(entity))
+            if sightings is self.sightings:
+                labelled = sum(map(len, train.gold.values()))
+                log.info("Learning from the %d of %d mentions whose answer is found.", len(targets), labelled)
         if not questions:
             raise UserError("No training mention is like a name of its entry. Add aliases to the base.")
         return questions, targets
