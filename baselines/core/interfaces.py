@@ -158,7 +158,7 @@ class Baseline(ABC, Generic[Input, Output]):
         """Answer from this knowledge base. It comes after `load` and before `prepare`, if one is named."""
         self.base = base
 
-    def forget(self, dev: Sequence[Input]) -> None:  # noqa: B027
+    def forget(self, dev: Sequence[Input]) -> None:
         """Before `prepare`, drop any answers to the dev inputs that were loaded with an earlier run."""
 
     @abstractmethod

@@ -88,7 +88,10 @@ def test_fine_tuning_forgets_the_mentions_that_are_now_dev(kb_file):
     second = write_jsonl(Path("second.jsonl"), world.documents())
     parent = workflows.train(task="linking", baseline="most_frequent", kb=kb_file, train_file=first)
     child = workflows.train(init_from=parent, train_file=second, dev_file=first)
-    assert [workflows.evaluate(run=run, gold=first)["scores"]["accuracy"] for run in (parent, child)] == [1, 0]
+    assert [workflows.evaluate(run=run, gold=first)["scores"]["accuracy"] for run in (parent, child)] == [
+        1,
+        0,
+    ]
 
 
 def test_a_held_out_title_leaves_the_base_that_was_built_from_train():

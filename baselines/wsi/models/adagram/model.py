@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
@@ -52,8 +53,7 @@ class SenseModel:
         """gensim builds the tree. With `epochs`, its skip-gram starts the nodes and the `live` senses."""
         gensim = skip_gram(corpus, epochs=epochs, hs=1, negative=0, **options)
         words, size = corpus.words, gensim.vector_size
-        turns = [torch.tensor(gensim.wv.get_vecattr(word, "code"), dtype=torch.int8) for word in words]
-        paths = [torch.tensor(gensim.wv.get_vecattr(word, "point").astype("int32")) for word in words]
+        paths, signs = _tree(gensim.wv, words)
         counts = torch.zeros(len(words), senses, dtype=torch.float64)
         counts[:, :live] = frequencies[:, None] / live
         parameters = Parameters(
@@ -61,11 +61,12 @@ class SenseModel:
             nodes=torch.empty(len(words) - 1, size).uniform_(-0.5 / size, 0.5 / size),
             counts=counts,
             frequencies=frequencies.double(),
-            paths=torch.nn.utils.rnn.pad_sequence(paths, batch_first=True),
-            signs=torch.nn.utils.rnn.pad_sequence([1 - 2 * code for code in turns], batch_first=True),
+            paths=paths,
+            signs=signs,
         )
         if epochs:
-            parameters.senses[:, :live] += torch.from_numpy(gensim.wv[words])[:, None]  # the noise parts them
+            for word, own in zip(words, parameters.senses.numpy(), strict=True):
+                own[:live] += gensim.wv[word]  # the noise parts them
             parameters.nodes.copy_(torch.from_numpy(gensim.syn1[:-1]))
         return cls(words, parameters, alpha)
 
@@ -100,6 +101,16 @@ class SenseModel:
         nearness = nearness.masked_fill(self.priors(slice(None)) < MIN_PROBABILITY, -torch.inf).amax(-1)
         nearness[word] = -torch.inf
         return [self.words[number] for number in nearness.topk(min(count, len(self.words) - 1)).indices]
+
+
+def _tree(vectors: Any, words: Sequence[str]) -> tuple[Tensor, Tensor]:
+    """Give the `paths` and `signs` of gensim's tree. A tensor for each word would take far more memory."""
+    shape = len(words), max(len(vectors.get_vecattr(word, "code")) for word in words)
+    paths, signs = np.zeros(shape, np.int32), np.zeros(shape, np.int8)
+    for word, path, sign in zip(words, paths, signs, strict=True):
+        turns = np.asarray(vectors.get_vecattr(word, "code"), np.int8)
+        path[: len(turns)], sign[: len(turns)] = vectors.get_vecattr(word, "point"), 1 - 2 * turns
+    return torch.from_numpy(paths), torch.from_numpy(signs)
 
 
 def stick(counts: Tensor, alpha: float) -> tuple[Tensor, Tensor]:
