@@ -10,6 +10,7 @@ baseline:
   shortlist: 4  # candidates that the transformer reads, at most
   confidence: 0.95  # it reads a mention whose best candidate scores less; 0 reads none, 1 all
   nil_threshold: 0  # answer NIL where the best candidate's match, from 0 to 1, is lower
+  prior_weight: 0  # above 0, lean further towards the commonest training answer to the same text
   encoder: null  # a sentence-transformers model, to retrieve by meaning too
   encoder_revision: null  # its Hub commit
   predict_batch_size: 16  # mentions a pass

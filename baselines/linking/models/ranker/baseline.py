@@ -60,6 +60,7 @@ class CandidateRanker(Linker):
         shortlist: int,
         confidence: float,
         nil_threshold: float,
+        prior_weight: float,
         encoder: str | None,
         encoder_revision: str | None,
         predict_batch_size: int,
@@ -72,10 +73,12 @@ class CandidateRanker(Linker):
         require_number("baseline.context", context, 0, whole=True)
         require_number("baseline.confidence", confidence, 0, 1)
         require_number("baseline.nil_threshold", nil_threshold, 0, 1)
+        require_number("baseline.prior_weight", prior_weight, 0)
         self._model, self._revision, self._layers, self._context = model, revision, layers, context
         self._encoder, self._encoder_revision = encoder, encoder_revision
         self._candidates, self._shortlist, self._confidence = candidates, shortlist, confidence
         self._nil_threshold, self._batch_size, self._seed = nil_threshold, predict_batch_size, seed
+        self._prior_weight = prior_weight
         self._wording = Wording([])
         self._dense: DenseIndex | None = None
         self._scorer: MatchScorer
@@ -113,7 +116,7 @@ class CandidateRanker(Linker):
                 "The training data has no NIL, so none is learned. To answer NIL where the best entry "
                 "matches poorly, predict with baseline.nil_threshold=, such as 0.3."
             )
-        tables = self._scorer.log_probabilities(questions)
+        tables = self._scorer.log_probabilities(questions, self._prior_weight)
         calls, wanted = [], []
         for question, target, table in zip(questions, targets, tables, strict=True):
             if target in (rows := self._close_rows(table)):
@@ -136,7 +139,7 @@ class CandidateRanker(Linker):
         links: dict[str, Links] = {document.id: {} for document in inputs}
         for part in chunks(range(len(inputs)), DOCUMENTS_AT_ONCE):
             questions = list(matcher.questions([inputs[index] for index in part]))
-            tables = self._scorer.log_probabilities(questions)
+            tables = self._scorer.log_probabilities(questions, self._prior_weight)
             self._settle_close_calls(questions, tables, runtime)
             for question, table in zip(questions, tables, strict=True):
                 links[question.document.id][question.mention.id] = self._link(question, table)

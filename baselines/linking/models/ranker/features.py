@@ -31,6 +31,7 @@ class Question:
     entities: list[str]
     sighted_keys: list[str]  # each one's nearest training mention
     matches: list[float]
+    times: list[int]  # training documents that link this very key to each
     features: NDArray[np.float32]  # (candidates, FEATURES)
     hidden: str  # the fingerprint of the document that the base must not quote
 
@@ -60,6 +61,7 @@ class Matcher:
                     list(candidates),
                     [evidence.sighted_key for evidence in candidates.values()],
                     [0.0 if entity == NIL else _match(evidence) for entity, evidence in candidates.items()],
+                    [evidence.times for evidence in candidates.values()],
                     np.array(list(rows), np.float32),
                     hidden,
                 )

@@ -11,6 +11,7 @@ from baselines.linking.models.ranker.features import FEATURES, Question
 
 WIDTH = 64
 EPOCHS, MIN_STEPS, MAX_STEPS, BATCH_SIZE, LEARNING_RATE = 12, 150, 3000, 128, 0.005
+UNSEEN_SHARE = 0.02  # so that the prior rules nothing out
 
 
 class MatchScorer(nn.Module):
@@ -56,9 +57,17 @@ class MatchScorer(nn.Module):
         self.fitted.fill_(True)
 
     @torch.no_grad()
-    def log_probabilities(self, questions: Sequence[Question]) -> list[Tensor]:
+    def log_probabilities(self, questions: Sequence[Question], prior_weight: float) -> list[Tensor]:
         rows: dict[int, Tensor] = {}
         for batch in by_length([len(question.entities) for question in questions], BATCH_SIZE):
             table = self([questions[index] for index in batch]).log_softmax(-1)
             rows |= {i: row[: len(questions[i].entities)] for i, row in zip(batch, table, strict=True)}
-        return [rows[index] for index in range(len(questions))]
+        return [_lean(rows[index], question, prior_weight) for index, question in enumerate(questions)]
+
+
+def _lean(table: Tensor, question: Question, prior_weight: float) -> Tensor:
+    """Multiply in a power of each candidate's share of the training answers to the same text."""
+    if not (prior_weight and any(question.times)):
+        return table
+    shares = torch.tensor(question.times) / sum(question.times)
+    return (table + prior_weight * (shares + UNSEEN_SHARE).log()).log_softmax(0)
