@@ -12,7 +12,9 @@ baseline:
   min_count: 5
   start_senses: 2  # in so small a corpus, a second sense seldom grows from nothing
   word2vec_epochs: 3
-  context_words: 4  # the window of training
+  subsample: 1.0e-3
+  window: 2
+  context_words: 3
 
 trainer:
-  epochs: 3
+  epochs: 6
