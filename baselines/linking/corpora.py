@@ -52,7 +52,8 @@ class Article(NamedTuple):
 def read_nerel(annotation_file: Path) -> Article:
     """A span keeps its first link. A broken span is taken whole, from its first piece to its last."""
     text = read_text(annotation_file.with_suffix(".txt"))
-    spans, surfaces, gold, labels, pairs, malformed = {}, {}, {}, [], [], []
+    spans, surfaces, labels, pairs, malformed = {}, {}, [], [], []
+    gold: Links = {}
     for where, line in read_lines(annotation_file):
         with expecting("a line of brat's standoff format", where):
             if line.startswith("T"):
@@ -122,7 +123,7 @@ def ccks_base(train: Examples[Document, Links]) -> list[Entry]:
 
 
 def entities_by_name(train: Examples[Document, Links]) -> Mapping[str, set[str]]:
-    entities = defaultdict(set)
+    entities: defaultdict[str, set[str]] = defaultdict(set)
     for document in train.inputs:
         for mention in document.mentions:
             entities[document.name(mention)] |= {train.gold[document.id][mention.id].entity} - {NIL}

@@ -128,7 +128,8 @@ class CandidateRanker(Linker):
 
         def summed_loss(reader: torch.nn.Module, batch: Sequence[int]) -> Tensor:
             logits = _logits(reader, [calls[index] for index in batch])
-            return -sum(row.log_softmax(0)[wanted[i]] for i, row in zip(batch, logits, strict=True))
+            right = [row.log_softmax(0)[wanted[i]] for i, row in zip(batch, logits, strict=True)]
+            return -torch.stack(right).sum()
 
         lengths = [max(len(pair.ids) for pair in call.pairs) for call in calls]
         return GradientLearner(self._reader, summed_loss, lengths, [1] * len(calls), runtime, settings)
@@ -166,8 +167,9 @@ class CandidateRanker(Linker):
         return Topics(self.base)
 
     def _matcher(self, sightings: Sightings, runtime: Runtime) -> Matcher:
-        options = {"keys": self.names.keys, "count": self._candidates, "runtime": runtime}
-        dense = partial(self._dense.search, **options) if self._dense else None
+        dense = None
+        if self._dense:
+            dense = partial(self._dense.search, keys=self.names.keys, count=self._candidates, runtime=runtime)
         return Matcher(Retriever(self.names, sightings, self._candidates, dense), self._wording, self._topics)
 
     def _lessons(

@@ -43,7 +43,8 @@ class MatchScorer(nn.Module):
         highest = torch.stack([torch.from_numpy(q.features).amax(0) for q in questions]).amax(0)
         lowest = torch.stack([torch.from_numpy(q.features).amin(0) for q in questions]).amin(0)
         self.varied[highest > lowest] = 1
-        self.knows_nil |= 0 in targets
+        if 0 in targets:
+            self.knows_nil.fill_(True)
         steps = min(max(EPOCHS * math.ceil(len(questions) / BATCH_SIZE), MIN_STEPS), MAX_STEPS)
         optimizer = torch.optim.AdamW(self.parameters(), weight_decay=0.05)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, steps, pct_start=0.1)
