@@ -21,7 +21,9 @@ ID_ATTRIBUTES = ("enity_id", "entity_id", "id")  # the first is how the organise
 ENTITY = re.compile(r"<\s*entity\s+(.*?=.*?[^\s/])\s*(/?)\s*>(?=\s*(?:<|$))", re.IGNORECASE)
 ENTITY_END = re.compile(r"<\s*/\s*entity\s*>$", re.IGNORECASE)
 BEFORE_ENTITY = re.compile(r">\s*(?=<\s*entity\s)", re.IGNORECASE)
-NO_CONTENT = re.compile(r"(?:</[^<>]*>\s*)*|<!--.*-->")  # a root's end, or a comment
+COMMENT = re.compile(r"<!--.*?-->\s*")
+ENDS = re.compile(r"(?:</[^<>]*>\s*)*")  # such as a root's
+WRAPPERS = re.compile(r"(?:<(?:/?[\w:-]+\s*|\?[^<>]*)>\s*)*")  # of a root or a group, and declarations
 OPENING = re.compile(r"<([^<>/][^<>]*)>")
 MAX_VALUE_LINES = 200
 
@@ -95,8 +97,8 @@ def _blocks(path: Path) -> Iterator[tuple[tuple[str, str], list[tuple[str, str]]
                 yield head, lines
             head, lines, begun = (where, tag[1]), [], True
             line = line[tag.end() :].strip() + ("</entity>" if tag[2] else "")
-        elif re.match(r"<\s*entity\s*>$|<\s*entity\s", line, re.IGNORECASE) or (
-            not head and not NO_CONTENT.fullmatch(line) and (begun or re.search("</|/>", line))
+        elif re.match(r"<\s*entity(?:\s|>?$)", line, re.IGNORECASE) or (
+            not head and not WRAPPERS.fullmatch(line) and (begun or re.search("</|/>", line))
         ):
             raise UserError(f'{where}: expected a line like <entity enity_id="KB1" name="北京">.')
         end = None if line.lower().startswith("<entity>") else ENTITY_END.search(line)
@@ -110,16 +112,16 @@ def _blocks(path: Path) -> Iterator[tuple[tuple[str, str], list[tuple[str, str]]
 
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:
-    """Start a new line at each entity."""
+    """Leave out comments, and start a new line at each entity."""
     for where, whole in read_lines(path):
-        for line in BEFORE_ENTITY.sub(">\n", whole).split("\n"):
+        for line in BEFORE_ENTITY.sub(">\n", COMMENT.sub("", whole)).split("\n"):
             yield where, line.strip()
 
 
 def _assertions(lines: Iterable[tuple[str, str]]) -> Iterator[Assertion]:
     remaining = iter(lines)
     for where, line in remaining:
-        while not NO_CONTENT.fullmatch(line):
+        while not ENDS.fullmatch(line):
             if not (tag := OPENING.match(line)):
                 raise UserError(f"{where}: expected <predicate>object</predicate>, not {line[:40]!r}.")
             rest, closing = line[tag.end() :], f"</{tag[1].strip()}>"

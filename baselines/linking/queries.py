@@ -13,7 +13,9 @@ from baselines.linking.offsets import Query
 from baselines.linking.records import Link, Links, entity_id
 
 FIELDS = ("name", "startoffset", "endoffset", "kb")
-TAG = re.compile(rf"<\s*(/?)\s*(weibo|content|{'|'.join(FIELDS)})((?:\s[^<>]*)?/?)>", re.IGNORECASE)
+TAG = re.compile(
+    rf"<!--[\s\S]*?-->|<\s*(/?)\s*(weibo|content|{'|'.join(FIELDS)})((?:\s[^<>]*)?/?)>", re.IGNORECASE
+)
 CONTENT_END = re.compile(r"<\s*/?\s*(content)\s*>|<\s*/?\s*weibo[\s>]", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
@@ -64,7 +66,9 @@ def _elements(path: Path) -> Iterator[tuple[str, str, str, str]]:
     position, counted, line, open_field, in_weibo = 0, 0, 1, "", False
     while match := TAG.search(text, position):
         line, counted = line + text.count("\n", counted, match.start()), match.start()
-        position, tag, inside = match.end(), match[2].lower(), match[3]
+        position, tag, inside = match.end(), (match[2] or "").lower(), match[3]
+        if not tag:  # a comment
+            continue
         closes, open_field = match[1] or (tag == open_field and not inside.strip()), ""  # <kb>…<kb>
         in_weibo = not closes if tag == "weibo" else in_weibo
         if closes:
@@ -77,8 +81,10 @@ def _elements(path: Path) -> Iterator[tuple[str, str, str, str]]:
         value = text[position : end.start()] if end else ""
         yield tag, markup.attributes(inside).get("id", ""), markup.unescape(value), place(path, line)
         position, open_field = end.end() if end and tag == "content" else position, tag
-    if in_weibo:
-        raise UserError(f"{place(path, line)}: the file ends before </weibo>. Copy it again, whole.")
+    if in_weibo or text.rfind("<") > text.rfind(">"):
+        raise UserError(
+            f"{place(path, line)}: the file ends before </weibo>. Add it, or copy the whole file."
+        )
 
 
 def _complete(draft: Draft, fields: Fields) -> Draft:

@@ -9,7 +9,7 @@ from typing import Any
 
 from baselines.core.errors import UserError, unknown
 from baselines.core.evaluation import Evaluation
-from baselines.core.files import require_writable, write_json
+from baselines.core.files import digest, require_writable, write_json
 from baselines.core.interfaces import Examples
 from baselines.core.run import Run
 from baselines.workflows.config import Config, build, configure, leaves, named_settings, stored_config
@@ -104,20 +104,19 @@ def _check_output(config: Config, *, is_folder: bool) -> None:
         raise UserError(f"output={output} is a {found}. Name a {wanted}.")
     if not output.is_file():
         return
-    for path in _precious_paths(config):
+    configs = [config, stored_config(Run.open(config["run"]))] if config["run"] else [config]
+    for path in _precious_paths(configs, config["run"]):
         if output.resolve() == path.resolve():
             raise UserError(f"output= would overwrite {path}. Name another file.")
-    for key, value in leaves(config):
+    for key, value in (leaf for c in configs for leaf in leaves(c)):
         if key in DATA_FOLDERS and value and output.resolve().is_relative_to(Path(value).resolve()):
             raise UserError(f"output= would overwrite a file in {key}={value}. Name another file.")
 
 
-def _precious_paths(config: Config) -> Iterator[Path]:
+def _precious_paths(configs: Sequence[Config], run_folder: str | None) -> Iterator[Path]:
     """Yield what the command reads, and what its run was made of."""
-    configs = [config]
-    if config["run"]:
-        run = Run.open(config["run"])
-        configs.append(stored_config(run))
+    if run_folder:
+        run = Run.open(run_folder)
         yield from (run.folder / "run.json", run.config_file, run.metrics_file)
         yield from (*run.model.rglob("*"), *run.checkpoints.rglob("*"))
     yield from (Path(value) for c in configs for key, value in leaves(c) if key in READ_PATHS and value)
@@ -176,6 +175,9 @@ def _variation(config: Config, trained: Config) -> str:
     """Name what differs from the run, so that trying a setting does not replace the run's own scores."""
     own = trained["baseline"] | {"predict_batch_size": config["baseline"].get("predict_batch_size")}
     changed = [f"{key}-{value}" for key, value in config["baseline"].items() if value != own.get(key)]
+    copy = (config["dataset"] or {}).get("path")
+    if copy and copy != (trained["dataset"] or {}).get("path"):
+        changed.append(f"path-{digest(copy)[:8]}")
     if config["kb"]:
-        changed.append(f"kb-{Path(config['kb']).stem}")
+        changed.append(f"kb-{Path(config['kb']).stem}-{digest(config['kb'])[:8]}")
     return "".join("-" + re.sub(r"[^\w.-]+", "_", name) for name in changed)

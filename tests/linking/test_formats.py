@@ -83,6 +83,7 @@ def test_spans_are_repaired_by_the_reading_that_fits(text, given, repaired):
         ("</content>", "", "line 2: <content> is not closed"),
         ("</kb>\n</weibo>\n", "", "line 9: the file ends inside <kb>"),
         ("</weibo>", "", "line 9: the file ends before </weibo>"),
+        ("</weibo>", '</weibo><weibo id="8', "line 10: the file ends before </weibo>"),
         ("</weibo>", QUERIES, "line 10: the id '7' is repeated"),
     ],
 )
@@ -112,6 +113,15 @@ def test_a_base_may_be_on_one_line():
     ]
 
 
+def test_comments_and_groups_change_nothing():
+    grouped = BASE.replace("<nickname>", "<!-- 甲 --><nickname>").replace(
+        "</nickname>", "</nickname><!-- 乙 -->"
+    )
+    grouped = grouped.replace('"黄河"/>', '"黄河"/>\n</base>\n<?xml version="1.0"?>\n<base>')
+    assert read_base(saved(grouped)) == read_base(saved(BASE))
+    assert read_examples(saved(f"<!--\n{QUERIES}-->{QUERIES}")) == read_examples(saved(QUERIES))
+
+
 def test_what_a_reader_cannot_use_is_reported(caplog):
     read_base(saved('{"id": "1", "name": "甲", "alias": ["乙"]}'))
     read_examples(saved('<weibo id="7"><content>甲</content><mention id="1">甲</mention></weibo>'))
@@ -129,6 +139,7 @@ def test_what_a_reader_cannot_use_is_reported(caplog):
         (BASE.replace("<空/>", "<空>\n<空>无</空>"), "line 8: <空> is not closed"),
         (BASE.replace('<entity enity_id="KB3"', '<entry enity_id="KB3"'), "line 11: expected a line like"),
         (BASE.replace('name="黄河"', 'type="河" label="黄河"'), "line 11: no id or no name"),
+        ('<entity\nid="1" name="甲">', "line 1: expected a line like"),
         ('{"id": "1", "name": "甲", "aliases": "乙"}', 'line 1: cannot read "aliases"'),
         ('{"name": "甲"}', 'line 1: "id" is null'),
         ("id,name", "has no <entity"),
@@ -224,4 +235,5 @@ def test_nlpcc2014_is_read_from_the_users_folder(kb_file, refusal):
         saved(QUERIES.replace(">nil<", ">pku<"), name)
     run = workflows.train(*settings, "dataset.path=.", kb=kb_file)
     assert workflows.evaluate(run=run)["scores"]["accuracy"] == 1
-    assert "would overwrite a file in dataset.path=" in refusal("predict", f"run={run}", "output=Test.XML")
+    message = refusal("predict", f"run={run}", "input=train.xml", "output=Test.XML")
+    assert "would overwrite a file in dataset.path=" in message

@@ -83,6 +83,10 @@ def test_trying_a_setting_keeps_the_runs_own_scores(ranker_run):
         workflows.evaluate(run=ranker_run, gold=gold, baseline=settings)
     own, tried = sorted(folder.name for folder in ranker_run.glob("eval/file-tried-*"))
     assert tried == f"{own}-nil_threshold-1"
+    for folder in map(Path, ("v1", "v2")):
+        folder.mkdir()
+        workflows.evaluate(run=ranker_run, gold=gold, kb=write_jsonl(folder / "kb.jsonl", world.ENTRIES))
+    assert len(list(ranker_run.glob(f"eval/{own}-kb-*"))) == 2
 
 
 def test_the_transformer_learns_what_the_match_scores_cannot_see(linking_settings):
