@@ -91,12 +91,13 @@ def _gather_nodes(
 def _score_senses(
     own: Array, nodes: Array, met: Array, visits: Array, rights: Array, dots: Array, likelihoods: Array
 ) -> None:
-    for k in range(len(own)):
-        for slot in range(len(met)):
+    for slot in range(len(met)):
+        for k in range(len(own)):
             node, dot = met[slot], np.float32(0)
             for d in range(own.shape[1]):
                 dot += own[k, d] * nodes[node, d]
             dots[k, slot] = dot
+    for k in range(len(own)):
         likelihood = 0.0
         for slot in range(len(met)):  # log σ(-x) is log σ(x) - x
             dot = dots[k, slot]
@@ -132,13 +133,16 @@ def _climb(
             for slot in range(len(met)):
                 slope = visits[slot] * (1 - _curve(SIGMOID, dots[k, slot])) - rights[slot]
                 dots[k, slot] = rate * posteriors[k] * slope
-                node, step = met[slot], dots[k, slot]
+    for slot in range(len(met)):  # a node at a time, since the threads contend for those near the root
+        node = met[slot]
+        for k in range(len(own)):
+            if posteriors[k] >= MIN_POSTERIOR:
+                step = dots[k, slot]
                 for d in range(own.shape[1]):
                     own[k, d] += step * nodes[node, d]
-    for k in range(len(own)):
-        if posteriors[k] >= MIN_POSTERIOR:
-            for slot in range(len(met)):
-                node, step = met[slot], dots[k, slot]
+        for k in range(len(own)):
+            if posteriors[k] >= MIN_POSTERIOR:
+                step = dots[k, slot]
                 for d in range(own.shape[1]):
                     nodes[node, d] += step * before[k, d]
 
