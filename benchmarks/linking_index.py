@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -25,6 +26,7 @@ from baselines.engine.runtime import Runtime
 from baselines.linking.bases import read_base
 from baselines.linking.keys import HAS_HAN, key
 from baselines.linking.names import Names
+from baselines.linking.records import Base
 
 T = TypeVar("T")
 
@@ -78,10 +80,21 @@ def damaged(name: str, rng: random.Random) -> str:
     return name[:at] + rng.choice(["", rng.choice(TRANSCRIPTION)]) + name[at + 1 :]
 
 
-def measure(path: Path, *, compare: bool) -> dict[str, Any]:
+def index_times(entries: Base) -> dict[str, list[float]]:
+    """Time the whole base and each tenth of it in turn, since a machine's speed drifts."""
+    whole, tenth = [], []
+    for _ in range(ROUNDS):
+        whole.append(timed(partial(Names.build, entries))[0])
+        tenth.append(statistics.mean(timed(partial(Names.build, entries[n::10]))[0] for n in range(10)))
+    growth = [a / b for a, b in zip(whole, tenth, strict=True)]
+    return {"index_seconds": spread(whole), "tenth_seconds": spread(tenth), "growth": spread(growth)}
+
+
+def measure(path: Path) -> dict[str, Any]:
     """Read, index, save and search a base. It runs in a fresh process, whose peak memory is the figure."""
     reading, entries = timed(lambda: read_base(path))
-    indexing, names = timed(lambda: Names.build(entries))
+    indexing = index_times(entries)
+    names = Names.build(entries)
     names.save(path.parent)
     rng = random.Random(1)
     wanted = rng.sample(range(len(names.keys)), QUERIES)
@@ -90,10 +103,10 @@ def measure(path: Path, *, compare: bool) -> dict[str, Any]:
     figures = {
         "entries": len(entries),
         "read_seconds": round(reading, 1),
-        "index_seconds": round(indexing, 2),
+        **indexing,
         "peak_megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 // 10**6,
     }
-    return figures | (side_by_side(names, queries, wanted) if compare else {})
+    return figures | side_by_side(names, queries, wanted)
 
 
 def side_by_side(names: Names, queries: list[str], wanted: list[int]) -> dict[str, Any]:
@@ -120,22 +133,18 @@ def side_by_side(names: Names, queries: list[str], wanted: list[int]) -> dict[st
 
 
 def spread(values: list[float]) -> list[float]:
-    return [round(value, 1) for value in (min(values), statistics.median(values), max(values))]
+    return [round(value, 2) for value in (min(values), statistics.median(values), max(values))]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entries", type=int, default=400_000)
-    largest, results = parser.parse_args().entries, []
-    for size in (largest // 10, largest):
-        with tempfile.TemporaryDirectory() as scratch:
-            write_base(path := Path(scratch, "kb.xml"), size)
-            with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
-                results.append(fresh.submit(measure, path, compare=size == largest).result())
-    growth = round(results[1]["index_seconds"] / results[0]["index_seconds"], 1)
-    print(
-        json.dumps({"device": Runtime("cpu").describe(), "bases": results, "index_growth": growth}, indent=2)
-    )
+    size = parser.parse_args().entries
+    with tempfile.TemporaryDirectory() as scratch:
+        write_base(path := Path(scratch, "kb.xml"), size)
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
+            figures = fresh.submit(measure, path).result()
+    print(json.dumps({"device": Runtime("cpu").describe(), **figures}, indent=2))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """A base's entries, indexed by their names and aliases."""
 
+import gc
 import json
 import sys
 from pathlib import Path
@@ -27,7 +28,13 @@ class Names:
 
     @classmethod
     def build(cls, entries: Base) -> Self:
-        return cls(entries, [_entry_keys(entry) for entry in entries])
+        collecting = gc.isenabled()
+        gc.disable()  # nothing here makes a cycle, and each pass over a large base takes seconds
+        try:
+            return cls(entries, [_entry_keys(entry) for entry in entries])
+        finally:
+            if collecting:
+                gc.enable()
 
     def save(self, folder: Path) -> None:
         write_jsonl(folder / "entries.jsonl", zip(self.entries, self.entry_keys, strict=True))

@@ -7,6 +7,7 @@ from typing import Any
 import numba
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 from torch import Tensor
 
 from baselines.wsi.corpus import LINE_END
@@ -31,7 +32,7 @@ def learn(p: Parameters, tokens: Tensor, window: int, alpha: float, rate: float,
     def learn_part(start: int, stop: int) -> float:
         return float(_learn(*learned, *fixed, start, stop, window, float(alpha), float(rate)))
 
-    with ThreadPoolExecutor(threads) as pool:
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(threads) as pool:  # or each would start more
         return sum(pool.map(learn_part, bounds[:-1], bounds[1:]))
 
 
@@ -43,17 +44,22 @@ def _learn(
     most = 2 * window * paths.shape[1]
     slots = np.full(len(nodes), -1, np.int32)
     met, visits, rights = np.empty(most, np.int32), np.empty(most, np.float32), np.empty(most, np.float32)
-    dots = np.empty((senses.shape[1], most), np.float32)
+    block = np.empty((most, nodes.shape[1]), np.float32)  # the nodes met, side by side for BLAS
     likelihoods, posteriors = np.empty(senses.shape[1]), np.empty(senses.shape[1])
-    before, total = np.empty_like(senses[0]), 0.0
+    total = 0.0
     for position in range(start, stop):
         word = tokens[position]
         if word == LINE_END:
             continue
         size = _gather_nodes(paths, signs, tokens, position, window, slots, met, visits, rights)
-        _score_senses(senses[word], nodes, met[:size], visits, rights, dots, likelihoods)
+        for slot, node in enumerate(met[:size]):
+            for d in range(block.shape[1]):
+                block[slot, d] = nodes[node, d]
+        dots = senses[word] @ block[:size].T
+        _score_senses(dots, visits, rights, likelihoods)
         _infer_posteriors(counts[word], alpha, likelihoods, posteriors)
-        _climb(senses[word], before, nodes, met[:size], visits, rights, dots, posteriors, rate)
+        _to_steps(dots, visits, rights, posteriors, rate)
+        _climb(senses[word], nodes, met[:size], block[:size], dots)
         for k in range(len(posteriors)):
             counts[word, k] += rate * (frequencies[word] * posteriors[k] - counts[word, k])
             total += posteriors[k] * likelihoods[k]
@@ -88,18 +94,10 @@ def _gather_nodes(
 
 
 @compiled
-def _score_senses(
-    own: Array, nodes: Array, met: Array, visits: Array, rights: Array, dots: Array, likelihoods: Array
-) -> None:
-    for slot in range(len(met)):
-        for k in range(len(own)):
-            node, dot = met[slot], np.float32(0)
-            for d in range(own.shape[1]):
-                dot += own[k, d] * nodes[node, d]
-            dots[k, slot] = dot
-    for k in range(len(own)):
+def _score_senses(dots: Array, visits: Array, rights: Array, likelihoods: Array) -> None:
+    for k in range(len(dots)):
         likelihood = 0.0
-        for slot in range(len(met)):  # log σ(-x) is log σ(x) - x
+        for slot in range(dots.shape[1]):  # log σ(-x) is log σ(x) - x
             dot = dots[k, slot]
             likelihood += visits[slot] * (_curve(LOG_SIGMOID, dot) + min(dot + REACH, 0)) - rights[slot] * dot
         likelihoods[k] = likelihood
@@ -121,30 +119,26 @@ def _infer_posteriors(counts: Array, alpha: float, likelihoods: Array, posterior
 
 
 @compiled
-def _climb(
-    own: Array, before: Array, nodes: Array, met: Array, visits: Array, rights: Array,
-    dots: Array, posteriors: Array, rate: float,
-) -> None:  # fmt: skip
+def _to_steps(dots: Array, visits: Array, rights: Array, posteriors: Array, rate: float) -> None:
+    """Replace each dot product with the rate times its gradient."""
+    for k in range(len(dots)):
+        if posteriors[k] < MIN_POSTERIOR:
+            dots[k] = 0
+            continue
+        for slot in range(dots.shape[1]):
+            slope = visits[slot] * (1 - _curve(SIGMOID, dots[k, slot])) - rights[slot]
+            dots[k, slot] = rate * posteriors[k] * slope
+
+
+@compiled
+def _climb(own: Array, nodes: Array, met: Array, block: Array, steps: Array) -> None:
     """Take the step for the senses and the nodes, each from the values that the other had before it."""
-    for k in range(len(own)):
-        if posteriors[k] >= MIN_POSTERIOR:
-            for d in range(own.shape[1]):
-                before[k, d] = own[k, d]
-            for slot in range(len(met)):
-                slope = visits[slot] * (1 - _curve(SIGMOID, dots[k, slot])) - rights[slot]
-                dots[k, slot] = rate * posteriors[k] * slope
-    for slot in range(len(met)):  # a node at a time, since the threads contend for those near the root
-        node = met[slot]
-        for k in range(len(own)):
-            if posteriors[k] >= MIN_POSTERIOR:
-                step = dots[k, slot]
-                for d in range(own.shape[1]):
-                    own[k, d] += step * nodes[node, d]
-        for k in range(len(own)):
-            if posteriors[k] >= MIN_POSTERIOR:
-                step = dots[k, slot]
-                for d in range(own.shape[1]):
-                    nodes[node, d] += step * before[k, d]
+    change = steps @ block
+    np.dot(steps.T, own, block)
+    own += change
+    for slot, node in enumerate(met):
+        for d in range(block.shape[1]):
+            nodes[node, d] += block[slot, d]
 
 
 @compiled
