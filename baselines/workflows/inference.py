@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -102,24 +102,25 @@ def _check_output(config: Config, *, is_folder: bool) -> None:
     if output.exists() and output.is_dir() != is_folder:
         found, wanted = ("file", "folder") if is_folder else ("folder", "file")
         raise UserError(f"output={output} is a {found}. Name a {wanted}.")
-    if not output.is_file():
-        return
-    configs = [config, stored_config(Run.open(config["run"]))] if config["run"] else [config]
-    for path in _precious_paths(configs, config["run"]):
-        if output.resolve() == path.resolve():
+    if output.is_file():
+        _require_replaceable(output.resolve(), config)
+
+
+def _require_replaceable(output: Path, config: Config) -> None:
+    """Protect what the command reads, and what its run was made of."""
+    settings, files = list(leaves(config)), []
+    if config["run"]:
+        run = Run.open(config["run"])
+        settings += leaves(stored_config(run))
+        files = [run.folder / "run.json", run.config_file, run.metrics_file]
+        files += [*run.model.rglob("*"), *run.checkpoints.rglob("*")]
+    read = [(key, Path(value)) for key, value in settings if key in READ_PATHS and value]
+    for path in (*files, *(path for _, path in read)):
+        if output == path.resolve():
             raise UserError(f"output= would overwrite {path}. Name another file.")
-    for key, value in (leaf for c in configs for leaf in leaves(c)):
-        if key in DATA_FOLDERS and value and output.resolve().is_relative_to(Path(value).resolve()):
-            raise UserError(f"output= would overwrite a file in {key}={value}. Name another file.")
-
-
-def _precious_paths(configs: Sequence[Config], run_folder: str | None) -> Iterator[Path]:
-    """Yield what the command reads, and what its run was made of."""
-    if run_folder:
-        run = Run.open(run_folder)
-        yield from (run.folder / "run.json", run.config_file, run.metrics_file)
-        yield from (*run.model.rglob("*"), *run.checkpoints.rglob("*"))
-    yield from (Path(value) for c in configs for key, value in leaves(c) if key in READ_PATHS and value)
+    for key, path in read:
+        if key in DATA_FOLDERS and output.is_relative_to(path.resolve()):
+            raise UserError(f"output= would overwrite a file in {key}={path}. Name another file.")
 
 
 def open_trained(folder: str) -> Run:

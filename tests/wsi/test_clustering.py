@@ -5,11 +5,10 @@ import numpy as np
 import pytest
 import torch
 from gensim.models import KeyedVectors
-from hydra.utils import instantiate
 
 from baselines import workflows
 from baselines.engine.runtime import Runtime
-from baselines.workflows.config import configure
+from baselines.workflows.config import build, configure
 from baselines.wsi.clustering import LINKAGES, partitions, similarities
 from baselines.wsi.contexts import Passage
 from baselines.wsi.dictionary import definition_and_examples, wiktionary
@@ -96,7 +95,7 @@ def test_centring_takes_out_what_the_contexts_share(centred, cosine, wsi_setting
     vectors = np.array([[2.0, 1.0], [2.0, -1.0]])
     monkeypatch.setattr(Encoder, "vectors", lambda *_: {"target": vectors, "context": vectors})
     config = configure("train", wsi_settings["bert_clustering"], {"baseline": {"centred": centred}})
-    views = dict(instantiate(config["baseline"]).compare([], Runtime("cpu")))
+    views = dict(build(config["baseline"]).compare([], Runtime("cpu")))
     assert [table[0, 1] for table in views.values()] == pytest.approx([cosine, cosine])
 
 

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -177,28 +177,27 @@ class CandidateRanker(Linker):
     ) -> tuple[list[Question], list[int]]:
         """Give the training mentions whose answer was retrieved, with that answer's row."""
         documents = [document for document in train.inputs if document.id in train.gold]
-        views = [(self.sightings, documents)]
+        lessons = list(self._answered(documents, train.gold, self.sightings, runtime))
+        labelled = sum(map(len, train.gold.values()))
+        log.info("Learning from the %d of %d mentions whose answer is found.", len(lessons), labelled)
         if self.names.keys:
-            views.append(
-                (Sightings(), documents[:: sum(len(d.mentions) for d in documents) // BARE_MENTIONS + 1])
-            )
-        questions, targets = [], []
-        for sightings, part in views:
-            asked = self._matcher(sightings, runtime).questions(part, training=True)
-            total = sum(len(document.mentions) for document in part)
-            for question in tqdm(asked, "retrieve", total, delay=5, disable=not runtime.is_main):
-                if link := train.gold[question.document.id].get(question.mention.id):
-                    # In a base of nothing but training mentions, an entity that no other has is not there.
-                    exists = self.names.keys or sightings.documents(link.entity, question.hidden)
-                    if (entity := link.entity if exists else NIL) in question.entities:
-                        questions.append(question)
-                        targets.append(question.entities.index(entity))
-            if sightings is self.sightings:
-                labelled = sum(map(len, train.gold.values()))
-                log.info("Learning from the %d of %d mentions whose answer is found.", len(targets), labelled)
-        if not questions:
+            bare = documents[:: sum(len(d.mentions) for d in documents) // BARE_MENTIONS + 1]
+            lessons += self._answered(bare, train.gold, Sightings(), runtime)
+        if not lessons:
             raise UserError("No training mention is like a name of its entry. Add aliases to the base.")
-        return questions, targets
+        return [question for question, _ in lessons], [target for _, target in lessons]
+
+    def _answered(
+        self, documents: Sequence[Document], gold: Mapping[str, Links], sightings: Sightings, runtime: Runtime
+    ) -> Iterator[tuple[Question, int]]:
+        asked = self._matcher(sightings, runtime).questions(documents, training=True)
+        total = sum(len(document.mentions) for document in documents)
+        for question in tqdm(asked, "retrieve", total, delay=5, disable=not runtime.is_main):
+            if link := gold[question.document.id].get(question.mention.id):
+                # In a base of nothing but training mentions, an entity that no other has is not there.
+                exists = self.names.keys or sightings.documents(link.entity, question.hidden)
+                if (entity := link.entity if exists else NIL) in question.entities:
+                    yield question, question.entities.index(entity)
 
     def _close_rows(self, table: Tensor) -> list[int]:
         """Give the candidates that the transformer reads: none if the match scores are sure."""
