@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, Protocol, Self, TypeVar
+from typing import Any, Generic, Protocol, Self, SupportsFloat, TypeVar
 
 from baselines.core.errors import UserError
 from baselines.core.files import digest
@@ -187,8 +187,11 @@ class Learner(ABC):
     lengths: Sequence[int]  # the size of each training item; a batch is a list of indices into this
 
     @abstractmethod
-    def step(self, batch: Sequence[int], learning_rate: float) -> dict[str, float]:
-        """Learn from one global batch, and give the numbers to log, `loss` among them."""
+    def step(self, batch: Sequence[int], learning_rate: float) -> Mapping[str, SupportsFloat]:
+        """Learn from one global batch, and give the numbers to log, `loss` among them.
+
+        They may be tensors: on a GPU, the loop reads them some steps later.
+        """
 
     @abstractmethod
     def state_dict(self) -> dict[str, Any]:

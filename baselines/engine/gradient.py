@@ -1,15 +1,22 @@
 """The learner of every baseline that has a loss to descend."""
 
-from collections.abc import Callable, Mapping, Sequence
+import logging
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import nullcontext
-from typing import Any
+from typing import Any, SupportsFloat
 
 import torch
+from torch import Tensor, nn
 
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Learner
 from baselines.engine.batching import chunks
+from baselines.engine.dropout import QuickDropout
+from baselines.engine.embeddings import UsedRows
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
+
+log = logging.getLogger(__name__)
 
 
 class GradientLearner(Learner):
@@ -17,57 +24,91 @@ class GradientLearner(Learner):
 
     `summed_loss(module, items)` adds up `counts[item]` terms for each item. The sum is divided by the count
     of the whole batch, so the gradient does not depend on how micro-batches or processes cut that batch.
+    `used_ids` are all the input ids of the items, if no other row of the embeddings can have a gradient.
     """
 
     def __init__(
         self,
-        module: torch.nn.Module,
-        summed_loss: Callable[[torch.nn.Module, Sequence[int]], torch.Tensor],
+        module: Any,
+        summed_loss: Callable[[nn.Module, Sequence[int]], Tensor],
         lengths: Sequence[int],
         counts: Sequence[int],
         runtime: Runtime,
         settings: TrainerSettings,
+        used_ids: Iterable[int] | None = None,
     ) -> None:
         self.lengths = lengths
-        self._summed_loss, self._counts = summed_loss, counts
+        self._module, self._summed_loss, self._counts = module.to(runtime.device), summed_loss, counts
         self._runtime, self._settings = runtime, settings
-        module.to(runtime.device)
+        self._micro_batch_size = settings.micro_batch_size or settings.batch_size
+        self._rows = None
+        if used_ids is not None:
+            table = module.get_input_embeddings()
+            if type(table) is nn.Embedding and table.weight.requires_grad:  # a subclass may do more
+                self._rows = UsedRows(table, used_ids)
         self._weights = {name: weight for name, weight in module.named_parameters() if weight.requires_grad}
-        self._module = runtime.accelerator.prepare_model(module, device_placement=False)
+        self._weights |= {"used_rows": self._rows.weight} if self._rows else {}
         groups: list[dict[str, Any]] = [
             {"params": [w for w in self._weights.values() if w.ndim > 1]},
             {"params": [w for w in self._weights.values() if w.ndim <= 1], "weight_decay": 0.0},
         ]
         self._optimizer = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
+        if settings.compile:
+            _compile_layers(module)
 
-    def step(self, batch: Sequence[int], learning_rate: float) -> dict[str, float]:
+    def step(self, batch: Sequence[int], learning_rate: float) -> dict[str, SupportsFloat]:
         self._module.train()
-        loss = self._accumulate(batch)
-        norm = torch.nn.utils.clip_grad_norm_(
-            self._weights.values(), self._settings.max_grad_norm or float("inf")
-        )
+        loss = self._add_up_processes(self._accumulate_within_memory(batch))
+        gradients = [weight.grad for weight in self._weights.values() if weight.grad is not None]
+        norm = nn.utils.get_total_norm(gradients)
+        if self._settings.max_grad_norm:
+            nn.utils.clip_grads_with_norm_(self._weights.values(), self._settings.max_grad_norm, norm)
         for group in self._optimizer.param_groups:
             group["lr"] = learning_rate
         self._optimizer.step()
         self._optimizer.zero_grad()
-        return {"loss": sum(self._runtime.gather(loss)), "grad_norm": norm.item()}
+        if self._rows:
+            self._rows.write_back()
+        return {"loss": loss, "grad_norm": norm}
 
-    def _accumulate(self, batch: Sequence[int]) -> float:
+    def _accumulate_within_memory(self, batch: Sequence[int]) -> Tensor:
+        while True:
+            try:
+                return self._accumulate(batch)
+            except torch.OutOfMemoryError:
+                pass  # the error holds the activations until this block ends
+            self._optimizer.zero_grad()
+            self._micro_batch_size = min(self._micro_batch_size, len(self._runtime.share(batch))) // 2
+            if not self._micro_batch_size:
+                raise UserError(
+                    f"{self._runtime.device} runs out of memory on a single item. "
+                    "Choose a smaller model, shorter inputs or another device."
+                )
+            log.warning("Out of memory. Going on with micro-batches of %d.", self._micro_batch_size)
+
+    def _accumulate(self, batch: Sequence[int]) -> Tensor:
         """Add up the gradient of this process's share of the batch, and give its part of the mean loss."""
-        runtime = self._runtime
-        share = batch[runtime.rank :: runtime.processes]
-        # A process with no share must still join the others' backward pass, with no weight.
-        scale = 1 / sum(self._counts[item] for item in batch) if share else 0.0
-        micro_batches = chunks(share or batch[:1], self._settings.micro_batch_size or len(batch))
+        runtime, count = self._runtime, sum(self._counts[item] for item in batch)
+        quick = runtime.device.type == "cpu" and not self._settings.compile
         total = torch.zeros((), device=runtime.device)
-        for items in micro_batches:
-            is_last = items is micro_batches[-1]
-            with nullcontext() if is_last else runtime.accelerator.no_sync(self._module):
-                with runtime.autocast():
-                    loss = self._summed_loss(self._module, items) * scale
-                (loss * runtime.processes).backward()  # the processes' gradients are averaged, not added
+        for items in chunks(runtime.share(batch), self._micro_batch_size):
+            with runtime.autocast(), QuickDropout() if quick else nullcontext():
+                loss = self._summed_loss(self._module, items) / count
+            with runtime.tensor_cores():
+                loss.backward()
             total += loss.detach()
-        return total.item()
+        return total
+
+    def _add_up_processes(self, loss: Tensor) -> Tensor:
+        """Exchange once, after the backward passes. Under DDP, one process could not retry alone."""
+        if self._runtime.processes == 1:
+            return loss
+        weights = list(self._weights.values())
+        own = [(torch.zeros_like(w) if w.grad is None else w.grad).flatten() for w in weights]
+        total = self._runtime.accelerator.reduce(torch.cat([*own, loss[None]]), "sum")
+        for weight, gradient in zip(weights, total[:-1].split(list(map(len, own))), strict=True):
+            weight.grad = gradient.view_as(weight)
+        return torch.clone(total[-1])
 
     def state_dict(self) -> dict[str, Any]:
         """Frozen weights are left out: the run's `model/` has them."""
@@ -79,3 +120,14 @@ class GradientLearner(Learner):
             for name, weight in self._weights.items():
                 weight.copy_(state["weights"][name])
         self._optimizer.load_state_dict(state["optimizer"])
+        if self._rows:
+            self._rows.write_back()
+
+
+def _compile_layers(module: nn.Module) -> None:
+    """A model's layers share their code, so this takes a fraction of the time that the whole would."""
+    for child in module.children():
+        if isinstance(module, nn.ModuleList):
+            child.compile(dynamic=True)
+        else:
+            _compile_layers(child)

@@ -3,9 +3,10 @@
 import logging
 import math
 import shutil
+from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, SupportsFloat
 
 from tqdm.auto import tqdm
 
@@ -45,6 +46,8 @@ class Loop:
     def fit(self, stop: StopRequest) -> None:
         learner = self.baseline.learner(self.train, self.runtime, self.settings)
         progress = restore_checkpoint(self.run.checkpoints, learner) if learner else Progress()
+        if len(set(self.runtime.gather(progress.step))) > 1:
+            raise UserError(f"The processes find different checkpoints in {self.run.folder}. Share one folder.")
         tracker = Tracker(self.run, progress.step, self.wandb_config, writes=self.runtime.is_main)
         with closing(tracker):
             if learner:
@@ -62,21 +65,29 @@ class Loop:
         epoch_steps = math.ceil(len(learner.lengths) / settings.batch_size)
         total_steps = settings.max_steps or settings.epochs * epoch_steps
         batches = batches_after(progress.step, learner.lengths, settings.batch_size, self.seed)
+        if progress.step == 0:  # the first evaluation overwrites the weights that a resumed run starts from
+            self._save(learner, progress)
+        unread: dict[int, Mapping[str, SupportsFloat]] = {}
         hidden = not self.runtime.is_main
         with tqdm(desc="train", total=total_steps, initial=progress.step, unit="step", disable=hidden) as bar:
             for step in range(progress.step + 1, total_steps + 1):
                 self.runtime.reseed(self.seed, step)
                 learning_rate = settings.rate_at(step, total_steps)
                 values = learner.step(next(batches), learning_rate)
-                _require_finite(values, step)
-                values |= {"learning_rate": learning_rate, "epoch": step / epoch_steps}
+                unread[step] = {**values, "learning_rate": learning_rate, "epoch": step / epoch_steps}
                 progress.step = step
 
-                if step % (settings.eval_every_steps or epoch_steps) == 0 or step == total_steps:
-                    values |= self._evaluate(progress)
-                tracker.log(step, values)
-                bar.set_postfix(loss=f"{values['loss']:.4f}", refresh=False)
-                bar.update()
+                evaluates = step % (settings.eval_every_steps or epoch_steps) == 0 or step == total_steps
+                saves = step % (settings.checkpoint_every_steps or total_steps) == 0
+                if not (evaluates or saves or step % self.runtime.steps_between_reads == 0):
+                    continue
+                for number in list(unread):
+                    line = _read_finite(unread.pop(number), number)
+                    if evaluates and number == step:
+                        line |= self._evaluate(progress)
+                    tracker.log(number, line)
+                    bar.set_postfix(loss=f"{line['loss']:.4f}", refresh=False)
+                    bar.update()
 
                 if step == total_steps:
                     return
@@ -85,14 +96,17 @@ class Loop:
                     return
 
                 signal_number = max(self.runtime.gather(stop.signal_number))
-                every = settings.checkpoint_every_steps
-                if self.runtime.is_main and (signal_number or (every and step % every == 0)):
-                    save_checkpoint(self.run.checkpoints, learner, progress)
-                    self.run.update(step=step)
+                if signal_number or saves:
+                    self._save(learner, progress)
                 if signal_number:
                     self.runtime.accelerator.wait_for_everyone()
                     message = f"Stopped and saved at step {step}. Continue with resume={self.run.folder}"
                     raise Interrupted(message, signal_number)
+
+    def _save(self, learner: Learner, progress: Progress) -> None:
+        if self.runtime.is_main:
+            save_checkpoint(self.run.checkpoints, learner, progress)
+            self.run.update(step=progress.step)
 
     def _tune(self, progress: Progress, tracker: Tracker, stop: StopRequest) -> None:
         """Stand in for the steps of a baseline that takes none."""
@@ -139,10 +153,12 @@ class Loop:
         self.run.update(best_step=progress.step, dev=evaluation.report() if evaluation else None)
 
 
-def _require_finite(values: dict[str, float], step: int) -> None:
-    for name, value in values.items():
+def _read_finite(values: Mapping[str, SupportsFloat], step: int) -> dict[str, float]:
+    numbers = {name: float(value) for name, value in values.items()}
+    for name, value in numbers.items():
         if not math.isfinite(value):
             raise UserError(
                 f"Training diverged: {name} is {value} at step {step}. "
                 "Try a lower trainer.learning_rate, or precision=fp32."
             )
+    return numbers

@@ -12,6 +12,7 @@ from huggingface_hub import try_to_load_from_cache
 
 from baselines.core.errors import UserError, some
 from baselines.core.files import read_text, write_json
+from baselines.engine.runtime import send
 
 MAX_UNKNOWN_SHARE = 0.5
 
@@ -140,7 +141,7 @@ def padded(
     ids = torch.tensor([pad + ids if left else ids + pad for ids, pad in zip(sequences, pads, strict=True)])
     mask = torch.arange(width) < torch.tensor([[len(ids)] for ids in sequences])
     mask = mask.flip(1) if left else mask
-    return {"input_ids": ids.to(device), "attention_mask": mask.long().to(device)}
+    return {"input_ids": send(ids, device), "attention_mask": send(mask.long(), device)}
 
 
 def require_known_words(tokenizer: Any, words: Sequence[str]) -> None:

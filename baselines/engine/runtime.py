@@ -1,93 +1,103 @@
 """Where the work runs: the device, the precision and this process's place among others."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate import Accelerator
 from accelerate.utils import gather_object
 
-from baselines.core.errors import UserError, unknown
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Input, Output, Task
+from baselines.engine import hardware
+from baselines.engine.int8 import Int8Linear
+from baselines.engine.settings import FAST_PRECISIONS
 
 T = TypeVar("T")
-PRECISIONS = ("auto", "bf16", "fp32")
+GPU_STEPS_BETWEEN_READS = 10  # reading a loss waits for a GPU, which then waits for the next batch
 
 
 class Runtime:
     def __init__(self, device: str = "auto", precision: str = "auto") -> None:
-        self.device = _choose_device(device)
-        self.precision = _choose_precision(precision, self.device)
+        self.device = hardware.choose_device(device)
         # Accelerate keeps one device and one precision for the life of a process, while the jobs of a sweep
         # may differ in both. So it only joins the processes, and we place and autocast.
         launched = int(os.environ.get("WORLD_SIZE", 1)) > 1
-        self.accelerator = Accelerator(
-            cpu=launched and self.device.type == "cpu",
-            device_placement=False,
-            kwargs_handlers=[DistributedDataParallelKwargs(broadcast_buffers=False)],
-        )
+        self.accelerator = Accelerator(cpu=launched and self.device.type == "cpu", device_placement=False)
         if launched and self.device.type == "cuda":
             self.device = self.accelerator.device
         self.rank: int = self.accelerator.process_index
         self.processes: int = self.accelerator.num_processes
         self.is_main = self.rank == 0
+        self.is_fast = precision in FAST_PRECISIONS
+        self.precision = hardware.choose_precision(precision, self.device)
+        if precision == "fast":  # a timing chose it, and processes must agree
+            self.precision = self.gather(self.precision)[0]
+        self.steps_between_reads = GPU_STEPS_BETWEEN_READS if self.device.type == "cuda" else 1
+        self._int8 = Int8Linear() if self.precision == "int8" else nullcontext()
+        if self.device.type == "cpu":
+            hardware.reuse_freed_memory()
 
-    def autocast(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.precision == "bf16")
+    @contextmanager
+    def autocast(self) -> Iterator[None]:
+        """Run a forward pass in the chosen precision."""
+        halved = torch.autocast(self.device.type, torch.bfloat16, enabled=self.precision == "bf16")
+        with halved, self._int8, self.tensor_cores():
+            yield
+
+    @contextmanager
+    def tensor_cores(self) -> Iterator[None]:
+        """Turn TF32 on, if it was chosen. The switch is the whole process's, and scorers need it off."""
+        before = torch.get_float32_matmul_precision()
+        torch.set_float32_matmul_precision("high" if self.precision == "tf32" else before)
+        try:
+            yield
+        finally:
+            torch.set_float32_matmul_precision(before)
 
     def reseed(self, seed: int, step: int) -> None:
-        """Make a step's randomness independent of the steps before, so that a checkpoint needs none."""
-        torch.manual_seed(int(np.random.SeedSequence([seed, step, self.rank]).generate_state(1)[0]))
+        """Make a step's randomness independent of the steps before, so that a checkpoint needs none.
+
+        Step 0 makes the new weights, which must be the same in every process.
+        """
+        entropy = np.random.SeedSequence([seed, step, self.rank if step else 0])
+        torch.manual_seed(int(entropy.generate_state(1)[0]))
 
     def gather(self, value: T) -> list[T]:
         """Give every process's value, by rank. Each process waits here for the others."""
         return list(gather_object([value]))
 
+    def share(self, units: Sequence[T]) -> Sequence[T]:
+        """Give this process's part of the work."""
+        return units[self.rank :: self.processes]
+
     def predict(
         self, task: Task[Input, Output], baseline: Baseline[Input, Output], inputs: Sequence[Input]
     ) -> dict[str, Output]:
         """Share the units out among the processes, and give each process all the answers."""
-        units = {unit: index for index, unit in enumerate(dict.fromkeys(map(task.unit, inputs)))}
-        share = [record for record in inputs if units[task.unit(record)] % self.processes == self.rank]
-        parts = self.gather(baseline.predict(share, self) if share else {})
-        answers = {id: answer for part in parts for id, answer in part.items()}
+        units = set(self.share(list(dict.fromkeys(map(task.unit, inputs)))))
+        share = [record for record in inputs if task.unit(record) in units]
+        try:
+            own = baseline.predict(share, self) if share else {}
+        except torch.OutOfMemoryError:
+            raise UserError(f"{self.device} ran out of memory. Lower baseline.predict_batch_size.") from None
+        answers = {id: answer for part in self.gather(own) for id, answer in part.items()}
         return {record.id: answers[record.id] for record in inputs}
 
     def describe(self) -> dict[str, Any]:
         on_gpu = self.device.type == "cuda"
-        name = torch.cuda.get_device_name(self.device) if on_gpu else _processor().get("cpu_name")
         return {
             "type": self.device.type,
-            "name": name,
+            "name": torch.cuda.get_device_name(self.device) if on_gpu else hardware.processor().get("cpu_name"),
             "precision": self.precision,
             "threads": torch.get_num_threads(),
             "processes": self.processes,
         }
 
 
-def _processor() -> dict[str, Any]:
-    return dict(torch.cpu.get_capabilities())
-
-
-def _choose_device(name: str) -> torch.device:
-    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
-    if name == "auto":
-        return torch.device("cuda" if gpus else "cpu")
-    if str(name).startswith("cuda") and not gpus:
-        raise UserError(f"device={name}, but torch finds no GPU. Use device=cpu, or install a CUDA build.")
-    if name not in (choices := ["auto", "cpu", "cuda", *gpus]):
-        raise unknown("device", name, choices)
-    return torch.device(name)
-
-
-def _choose_precision(name: str, device: torch.device) -> str:
-    if name not in PRECISIONS:
-        raise unknown("precision", name, PRECISIONS)
-    if name != "auto":
-        return name
-    # Emulated bf16 is slower than fp32.
-    if device.type == "cuda":
-        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp32"
-    return "bf16" if _processor().get("avx512_bf16") else "fp32"
+def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
+    """Copy to a device without waiting for the work that it has queued."""
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor

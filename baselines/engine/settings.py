@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from baselines.core.errors import require_number, unknown
 
 SCHEDULES = ("linear", "constant")
+FAST_PRECISIONS = ("fast", "int8")  # for prediction alone
+PRECISIONS = ("auto", "bf16", "tf32", "fp32", *FAST_PRECISIONS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +25,7 @@ class TrainerSettings:
     patience: int | None
     checkpoint_every_steps: int | None
     schedule: str = "linear"
+    compile: bool = False
 
     def __post_init__(self) -> None:
         optional = ["max_steps", "micro_batch_size", "eval_every_steps", "patience", "checkpoint_every_steps"]

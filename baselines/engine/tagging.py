@@ -16,7 +16,7 @@ from baselines.core.errors import UserError
 from baselines.engine import pretrained
 from baselines.engine.batching import by_length
 from baselines.engine.gradient import GradientLearner
-from baselines.engine.runtime import Runtime
+from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 from baselines.engine.windows import plan_windows
 
@@ -91,7 +91,7 @@ class WordTagger:
         self._model.get_input_embeddings().requires_grad_(not freeze_embeddings)
         if freeze_layers:
             _freeze_bottom(self._model.base_model, freeze_layers)
-        items = self._encode(texts)
+        items = self.encode(texts)
         numbers = {label: number for number, label in enumerate(self.labels)}
         targets = [  # for each item, (labellings, words)
             torch.tensor([[numbers[labels[word]] for word in item.words] for labels in labellings[item.text]])
@@ -103,18 +103,20 @@ class WordTagger:
             votes = torch.cat(
                 [torch.nn.functional.one_hot(targets[index], len(numbers)).sum(0) for index in batch]
             )
-            return torch.nn.functional.cross_entropy(logits, votes.to(logits), reduction="sum")
+            return torch.nn.functional.cross_entropy(logits, send(votes.float(), logits.device), reduction="sum")
 
         lengths, counts = [len(item.ids) for item in items], [target.numel() for target in targets]
-        return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings)
+        used_ids = chain(*(item.ids for item in items))
+        return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings, used_ids)
 
     def log_probabilities(
         self, texts: Sequence[Words], runtime: Runtime, batch_size: int
     ) -> list[NDArray[np.float32]]:
         """Give a (words, labels) table for each text."""
         self._model.to(runtime.device).eval()
-        items = self._encode(texts)
-        tables = [np.empty((len(text.texts), len(self.labels)), np.float32) for text in texts]
+        items = self.encode(texts)
+        width = len(self.labels)
+        tables = [np.empty((len(text.texts), width), np.float32) for text in texts]
         batches = by_length([len(item.ids) for item in items], batch_size)
         for indices in tqdm(batches, "predict", leave=False, delay=5, disable=not runtime.is_main):
             batch = [items[index] for index in indices]
@@ -127,7 +129,7 @@ class WordTagger:
     def save(self, folder: Path) -> None:
         pretrained.save_pretrained(folder, self._model, self._tokenizer)
 
-    def _encode(self, texts: Sequence[Words]) -> list[Item]:
+    def encode(self, texts: Sequence[Words]) -> list[Item]:
         subwords = self._subwords(list({word for text in texts for word in text.texts}))
         items = []
         for number, text in enumerate(texts):
@@ -156,7 +158,7 @@ class WordTagger:
         output = module(**pretrained.padded([item.ids for item in batch], self._tokenizer, device))
         width = output.logits.shape[1]
         places = [row * width + position for row, item in enumerate(batch) for position in item.positions]
-        logits: torch.Tensor = output.logits.flatten(0, 1)[places]  # (words, labels)
+        logits: torch.Tensor = output.logits.flatten(0, 1)[send(torch.tensor(places), device)]  # (words, labels)
         return logits.float()
 
 

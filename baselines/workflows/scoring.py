@@ -11,6 +11,7 @@ from baselines.core.errors import UserError
 from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON, Evaluation, SavedEvaluation
 from baselines.core.files import digest, write_json
 from baselines.core.run import Run
+from baselines.engine.settings import FAST_PRECISIONS
 from baselines.workflows.config import Config, configure, named_settings, stored_config
 from baselines.workflows.data import Part, build_task, check_gold, read_base, read_gold
 from baselines.workflows.inference import is_main_process, predictor
@@ -50,7 +51,7 @@ class Scored:
     def _folder_name(self, run: Run) -> str:
         """Name what differs from the run, so that trying a setting does not replace the run's own scores."""
         config, changed = self.config, self.changed
-        names = [f"{key.partition('.')[2]}-{value}" for key, value in changed.items() if key != "kb"]
+        names = [f"{key.rpartition('.')[2]}-{value}" for key, value in changed.items() if key != "kb"]
         copy = (config["dataset"] or {}).get("path")
         if copy and copy != (stored_config(run)["dataset"] or {}).get("path"):
             names.append(f"path-{digest(copy)[:8]}")
@@ -113,4 +114,6 @@ def _changed(run: Run, config: Config) -> dict[str, Any]:
         "predict_batch_size": config["baseline"].get("predict_batch_size")
     }
     changed = {f"baseline.{key}": value for key, value in config["baseline"].items() if value != own.get(key)}
+    if config["precision"] in FAST_PRECISIONS:
+        changed["precision"] = config["precision"]
     return changed | ({"kb": config["kb"]} if config["kb"] else {})

@@ -10,7 +10,7 @@ from baselines.core.errors import Interrupted, UserError, require_number, unknow
 from baselines.core.files import require_writable, staged, write_text
 from baselines.core.interfaces import Baseline
 from baselines.core.run import Run
-from baselines.engine.settings import TrainerSettings
+from baselines.engine.settings import FAST_PRECISIONS, TrainerSettings
 from baselines.engine.signals import StopRequest
 from baselines.workflows import provenance
 from baselines.workflows.config import Config, build, configure, leaves, stored_config, to_yaml
@@ -23,8 +23,8 @@ TRACKERS = ("none", "wandb")
 # What may differ on resuming. Data may move, since its hash is checked.
 FREE_ON_RESUME = (
     *("resume", "run_dir", "device", "precision", "tracker", "train_file", "dev_file", "dataset.path"),
-    *("trainer.micro_batch_size", "trainer.checkpoint_every_steps", "baseline.predict_batch_size"),
-    *("baseline.corpus", "baseline.kernel", "baseline.url", "trust_run"),
+    *("trainer.micro_batch_size", "trainer.checkpoint_every_steps", "trainer.compile"),
+    *("baseline.predict_batch_size", "baseline.corpus", "baseline.kernel", "baseline.url", "trust_run"),
 )
 
 
@@ -121,6 +121,8 @@ def _check_settings(config: Config) -> TrainerSettings:
     require_number("seed", config["seed"], 0, whole=True)
     if config["tracker"] not in (*TRACKERS, None):
         raise unknown("tracker", config["tracker"], TRACKERS)
+    if config["precision"] in FAST_PRECISIONS:
+        raise UserError(f"precision={config['precision']} is for prediction. Train with precision=auto.")
     settings: TrainerSettings = build(
         {"_target_": "baselines.engine.settings.TrainerSettings", **config["trainer"]}
     )

@@ -56,7 +56,7 @@ class PromptedLm(Baseline[Comment, Rewrite]):
                     f"Comment {comment.id} and its answer need {len(prompt) + limit} tokens, "
                     f"but the model reads at most {room}. Split the comment, or name another model."
                 )
-        if runtime.precision == "fp32":
+        if runtime.precision != "bf16":
             self._model.float()
         with runtime.autocast():
             outputs = generate(

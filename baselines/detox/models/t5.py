@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from contextlib import nullcontext
 from difflib import SequenceMatcher
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -75,12 +76,13 @@ class T5(Baseline[Comment, Rewrite]):
         return GradientLearner(self._model, summed_loss, lengths, list(map(len, targets)), runtime, settings)
 
     def predict(self, inputs: Sequence[Comment], runtime: Runtime) -> dict[str, Rewrite]:
-        """Decode in fp32: in bf16, rounding lets a sentence's batch change its output."""
+        """Decode in fp32, unless asked to be fast: in bf16, rounding lets a sentence's batch change its output."""
         written = [comment for comment in inputs if comment.text.strip()]
         sources = self._encode([comment.text for comment in written])
         ids, size = [source.ids for source in sources], self._predict_batch_size
         limits = [int(1.2 * len(source) + 10) for source in ids]
-        outputs = generate(self._model, self._tokenizer, ids, limits, size, runtime, **self._decoding)
+        with runtime.autocast() if runtime.is_fast else nullcontext():
+            outputs = generate(self._model, self._tokenizer, ids, limits, size, runtime, **self._decoding)
         rewrites: dict[str, Rewrite] = {comment.id: "" for comment in inputs}
         lost = []
         for comment, source, output in zip(written, sources, outputs, strict=True):

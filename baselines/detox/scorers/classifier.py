@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from baselines.detox.scorers.reading import encode, run_by_length
 from baselines.detox.scorers.texts import Text, Texts
 from baselines.engine import pretrained
 from baselines.engine.gradient import GradientLearner
-from baselines.engine.runtime import Runtime
+from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 
 
@@ -53,17 +54,17 @@ class Classifier(Baseline[Text, float]):
         self._model.get_input_embeddings().requires_grad_(not self._freeze_embeddings)
         texts = [self._restyled(text.text) for text in train.inputs]
         ids = [item["input_ids"] for item in encode(self._model, self._tokenizer, texts)]
-        labels = torch.tensor([int(train.gold[text.id]) for text in train.inputs], device=runtime.device)
+        labels = torch.tensor([int(train.gold[text.id]) for text in train.inputs])
 
         def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
             logits = module(
                 **pretrained.padded([ids[n] for n in batch], self._tokenizer, runtime.device)
             ).logits
-            return torch.nn.functional.cross_entropy(logits.float(), labels[list(batch)], reduction="sum")
+            wanted = send(labels[list(batch)], runtime.device)
+            return torch.nn.functional.cross_entropy(logits.float(), wanted, reduction="sum")
 
-        return GradientLearner(
-            self._model, summed_loss, list(map(len, ids)), [1] * len(ids), runtime, settings
-        )
+        lengths, counts = list(map(len, ids)), [1] * len(ids)
+        return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings, chain(*ids))
 
     def _restyled(self, text: str) -> str:
         """People tidy what they rewrite. Unless both labels lose that at times, it passes for politeness."""

@@ -54,7 +54,7 @@ class BertTagger(Baseline[Document, Spans]):
 
     def prepare(self, train: Examples[Document, Spans]) -> None:
         types = {span.type for spans in train.gold.values() for span in spans}
-        texts = [_read(document.text)[1] for document in train.inputs]
+        texts = [read_words(document.text)[1] for document in train.inputs]
         if not types or not any(words.texts for words in texts):
             raise UserError("The training documents have no entities to learn. Check the file's spans.")
         if not hasattr(self, "_tagger"):
@@ -67,7 +67,7 @@ class BertTagger(Baseline[Document, Spans]):
     ) -> Learner:
         texts, tags = [], []
         for document in train.inputs:
-            tokens, words = _read(document.text)
+            tokens, words = read_words(document.text)
             texts.append(words)
             tags.append(bio.spans_to_tags(train.gold[document.id], tokens))
         return self._tagger.learner(
@@ -80,7 +80,7 @@ class BertTagger(Baseline[Document, Spans]):
         )
 
     def predict(self, inputs: Sequence[Document], runtime: Runtime) -> dict[str, Spans]:
-        read = [_read(document.text) for document in inputs]
+        read = [read_words(document.text) for document in inputs]
         texts, labels = [words for _, words in read], self._tagger.labels
         tables = self._tagger.log_probabilities(texts, runtime, self._predict_batch_size)
         predictions = {}
@@ -99,7 +99,7 @@ class BertTagger(Baseline[Document, Spans]):
         self._tagger = WordTagger(folder, None, self._window, self._context)
 
 
-def _read(text: str) -> tuple[list[Bounds], Words]:
+def read_words(text: str) -> tuple[list[Bounds], Words]:
     """Give the tokens that can be seen, and the words that the encoder gets for them."""
     words = {(a, b): INVISIBLE.sub("", unicodedata.normalize("NFC", text[a:b])) for a, b in tokenize(text)}
     tokens = [token for token, word in words.items() if word]

@@ -4,6 +4,7 @@ import json
 import logging
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 
 from tqdm.auto import tqdm
@@ -83,8 +84,10 @@ class Clustered(Baseline[Context, Sense]):
         if not self.learns_from_gold:
             return None
         labelled = {context.word for context in train.inputs if context.id in train.gold}
-        contexts = [context for context in train.inputs if context.word in labelled]
-        tried = [(w, self._try_all(w, runtime), self.assign(w, runtime)) for w in _words(contexts, runtime)]
+        own = set(runtime.share(sorted(labelled)))
+        words = _words([context for context in train.inputs if context.word in own], runtime)
+        parts = runtime.gather([(w, self._try_all(w, runtime), self.assign(w, runtime)) for w in words])
+        tried = list(chain(*parts))
         scores = {
             word.name: {
                 setting: _weighted_ari(word.senses(labels), train.gold) for setting, labels in cuts.items()

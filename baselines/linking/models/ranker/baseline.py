@@ -18,7 +18,7 @@ from baselines.core.interfaces import Examples, Learner
 from baselines.engine.batching import by_length, chunks
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.pretrained import require_known_words, resolved_revision
-from baselines.engine.runtime import Runtime
+from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 from baselines.linking.dense import DenseIndex
 from baselines.linking.models.linker import Linker
@@ -243,4 +243,4 @@ def _logits(reader: torch.nn.Module, calls: Sequence[Call]) -> list[Tensor]:
     changes = reader([pair for call in calls for pair in call.pairs]).split(
         [len(call.pairs) for call in calls]
     )
-    return [call.logits.to(change.device) + change for call, change in zip(calls, changes, strict=True)]
+    return [send(call.logits, change.device) + change for call, change in zip(calls, changes, strict=True)]

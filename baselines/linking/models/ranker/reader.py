@@ -11,6 +11,7 @@ from transformers import AutoModel
 
 from baselines.core.errors import UserError
 from baselines.engine import pretrained
+from baselines.engine.runtime import send
 from baselines.linking import keys
 from baselines.linking.models.ranker.features import FEATURES, Question, terms
 from baselines.linking.records import Entry
@@ -58,19 +59,19 @@ class Reader(nn.Module):
             self.head.load_state_dict(load_file(stored))
         self.encoder.get_input_embeddings().requires_grad_(False)  # most of a multilingual model
         if pooler := getattr(self.encoder, "pooler", None):
-            pooler.requires_grad_(False)  # unused, and processes would wait for its gradient
+            pooler.requires_grad_(False)  # unused
 
     def forward(self, pairs: Sequence[Pair]) -> Tensor:
         """Give what to add to each pair's logit."""
         device = self.encoder.device
         inputs = pretrained.padded([pair.ids for pair in pairs], self.tokenizer, device)
-        marks = nn.utils.rnn.pad_sequence([torch.tensor(p.marks) for p in pairs], batch_first=True).to(device)
+        marks = send(nn.utils.rnn.pad_sequence([torch.tensor(p.marks) for p in pairs], True), device)
         embeddings = self.encoder.get_input_embeddings()(inputs["input_ids"]) + self.head["marks"](marks)
         states = self.encoder(inputs_embeds=embeddings, attention_mask=inputs["attention_mask"])[0]
         roles = marks[..., None] // 2  # (pairs, subwords, 1)
         parts = roles == CONTEXT, roles == MENTION, roles >= NAME
         sides = [(states * side).sum(1) / side.sum(1).clamp(min=1) for side in parts]
-        joined = torch.cat([*sides, torch.stack([pair.features for pair in pairs]).to(device)], -1)
+        joined = torch.cat([*sides, send(torch.stack([pair.features for pair in pairs]), device)], -1)
         changes: Tensor = self.head["score"](nn.functional.gelu(self.head["join"](joined)))
         return changes.squeeze(-1).float()
 

@@ -1,0 +1,69 @@
+"""Choosing a device and a precision for the machine at hand."""
+
+import ctypes
+import platform
+import timeit
+from contextlib import AbstractContextManager
+from typing import Any
+
+import torch
+
+from baselines.core.errors import UserError, unknown
+from baselines.engine.int8 import Int8Linear
+from baselines.engine.settings import PRECISIONS
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+KEPT_BYTES = 1 << 30
+
+
+def processor() -> dict[str, Any]:
+    return dict(torch.cpu.get_capabilities())
+
+
+def choose_device(name: str) -> torch.device:
+    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    if name == "auto":
+        return torch.device("cuda" if gpus else "cpu")
+    if str(name).startswith("cuda") and not gpus:
+        raise UserError(f"device={name}, but torch finds no GPU. Use device=cpu, or install a CUDA build.")
+    if name not in (choices := ["auto", "cpu", "cuda", *gpus]):
+        raise unknown("device", name, choices)
+    return torch.device(name)
+
+
+def choose_precision(name: str, device: torch.device) -> str:
+    if name not in PRECISIONS:
+        raise unknown("precision", name, PRECISIONS)
+    has_int8 = device.type == "cpu" and platform.machine().lower() in ("x86_64", "amd64")
+    if name == "int8" and not has_int8:
+        raise UserError("precision=int8 needs device=cpu, on an x86 processor. Use precision=fast.")
+    if name == "tf32" and device.type != "cuda":
+        raise UserError("precision=tf32 needs a GPU. Use precision=fp32.")
+    if name not in ("auto", "fast"):
+        return name
+    usual = "bf16" if _has_bf16(device) else "fp32"
+    if name == "auto" or not has_int8:
+        return usual
+    bf16 = torch.autocast("cpu", torch.bfloat16)
+    return usual if usual == "bf16" and _layer_seconds(bf16) < _layer_seconds(Int8Linear()) else "int8"
+
+
+def reuse_freed_memory() -> None:
+    """glibc hands each large tensor back to the system, and the next step pays a fault for every page."""
+    if platform.libc_ver()[0] == "glibc":
+        for setting in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(setting, KEPT_BYTES)
+
+
+def _has_bf16(device: torch.device) -> bool:
+    """Emulated bf16 is slower than fp32, and does not count."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return bool(processor().get("avx512_bf16"))
+
+
+def _layer_seconds(arithmetic: AbstractContextManager[Any]) -> float:
+    """Time a base-size layer. Which way wins differs between makes of processor with the same flags."""
+    weight, tokens = torch.nn.Parameter(torch.ones(3072, 768)), torch.ones(1024, 768)
+    with torch.no_grad(), arithmetic:
+        return min(timeit.repeat(lambda: torch.nn.functional.linear(tokens, weight), number=1, repeat=6))

@@ -1,0 +1,83 @@
+"""What a benchmark runs on: the recorded experiments' models and data, or generated ones."""
+
+import argparse
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+
+from baselines.core.interfaces import Examples
+from baselines.engine import hardware, pretrained
+from baselines.engine.runtime import Runtime
+from baselines.workflows import provenance
+from baselines.workflows.config import Config, build, configure
+from baselines.workflows.data import read_split
+from benchmarks import generated
+
+EXPERIMENTS = {"ner": "ner-collection5", "t5": "detox-t5-paradetox"}
+GPU_SCALE = 16  # times the examples, and the batch sizes, of a CPU
+
+
+@dataclass(frozen=True)
+class Materials:
+    config: Config
+    examples: Examples[Any, Any]
+    model: Path  # prepared and saved, so that every way starts from the same weights
+    device: str
+    precision: str
+
+    def baseline(self) -> Any:
+        baseline = build(self.config["baseline"])
+        baseline.load(self.model)
+        return baseline
+
+    def runtime(self) -> Runtime:
+        return Runtime(self.device, self.precision)
+
+    def autocast(self) -> torch.autocast:
+        return torch.autocast(torch.device(self.device).type, torch.bfloat16, self.precision == "bf16")
+
+
+def arguments(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--generated", action="store_true", help="need no network and no data")
+    parser.add_argument("--device", default="auto")
+    parser.add_argument("--precision", default="auto", choices=["auto", "bf16", "fp32"])
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--only", choices=EXPERIMENTS)
+    return parser
+
+
+@contextmanager
+def prepared(kind: str, split: str, count: int, options: argparse.Namespace, *more: str) -> Iterator[Materials]:
+    """Yield the first `count` examples of a split, and say what they will run on."""
+    runtime = Runtime(options.device, options.precision)
+    config = configure("train", [f"experiment={EXPERIMENTS[kind]}", *more], {})
+    scale = GPU_SCALE if runtime.device.type == "cuda" else 1
+    config["trainer"]["batch_size"] *= scale
+    config["baseline"]["predict_batch_size"] *= scale
+    count *= scale**2 // 4 or 1  # larger batches, and more of them
+    name = "random weights, generated text" if options.generated else config["baseline"]["model"]
+    with tempfile.TemporaryDirectory() as scratch, pretrained.quiet():
+        examples: Examples[Any, Any]
+        if options.generated:
+            make = generated.bert if kind == "ner" else generated.t5
+            config["baseline"] |= {"model": make(Path(scratch, "source")), "revision": None}
+            examples = generated.documents(count) if kind == "ner" else generated.comments(count)
+        else:
+            whole = read_split(config, split).examples
+            examples = whole.select(whole.inputs[:count])
+        _save_prepared(config, examples, model := Path(scratch, "model"))
+        print(f"\n{kind}: {name}; {provenance.hardware(runtime.describe())}", flush=True)
+        yield Materials(config, examples, model, str(hardware.choose_device(options.device)), runtime.precision)
+
+
+def _save_prepared(config: Config, examples: Examples[Any, Any], folder: Path) -> None:
+    torch.manual_seed(0)
+    baseline = build(config["baseline"])
+    baseline.prepare(examples)
+    baseline.save(folder)

@@ -1,0 +1,62 @@
+"""Timing several ways of doing one job, side by side."""
+
+import multiprocessing
+import statistics
+import time
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
+from typing import Any, NamedTuple
+
+Work = Callable[[], Any]
+OURS = "ours"
+
+_work: Work
+
+
+class Race(NamedTuple):
+    seconds: dict[str, list[float]]
+    results: dict[str, Any]
+
+    def rate(self, name: str, units: float) -> str:
+        return spread([units / seconds for seconds in self.seconds[name]])
+
+    def ratio(self, quicker: str, slower: str) -> str:
+        """Within each round, since a shared machine's speed drifts."""
+        return spread([b / a for a, b in zip(self.seconds[quicker], self.seconds[slower], strict=True)])
+
+
+def spread(values: Sequence[float]) -> str:
+    digits = 0 if statistics.median(values) >= 100 else 2
+    return "{1:,.{0}f} ({2:,.{0}f}–{3:,.{0}f})".format(digits, statistics.median(values), min(values), max(values))
+
+
+def race(ways: Mapping[str, Callable[[], Work]], rounds: int) -> Race:
+    """Set each way up in its own process, so that none gains from what another does to the allocator.
+
+    They run one at a time, and the order turns round in each round. The first call only warms up.
+    """
+    outcome = Race({name: [] for name in ways}, {})
+    with ExitStack() as stack:
+        spawn = multiprocessing.get_context("spawn")
+        workers = {name: stack.enter_context(ProcessPoolExecutor(1, spawn)) for name in ways}
+        for name, set_up in ways.items():
+            workers[name].submit(_set_up, set_up).result()
+        for number in range(rounds):
+            for name in list(ways)[:: -1 if number % 2 else 1]:
+                seconds, outcome.results[name] = workers[name].submit(_time).result()
+                outcome.seconds[name].append(seconds)
+    return outcome
+
+
+def _set_up(set_up: Callable[[], Work]) -> None:
+    global _work
+    _work = set_up()
+    _work()
+
+
+def _time() -> tuple[float, Any]:
+    """Work ends by reading a result, which waits for a GPU."""
+    started = time.perf_counter()
+    result = _work()
+    return time.perf_counter() - started, result
