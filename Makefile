@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo submission scorers results test lint bench
+.PHONY: install demo submission scorers results test test-install test-gpu lint bench
 
 install: $(INSTALLED)
 
@@ -77,8 +77,24 @@ lint: $(INSTALLED)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(INSTALLED)
-	$(BIN)/python benchmarks/ner_speed.py
-	$(BIN)/python benchmarks/linking_index.py
-	$(if $(wildcard $(SCORERS)/fl),$(BIN)/python benchmarks/detox_scoring.py,@echo 'Run make scorers to time detox scoring too.')
-	$(if $(CORPUS),$(BIN)/python benchmarks/adagram_cost.py "$(CORPUS)",@echo 'Add CORPUS=<text file> to time AdaGram too.')
+# FROM=git installs the last commit from its URL instead.
+test-install:
+	$(PYTHON) tests/install.py $(or $(FROM),wheel)
+
+# WITH=python3 runs the two targets below in that interpreter, and installs nothing.
+RUNNER := $(or $(WITH),$(BIN)/python)
+READY := $(if $(WITH),,$(INSTALLED))
+
+test-gpu: DEVICE ?= cuda
+test-gpu: $(READY)
+	@$(RUNNER) -c 'import sys, torch; "$(DEVICE)" == "cpu" or torch.cuda.is_available() or sys.exit("torch finds no GPU. DEVICE=cpu rehearses the tests without one.")'
+	TEST_DEVICE=$(DEVICE) $(RUNNER) -m pytest -k "cuda or test_devices"
+
+# GENERATED=1 needs no network and no data. COMPILE=1 adds a compiled Trainer.
+bench: DEVICE ?= auto
+bench: OPTIONS = --device $(DEVICE) $(if $(GENERATED),--generated)
+bench: $(READY)
+	$(RUNNER) -m benchmarks.start_up
+	$(RUNNER) -m benchmarks.training $(OPTIONS) $(if $(COMPILE),--compile)
+	$(RUNNER) -m benchmarks.prediction $(OPTIONS)
+	$(if $(GENERATED),,$(RUNNER) -m benchmarks.scaling --device $(DEVICE))

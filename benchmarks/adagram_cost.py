@@ -1,6 +1,6 @@
 """Time AdaGram beside gensim's hierarchical skip-gram, and see how its memory grows with the corpus.
 
-python benchmarks/adagram_cost.py ruslit.txt.xz
+python -m benchmarks.adagram_cost ruslit.txt.xz
 """
 
 import argparse
@@ -20,7 +20,8 @@ from baselines.core.interfaces import Examples
 from baselines.engine.batching import chunks
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
-from baselines.workflows.config import build, configure
+from baselines.workflows.composition import configure
+from baselines.workflows.config import build
 from baselines.wsi.corpus import LINE_END, Corpus, load_corpus
 from baselines.wsi.models.adagram.learner import STRETCH_TOKENS
 from baselines.wsi.word2vec import skip_gram

@@ -1,6 +1,6 @@
 """Merge pairs of unrelated words in a corpus, train AdaGram on it, and score how well it parts them again.
 
-python benchmarks/adagram_merged_words.py ruslit.txt.xz [--pairs tuning] [overrides, as for train.py]
+python -m benchmarks.adagram_merged_words ruslit.txt.xz [--pairs tuning] [overrides, as for train.py]
 """
 
 import argparse
@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from baselines import workflows
-from baselines.core.files import read_jsonl
+from baselines.core.records import read_jsonl
 from baselines.wsi.corpus import load_corpus
 
 PAIRS = {

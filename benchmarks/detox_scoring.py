@@ -27,7 +27,7 @@ from baselines.detox.datasets import RUSSE
 from baselines.detox.protocol import FACTORS
 from baselines.engine import pretrained
 from baselines.engine.runtime import Runtime
-from baselines.workflows.config import configure
+from baselines.workflows.composition import configure
 from baselines.workflows.data import AnyTask, build_task, read_split
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))

@@ -1,6 +1,6 @@
 """Index a generated base of Chinese names, and search it beside scikit-learn's brute force.
 
-python benchmarks/linking_index.py [--entries 400000]
+python -m benchmarks.linking_index [--entries 400000]
 """
 
 import argparse
@@ -27,6 +27,7 @@ from baselines.linking.bases import read_base
 from baselines.linking.keys import HAS_HAN, key
 from baselines.linking.names import Names
 from baselines.linking.records import Base
+from benchmarks.timing import spread
 
 T = TypeVar("T")
 
@@ -80,7 +81,7 @@ def damaged(name: str, rng: random.Random) -> str:
     return name[:at] + rng.choice(["", rng.choice(TRANSCRIPTION)]) + name[at + 1 :]
 
 
-def index_times(entries: Base) -> dict[str, list[float]]:
+def index_times(entries: Base) -> dict[str, str]:
     """Time the whole base and each tenth of it in turn, since a machine's speed drifts."""
     whole, tenth = [], []
     for _ in range(ROUNDS):
@@ -132,10 +133,6 @@ def side_by_side(names: Names, queries: list[str], wanted: list[int]) -> dict[st
     }
 
 
-def spread(values: list[float]) -> list[float]:
-    return [round(value, 2) for value in (min(values), statistics.median(values), max(values))]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--entries", type=int, default=400_000)
@@ -144,7 +141,7 @@ def main() -> None:
         write_base(path := Path(scratch, "kb.xml"), size)
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as fresh:
             figures = fresh.submit(measure, path).result()
-    print(json.dumps({"device": Runtime("cpu").describe(), **figures}, indent=2))
+    print(json.dumps({"device": Runtime("cpu").describe(), **figures}, indent=2, ensure_ascii=False))
 
 
 if __name__ == "__main__":

@@ -11,15 +11,16 @@ from typing import Any
 import torch
 
 from baselines.core.interfaces import Examples
-from baselines.engine import hardware, pretrained
+from baselines.engine import pretrained
 from baselines.engine.runtime import Runtime
 from baselines.workflows import provenance
-from baselines.workflows.config import Config, build, configure
+from baselines.workflows.composition import configure
+from baselines.workflows.config import Config, build
 from baselines.workflows.data import read_split
 from benchmarks import generated
 
 EXPERIMENTS = {"ner": "ner-collection5", "t5": "detox-t5-paradetox"}
-GPU_SCALE = 16  # times the examples, and the batch sizes, of a CPU
+GPU_SCALE = 16  # times a CPU's batch sizes, with four times as many batches
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,6 @@ class Materials:
     def runtime(self) -> Runtime:
         return Runtime(self.device, self.precision)
 
-    def autocast(self) -> torch.autocast:
-        return torch.autocast(torch.device(self.device).type, torch.bfloat16, self.precision == "bf16")
-
 
 def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
@@ -53,14 +51,19 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
 
 
 @contextmanager
-def prepared(kind: str, split: str, count: int, options: argparse.Namespace, *more: str) -> Iterator[Materials]:
+def prepared(
+    kind: str, split: str, count: int, options: argparse.Namespace, *more: str
+) -> Iterator[Materials]:
     """Yield the first `count` examples of a split, and say what they will run on."""
     runtime = Runtime(options.device, options.precision)
-    config = configure("train", [f"experiment={EXPERIMENTS[kind]}", *more], {})
+    config = configure("train", [f"experiment={EXPERIMENTS[kind]}", "trainer.quick_dropout=true", *more], {})
     scale = GPU_SCALE if runtime.device.type == "cuda" else 1
     config["trainer"]["batch_size"] *= scale
     config["baseline"]["predict_batch_size"] *= scale
-    count *= scale**2 // 4 or 1  # larger batches, and more of them
+    if scale > 1:
+        count *= 4 * scale
+    elif options.generated:  # on a CPU, that is only a check that the benchmarks run
+        count //= 4
     name = "random weights, generated text" if options.generated else config["baseline"]["model"]
     with tempfile.TemporaryDirectory() as scratch, pretrained.quiet():
         examples: Examples[Any, Any]
@@ -73,7 +76,7 @@ def prepared(kind: str, split: str, count: int, options: argparse.Namespace, *mo
             examples = whole.select(whole.inputs[:count])
         _save_prepared(config, examples, model := Path(scratch, "model"))
         print(f"\n{kind}: {name}; {provenance.hardware(runtime.describe())}", flush=True)
-        yield Materials(config, examples, model, str(hardware.choose_device(options.device)), runtime.precision)
+        yield Materials(config, examples, model, str(runtime.device), runtime.precision)
 
 
 def _save_prepared(config: Config, examples: Examples[Any, Any], folder: Path) -> None:

@@ -1,6 +1,7 @@
 """Timing several ways of doing one job, side by side."""
 
 import multiprocessing
+import os
 import statistics
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -28,20 +29,23 @@ class Race(NamedTuple):
 
 def spread(values: Sequence[float]) -> str:
     digits = 0 if statistics.median(values) >= 100 else 2
-    return "{1:,.{0}f} ({2:,.{0}f}–{3:,.{0}f})".format(digits, statistics.median(values), min(values), max(values))
+    return "{1:,.{0}f} ({2:,.{0}f}–{3:,.{0}f})".format(
+        digits, statistics.median(values), min(values), max(values)
+    )
 
 
-def race(ways: Mapping[str, Callable[[], Work]], rounds: int) -> Race:
+def race(ways: Mapping[str, Callable[[], Work]], rounds: int, *, warm_up: bool = True) -> Race:
     """Set each way up in its own process, so that none gains from what another does to the allocator.
 
-    They run one at a time, and the order turns round in each round. The first call only warms up.
+    They run one at a time, in alternating order. With `warm_up`, a first call is not timed.
     """
+    os.environ.update(TQDM_DISABLE="1")  # for the workers, whose bars would break up the figures
     outcome = Race({name: [] for name in ways}, {})
     with ExitStack() as stack:
         spawn = multiprocessing.get_context("spawn")
         workers = {name: stack.enter_context(ProcessPoolExecutor(1, spawn)) for name in ways}
         for name, set_up in ways.items():
-            workers[name].submit(_set_up, set_up).result()
+            workers[name].submit(_set_up, set_up, warm_up).result()
         for number in range(rounds):
             for name in list(ways)[:: -1 if number % 2 else 1]:
                 seconds, outcome.results[name] = workers[name].submit(_time).result()
@@ -49,10 +53,11 @@ def race(ways: Mapping[str, Callable[[], Work]], rounds: int) -> Race:
     return outcome
 
 
-def _set_up(set_up: Callable[[], Work]) -> None:
+def _set_up(set_up: Callable[[], Work], warm_up: bool) -> None:
     global _work
     _work = set_up()
-    _work()
+    if warm_up:
+        _work()
 
 
 def _time() -> tuple[float, Any]:

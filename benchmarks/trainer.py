@@ -24,17 +24,19 @@ def encode(materials: Materials) -> list[Features]:
 
 
 def length(item: Features, materials: Materials) -> int:
-    return len(item["input_ids"]) + len(item["labels"]) * (materials.config["task"]["name"] != "ner")
+    return len(item["input_ids"]) + len(item["labels"]) * bool(materials.config["task"]["name"] != "ner")
 
 
 def build_trainer(materials: Materials, items: list[Features], **options: Any) -> transformers.Trainer:
-    tokenizer, collator = transformers.AutoTokenizer.from_pretrained(materials.model), None
+    tokenizer = transformers.AutoTokenizer.from_pretrained(materials.model)
+    collator: Any
     if materials.config["task"]["name"] == "ner":
         model = transformers.AutoModelForTokenClassification.from_pretrained(materials.model)
         model.get_input_embeddings().requires_grad_(not materials.config["baseline"]["freeze_embeddings"])
         collator = transformers.DataCollatorForTokenClassification(tokenizer)
     else:
         model = transformers.AutoModelForSeq2SeqLM.from_pretrained(materials.model)
+        collator = transformers.DataCollatorForSeq2Seq(tokenizer, model)
     settings = transformers.TrainingArguments(
         output_dir=str(materials.model.with_name("trainer")),
         per_device_train_batch_size=materials.config["trainer"]["batch_size"],
@@ -49,7 +51,7 @@ def build_trainer(materials: Materials, items: list[Features], **options: Any) -
     trainer = transformers.Trainer(
         model,
         settings,
-        collator or transformers.DataCollatorForSeq2Seq(tokenizer, model),
+        collator,
         datasets.Dataset.from_list(items),
     )
     trainer.remove_callback(transformers.PrinterCallback)

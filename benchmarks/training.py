@@ -1,9 +1,12 @@
 """Time an epoch over a fixed set of examples, by our learner and by transformers.Trainer."""
 
+import argparse
 import math
 import statistics
+import timeit
 from functools import partial
 from itertools import count
+from typing import Any
 
 import torch
 from safetensors import safe_open
@@ -14,33 +17,40 @@ from benchmarks import trainer
 from benchmarks.materials import EXPERIMENTS, Materials, arguments, prepared
 from benchmarks.timing import OURS, Work, race
 
-EXAMPLES = {"ner": 10, "t5": 64}  # documents, and comments with all their references
+EXAMPLES = {"ner": 14, "t5": 64}  # documents, and comments with all their references
+WARM_UP_STEPS = 2
 DEFAULT, TUNED, COMPILED = "Trainer", "Trainer, tuned", "Trainer, tuned and compiled"
 
 
-def ours(materials: Materials, compile: bool = False) -> Work:
+def ours(materials: Materials, *, compile: bool = False) -> Work:
     settings = TrainerSettings(**materials.config["trainer"] | {"compile": compile})
     runtime, steps = materials.runtime(), count(1)
     learner = materials.baseline().learner(materials.examples, runtime, settings)
 
-    def epoch() -> tuple[int, float]:
+    def epoch(limit: int | None = None) -> tuple[int, float]:
         losses = []
-        for batch in epoch_batches(learner.lengths, settings.batch_size, seed=0, epoch=0):
+        for batch in epoch_batches(learner.lengths, settings.batch_size, seed=0, epoch=0)[:limit]:
             runtime.reseed(0, next(steps))
             losses.append(learner.step(batch, settings.learning_rate)["loss"])
         return sum(learner.lengths), statistics.mean(map(float, losses))
 
+    epoch(None if compile else WARM_UP_STEPS)
     return epoch
 
 
 def theirs(materials: Materials, *, tuned: bool, compile: bool = False) -> Work:
     """Tuned, it gets the items sorted: `group_by_length` does no better, and on so few it does nothing."""
-    items, options = trainer.encode(materials), {}
+    items, options = trainer.encode(materials), dict[str, Any]()
     if tuned:
         items.sort(key=lambda item: -trainer.length(item, materials))
         options = {"train_sampling_strategy": "sequential", "logging_nan_inf_filter": False}
-        options |= {"torch_compile": compile, "accelerator_config": {"non_blocking": True}}
-    peer = trainer.build_trainer(materials, items, **options)
+        options |= {
+            "torch_compile": compile,
+            "accelerator_config": {"non_blocking": materials.device != "cpu"},
+        }
+    peer = trainer.build_trainer(materials, items, max_steps=-1 if compile else WARM_UP_STEPS, **options)
+    peer.train()
+    peer.args.max_steps = -1
     return lambda: (sum(trainer.length(item, materials) for item in items), peer.train().training_loss)
 
 
@@ -53,12 +63,33 @@ def flops_per_token(materials: Materials) -> float:
     return 6 * sum(math.prod(shape) for shape in shapes if len(shape) == 2) / halves
 
 
-def peak_flops(materials: Materials) -> Work:
-    """A large product of matrices, which is the most that the device does in this precision."""
+def peak_flops(materials: Materials) -> float:
+    """Time a large product of matrices, which is the most that the device does in this precision."""
     size = 2048 if materials.device == "cpu" else 8192
     matrix = torch.randn(size, size, device=materials.device)
     matrix = matrix.bfloat16() if materials.precision == "bf16" else matrix
-    return lambda: sum(2 * size**3 * bool(product.numel()) for product in [matrix @ matrix])
+    return 2 * size**3 / min(timeit.repeat(lambda: (matrix @ matrix)[0, 0].item(), number=1, repeat=6))
+
+
+def measure(materials: Materials, options: argparse.Namespace) -> None:
+    ways = {
+        OURS: partial(ours, materials),
+        DEFAULT: partial(theirs, materials, tuned=False),
+        TUNED: partial(theirs, materials, tuned=True),
+    }
+    if options.compile:
+        ways[COMPILED] = partial(theirs, materials, tuned=True, compile=True)
+        ways[f"{OURS}, compiled"] = partial(ours, materials, compile=True)
+    outcome = race(ways, options.rounds, warm_up=False)
+    for name, (tokens, _) in outcome.results.items():
+        ratio = "" if name == OURS else f"; ours is {outcome.ratio(OURS, name)} times as fast"
+        print(f"  {name}: {tokens:,} tokens, {outcome.rate(name, tokens)} a second{ratio}")
+    flops = flops_per_token(materials) * outcome.results[OURS][0] / statistics.median(outcome.seconds[OURS])
+    peak = peak_flops(materials)
+    print(
+        f"  Ours does {flops / peak:.0%} of the device's measured peak of {peak / 1e12:.3g} TFLOP/s.",
+        flush=True,
+    )
 
 
 def main() -> None:
@@ -67,18 +98,7 @@ def main() -> None:
     options = parser.parse_args()
     for kind in [options.only] if options.only else EXPERIMENTS:
         with prepared(kind, "train", EXAMPLES[kind], options, "trainer.max_grad_norm=1") as materials:
-            ways = {
-                OURS: partial(ours, materials),
-                DEFAULT: partial(theirs, materials, tuned=False),
-                TUNED: partial(theirs, materials, tuned=True),
-            }
-            if options.compile:
-                del ways[DEFAULT], ways[TUNED]
-                ways[COMPILED] = partial(theirs, materials, tuned=True, compile=True)
-            outcome = race(ways, options.rounds)
-        for name, (tokens, _) in outcome.results.items():
-            ratio = "" if name == OURS else f"; ours is {outcome.ratio(OURS, name)} times as fast"
-            print(f"  {name}: {tokens} tokens, {outcome.rate(name, tokens)} a second{ratio}", flush=True)
+            measure(materials, options)
 
 
 if __name__ == "__main__":

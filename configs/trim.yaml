@@ -4,4 +4,5 @@ scripts: []     # keep every token written in these Unicode scripts, such as [Cy
 languages: []   # keep the tokens of these languages' commonest words, such as [en]
 words: 3000     # how many words of each language, from wordfreq's lists
 corpus: null    # keep the tokens of this text file; leave dev and test text out of it
+encoding: null  # of the corpus, such as cp1251; null is UTF-8
 output: null    # a new folder

@@ -5,12 +5,14 @@ os.environ.update(
     HF_HUB_OFFLINE="1", WANDB_MODE="offline", WANDB_ERROR_REPORTING="false", OMP_NUM_THREADS="1"
 )
 
+import signal
+
 import pytest
 
 from baselines import cli, workflows
 from tests import tiny
 
-pytest_plugins = ["tests.detox.fixtures", "tests.linking.fixtures", "tests.wsi.fixtures"]
+pytest_plugins = ["tests.cases", "tests.detox.fixtures", "tests.linking.fixtures", "tests.wsi.fixtures"]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -50,6 +52,22 @@ def ner_run(tmp_path_factory, ner_settings):
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def stop_at(monkeypatch):
+    """Make this process get SIGTERM when the loop logs one of the given steps."""
+    from baselines.engine.tracking import Tracker
+
+    steps, log = set(), Tracker.log
+
+    def log_and_signal(self, step, values):
+        log(self, step, values)
+        if step in steps:
+            signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(Tracker, "log", log_and_signal)
+    return steps.update
 
 
 @pytest.fixture

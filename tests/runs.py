@@ -39,10 +39,13 @@ def weight_bytes(run):
 
 
 def largest_difference(first, second):
-    ours, theirs = weights(first), weights(second)
+    return largest_difference_of(weights(first), weights(second))
+
+
+def largest_difference_of(ours, theirs):
     # A key's bias has no true gradient, so Adam blows its rounding errors up.
     names = [name for name in ours if not name.endswith("key.bias")]
-    return max((ours[name] - theirs[name]).abs().max().item() for name in names)
+    return max((ours[name].float() - theirs[name].float()).abs().max().item() for name in names)
 
 
 def signal_training(overrides, run, signal_number, after_step):

@@ -1,45 +1,17 @@
-"""What every baseline promises. A new baseline adds one line to CASES."""
+"""What every baseline promises."""
 
-import json
 import shutil
 
 import pytest
 
 from baselines import workflows
-from baselines.workflows.catalog import options
-from baselines.workflows.config import build, configure
+from baselines.core.catalog import options
+from baselines.workflows.composition import configure
+from baselines.workflows.config import build
 from tests import tiny
+from tests.cases import CASES
 from tests.runs import CUDA
-from tests.servers import serving
 
-NER, WSI = ("ner_settings", "names_file"), ("wsi_settings", "contexts_file")
-LINKING, DETOX = ("linking_settings", "posts_file"), ("detox_settings", "pairs_file")
-# baseline -> the fixtures of its training overrides and its labelled file
-CASES = {
-    "bert_tagger": NER,
-    "rubert_tagger": NER,
-    "http": ("http_settings", "names_file"),
-    "no_entities": ("plain_ner_settings", "names_file"),
-    "slovnet": ("plain_ner_settings", "names_file"),
-    "adagram": WSI,
-    "bert_clustering": WSI,
-    "one_cluster": WSI,
-    "random": WSI,
-    "sense_inventory": WSI,
-    "singletons": WSI,
-    "substitutes": WSI,
-    "word2vec_clustering": WSI,
-    "always_nil": LINKING,
-    "candidate_ranker": LINKING,
-    "exact_match": LINKING,
-    "most_frequent": LINKING,
-    "classifier": DETOX,
-    "copy": DETOX,
-    "delete": DETOX,
-    "edit_tagger": DETOX,
-    "prompted_lm": DETOX,
-    "t5": DETOX,
-}
 # The others must score over .95. Of the five kinds of linking post, one is NIL and one needs its context.
 LIMITED = dict.fromkeys(["one_cluster", "random", "singletons"], (-1, 0.2)) | {
     "always_nil": (0.19, 0.21),
@@ -58,29 +30,16 @@ DEVICES = [
 ]
 
 
-@pytest.fixture
-def plain_ner_settings(names_file):
-    return ["task=ner", f"train_file={names_file}"]
-
-
-@pytest.fixture
-def http_settings(plain_ner_settings):
-    spans = {record["text"]: json.dumps(record["spans"]).encode() for record in tiny.name_records()}
-    with serving(lambda method, path, body: (200, spans[body.decode()])) as url:
-        yield [*plain_ner_settings, f"baseline.url={url}"]
-
-
 def test_every_baseline_has_a_case():
     assert sorted(CASES) == options("baseline")
 
 
 @pytest.mark.parametrize(("device", "precision"), DEVICES)
 @pytest.mark.parametrize("baseline", CASES)
-def test_learns_saves_moves_and_predicts_the_same(baseline, device, precision, request, tmp_path):
-    settings, labelled = map(request.getfixturevalue, CASES[baseline])
-    settings = settings[baseline] if isinstance(settings, dict) else settings
+def test_learns_saves_moves_and_predicts_the_same(baseline, device, precision, case, tmp_path):
+    settings, labelled = case(baseline)
     where = {"device": device, "precision": precision}
-    run = workflows.train(*settings, baseline=baseline, dev_file=labelled, run_dir="first", **where)
+    run = workflows.train(*settings, run_dir="first", **where)
     config = configure("predict", [f"run={run}"], {})
     task = build(config["task"])
     evaluation = min((run / "eval").iterdir())  # not the cross-validated one

@@ -2,7 +2,7 @@
 
 import argparse
 
-from baselines.workflows.catalog import describe_groups, describe_keys, has_task
+from baselines.core.catalog import describe_groups, describe_keys, has_task
 
 EXAMPLES = {
     "train": [

@@ -10,8 +10,9 @@ from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.core.run import Run
 from baselines.reporting.resampling import FEW_UNITS
-from baselines.workflows.config import configure
-from baselines.workflows.inference import is_main_process, predict_with
+from baselines.workflows.composition import configure
+from baselines.workflows.inference import is_main_process
+from baselines.workflows.prediction import predict_with
 
 
 def run(verb: str, arguments: Sequence[str]) -> None:
@@ -35,7 +36,9 @@ def _train(*overrides: str) -> None:
 
 
 def _predict(*overrides: str) -> None:
-    predict_with(configure("predict", overrides, {}), show=True)
+    config = configure("predict", overrides, {})
+    shows = is_main_process() and not config["output"]
+    predict_with(config, lambda task, record, answer: shows and print(task.show(record, answer)))
 
 
 def _evaluate(*overrides: str) -> None:

@@ -54,7 +54,7 @@ def expecting(form: str, where: str) -> Iterator[None]:
     """Blame a corpus's line for whatever goes wrong in taking it apart."""
     try:
         yield
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, OverflowError):
         raise UserError(f"{where}: expected {form}. Check that this is the corpus's own file.") from None
 
 

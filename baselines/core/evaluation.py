@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from baselines.core.errors import UserError
-from baselines.core.files import read_jsonl, read_text, staged, write_json, write_jsonl
 from baselines.core.interfaces import Examples, Rows, Task
+from baselines.core.reading import read_text
+from baselines.core.records import read_jsonl
 from baselines.core.review import Mistake
 from baselines.core.run import Run
+from baselines.core.writing import staged, write_json, write_jsonl
 
 MAX_MISTAKES = 100
 TIMED_INPUTS = 100

@@ -1,6 +1,7 @@
 """Checks on ids that every task's readers share."""
 
 import json
+import sqlite3
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -26,8 +27,30 @@ class Ids:
 
     def add(self, id: str, where: str) -> None:
         if id in self._places:
-            raise UserError(f"{where}: the id {id!r} is repeated from {self._places[id]}. Use each id once.")
+            raise _repeated(id, where, self._places[id])
         self._places[id] = where
+
+
+class StreamedIds:
+    """The same in a temporary file, so that memory does not grow with a stream of inputs."""
+
+    def __init__(self) -> None:
+        self._places = sqlite3.connect("", check_same_thread=False)
+        self._places.execute("CREATE TABLE places (id TEXT PRIMARY KEY, line TEXT) WITHOUT ROWID")
+
+    def add(self, id: str, where: str) -> None:
+        try:
+            self._places.execute("INSERT INTO places VALUES (?, ?)", (id, where.rpartition(", ")[2]))
+        except sqlite3.IntegrityError:
+            [first] = self._places.execute("SELECT line FROM places WHERE id = ?", (id,)).fetchone()
+            raise _repeated(id, where, first) from None
+
+    def close(self) -> None:
+        self._places.close()
+
+
+def _repeated(id: str, where: str, first: str) -> UserError:
+    return UserError(f"{where}: the id {id!r} is repeated from {first}. Use each id once.")
 
 
 class Problem(NamedTuple):

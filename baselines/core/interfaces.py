@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, SupportsFloat, TypeVar
 
+from baselines.core.digests import digest
 from baselines.core.errors import UserError
-from baselines.core.files import digest
 from baselines.core.review import Mistake
 
 
@@ -157,6 +157,24 @@ class Task(ABC, Generic[Input, Output]):
         self, examples: Examples[Input, Output], predictions: Mapping[str, Output], rows: Rows
     ) -> Iterable[Mistake]:
         """Show what went wrong in each unit where something did."""
+
+
+class StreamedTask(Task[Input, Output]):
+    """An input is answered and written without the others, so a file of any size is taken in pieces."""
+
+    @abstractmethod
+    def stream_inputs(self, path: Path) -> Iterable[Input]: ...
+
+    @abstractmethod
+    def write_stream(self, path: Path, answers: Iterable[tuple[Input, Output]], format: str) -> None: ...
+
+    def read_inputs(self, path: Path) -> Examples[Input, Output]:
+        return Examples(list(self.stream_inputs(path)))
+
+    def write_predictions(
+        self, path: Path, examples: Examples[Input, Output], predictions: Mapping[str, Output], format: str
+    ) -> None:
+        self.write_stream(path, ((record, predictions[record.id]) for record in examples.inputs), format)
 
 
 class Dataset(ABC, Generic[Input, Output]):

@@ -1,15 +1,16 @@
 """The run folder: where each thing lies, and its record, `run.json`."""
 
 import json
-import shutil
 from pathlib import Path
 from typing import Any, Self
 
 from baselines.core.errors import UserError
-from baselines.core.files import read_text, staged, write_json
 from baselines.core.interfaces import Baseline
+from baselines.core.reading import read_text
+from baselines.core.writing import share_weights, staged, write_json
 
 FORMAT_VERSION = 1
+LOCK = ".lock"
 
 
 class Run:
@@ -26,6 +27,10 @@ class Run:
     @classmethod
     def open(cls, folder: str | Path) -> Self:
         path = Path(folder) / "run.json"
+        if not path.is_file() and (path.parent / LOCK).exists():
+            raise UserError(
+                f"{folder} has no run.json: its job never began to train. Give its command again."
+            )
         if not path.is_file():
             raise UserError(f"{folder} is not a run folder: it has no run.json. Name a run_dir of `train`.")
         try:
@@ -52,9 +57,8 @@ class Run:
         with staged(self.model) as draft:
             draft.mkdir()
             baseline.save(draft)
-            for weights in draft.rglob("*.safetensors"):  # safetensors makes them private, whatever the umask
-                shutil.copymode(self.config_file, weights)
+            share_weights(draft, like=self.config_file)
 
     def update(self, **fields: object) -> None:
+        write_json(self.folder / "run.json", {"format_version": FORMAT_VERSION, **self.record, **fields})
         self.record.update(fields)
-        write_json(self.folder / "run.json", {"format_version": FORMAT_VERSION, **self.record})

@@ -9,10 +9,13 @@ from pathlib import Path, PurePosixPath
 
 import platformdirs
 
+from baselines.core.digests import file_digest
 from baselines.core.errors import UserError
-from baselines.core.files import staged
+from baselines.core.reading import require_unpacked_size
+from baselines.core.writing import staged
 
 FILE_URL = "https://raw.githubusercontent.com/{repo}/{commit}/{path}"
+DATASETS_PREFIX = "datasets:"  # names a set of the datasets library where a path would stand
 ARCHIVE_URL = "https://github.com/{repo}/archive/{commit}.zip"
 
 
@@ -54,9 +57,9 @@ class Source:
     def digest(self, local: Path) -> str:
         """Hash a folder by the files that we read: GitHub does not keep an archive's bytes stable."""
         if not self.patterns:
-            return _sha256(local)
+            return file_digest(local)
         names = sorted({file.relative_to(local).as_posix() for p in self.patterns for file in local.glob(p)})
-        listing = "".join(f"{_sha256(local / name)}  {name}\n" for name in names)
+        listing = "".join(f"{file_digest(local / name)}  {name}\n" for name in names)
         return hashlib.sha256(listing.encode()).hexdigest()
 
     def _download(self, setting: str) -> None:
@@ -81,14 +84,12 @@ class Source:
     def _unpack(self, archive: Path, folder: Path) -> None:
         folder.mkdir()
         with zipfile.ZipFile(archive) as members:
-            for member in members.namelist():
-                name = PurePosixPath(*PurePosixPath(member).parts[1:])  # GitHub adds a top folder
+            size = 0
+            for member in members.infolist():
+                name = PurePosixPath(*PurePosixPath(member.filename).parts[1:])  # GitHub adds a top folder
                 wanted = name.is_relative_to(self.path) and any(map(name.match, self.patterns))
                 if wanted and ".." not in name.parts:
+                    require_unpacked_size(size := size + member.file_size, f"The archive of {self.repo}")
                     target = folder / name.relative_to(self.path)
                     target.parent.mkdir(parents=True, exist_ok=True)
                     target.write_bytes(members.read(member))
-
-
-def _sha256(path: Path) -> str:
-    return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -2,12 +2,14 @@
 
 import csv
 import io
-from collections.abc import Collection, Iterator, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 from baselines.core.errors import OnError, UserError, fail, place
-from baselines.core.files import open_text, read_text
+from baselines.core.reading import MAX_LINE_CHARACTERS, stream_lines
+from baselines.core.writing import write_text
 
 SEPARATORS = "\t,;"
 MAX_TITLE_LINES = 20
@@ -21,9 +23,11 @@ def read_table(
 
     `unnamed` has the columns of a file with no header, if there may be one. The first of them is a number.
     """
-    lines = list(io.StringIO(read_text(path), newline=""))
-    skipped, separator, columns = _find_header(lines, required, unnamed, path)
-    reader = csv.reader(lines[skipped:], delimiter=separator, strict=True)
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+    lines = stream_lines(path)
+    top = list(islice(lines, MAX_TITLE_LINES + 1))
+    skipped, separator, columns = _find_header(top, required, unnamed, path)
+    reader = csv.reader(chain(top[skipped:], lines), delimiter=separator, strict=True)
     while True:
         where = place(path, skipped + reader.line_num + 1)
         try:
@@ -32,18 +36,28 @@ def read_table(
             raise UserError(f"{where}: not a row of a table ({error}). {QUOTING}") from None
         if cells is None:
             return
-        if "".join(cells).strip() and _names(cells) != columns:  # joined files repeat their header
+        if "".join(cells).strip() and column_names(cells) != columns:  # joined files repeat their header
             if fault := _fault(cells, columns, required, separator):
                 on_error(UserError(f"{where}: {fault}"))
             else:
                 yield where, dict(zip(columns, cells + [""] * len(columns), strict=False))
 
 
+def write_table(path: Path, rows: Iterable[Sequence[object]], kind: str) -> None:
+    write_text(path, map(_line, rows), kind)
+
+
+def _line(row: Sequence[object]) -> str:
+    """The writer quotes a line break only if it is in its own line end. So it is given both."""
+    line = io.StringIO()
+    csv.writer(line, delimiter="\t", lineterminator="\r\n").writerow(row)
+    return line.getvalue().removesuffix("\r\n") + "\n"
+
+
 def find_column(path: Path, names: Sequence[str]) -> str | None:
     """Give the first of `names` that heads a column, if one does."""
-    with open_text(path) as file:
-        top = list(islice(file, MAX_TITLE_LINES + 1))
-    cells = {cell for line in top for separator in SEPARATORS for cell in _names(line.split(separator))}
+    top = islice(stream_lines(path), MAX_TITLE_LINES + 1)
+    cells = {cell for line in top for separator in SEPARATORS for cell in column_names(line.split(separator))}
     return next((name for name in names if name in cells), None)
 
 
@@ -53,7 +67,8 @@ def _fault(cells: list[str], columns: list[str], required: Collection[str], sepa
             f"{len(cells)} cells under {len(columns)} columns. Give each column a cell, and put "
             f"one that has {separator!r} or a line break in quotes, with no space before them."
         )
-    if separator == "\t" and any("\t" in cell.partition("\n")[2] for cell in cells):
+    row_tabs = max(len(columns) - 1, 1) if len(cells) == len(columns) else 1
+    if separator == "\t" and any("\t" in c.partition("\n")[2] and c.count("\t") >= row_tabs for c in cells):
         return f"a quote opens a cell that takes in the rows below. {QUOTING}"
     return None
 
@@ -61,11 +76,11 @@ def _fault(cells: list[str], columns: list[str], required: Collection[str], sepa
 def _find_header(
     lines: Sequence[str], required: Collection[str], unnamed: Sequence[str], path: Path
 ) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines[: MAX_TITLE_LINES + 1], start=1):
+    for number, line in enumerate(lines, start=1):
         for separator in SEPARATORS:
-            columns = _names(line.split(separator))
+            columns = column_names(line.split(separator))
             if set(required) <= set(columns):
-                if repeated := [name for name in columns if name and columns.count(name) > 1]:
+                if repeated := [name for name, count in Counter(columns).items() if name and count > 1]:
                     raise UserError(f"{place(path, number)}: two columns are named {repeated[0]}. Keep one.")
                 return number, separator, columns
             if unnamed and columns[0].isdigit() and len(columns) > 1:
@@ -76,5 +91,5 @@ def _find_header(
     )
 
 
-def _names(cells: Sequence[str]) -> list[str]:
+def column_names(cells: Sequence[str]) -> list[str]:
     return ["_".join(cell.strip().strip('"').lower().replace("-", " ").split()) for cell in cells]

@@ -54,6 +54,7 @@ def apply_edits(text: str, edits: Sequence[str]) -> str:
     """What is kept stays as it was typed, but for the spaces, commas and brackets that a deletion strands."""
     tokens = tokenize(text)
     result, gap, done, after_deletion = "", "", 0, False
+    settled = []  # the start of the result, which no deletion can reach, and which need not be copied again
     for token, edit in zip(tokens, edits, strict=True):
         gap, done = gap or text[done : token.start()], token.end()
         word = _edited(token[0], edit)
@@ -69,8 +70,11 @@ def apply_edits(text: str, edits: Sequence[str]) -> str:
                 word = _capital(word) if not result and tokens[0][0][0].isupper() else word
         after_deletion = not word
         if word:
+            if _is_word(word):
+                settled.append(result)
+                result = ""
             result, gap = result + gap + word, ""
-    return (result.rstrip(PAUSES + " ") if after_deletion else result).strip()
+    return "".join([*settled, result.rstrip(PAUSES + " ") if after_deletion else result]).strip()
 
 
 def _edited(word: str, edit: str) -> str:

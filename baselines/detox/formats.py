@@ -2,21 +2,25 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from baselines.core.errors import OnError, UserError, fail, place
-from baselines.core.files import names_jsonl, plain_name, read_json_records, read_text, write_jsonl
-from baselines.core.ids import Ids, json_id
+from baselines.core.ids import StreamedIds, json_id
 from baselines.core.interfaces import Examples
+from baselines.core.reading import plain_name, stream_lines
+from baselines.core.records import is_jsonl, read_json_records
 from baselines.core.tables import find_column, read_table
+from baselines.core.writing import write_jsonl
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, texts_of
 
 OWN_COLUMNS = ("toxic_comment", "ru_toxic_comment", "en_toxic_comment")  # RUSSE's, and the Hub's ParaDetox
 # MERA's and ParaDetox's are plain words, and `toxic` often heads labels. Each counts only beside a partner.
 PLAIN_COLUMNS = {"inputs": ("instruction", "outputs"), "toxic": ("neutral", "neutral1", "neutral_comment1")}
 SOURCE_COLUMNS = (*OWN_COLUMNS, *PLAIN_COLUMNS)
-REFERENCE_COLUMN = re.compile(r"(?:(?:ru_|en_)?neutral(?:_comment)?|outputs)_?(\d*)")
+REFERENCE_COLUMN = re.compile(r"(?:(?:ru_|en_)?neutral(?:_comment)?|outputs)_?(\d{0,9})")
 
 
 class Row(NamedTuple):
@@ -28,26 +32,32 @@ class Row(NamedTuple):
 
 
 def read_comments(path: Path) -> Comments:
-    """Rows with no ids are numbered from 0, as MERA numbers them."""
-    if holds_json(path):
+    comments, first_ids = [], dict[str, str]()
+    gold: dict[str, Rewrite] = {}
+    for comment, references in stream(path):
+        comments.append(replace(comment, repeats=first_ids.get(comment.text, "")))
+        first_ids.setdefault(comment.text, comment.id)
+        if references:
+            gold[comment.id] = references
+    return Examples(comments, gold)
+
+
+def stream(path: Path) -> Iterator[tuple[Comment, tuple[str, ...]]]:
+    """Yield each comment with its references. Rows with no ids are numbered from 0, as MERA numbers them."""
+    if is_jsonl(path):
         rows: Iterable[Row] = (_row(where, record) for where, record in mera_records(path))
     elif column := source_column(path):
         rows = (_row(where, cells) for where, cells in read_table(path, [column]))
     else:
-        rows = (Row(place(path, n), None, line) for n, line in enumerate(plain_lines(path), start=1))
-    comments, ids = [], Ids()
-    gold: dict[str, Rewrite] = {}
-    first_ids: dict[str, str] = {}
-    for number, row in enumerate(rows):
-        id = row.id or str(number)
-        ids.add(id, row.where)
-        if row.instruction and PLACEHOLDER not in row.instruction:
-            raise UserError(f"{row.where}: the instruction lacks {PLACEHOLDER}. Put it where the text goes.")
-        comments.append(Comment(id, row.text, row.instruction, first_ids.get(row.text, "")))
-        first_ids.setdefault(row.text, id)
-        if row.references:
-            gold[id] = row.references
-    return Examples(comments, gold)
+        rows = (Row(place(path, n), None, line) for n, line in enumerate(_plain_lines(path), start=1))
+    with closing(StreamedIds()) as ids:
+        for number, row in enumerate(rows):
+            ids.add(id := row.id or str(number), row.where)
+            if row.instruction and PLACEHOLDER not in row.instruction:
+                raise UserError(
+                    f"{row.where}: the instruction lacks {PLACEHOLDER}. Put it where the text goes."
+                )
+            yield Comment(id, row.text, row.instruction), row.references
 
 
 def write_comments(path: Path, examples: Comments) -> None:
@@ -75,21 +85,18 @@ def names_table(path: Path) -> bool:
     return plain_name(path).suffix.lower() in (".tsv", ".csv")
 
 
-def holds_json(path: Path, member: str | None = None) -> bool:
-    return names_jsonl(path) or bool(re.match(r'[\s\[]*\{\s*"', read_text(path, member=member)))
-
-
 def reference_columns(names: Iterable[str]) -> list[str]:
     numbered = [(int(match[1] or 0), name) for name in names if (match := REFERENCE_COLUMN.fullmatch(name))]
     return [name for _, name in sorted(numbered)]
 
 
-def plain_lines(path: Path) -> list[str]:
+def _plain_lines(path: Path) -> Iterator[str]:
     """An empty line keeps its place, unless only empty lines follow it."""
-    lines = read_text(path, translate_newlines=True).split("\n")
-    while lines and not lines[-1].strip():
-        lines.pop()
-    return lines
+    blanks = 0
+    for line in stream_lines(path, translate_newlines=True):
+        if line.strip():
+            yield from [*[""] * blanks, line.removesuffix("\n")]
+        blanks = 0 if line.strip() else blanks + 1
 
 
 def mera_records(

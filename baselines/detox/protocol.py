@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from baselines.core.digests import digest
 from baselines.core.errors import UserError, unknown
-from baselines.core.files import digest
 from baselines.core.interfaces import Rows, SummedMetric
 from baselines.detox.comments import Comment, Comments, Rewrite, texts_of
 from baselines.detox.metric import Chrf

@@ -2,14 +2,18 @@
 
 import json
 import logging
+import re
 from collections import defaultdict, deque
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from baselines.core.errors import UserError, some
-from baselines.core.files import names_jsonl, plain_name, read_text, write_jsonl, write_text
 from baselines.core.ids import Checklist
+from baselines.core.reading import plain_name, read_text
+from baselines.core.records import is_jsonl, names_jsonl
 from baselines.core.tables import read_table
+from baselines.core.writing import write_jsonl, write_text
 from baselines.detox import formats
 from baselines.detox.comments import Comment, Rewrite, one_line, texts_of
 
@@ -25,25 +29,25 @@ def names_mera(path: Path) -> bool:
     return names_jsonl(path) or (path.suffix.lower() == ".zip" and not path.stem.lower().endswith(".txt"))
 
 
-def write_lines(path: Path, inputs: Sequence[Comment], predictions: Mapping[str, Rewrite]) -> None:
-    write_text(path, (one_line(predictions[comment.id]) + "\n" for comment in inputs))
+def write_lines(path: Path, answers: Iterable[tuple[Comment, Rewrite]]) -> None:
+    write_text(path, (one_line(rewrite) + "\n" for _, rewrite in answers))
 
 
-def write_mera(path: Path, inputs: Sequence[Comment], predictions: Mapping[str, Rewrite]) -> None:
-    records = [{"outputs": texts_of(predictions[c.id])[0], "meta": {"id": _number(c.id)}} for c in inputs]
+def write_mera(path: Path, answers: Iterable[tuple[Comment, Rewrite]]) -> None:
+    records = ({"outputs": texts_of(rewrite)[0], "meta": {"id": _number(c.id)}} for c, rewrite in answers)
     if plain_name(path).suffix.lower() in (".jsonl", ".ndjson"):
         write_jsonl(path, records)
     else:
-        text = json.dumps({"data": {"test": records}}, ensure_ascii=False, indent=2)
-        write_text(path, text + "\n", member=MERA_FILE)
+        lines = (f"{',' * bool(n)}\n  {json.dumps(r, ensure_ascii=False)}" for n, r in enumerate(records))
+        write_text(path, chain(['{"data": {"test": ['], lines, ["\n]}}\n"]), member=MERA_FILE)
 
 
 def _number(id: str) -> int | str:
-    return int(id) if id.isdecimal() and str(int(id)) == id else id
+    return int(id) if re.fullmatch("0|[1-9][0-9]{0,17}", id) else id
 
 
 def read_predictions(path: Path, inputs: Sequence[Comment]) -> dict[str, Rewrite]:
-    if formats.holds_json(path, MERA_FILE):
+    if is_jsonl(path, MERA_FILE):
         return _read_mera(path, inputs)
     if column := formats.source_column(path):
         return _read_table(path, column, inputs)

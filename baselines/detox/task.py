@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from baselines.core.errors import UserError
-from baselines.core.interfaces import Metric, Rows, Task
+from baselines.core.interfaces import Metric, Rows, StreamedTask
 from baselines.core.review import Mistake
 from baselines.detox import formats, submission
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line
@@ -12,7 +12,7 @@ from baselines.detox.metric import Chrf
 from baselines.detox.review import review
 
 
-class DetoxTask(Task[Comment, Rewrite]):
+class DetoxTask(StreamedTask[Comment, Rewrite]):
     metric: Metric[Comment, Rewrite] = Chrf()  # a config's protocol takes its place
     formats = ("txt", "mera")
     submission_help = "A text file with one rewrite on each line, in the order of the inputs."
@@ -20,8 +20,8 @@ class DetoxTask(Task[Comment, Rewrite]):
     def unit(self, record: Comment) -> str:
         return record.unit
 
-    def read_inputs(self, path: Path) -> Comments:
-        return formats.read_comments(path)
+    def stream_inputs(self, path: Path) -> Iterable[Comment]:
+        return (comment for comment, _ in formats.stream(path))
 
     def read_examples(self, path: Path) -> Comments:
         return formats.read_comments(path)
@@ -37,11 +37,9 @@ class DetoxTask(Task[Comment, Rewrite]):
     def read_predictions(self, path: Path, inputs: Sequence[Comment]) -> dict[str, Rewrite]:
         return submission.read_predictions(path, inputs)
 
-    def write_predictions(
-        self, path: Path, examples: Comments, predictions: Mapping[str, Rewrite], format: str
-    ) -> None:
+    def write_stream(self, path: Path, answers: Iterable[tuple[Comment, Rewrite]], format: str) -> None:
         write = submission.write_mera if format == "mera" else submission.write_lines
-        write(path, examples.inputs, predictions)
+        write(path, answers)
 
     def show(self, record: Comment, prediction: Rewrite) -> str:
         return f"- {one_line(record.text)}\n+ {one_line(prediction)}"

@@ -1,13 +1,14 @@
 """Checkpoints: the learner's state and the loop's progress, whole or not at all."""
 
+import os
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import torch
 
 from baselines.core.errors import UserError
-from baselines.core.files import staged
 from baselines.core.interfaces import Learner
+from baselines.core.writing import staged
 
 
 @dataclass
@@ -20,8 +21,10 @@ class Progress:
 
 def save_checkpoint(folder: Path, learner: Learner, progress: Progress) -> None:
     path = folder / f"step-{progress.step:09}.pt"
-    with staged(path) as draft:
-        torch.save({"learner": learner.state_dict(), "progress": asdict(progress)}, draft)
+    with staged(path) as draft, draft.open("wb") as file:
+        torch.save({"learner": learner.state_dict(), "progress": asdict(progress)}, file)
+        file.flush()
+        os.fsync(file.fileno())  # the older one is about to go, and the machine may too
     for older in set(folder.glob("step-*.pt")) - {path}:
         older.unlink()
 

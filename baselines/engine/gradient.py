@@ -59,8 +59,7 @@ class GradientLearner(Learner):
     def step(self, batch: Sequence[int], learning_rate: float) -> dict[str, SupportsFloat]:
         self._module.train()
         loss = self._add_up_processes(self._accumulate_within_memory(batch))
-        gradients = [weight.grad for weight in self._weights.values() if weight.grad is not None]
-        norm = nn.utils.get_total_norm(gradients)
+        norm = nn.utils.get_total_norm([w.grad for w in self._weights.values() if w.grad is not None])
         if self._settings.max_grad_norm:
             nn.utils.clip_grads_with_norm_(self._weights.values(), self._settings.max_grad_norm, norm)
         for group in self._optimizer.param_groups:
@@ -89,7 +88,7 @@ class GradientLearner(Learner):
     def _accumulate(self, batch: Sequence[int]) -> Tensor:
         """Add up the gradient of this process's share of the batch, and give its part of the mean loss."""
         runtime, count = self._runtime, sum(self._counts[item] for item in batch)
-        quick = runtime.device.type == "cpu" and not self._settings.compile
+        quick = runtime.device.type == "cpu" and self._settings.quick_dropout and not self._settings.compile
         total = torch.zeros((), device=runtime.device)
         for items in chunks(runtime.share(batch), self._micro_batch_size):
             with runtime.autocast(), QuickDropout() if quick else nullcontext():

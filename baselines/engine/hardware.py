@@ -58,7 +58,7 @@ def reuse_freed_memory() -> None:
 def _has_bf16(device: torch.device) -> bool:
     """Emulated bf16 is slower than fp32, and does not count."""
     if device.type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(processor().get("avx512_bf16"))
 
 

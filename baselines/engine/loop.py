@@ -47,7 +47,9 @@ class Loop:
         learner = self.baseline.learner(self.train, self.runtime, self.settings)
         progress = restore_checkpoint(self.run.checkpoints, learner) if learner else Progress()
         if len(set(self.runtime.gather(progress.step))) > 1:
-            raise UserError(f"The processes find different checkpoints in {self.run.folder}. Share one folder.")
+            raise UserError(
+                f"The processes find different checkpoints in {self.run.folder}. Share one folder."
+            )
         tracker = Tracker(self.run, progress.step, self.wandb_config, writes=self.runtime.is_main)
         with closing(tracker):
             if learner:

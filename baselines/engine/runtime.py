@@ -17,7 +17,7 @@ from baselines.engine.int8 import Int8Linear
 from baselines.engine.settings import FAST_PRECISIONS
 
 T = TypeVar("T")
-GPU_STEPS_BETWEEN_READS = 10  # reading a loss waits for a GPU, which then waits for the next batch
+STEPS_BETWEEN_READS = {"cpu": 1, "cuda": 10}  # reading a loss empties a GPU's queue of work
 
 
 class Runtime:
@@ -36,7 +36,7 @@ class Runtime:
         self.precision = hardware.choose_precision(precision, self.device)
         if precision == "fast":  # a timing chose it, and processes must agree
             self.precision = self.gather(self.precision)[0]
-        self.steps_between_reads = GPU_STEPS_BETWEEN_READS if self.device.type == "cuda" else 1
+        self.steps_between_reads = STEPS_BETWEEN_READS[self.device.type]
         self._int8 = Int8Linear() if self.precision == "int8" else nullcontext()
         if self.device.type == "cpu":
             hardware.reuse_freed_memory()
@@ -91,7 +91,9 @@ class Runtime:
         on_gpu = self.device.type == "cuda"
         return {
             "type": self.device.type,
-            "name": torch.cuda.get_device_name(self.device) if on_gpu else hardware.processor().get("cpu_name"),
+            "name": torch.cuda.get_device_name(self.device)
+            if on_gpu
+            else hardware.processor().get("cpu_name"),
             "precision": self.precision,
             "threads": torch.get_num_threads(),
             "processes": self.processes,

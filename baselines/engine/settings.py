@@ -26,6 +26,7 @@ class TrainerSettings:
     checkpoint_every_steps: int | None
     schedule: str = "linear"
     compile: bool = False
+    quick_dropout: bool = True
 
     def __post_init__(self) -> None:
         optional = ["max_steps", "micro_batch_size", "eval_every_steps", "patience", "checkpoint_every_steps"]

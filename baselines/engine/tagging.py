@@ -1,6 +1,7 @@
 """An encoder that gives each word of a text a label, however long the text is."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import accumulate, chain
 from pathlib import Path
@@ -13,7 +14,7 @@ from tqdm.auto import tqdm
 from transformers import AutoModelForTokenClassification
 
 from baselines.core.errors import UserError
-from baselines.engine import pretrained
+from baselines.engine import feeding, pretrained
 from baselines.engine.batching import by_length
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import Runtime, send
@@ -21,6 +22,7 @@ from baselines.engine.settings import TrainerSettings
 from baselines.engine.windows import plan_windows
 
 MAX_WORD_SUBWORDS = 16  # the start of an address or a long code says all there is to say
+BERT_LIKE = ("bert", "roberta", "xlm-roberta")
 
 
 class Words(NamedTuple):
@@ -43,8 +45,9 @@ class WordTagger:
         self._tokenizer = pretrained.load_tokenizer(name, revision)
         self._model = pretrained.load_model(AutoModelForTokenClassification, name, revision)
         self._window, self._context = window, context
-        self._opening, self._closing = pretrained.special_ids(self._tokenizer)
-        room = pretrained.max_length(self._model, self._tokenizer) - len(self._opening + self._closing)
+        self._short_in_training = self._short_in_prediction = True
+        self._opening, self._closing = feeding.special_ids(self._tokenizer)
+        room = feeding.max_length(self._model, self._tokenizer) - len(self._opening + self._closing)
         if window + 2 * context > room:
             raise UserError(
                 f"baseline.window + 2 * baseline.context is {window + 2 * context} subwords, "
@@ -60,7 +63,7 @@ class WordTagger:
 
         With their `counts`, new labels start as likely as they are common, which spares the first steps.
         """
-        pretrained.require_known_words(self._tokenizer, [word for text in texts[:100] for word in text.texts])
+        feeding.require_known_words(self._tokenizer, [word for text in texts[:100] for word in text.texts])
         name, old = _head(self._model)
         new = torch.nn.Linear(old.in_features, len(labels), bias=old.bias is not None)
         known = {label.lower(): row for row, label in enumerate(self.labels)}
@@ -89,6 +92,9 @@ class WordTagger:
     ) -> GradientLearner:
         """A text has one or more labellings, each a label a word. One pass learns from them all."""
         self._model.get_input_embeddings().requires_grad_(not freeze_embeddings)
+        # A compiled layer does not see new hooks, and fewer places would shift torch's dropout masks.
+        self._short_in_prediction = not settings.compile
+        self._short_in_training = settings.quick_dropout and not settings.compile
         if freeze_layers:
             _freeze_bottom(self._model.base_model, freeze_layers)
         items = self.encode(texts)
@@ -103,7 +109,9 @@ class WordTagger:
             votes = torch.cat(
                 [torch.nn.functional.one_hot(targets[index], len(numbers)).sum(0) for index in batch]
             )
-            return torch.nn.functional.cross_entropy(logits, send(votes.float(), logits.device), reduction="sum")
+            return torch.nn.functional.cross_entropy(
+                logits, send(votes.float(), logits.device), reduction="sum"
+            )
 
         lengths, counts = [len(item.ids) for item in items], [target.numel() for target in targets]
         used_ids = chain(*(item.ids for item in items))
@@ -155,11 +163,31 @@ class WordTagger:
         }
 
     def _logits(self, module: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
-        output = module(**pretrained.padded([item.ids for item in batch], self._tokenizer, device))
-        width = output.logits.shape[1]
-        places = [row * width + position for row, item in enumerate(batch) for position in item.positions]
-        logits: torch.Tensor = output.logits.flatten(0, 1)[send(torch.tensor(places), device)]  # (words, labels)
-        return logits.float()
+        inputs = feeding.padded([item.ids for item in batch], self._tokenizer, device)
+        width = inputs["input_ids"].shape[1]
+        firsts = [row * width + position for row, item in enumerate(batch) for position in item.positions]
+        places = send(torch.tensor(firsts), device)
+        short = self._short_in_training if module.training else self._short_in_prediction
+        if short and self._model.config.model_type in BERT_LIKE:
+            with _finishing_only(places, pretrained.layer_stack(self._model.base_model)[-1]):
+                logits: torch.Tensor = module(**inputs).logits[0]
+        else:
+            logits = module(**inputs).logits.flatten(0, 1)[places]
+        return logits.float()  # (words, labels)
+
+
+@contextmanager
+def _finishing_only(places: torch.Tensor, last_layer: Any) -> Iterator[None]:
+    """Nothing attends to the last feed-forward block's output, so the half that has no label can skip it."""
+
+    def pick(_: torch.nn.Module, arguments: tuple[torch.Tensor, ...]) -> tuple[torch.Tensor, ...]:
+        return *arguments[:-1], arguments[-1].flatten(0, 1)[places][None]
+
+    with (
+        last_layer.intermediate.register_forward_pre_hook(pick),
+        last_layer.output.register_forward_pre_hook(pick),
+    ):
+        yield
 
 
 def _freeze_bottom(encoder: Any, count: int) -> None:

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import Any
 
 from baselines.core.evaluation import SavedEvaluation
-from baselines.core.files import read_text, write_text
 from baselines.core.run import Run
+from baselines.core.writing import needing_room, write_text
 
 log = logging.getLogger(__name__)
 
@@ -23,8 +23,8 @@ class Tracker:
         if not writes:
             return
         # A killed run logged past its checkpoint, and takes those steps again.
-        lines = read_text(self._path).splitlines(keepends=True) if self._path.exists() else []
-        write_text(self._path, "".join(lines[:step]))
+        lines = self._path.read_bytes().splitlines(keepends=True) if self._path.exists() else []
+        write_text(self._path, map(bytes.decode, lines[:step]))
         if wandb_config is not None:
             with self._forgiving():
                 self._wandb = _start_wandb(run, wandb_config)
@@ -32,7 +32,7 @@ class Tracker:
     def log(self, step: int, values: Mapping[str, float]) -> None:
         if not self._writes:
             return
-        with self._path.open("a", encoding="utf-8") as file:
+        with needing_room(self._path), self._path.open("a", encoding="utf-8") as file:
             file.write(json.dumps({"step": step, **values}, ensure_ascii=False) + "\n")
         if self._wandb:
             with self._forgiving():

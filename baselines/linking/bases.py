@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, some
-from baselines.core.files import is_jsonl, read_jsonl, read_lines
 from baselines.core.ids import Ids, json_id
+from baselines.core.reading import read_lines
+from baselines.core.records import is_jsonl, read_jsonl
 from baselines.linking import markup
 from baselines.linking.records import NIL, Assertion, Entry, entity_id
 
@@ -113,9 +114,14 @@ def _blocks(path: Path) -> Iterator[tuple[tuple[str, str], list[tuple[str, str]]
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:
     """Leave out comments, and start a new line at each entity."""
+    opened = ""  # the place of a comment that has not ended
     for where, whole in read_lines(path):
-        for line in BEFORE_ENTITY.sub(">\n", COMMENT.sub("", whole)).split("\n"):
+        text, found, rest = COMMENT.sub("", "<!--" * bool(opened) + whole).partition("<!--")
+        opened = (opened or where) if found and not text.strip() else ""
+        for line in BEFORE_ENTITY.sub(">\n", text if opened else text + found + rest).split("\n"):
             yield where, line.strip()
+    if opened:
+        raise UserError(f"{opened}: the comment is not closed. End it with -->.")
 
 
 def _assertions(lines: Iterable[tuple[str, str]]) -> Iterator[Assertion]:

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from baselines.core.errors import UserError, expecting
-from baselines.core.files import read_jsonl, read_lines, read_text
 from baselines.core.interfaces import Examples
+from baselines.core.reading import read_lines, read_text
+from baselines.core.records import read_jsonl
 from baselines.core.tables import read_table
 from baselines.linking.offsets import Query
 from baselines.linking.queries import Draft
@@ -105,12 +106,18 @@ def nerel_base(train: Iterable[Article], others: Iterable[Article]) -> list[Entr
 def read_ccks(path: Path) -> Iterator[Draft]:
     for where, record in read_jsonl(path):
         with expecting('"text_id", "text" and "mention_data"', where):
-            draft = Draft(str(record["text_id"]), where, record["text"])
+            draft = Draft(str(record["text_id"]), where, _string(record["text"]))
             for number, mention in enumerate(record["mention_data"], start=1):
-                name, start = mention["mention"], int(mention["offset"])
+                name, start = _string(mention["mention"]), int(mention["offset"])
                 draft.queries.append(Query(str(number), name, start, start + len(name), where))
-                draft.gold[str(number)] = Link(entity_id(mention["kb_id"]), place=where)
+                draft.gold[str(number)] = Link(entity_id(str(mention["kb_id"])), place=where)
         yield draft
+
+
+def _string(value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError
+    return value
 
 
 def ccks_base(train: Examples[Document, Links]) -> list[Entry]:

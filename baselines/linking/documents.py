@@ -3,44 +3,59 @@
 import json
 import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
-from baselines.core.files import is_jsonl, read_jsonl, write_jsonl
-from baselines.core.ids import Checklist, Ids, json_id
+from baselines.core.ids import Checklist, Ids, StreamedIds, json_id
 from baselines.core.interfaces import Examples
+from baselines.core.records import is_jsonl, read_jsonl
+from baselines.core.writing import write_jsonl
 from baselines.linking.offsets import Query, locate
 from baselines.linking.queries import Draft, read_weibos
 from baselines.linking.records import NIL, Candidate, Document, Link, Links, entity_id, query_id
 
 MENTION_EXAMPLE = '{"id": "1", "start": 0, "stop": 4, "entity": "Q1"}'
 WEIBO_PREFIX = "weibo-"
+REPAIRS_SHOWN = 10
 
 log = logging.getLogger(__name__)
 
 
 def read_examples(path: Path) -> Examples[Document, Links]:
+    return _collect(stream(path))
+
+
+def check_spans(drafts: Iterable[Draft]) -> Examples[Document, Links]:
+    return _collect(_checked(drafts))
+
+
+def stream(path: Path) -> Iterator[tuple[Document, Links]]:
+    """Yield each document with its gold."""
     if is_jsonl(path):
-        return check_spans(_drafts(path))
+        return _checked(_drafts(path))
     drafts = read_weibos(path)
     numbered = all(draft.id.isdigit() for draft in drafts)  # the guideline submits id="1" as weibo-1
-    return check_spans(drafts, WEIBO_PREFIX if numbered else "")
+    return _checked(drafts, WEIBO_PREFIX if numbered else "")
 
 
-def check_spans(drafts: Iterable[Draft], id_prefix: str = "") -> Examples[Document, Links]:
-    ids, documents, gold, repairs = Ids(), [], {}, []
-    for draft in drafts:
-        ids.add(draft.id, draft.place)
-        mentions, repaired = locate(draft.text or "", draft.queries)
-        documents.append(Document(draft.id, draft.text or "", mentions, id_prefix))
-        repairs += repaired
-        if draft.gold:
-            gold[draft.id] = draft.gold
+def _collect(labelled: Iterable[tuple[Document, Links]]) -> Examples[Document, Links]:
+    pairs = list(labelled)
+    return Examples([document for document, _ in pairs], {d.id: gold for d, gold in pairs if gold})
+
+
+def _checked(drafts: Iterable[Draft], id_prefix: str = "") -> Iterator[tuple[Document, Links]]:
+    repairs, shown = 0, list[str]()
+    with closing(StreamedIds()) as ids:
+        for draft in drafts:
+            ids.add(draft.id, draft.place)
+            mentions, repaired = locate(draft.text or "", draft.queries)
+            repairs, shown = repairs + len(repaired), [*shown, *repaired][:REPAIRS_SHOWN]
+            yield Document(draft.id, draft.text or "", mentions, id_prefix), draft.gold
     if repairs:
-        log.warning("Repaired %d spans that did not hold their names:", len(repairs))
-        log.warning("\n".join(f"  {repair}" for repair in [*repairs[:10], *["..."][: len(repairs) > 10]]))
-    return Examples(documents, gold)
+        log.warning("Repaired %d spans that did not hold their names:", repairs)
+        log.warning("\n".join(f"  {repair}" for repair in shown + ["..."] * (repairs > len(shown))))
 
 
 def read_links(path: Path, documents: Sequence[Document], ids: Checklist) -> Iterator[tuple[str, str, Link]]:
@@ -68,19 +83,19 @@ def _predicted(id: str, mention: Mapping[str, Any], wanted: list[int] | None, wh
     return link
 
 
-def write_links(path: Path, documents: Sequence[Document], links: Mapping[str, Links]) -> None:
+def write_links(path: Path, answers: Iterable[tuple[Document, Links]]) -> None:
     """Write each document's mentions, with the links of those that have one."""
 
-    def linked(document: Document) -> Iterator[dict[str, Any]]:
+    def linked(document: Document, links: Links) -> Iterator[dict[str, Any]]:
         for mention in document.mentions:
             record: dict[str, Any] = mention._asdict()
-            if link := links.get(document.id, {}).get(mention.id):
+            if link := links.get(mention.id):
                 record["entity"] = link.entity
                 if link.candidates is not None:
                     record["candidates"] = [candidate._asdict() for candidate in link.candidates]
             yield record
 
-    write_jsonl(path, ({"id": d.id, "text": d.text, "mentions": list(linked(d))} for d in documents))
+    write_jsonl(path, ({"id": d.id, "text": d.text, "mentions": list(linked(d, own))} for d, own in answers))
 
 
 def _drafts(path: Path) -> Iterator[Draft]:
@@ -125,11 +140,11 @@ def _link(mention: Mapping[str, Any], where: str) -> Link | None:
     entity, listed = entity_id(json_id(mention["entity"], where, "entity")), mention.get("candidates")
     try:
         candidates = None if listed is None else tuple(_candidate(**fields) for fields in listed)
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         example = json.dumps([{"entity": "Q1", "score": 0.9}, {"entity": NIL, "score": 0.1}])
         raise UserError(f'{where}: cannot read "candidates". Write them like {example}.') from None
     return Link(entity, candidates, where)
 
 
 def _candidate(entity: object, name: str = "", score: float = 0, match: float = 0, **_: object) -> Candidate:
-    return Candidate(entity_id(str(entity)), name, float(score), float(match))
+    return Candidate(entity_id(str(entity)), str(name), float(score), float(match))

@@ -6,7 +6,8 @@ import sys
 from pathlib import Path
 from typing import Self
 
-from baselines.core.files import read_lines, write_jsonl
+from baselines.core.reading import read_lines
+from baselines.core.writing import write_jsonl
 from baselines.linking.keys import keys, unqualified
 from baselines.linking.records import Assertion, Base, Entry
 from baselines.linking.search import NgramIndex

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from baselines.core.errors import UserError, place, some
-from baselines.core.files import read_text
+from baselines.core.reading import read_text
 from baselines.linking import markup
 from baselines.linking.offsets import Query
 from baselines.linking.records import Link, Links, entity_id

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from baselines.core.files import digest
+from baselines.core.digests import digest
 
 NIL = "NIL"
 

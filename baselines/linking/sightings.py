@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
 
-from baselines.core.files import read_lines, write_jsonl
 from baselines.core.interfaces import Examples
+from baselines.core.reading import read_lines
+from baselines.core.writing import write_jsonl
 from baselines.linking.keys import key
 from baselines.linking.records import Document, Links
 from baselines.linking.search import NgramIndex

@@ -1,14 +1,13 @@
 """NLPCC's submission, and matching any file's links to the queries."""
 
-import csv
-import io
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from pathlib import Path
 
 from baselines.core.errors import UserError
-from baselines.core.files import is_jsonl, write_text
 from baselines.core.ids import Checklist
-from baselines.core.tables import read_table
+from baselines.core.records import is_jsonl
+from baselines.core.tables import read_table, write_table
 from baselines.linking import documents as jsonl
 from baselines.linking.records import Document, Link, Links, entity_id, query_id
 
@@ -40,14 +39,7 @@ def _read_links(path: Path, ids: Checklist) -> Iterator[tuple[str, str, Link]]:
         yield row["doc_id"].strip(), row["name_id"].strip(), Link(entity_id(row["kb_id"]), place=where)
 
 
-def write(
-    path: Path, documents: Sequence[Document], predictions: Mapping[str, Links], system_id: str
-) -> None:
-    table = io.StringIO()
-    writer = csv.writer(table, delimiter="\t", lineterminator="\n")
-    writer.writerow(HEADER)
-    queries = ((document, mention) for document in documents for mention in document.mentions)
-    for number, (document, mention) in enumerate(queries, start=1):
-        entity = predictions[document.id][mention.id].entity
-        writer.writerow((number, system_id, document.id_prefix + document.id, mention.id, entity))
-    write_text(path, table.getvalue(), ".tsv")
+def write(path: Path, answers: Iterable[tuple[Document, Links]], system_id: str) -> None:
+    queries = ((d.id_prefix + d.id, m.id, links[m.id].entity) for d, links in answers for m in d.mentions)
+    rows = ((number, system_id, *query) for number, query in enumerate(queries, start=1))
+    write_table(path, chain([HEADER], rows), ".tsv")

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from baselines.core.files import names_jsonl
-from baselines.core.interfaces import Examples, Rows, Task
+from baselines.core.interfaces import Examples, Rows, StreamedTask
+from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
 from baselines.linking import documents, submission
 from baselines.linking.bases import read_base
@@ -13,7 +13,7 @@ from baselines.linking.records import NIL, Base, Document, Links
 from baselines.linking.review import review
 
 
-class LinkingTask(Task[Document, Links]):
+class LinkingTask(StreamedTask[Document, Links]):
     metric = Accuracy()
     formats = ("tsv", "jsonl")
     needs_base, takes_zip = True, False
@@ -26,14 +26,14 @@ class LinkingTask(Task[Document, Links]):
         super().__init__(name)
         self._system_id = system_id
 
-    def read_inputs(self, path: Path) -> Examples[Document, Links]:
-        return Examples(documents.read_examples(path).inputs)
+    def stream_inputs(self, path: Path) -> Iterable[Document]:
+        return (document for document, _ in documents.stream(path))
 
     def read_examples(self, path: Path) -> Examples[Document, Links]:
         return documents.read_examples(path)
 
     def write_examples(self, path: Path, examples: Examples[Document, Links]) -> None:
-        documents.write_links(path, examples.inputs, examples.gold)
+        documents.write_links(path, ((d, examples.gold.get(d.id, {})) for d in examples.inputs))
 
     def read_base(self, path: Path) -> Base:
         return read_base(path)
@@ -49,13 +49,11 @@ class LinkingTask(Task[Document, Links]):
     def format_for(self, output: Path) -> str:
         return "jsonl" if names_jsonl(output) else "tsv"
 
-    def write_predictions(
-        self, path: Path, examples: Examples[Document, Links], predictions: Mapping[str, Links], format: str
-    ) -> None:
+    def write_stream(self, path: Path, answers: Iterable[tuple[Document, Links]], format: str) -> None:
         if format == "jsonl":
-            documents.write_links(path, examples.inputs, predictions)
+            documents.write_links(path, answers)
         else:
-            submission.write(path, examples.inputs, predictions, self._system_id)
+            submission.write(path, answers, self._system_id)
 
     def show(self, record: Document, prediction: Links) -> str:
         lines = [record.text]

@@ -1,14 +1,14 @@
 """BIO tags, which exist only inside readers and models."""
 
+import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Collection, Iterable, Sequence
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
 
 from baselines.ner.spans import Bounds, Span, Spans, to_character_spans
 
 OUTSIDE = "O"
+TAG = re.compile(r"O|[BIESLU][-_]\S(?:.*\S)?", re.IGNORECASE)
 
 
 def tag_set(types: Iterable[str]) -> list[str]:
@@ -27,33 +27,21 @@ def spans_to_tags(spans: Iterable[Span], tokens: Sequence[Bounds]) -> list[str]:
 
 
 def tags_to_spans(tags: Sequence[str], tokens: Sequence[Bounds]) -> Spans:
-    """Read BIO and IOB1 alike: an I- tag that continues nothing opens a span."""
+    """Read BIO, IOB1, BIOES and BILOU alike: a tag that has nothing to continue opens a span."""
     spans: list[Span] = []
+    unfinished = None
     for index, tag in enumerate(tags):
-        prefix, _, type = tag.partition("-")
-        if prefix == "I" and spans and (spans[-1].stop, spans[-1].type) == (index, type):
+        prefix, type = tag[0].upper(), tag[2:]
+        if prefix in "IEL" and type.lower() == unfinished:
             spans[-1] = spans[-1]._replace(stop=index + 1)
-        elif tag != OUTSIDE:
+        elif prefix != OUTSIDE:
             spans.append(Span(index, index + 1, type))
+        unfinished = type.lower() if prefix in "BI" else None
     return to_character_spans(spans, tokens)
 
 
-def best_tags(scores: NDArray[np.float32], tags: Sequence[str], fresh: Collection[int] = ()) -> list[str]:
-    """Find the well-formed sequence with the highest sum of `scores` (tokens, tags), by Viterbi's method.
-
-    No span runs on into a token of `fresh`.
-    """
-    opens = np.array([not tag.startswith("I-") for tag in tags])
-    follows = opens | np.array([[before[2:] == tag[2:] for tag in tags] for before in tags])  # (before, tag)
-    totals = np.zeros(len(tags))
-    pointers = np.empty(scores.shape, int)
-    for index, row in enumerate(scores):
-        allowed = opens if index == 0 or index in fresh else follows
-        paths = np.where(allowed, totals[:, None], -np.inf)
-        pointers[index] = paths.argmax(0)
-        totals = paths.max(0) + row
-    best, backwards = int(totals.argmax()), []
-    for row in pointers[::-1]:
-        backwards.append(tags[best])
-        best = row[best]
-    return backwards[::-1]
+def join(words: Sequence[str], tags: Sequence[str], start: int = 0) -> tuple[str, Spans]:
+    """Make a text of tagged words, with a space between them. Its offsets begin at `start`."""
+    starts = accumulate((len(word) + 1 for word in words), initial=start)
+    tokens = [(first, first + len(word)) for first, word in zip(starts, words, strict=False)]
+    return " ".join(words), tags_to_spans(tags, tokens)

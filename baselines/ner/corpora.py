@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate
 from pathlib import Path
 
 from baselines.core.errors import UserError, expecting
-from baselines.core.files import read_jsonl, read_lines, read_text
-from baselines.ner.bio import tags_to_spans
+from baselines.core.reading import read_lines, read_text
+from baselines.core.records import read_jsonl
+from baselines.ner import bio, brat
 from baselines.ner.spans import (
     Document,
     Span,
@@ -51,18 +51,7 @@ def read_factru(text_file: Path) -> Labelled:
 
 def read_collection5_brat(annotation_file: Path) -> Labelled:
     text = read_text(annotation_file.with_suffix(".txt"))
-    spans = []
-    for where, line in read_lines(annotation_file):
-        with expecting("an id, a type, a start, a stop and the entity's text", where):
-            _, type, start, stop, *surface = line.split()
-            span = _inside(Span(int(start), int(stop), type), text, where)
-        if text[span.start : span.stop].split() != surface:
-            raise UserError(
-                f"{where}: the text at {start}-{stop} is {text[span.start : span.stop]!r}, not "
-                f"{' '.join(surface)!r}. Offsets count both characters of CRLF: restore the text's line ends."
-            )
-        spans.append(span)
-    return _finish_collection5(annotation_file.stem, text, spans)
+    return _finish_collection5(annotation_file.stem, text, brat.read_spans(annotation_file, text))
 
 
 def read_collection5_dump(path: Path) -> Iterator[Labelled]:
@@ -109,10 +98,7 @@ def read_wikiner(path: Path) -> Iterator[Labelled]:
 
 
 def _join(rows: Sequence[tuple[str, str]]) -> tuple[str, Spans]:
-    words, tags = [word for word, _ in rows], [tag for _, tag in rows]
-    starts = accumulate((len(word) + 1 for word in words), initial=0)
-    tokens = [(start, start + len(word)) for start, word in zip(starts, words, strict=False)]
-    return " ".join(words), tags_to_spans(tags, tokens)
+    return bio.join([word for word, _ in rows], [tag for _, tag in rows])
 
 
 def _tag(tag: str) -> str:

@@ -1,35 +1,37 @@
-"""The files that users bring and take: JSON Lines, plain text, and factRuEval's submission."""
+"""The files that users bring and take. Each kind that is read becomes records like those of JSON Lines."""
 
 import json
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from baselines.core.errors import UserError, some
-from baselines.core.files import plain_name, read_jsonl, read_text, staged, write_jsonl
-from baselines.core.ids import Checklist, Ids, json_id
+from baselines.core.errors import OnError, UserError, fail, some
+from baselines.core.ids import Checklist, Ids, StreamedIds, json_id
 from baselines.core.interfaces import Examples
+from baselines.core.reading import CLUTTER, plain_name, read_lines, read_text
+from baselines.core.records import Record, is_jsonl, read_jsonl
+from baselines.core.writing import staged, write_jsonl
+from baselines.ner import brat, conll, tokenized
 from baselines.ner.spans import Document, Span, Spans
 
 SPAN_EXAMPLE = '{"start": 0, "stop": 6, "type": "LOC"}'
+FACTRU_TYPES = {"per", "loc", "org"}
 
 log = logging.getLogger(__name__)
 
 
-def read_plain(path: Path) -> list[Document]:
-    """Read a text file as one document, or each .txt file of a folder. The file's stem is the id."""
-    texts = (file for file in sorted(path.glob("*")) if plain_name(file).suffix.lower() == ".txt")
-    ids, documents = Ids(), []
-    for file in texts if path.is_dir() else [path]:
-        documents.append(Document(plain_name(file).stem, read_text(file)))
-        ids.add(documents[-1].id, str(file))
-    return documents
-
-
-def read_documents(path: Path) -> list[Document]:
-    return [document for _, document, _ in _documents(path)]
+def stream_documents(path: Path) -> Iterator[Document]:
+    """Plain text is one document, and a folder has one in each .txt file. The file's stem is the id."""
+    if not _is_plain(path):
+        yield from (document for _, document, _ in _documents(path))
+        return
+    ids, files = Ids(), sorted(path.glob("*")) if path.is_dir() else [path]
+    for file in (file for file in files if _names_text(file) and not CLUTTER.search(file.name)):
+        ids.add(id := plain_name(file).stem, str(file))
+        yield Document(id, read_text(file))
 
 
 def read_examples(path: Path) -> Examples[Document, Spans]:
@@ -48,10 +50,10 @@ def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Spa
     texts = {document.id: document.text for document in documents}
     predictions = {}
     with Checklist(texts, path) as ids:
-        for number, (where, record) in enumerate(read_jsonl(path, ids.note), start=1):
+        for number, (where, record) in enumerate(_records(path, ids.note), start=1):
             with ids.row():
                 ids.add(id := json_id(record.get("id", number), where), where)
-                predictions[id] = predicted_spans(record, texts[id], where)
+                predictions[id] = predicted_spans(tokenized.with_text(record, where), texts[id], where)
     return predictions
 
 
@@ -64,37 +66,63 @@ def predicted_spans(record: Mapping[str, Any], text: str, where: str) -> Spans:
     return _spans(record, text, where)
 
 
-def write_documents(path: Path, documents: Sequence[Document], spans: Mapping[str, Spans]) -> None:
-    """Write each document, with its spans if `spans` has it."""
-    listed = {id: {"spans": [span._asdict() for span in own]} for id, own in spans.items()}
-    write_jsonl(path, ({"id": d.id, "text": d.text, **listed.get(d.id, {})} for d in documents))
+def write_documents(path: Path, answers: Iterable[tuple[Document, Spans | None]]) -> None:
+    def record(document: Document, spans: Spans | None) -> Record:
+        listed = {} if spans is None else {"spans": [span._asdict() for span in spans]}
+        return {"id": document.id, "text": document.text, **listed}
+
+    write_jsonl(path, (record(*answer) for answer in answers))
 
 
-def write_factru(folder: Path, documents: Sequence[Document], predictions: Mapping[str, Spans]) -> None:
+def write_factru(folder: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
     """Write `book_N.task1` for each document, with lines of `per|loc|org start length`."""
-    types = {span.type.lower() for spans in predictions.values() for span in spans}
-    if others := sorted(types - {"per", "loc", "org"}):
-        raise UserError(f"factRuEval takes only PER, LOC and ORG, not {some(others)}. Use format=jsonl.")
     names, earlier = Ids(), {file.name for file in folder.glob("*.task1")}
     with staged(folder) as draft:
         draft.mkdir()
-        for document in documents:
+        for document, spans in answers:
+            if others := sorted({span.type.lower() for span in spans} - FACTRU_TYPES):
+                raise UserError(
+                    f"factRuEval takes only PER, LOC and ORG, not {some(others)}. Use format=jsonl."
+                )
             name = f"{PurePosixPath(document.id).name}.task1"
             names.add(name, f"document {document.id!r}")
             earlier.discard(name)
-            lines = [f"{type.lower()} {a} {b - a}\n" for a, b, type in predictions[document.id]]
+            lines = [f"{type.lower()} {a} {b - a}\n" for a, b, type in spans]
             (draft / name).write_text("".join(lines), encoding="utf-8", newline="")
     if earlier:
         log.warning("%s also holds %s of an earlier submission.", folder, some(sorted(earlier)))
 
 
-def _documents(path: Path) -> Iterator[tuple[str, Document, dict[str, Any]]]:
-    ids = Ids()
-    for number, (where, record) in enumerate(read_jsonl(path), start=1):
-        ids.add(id := json_id(record.get("id", number), where), where)
-        if not isinstance(record.get("text"), str):
-            raise UserError(f'{where}: no "text" string. Write {{"id": "1", "text": "...", "spans": [...]}}.')
-        yield where, Document(id, record["text"]), record
+def _names_text(path: Path) -> bool:
+    return plain_name(path).suffix.lower() == ".txt"
+
+
+def _is_plain(path: Path) -> bool:
+    if path.is_dir():
+        return not (tokenized.names_dataset(path) or brat.files(path, ".ann"))
+    return _names_text(path) and not (is_jsonl(path) or conll.is_conll(path))
+
+
+def _records(path: Path, on_error: OnError = fail) -> Iterable[tuple[str, Record]]:
+    if tokenized.names_dataset(path):
+        return tokenized.read_dataset(path)
+    if path.is_dir():
+        return brat.read_folder(path)
+    return (
+        read_jsonl(path, on_error) if is_jsonl(path) or not any(read_lines(path)) else conll.read_conll(path)
+    )
+
+
+def _documents(path: Path) -> Iterator[tuple[str, Document, Record]]:
+    with closing(StreamedIds()) as ids:
+        for number, (where, given) in enumerate(_records(path), start=1):
+            record = tokenized.with_text(given, where)
+            ids.add(id := json_id(record.get("id", number), where), where)
+            if not isinstance(record.get("text"), str):
+                raise UserError(
+                    f'{where}: no "text" string. Write {{"id": "1", "text": "...", "spans": [...]}}.'
+                )
+            yield where, Document(id, record["text"]), record
 
 
 def _spans(record: Mapping[str, Any], text: str, where: str) -> Spans:

@@ -8,7 +8,7 @@ from typing import Any
 from huggingface_hub import ModelCardData
 
 from baselines.core.evaluation import SavedEvaluation
-from baselines.core.files import read_text
+from baselines.core.reading import read_text
 from baselines.reporting.rendering import render
 
 # The end of an architecture's name, and the Hub's name for what it does.

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import yaml
 
 from baselines.core.evaluation import Evaluation
-from baselines.core.files import write_json, write_text, write_zip
 from baselines.core.interfaces import Examples, Task
+from baselines.core.writing import write_json, write_text, write_zip
 from baselines.reporting.rendering import render
 
 PACKAGE = Path(__file__).parents[1]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from baselines.core.files import write_text
+from baselines.core.writing import write_text
 from baselines.reporting import tables
 from baselines.reporting.leaderboard import Board
 from baselines.reporting.rendering import render

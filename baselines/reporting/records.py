@@ -8,7 +8,8 @@ from typing import Any
 import yaml
 
 from baselines.core.errors import UserError
-from baselines.core.files import read_text, write_text
+from baselines.core.reading import read_text
+from baselines.core.writing import write_text
 from baselines.reporting.leaderboard import OUTPUT, PUBLISHED, RECORDED, Entry
 
 FORMAT_VERSION = 1

@@ -12,8 +12,9 @@ from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation
-from baselines.core.files import file_to_read, read_text, write_json
 from baselines.core.ids import Problems
+from baselines.core.reading import file_to_read, read_text
+from baselines.core.writing import write_json
 
 MAX_PROBLEMS = 200
 

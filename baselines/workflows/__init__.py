@@ -9,7 +9,7 @@ from baselines.core.errors import Interrupted, UserError
 from baselines.workflows.bundle import bundle
 from baselines.workflows.compare import compare
 from baselines.workflows.export import export
-from baselines.workflows.inference import predict
+from baselines.workflows.prediction import predict
 from baselines.workflows.report import report
 from baselines.workflows.reproduce import reproduce
 from baselines.workflows.scoring import evaluate

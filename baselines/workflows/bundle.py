@@ -7,11 +7,12 @@ from typing import Any
 
 from baselines.core.errors import UserError, require_number
 from baselines.core.evaluation import TRAINED_ON
-from baselines.core.files import read_text
+from baselines.core.reading import read_text
 from baselines.core.run import Run
 from baselines.reporting import codabench
 from baselines.reporting.codabench import Competition, Phase
-from baselines.workflows.config import Config, configure, named_settings
+from baselines.workflows.composition import configure, named_settings
+from baselines.workflows.config import Config
 from baselines.workflows.data import (
     AnyExamples,
     AnyTask,

@@ -8,9 +8,9 @@ from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.evaluation import TRAINED_ON, SavedEvaluation
-from baselines.core.files import write_json
+from baselines.core.writing import write_json
 from baselines.reporting import resampling
-from baselines.workflows.config import configure_around, named_settings
+from baselines.workflows.composition import configure_around, named_settings
 from baselines.workflows.outputs import check_output
 from baselines.workflows.systems import System, metric_of, read_systems, score_anew
 

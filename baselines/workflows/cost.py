@@ -11,7 +11,8 @@ from baselines.core.errors import UserError
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.run import Run
 from baselines.workflows import provenance
-from baselines.workflows.config import build, configure
+from baselines.workflows.composition import configure
+from baselines.workflows.config import build
 from baselines.workflows.data import read_inputs
 from baselines.workflows.inference import predictor
 from baselines.workflows.overrides import from_keywords

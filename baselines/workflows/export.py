@@ -10,11 +10,12 @@ import yaml
 
 from baselines.core.errors import UserError
 from baselines.core.evaluation import SavedEvaluation
-from baselines.core.files import require_new_folder, staged, write_text
 from baselines.core.run import Run
+from baselines.core.writing import require_new_folder, staged, write_text
 from baselines.reporting.card import model_card
 from baselines.workflows import hub
-from baselines.workflows.config import Config, configure_alone, leaves, set_leaf, stored_config
+from baselines.workflows.composition import configure_alone
+from baselines.workflows.config import Config, leaves, set_leaf, stored_config
 from baselines.workflows.overrides import MODEL_KEYS, READ_PATHS, WRITTEN_PATHS, parse
 
 OWN_FILES = ("README.md", "run.json", "config.yaml", "metrics.jsonl")

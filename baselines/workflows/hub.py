@@ -7,9 +7,9 @@ from pathlib import Path
 
 import yaml
 
+from baselines.core.catalog import options, target_of
 from baselines.core.errors import UserError
-from baselines.core.files import read_text
-from baselines.workflows.catalog import options, target_of
+from baselines.core.reading import read_text
 
 HUB_ID = re.compile(r"(\w[\w.-]*)/(\w[\w.-]*)(?:@(\S+))?", re.ASCII)
 CODE = ["*.py", "*.pkl", "*.pickle", "*.bin", "*.pt", "*.pth"]  # an export of ours has none of these

@@ -1,4 +1,4 @@
-"""`predict`, and making a config's baseline ready to answer."""
+"""Making a config's baseline ready to answer."""
 
 import logging
 import os
@@ -7,39 +7,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import UserError, unknown
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
 from baselines.core.run import Run
-from baselines.workflows.config import Config, build, configure
-from baselines.workflows.data import AnyTask, Part, check_gold, read_base, read_inputs
-from baselines.workflows.outputs import check_output
+from baselines.workflows.config import Config, build
+from baselines.workflows.data import AnyTask, Part, check_gold, read_base
 
 Predictor = Callable[[Sequence[Any]], dict[str, Any]]
 
 log = logging.getLogger(__name__)
-
-
-def predict(*overrides: str, **keywords: object) -> dict[str, Any]:
-    """Give a prediction for each input, by id. With `output`, also write them in the task's format."""
-    return predict_with(configure("predict", overrides, keywords))
-
-
-def predict_with(config: Config, *, show: bool = False) -> dict[str, Any]:
-    task = build(config["task"])
-    format = config["format"] or task.format_for(Path(config["output"] or ""))
-    if format not in task.formats:
-        raise unknown("format", format, task.formats)
-    check_output(config, is_folder=format in task.folder_formats)
-    examples = read_inputs(config, task)
-
-    predictions = predictor(config, task, examples.inputs)(examples.inputs)
-    if is_main_process() and config["output"]:
-        task.write_predictions(Path(config["output"]), examples, predictions, format)
-        log.info("Wrote %s", config["output"])
-    elif is_main_process() and show:
-        for record in examples.inputs:
-            print(task.show(record, predictions[record.id]))
-    return predictions
 
 
 def is_main_process() -> bool:

@@ -2,13 +2,20 @@
 
 from pathlib import Path
 
-from baselines.core.errors import UserError
-from baselines.core.files import require_writable
+from baselines.core.errors import UserError, unknown
 from baselines.core.run import Run
+from baselines.core.writing import require_writable
 from baselines.workflows.config import Config, leaves, stored_config
+from baselines.workflows.data import AnyTask
 from baselines.workflows.overrides import READ_PATHS
 
 DATA_FOLDERS = ("dataset.path", "input", "gold")
+
+
+def choose_format(task: AnyTask, name: str) -> str:
+    if name not in task.formats:
+        raise unknown("format", name, task.formats)
+    return name
 
 
 def check_output(config: Config, *, is_folder: bool = False) -> None:

@@ -12,6 +12,7 @@ from hydra.errors import HydraException
 
 from baselines.core.errors import UserError
 
+RUN_KEYS = ("resume", "init_from", "run")
 WRITTEN_PATHS = ("run_dir", "output")
 READ_PATHS = (
     *("train_file", "dev_file", "init_from", "resume"),

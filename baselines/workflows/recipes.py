@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from baselines.core.catalog import options
 from baselines.core.errors import UserError, unknown
 from baselines.reporting.records import OURS, Record, read_records
-from baselines.workflows.catalog import options
-from baselines.workflows.config import configure
+from baselines.workflows.composition import configure
 
 RECIPE = ("system", "experiment", "output", "train", "evaluate", "tolerance", "note")
 ByTask = dict[str, list[Record]]

@@ -6,16 +6,19 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from baselines.core.digests import digest
 from baselines.core.errors import UserError, require_number, unknown
 from baselines.core.evaluation import SavedEvaluation
-from baselines.core.files import digest, read_jsonl, require_writable
+from baselines.core.records import read_jsonl
 from baselines.core.run import Run
+from baselines.core.writing import require_writable
 from baselines.reporting import pages, records, resampling
 from baselines.reporting.leaderboard import MEASURED, Board, Curve, Entry, by_signature
 from baselines.workflows import cost
-from baselines.workflows.config import Config, configure_around, leaves, named_settings, stored_config
+from baselines.workflows.composition import configure_around, named_settings
+from baselines.workflows.config import Config, leaves, stored_config
+from baselines.workflows.run_folders import FREE_ON_RESUME
 from baselines.workflows.systems import System, metric_of, read_systems
-from baselines.workflows.training import FREE_ON_RESUME
 
 # Runs that differ in these alone are seeds of one system.
 SEED_KEYS = {"seed", "baseline.seed", *FREE_ON_RESUME} - {"train_file", "dataset.path", "baseline.corpus"}

@@ -6,20 +6,24 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from baselines.core.digests import digest
 from baselines.core.errors import UserError, require_number, unknown
 from baselines.core.evaluation import CROSS_VALIDATED, SavedEvaluation
-from baselines.core.files import digest, read_text, write_json
+from baselines.core.reading import read_text
 from baselines.core.run import Run
 from baselines.core.sources import Source
+from baselines.core.writing import write_json
 from baselines.reporting import records, resampling
 from baselines.reporting.records import Record
 from baselines.workflows import cost, provenance
-from baselines.workflows.config import Config, as_list, configure, configure_around, leaves, stored_config
+from baselines.workflows.composition import configure, configure_around
+from baselines.workflows.config import Config, as_list, leaves, stored_config
 from baselines.workflows.overrides import from_keywords
 from baselines.workflows.recipes import choose
+from baselines.workflows.run_folders import FREE_ON_RESUME
 from baselines.workflows.scoring import score
 from baselines.workflows.systems import metric_of
-from baselines.workflows.training import FREE_ON_RESUME, train
+from baselines.workflows.training import train
 
 WITHIN, OUTSIDE, UNRECORDED, FAILED = "within tolerance", "OUT OF TOLERANCE", "not recorded", "FAILED"
 INCOMPARABLE = "OTHER SIGNATURE"

@@ -3,7 +3,8 @@
 from typing import Any
 
 from baselines.core.errors import UserError, require_number
-from baselines.workflows.config import build, configure
+from baselines.workflows.composition import configure
+from baselines.workflows.config import build
 from baselines.workflows.inference import open_trained
 
 

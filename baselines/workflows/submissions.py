@@ -5,14 +5,15 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import UserError, some, unknown
-from baselines.core.files import write_zip
+from baselines.core.errors import UserError, some
 from baselines.core.ids import Problem, Problems
 from baselines.core.interfaces import Examples
-from baselines.workflows.config import Config, build, configure
+from baselines.core.writing import write_zip
+from baselines.workflows.composition import configure
+from baselines.workflows.config import Config, build
 from baselines.workflows.data import AnyExamples, AnyTask, read_base, read_inputs
 from baselines.workflows.inference import predictor
-from baselines.workflows.outputs import check_output
+from baselines.workflows.outputs import check_output, choose_format
 
 log = logging.getLogger(__name__)
 
@@ -38,9 +39,7 @@ def pack(*overrides: str, **keywords: object) -> Path:
     config = configure("pack", overrides, keywords)
     task = build(config["task"])
     official = build(config["dataset"]).submission_format if config["dataset"] else None
-    format = config["format"] or official or task.formats[0]
-    if format not in task.formats:
-        raise unknown("format", format, task.formats)
+    format = choose_format(task, config["format"] or official or task.formats[0])
     config["output"] = config["output"] or f"submission.{'zip' if task.takes_zip else format}"
     output = Path(config["output"])
     if task.takes_zip and output.suffix.lower() != ".zip":

@@ -7,6 +7,7 @@ import tempfile
 import time
 import uuid
 from collections.abc import Callable, Sequence
+from importlib.util import find_spec
 from pathlib import Path
 from unittest.mock import patch
 
@@ -16,7 +17,7 @@ from hydra.core.override_parser.types import Override
 from hydra.errors import HydraException
 
 from baselines.core.errors import UserError
-from baselines.core.files import plain_name
+from baselines.core.reading import plain_name
 from baselines.workflows.overrides import parse, quote
 
 log = logging.getLogger(__name__)
@@ -33,15 +34,15 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[str]], None]) -> Non
     swept = [str(o.input_line).split("=", 1) for o in overrides if o not in for_hydra + fixed]
     aliases = {key: "+" + key.lstrip("+").replace(".", "-") for key, _ in swept}
     keys = {alias: key for key, alias in aliases.items()}
-    group = (
-        os.environ.get("WANDB_RUN_GROUP") or f"sweep-{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
-    )
+    name = f"sweep-{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
+    group = os.environ.get("WANDB_RUN_GROUP") or name
+    typed = [str(override.input_line) for override in fixed]  # a launcher pickles what the job refers to
 
     @hydra.main(version_base="1.3", config_path=None)
     def run_job(_: object) -> None:
         current = HydraConfig.get()
         chosen = [line.split("=", 1) for line in current.overrides.task]
-        own = [_in_job(override, current.job.num) for override in fixed]
+        own = [_in_job(parse(line, aliases={}), current.job.num) for line in typed]
         log.info("Job %s: %s", current.job.num, " ".join(f"{keys[alias]}={value}" for alias, value in chosen))
         try:
             with patch.dict(os.environ, WANDB_RUN_GROUP=group):
@@ -51,8 +52,10 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[str]], None]) -> Non
             raise
 
     with tempfile.TemporaryDirectory() as scratch:  # for the files that Hydra writes whatever it is told
+        launcher = next((str(o.value()) for o in for_hydra if o.key_or_group == "hydra/launcher"), "basic")
+        folder = scratch if launcher == "basic" else _launcher_folder(launcher, name)
         argv = [
-            *(sys.argv[0], "--multirun", f"hydra.sweep.dir={quote(scratch)}"),
+            *(sys.argv[0], "--multirun", f"hydra.sweep.dir={quote(folder)}"),
             *("hydra/job_logging=none", "hydra/hydra_logging=none"),
             *(str(override.input_line) for override in for_hydra),
             *(f"{aliases[key]}={values}" for key, values in swept),
@@ -63,6 +66,15 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[str]], None]) -> Non
                 run_job()
             except HydraException as error:
                 raise UserError(f"Bad sweep: {str(error).strip().splitlines()[0]}") from None
+
+
+def _launcher_folder(launcher: str, sweep_name: str) -> str:
+    """Other machines must see the launcher's files, and its logs must outlast the sweep."""
+    if launcher.startswith("submitit") and find_spec("submitit") is None:
+        raise UserError(f"hydra/launcher={launcher} needs an extra. In a clone, run: pip install '.[slurm]'")
+    folder = str(Path("runs", sweep_name).absolute())
+    log.info("The launcher keeps its logs under %s, unless hydra.sweep.dir= names another folder.", folder)
+    return folder
 
 
 def _in_job(override: Override, number: int) -> str:

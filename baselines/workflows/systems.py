@@ -11,8 +11,10 @@ from baselines.core.errors import UserError
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.run import Run
+from baselines.core.writing import DRAFT_PREFIX
 from baselines.workflows import hub
-from baselines.workflows.config import configure, named_settings, stored_config
+from baselines.workflows.composition import configure, named_settings
+from baselines.workflows.config import stored_config
 from baselines.workflows.data import build_task
 from baselines.workflows.overrides import from_keywords
 from baselines.workflows.scoring import score
@@ -70,7 +72,7 @@ def _find(source: str, trusted: bool) -> Iterator[System]:
     if path.is_file():
         yield System("", path, None)
         return
-    folders = sorted(file.parent for file in path.rglob("run.json") if ".partial-" not in str(file))
+    folders = sorted(file.parent for file in path.rglob("run.json") if DRAFT_PREFIX not in str(file))
     if not folders:
         raise UserError(f"{source} is no file of predictions, and holds no run. Check the path.")
     for folder in [path] if path in folders else folders:

@@ -1,13 +1,15 @@
 """`trim`: a smaller encoder, for the languages that a task needs."""
 
 import json
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
 from baselines.core.errors import UserError, require_number, unknown
-from baselines.core.files import names_jsonl, read_json_records, read_lines, require_new_folder, staged
-from baselines.workflows.config import Config, as_list, configure_alone
+from baselines.core.reading import read_lines
+from baselines.core.records import names_jsonl, read_json_records
+from baselines.core.writing import require_new_folder, share_weights, staged
+from baselines.workflows.composition import configure_alone
+from baselines.workflows.config import Config, as_list
 
 
 def trim(*overrides: str, **keywords: object) -> dict[str, tuple[int, int]]:
@@ -31,8 +33,7 @@ def trim(*overrides: str, **keywords: object) -> dict[str, tuple[int, int]]:
     advice = "Name a Hub id or a model's folder with model=. A run keeps its model in the folder model."
     with staged(output) as draft, pretrained.advising(advice):
         sizes = trimming.trim(config["model"], config["revision"], scripts, _texts(config), draft)
-        for weights in draft.rglob("*.safetensors"):  # safetensors makes them private, whatever the umask
-            shutil.copymode(draft / "config.json", weights)
+        share_weights(draft, like=draft / "config.json")
     return sizes
 
 

@@ -12,13 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
+from baselines.core.digests import digest, file_digest
 from baselines.core.errors import UserError, require_number
-from baselines.core.files import digest, open_text, read_text, staged, write_json
-from baselines.core.sources import cache_folder
+from baselines.core.reading import encoding_of, read_text, stream_lines
+from baselines.core.sources import DATASETS_PREFIX, cache_folder
+from baselines.core.writing import staged, write_json
 from baselines.wsi.text import words
 
 FORMAT_VERSION = 1
-STREAMED = "datasets:"  # as in datasets:wikimedia/wikipedia:20231101.ru
 LINE_END = -1
 BLOCK_TOKENS = 1 << 18
 GENSIM_SENTENCE = 10_000  # it drops the rest of a longer one
@@ -72,22 +73,20 @@ def load_corpus(source: str, *, lemmas: bool, min_count: int, max_words: int | N
 
 
 def _identity(source: str) -> str:
-    if source.startswith(STREAMED):
+    if source.startswith(DATASETS_PREFIX):
         return source
     if not Path(source).is_file():
-        raise UserError(f"corpus={source}: no such file. Name a text file, or {STREAMED}<name>[:<config>].")
-    with open(source, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        raise UserError(f"corpus={source}: no such file. Name a text file, or datasets:<name>[:<config>].")
+    return f"{file_digest(Path(source))} {encoding_of(Path(source))}"
 
 
 def _lines(source: str) -> Iterator[str]:
-    if not source.startswith(STREAMED):
-        with open_text(Path(source), translate_newlines=True) as file:
-            yield from file
+    if not source.startswith(DATASETS_PREFIX):
+        yield from stream_lines(Path(source), translate_newlines=True, any_size=True)
         return
     import datasets  # slow to import
 
-    name, _, config = source.removeprefix(STREAMED).partition(":")
+    name, _, config = source.removeprefix(DATASETS_PREFIX).partition(":")
     try:
         stream = datasets.load_dataset(name, config or None, split="train", streaming=True)
         for record in stream.select_columns("text"):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from transformers import AutoModel
 
 from baselines.core.errors import UserError
-from baselines.engine import pretrained
+from baselines.engine import feeding, pretrained
 from baselines.engine.batching import by_length
 from baselines.engine.runtime import Runtime
 from baselines.wsi.contexts import Passage
@@ -34,8 +34,8 @@ class Encoder:
         if self.model.config.is_encoder_decoder:
             raise UserError(f"{name} has a decoder. Choose an encoder, such as sentence-transformers/LaBSE.")
         self._context, self._batch_size = context, batch_size
-        self._opening, self._closing = pretrained.special_ids(self.tokenizer)
-        most = (pretrained.max_length(self.model, self.tokenizer) - MAX_TARGET_SUBWORDS - SPARE_SUBWORDS) // 2
+        self._opening, self._closing = feeding.special_ids(self.tokenizer)
+        most = (feeding.max_length(self.model, self.tokenizer) - MAX_TARGET_SUBWORDS - SPARE_SUBWORDS) // 2
         if context > most:
             raise UserError(f"baseline.context is {context} subwords, but {name} has room for {most}.")
 
@@ -58,7 +58,7 @@ class Encoder:
         """Yield each sequence's index with its `states`, in no particular order."""
         self.model.to(runtime.device)
         for batch in by_length([len(ids) for ids in sequences], self._batch_size):
-            inputs = pretrained.padded([sequences[index] for index in batch], self.tokenizer, runtime.device)
+            inputs = feeding.padded([sequences[index] for index in batch], self.tokenizer, runtime.device)
             with torch.no_grad(), runtime.autocast():
                 states = self.states(inputs).float().cpu()
             yield from (

@@ -1,18 +1,14 @@
 """The table of the RUSSE 2018 kit, which is input, gold and submission alike."""
 
-import csv
-import io
 import logging
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 from baselines.core.errors import UserError
-from baselines.core.files import write_text
 from baselines.core.ids import Checklist, Ids
 from baselines.core.interfaces import Examples
-from baselines.core.tables import read_table
+from baselines.core.tables import read_table, write_table
 from baselines.wsi.contexts import Context, Sense
 from baselines.wsi.text import clean
 
@@ -76,15 +72,11 @@ def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense
 
 
 def write_submission(path: Path, examples: Examples[Context, Sense], senses: Mapping[str, Sense]) -> None:
-    table = io.StringIO()
-    quoting: Any = csv.QUOTE_ALL if any("\r" in c.text for c in examples.inputs) else csv.QUOTE_MINIMAL
-    writer = csv.writer(table, delimiter="\t", lineterminator="\n", quoting=quoting)  # it misses a bare CR
-    writer.writerow(COLUMNS)
-    writer.writerows(
+    rows = (
         (c.id, c.word, examples.gold.get(c.id, ""), senses.get(c.id, ""), c.positions, c.text)
         for c in examples.inputs
     )
-    write_text(path, table.getvalue(), ".csv")
+    write_table(path, [COLUMNS, *rows], ".csv")
 
 
 def _label(row: Mapping[str, str], id: str, word: str, where: str) -> Sense:

@@ -9,6 +9,7 @@ from gensim.models import KeyedVectors, Word2Vec
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
+from baselines.core.reading import encoding_of
 from baselines.wsi.corpus import Corpus
 from baselines.wsi.text import normalize
 
@@ -25,12 +26,16 @@ def skip_gram(corpus: Corpus, *, epochs: int, **options: Any) -> Any:
 
 def read_vectors(path: Path) -> tuple[list[str], NDArray[np.float32]]:
     """Read word2vec's format, binary if the name has .bin. Tags, as in замок_NOUN, are dropped."""
+    encoding = "utf-8-sig" if encoding_of(path) == "utf-8" else encoding_of(path)
     try:
-        vectors = KeyedVectors.load_word2vec_format(path, binary=".bin" in path.name.lower())
+        vectors = KeyedVectors.load_word2vec_format(
+            path, binary=".bin" in path.name.lower(), encoding=encoding
+        )
     except (OSError, ValueError, EOFError) as error:
         raise UserError(
             f"Could not read the vectors in {path}: {error}\nbaseline.vectors takes what gensim's "
-            "`save_word2vec_format` writes, with .bin in the name if it is binary."
+            "`save_word2vec_format` writes, with .bin in the name if it is binary. "
+            "If it is not UTF-8, name its encoding with encoding=."
         ) from None
     rows: dict[str, int] = {}
     for row, key in enumerate(vectors.index_to_key):

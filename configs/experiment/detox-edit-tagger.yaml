@@ -18,3 +18,4 @@ trainer:
   batch_size: 16
   learning_rate: 8.0e-5
   eval_every_steps: 1000  # more than the run has, so that only the last step is scored
+  quick_dropout: false  # as it was recorded

@@ -15,3 +15,4 @@ baseline:
 trainer:
   max_steps: 500
   learning_rate: 1.0e-4
+  quick_dropout: false  # as it was recorded

@@ -14,3 +14,4 @@ baseline:
 trainer:
   epochs: 1
   learning_rate: 1.5e-4  # a small encoder takes a higher rate
+  quick_dropout: false  # as it was recorded

@@ -16,3 +16,4 @@ trainer:
   learning_rate: 5.0e-4  # a small model and a short run take a higher rate
   schedule: linear
   warmup_fraction: 0.05
+  quick_dropout: false  # as it was recorded

@@ -14,3 +14,4 @@ baseline:
 
 trainer:
   epochs: 1
+  quick_dropout: false  # as it was recorded

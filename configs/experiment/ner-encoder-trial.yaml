@@ -17,3 +17,4 @@ trainer:
   max_steps: 80  # about a fifth of an epoch
   batch_size: 8
   learning_rate: 6.0e-5
+  quick_dropout: false  # as it was recorded

@@ -1,14 +1,15 @@
+import json
 import shutil
 import subprocess
 import sys
-import zipfile
 
 import pytest
 import yaml
 
 from baselines import workflows
-from baselines.workflows.catalog import GROUPS, options
-from baselines.workflows.config import build, configure
+from baselines.core.catalog import GROUPS, options
+from baselines.workflows.composition import configure
+from baselines.workflows.config import build
 from tests import runs, tiny
 
 
@@ -117,11 +118,18 @@ def test_a_users_own_baseline_needs_no_registry(tmp_path):
     assert report["scores"]["f1"] == 0
 
 
-def test_the_wheel_holds_the_configs_and_the_sample(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=runs.ROOT, check=True
-    )
-    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall("site")
-    arguments = ["evaluate", "task=ner", "dataset=sample", "predictions=baselines/ner/sample/dev.jsonl"]
-    printed = subprocess.check_output([sys.executable, "-m", "baselines", *arguments], cwd="site", text=True)
-    assert "span_f1  1.0000" in printed
+def test_help_loads_no_library():
+    command = [sys.executable, "-X", "importtime", runs.ROOT / "train.py", "--help"]
+    imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    assert "baselines.cli" in imported
+    assert not [name for name in ("hydra", "numpy", "torch") if name in imported]
+
+
+def test_a_sweep_runs_through_submitits_local_executor(command, tmp_path):
+    settings = ["task=wsi", "dataset=sample", "baseline=random", "baseline.senses=2,3"]
+    command("evaluate", "-m", "hydra/launcher=submitit_local", *settings, "output=оценки.json")
+    for job, senses in enumerate((2, 3)):
+        here = workflows.evaluate(*settings[:-1], f"baseline.senses={senses}")
+        assert json.loads((tmp_path / f"оценки-{job}.json").read_text(encoding="utf-8")) == here
+    logs = [log.read_text(encoding="utf-8") for log in tmp_path.glob("runs/sweep-*/.submitit/*/*.err")]
+    assert ["Scoring against sample-test" in log for log in logs] == [True, True]

@@ -3,7 +3,8 @@ import gzip
 import pytest
 
 from baselines.core.errors import UserError
-from baselines.core.files import read_lines, read_text, staged
+from baselines.core.reading import read_lines, read_text
+from baselines.core.writing import staged
 
 
 @pytest.mark.parametrize(("name", "pack"), [("a.txt", bytes), ("a.txt.GZ", gzip.compress)])

@@ -7,9 +7,10 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 
-from baselines.core import sources
+from baselines.core import reading, sources
 from baselines.core.errors import UserError
 from baselines.core.sources import Source
+from tests.servers import serving
 
 
 def sha256(text):
@@ -69,3 +70,19 @@ def test_a_changed_copy_is_refused_and_left_alone():
     with pytest.raises(UserError, match="wrong SHA-256"):
         FOLDER.fetch()
     assert changed.read_text() == "edited"
+
+
+@pytest.mark.parametrize(("source", "key"), [(FILE, "FILE_URL"), (FOLDER, "ARCHIVE_URL")])
+def test_a_cut_download_leaves_nothing(source, key, monkeypatch, tmp_path):
+    with serving(lambda method, path, body: (200, b"te", {"Content-Length": 4})) as url:
+        monkeypatch.setattr(sources, key, url)
+        with pytest.raises(UserError, match=r"Could not download.*IncompleteRead"):
+            source.fetch()
+    assert files_under(tmp_path / "data") == []
+
+
+def test_an_archive_past_the_limit_is_not_unpacked(monkeypatch, tmp_path):
+    monkeypatch.setattr(reading, "MAX_UNPACKED_BYTES", 3)
+    with pytest.raises(UserError, match="unpacks to over the limit"):
+        FOLDER.fetch()
+    assert files_under(tmp_path / "data") == []

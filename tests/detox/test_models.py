@@ -135,6 +135,8 @@ def test_a_prompt_is_the_records_own_and_a_comment_stays_text(detox_settings):
     assert ids.count(tokenizer.convert_tokens_to_ids("<|end|>")) == 1
 
 
-def test_a_comment_too_long_for_the_language_model_is_refused(detox_settings, refusal):
+def test_a_comment_too_long_for_the_language_model_stays_as_it_is(detox_settings, caplog):
     settings = [setting for setting in detox_settings["prompted_lm"] if "train_file" not in setting]
-    assert "reads at most 256" in refusal("predict", *settings, f"input={lines('замок ' * 100)}")
+    long, (rude, polite) = "замок " * 99 + "замок", world.pairs()[0]
+    assert workflows.predict(*settings, input=lines(long, rude)) == {"0": long, "1": polite}
+    assert "too long for the model, and stay as they are: '0'" in caplog.text

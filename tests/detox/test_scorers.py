@@ -5,7 +5,7 @@ from baselines.core.errors import UserError
 from baselines.core.run import Run
 from baselines.detox.scorers.corruption import Corrupter
 from baselines.detox.scorers.task import Fluency
-from baselines.workflows.config import configure
+from baselines.workflows.composition import configure
 from baselines.workflows.data import read_training_data
 from tests.detox import world
 

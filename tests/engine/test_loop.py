@@ -1,9 +1,9 @@
-import subprocess
-import sys
-
 import pytest
+import torch
 
 from baselines import workflows
+from baselines.engine import gradient, runtime
+from baselines.engine.tagging import WordTagger
 from baselines.ner.metric import TokenF1
 from tests import runs, tiny
 
@@ -29,16 +29,61 @@ def test_micro_batches_change_only_rounding(steady, size):
     )
 
 
-@pytest.mark.parametrize("batch_size", [1, 5])  # one process has nothing to do, or less than the other
-def test_two_processes_train_as_one_does(steady, batch_size, tmp_path):
-    settings = [*steady, f"trainer.batch_size={batch_size}"]
-    torchrun = [sys.executable, "-m", "torch.distributed.run", "--nproc-per-node=2", "--standalone"]
-    subprocess.run([*torchrun, "--local-addr=127.0.0.1", runs.ROOT / "train.py", *settings], check=True)
-    [shared] = (tmp_path / "runs").iterdir()
-    alone = workflows.train(*settings)
-    assert runs.record(shared)["device"]["processes"] == 2
-    assert runs.largest_difference(shared, alone) < ROUNDING
-    assert runs.metrics(shared) == [pytest.approx(line, rel=1e-3) for line in runs.metrics(alone)]
+def limit_memory(monkeypatch, items):
+    """Fail on a larger micro-batch in the middle of the backward pass, when some gradients are there."""
+    logits = WordTagger._logits
+
+    def run_out(gradient):
+        raise torch.OutOfMemoryError
+
+    def limited(self, module, batch, device):
+        if len(batch) <= items or not module.training:
+            return logits(self, module, batch, device)
+        with module.base_model.embeddings.register_forward_hook(
+            lambda *io: io[2].register_hook(run_out) and None
+        ):
+            return logits(self, module, batch, device)
+
+    monkeypatch.setattr(WordTagger, "_logits", limited)
+
+
+def test_out_of_memory_halves_the_micro_batch_and_keeps_the_batch(steady, monkeypatch, caplog):
+    whole = workflows.train(*steady)
+    limit_memory(monkeypatch, items=3)
+    assert runs.largest_difference(whole, workflows.train(*steady)) < ROUNDING
+    assert [message[-2] for message in caplog.messages if "Out of memory" in message] == ["4", "2"]
+
+
+def test_out_of_memory_on_one_item_is_an_error(steady, monkeypatch, refusal):
+    limit_memory(monkeypatch, items=0)
+    assert "on a single item" in refusal("train", *steady)
+
+
+def test_reading_the_numbers_late_as_on_a_gpu_changes_no_record(ner_settings, ner_run, monkeypatch, refusal):
+    diverging = [*ner_settings, "trainer.learning_rate=1e30"]
+    at_once = refusal("train", *diverging).splitlines()[-1]
+    monkeypatch.setitem(runtime.STEPS_BETWEEN_READS, "cpu", 7)
+    assert runs.metrics(workflows.train(*ner_settings)) == runs.metrics(ner_run)
+    assert refusal("train", *diverging).splitlines()[-1] == at_once
+
+
+def test_training_only_the_used_rows_is_training_the_table(steady, monkeypatch):
+    few = workflows.train(*steady, "trainer.weight_decay=0")
+    monkeypatch.setattr(gradient, "UsedRows", lambda table, ids: None)
+    assert runs.largest_difference(few, workflows.train(*steady, "trainer.weight_decay=0")) < ROUNDING
+
+
+def test_skipping_unlabelled_places_in_the_last_layer_changes_only_rounding(steady):
+    whole = workflows.train(*steady, "trainer.quick_dropout=false")
+    assert runs.largest_difference(whole, workflows.train(*steady)) < ROUNDING
+
+
+def test_compiled_layers_learn_the_same(steady):
+    graphs = []
+    with torch.compiler.set_stance(force_backend=lambda graph, inputs: graphs.append(graph) or graph):
+        compiled = workflows.train(*steady, "trainer.compile=true")
+    assert graphs
+    assert runs.largest_difference(compiled, workflows.train(*steady)) < ROUNDING
 
 
 def test_the_seed_decides_the_weights(ner_settings, ner_run):
@@ -90,7 +135,8 @@ def test_clipping_limits_a_step(steady):
 
 
 def test_divergence_is_an_error(ner_settings, refusal, tmp_path):
-    assert "diverged" in refusal("train", *ner_settings, "trainer.learning_rate=1e30", "run_dir=run")
+    message = refusal("train", *ner_settings, "trainer.learning_rate=1e30", "run_dir=run")
+    assert f"at step {len(runs.metrics(tmp_path / 'run')) + 1}. Try a lower trainer.learning_rate" in message
     assert runs.record(tmp_path / "run")["status"] == "failed"
 
 

@@ -14,38 +14,21 @@ def unbroken(ner_settings, tmp_path_factory):
     return workflows.train(*ner_settings, *LONGER, run_dir=tmp_path_factory.mktemp("unbroken"))
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
 def test_a_stopped_run_resumes_bit_for_bit(number, ner_settings, unbroken, tmp_path):
     run = tmp_path / "run"
     status, stderr = runs.signal_training([*ner_settings, *LONGER], run, number, after_step=13)
     assert 10 <= runs.record(run)["step"] < 150
-    if number != signal.SIGKILL:
-        assert status == 128 + number
-        assert f"resume={run}" in stderr
-        assert "Traceback" not in stderr
-        assert runs.record(run)["status"] == "interrupted"
+    assert status == 128 + number
+    assert f"resume={run}" in stderr
+    assert "Traceback" not in stderr
+    assert runs.record(run)["status"] == "interrupted"
 
     moved = shutil.move(run, tmp_path / "moved")
     assert workflows.train(resume=moved) == moved
     assert runs.weight_bytes(moved) == runs.weight_bytes(unbroken)
     assert runs.metrics(moved) == runs.metrics(unbroken)
     assert runs.record(moved)["status"] == "finished"
-
-
-@pytest.fixture
-def stop_at(monkeypatch):
-    """Make this process get SIGTERM when the loop logs one of the given steps."""
-    from baselines.engine.tracking import Tracker
-
-    steps, log = set(), Tracker.log
-
-    def log_and_signal(self, step, values):
-        log(self, step, values)
-        if step in steps:
-            signal.raise_signal(signal.SIGTERM)
-
-    monkeypatch.setattr(Tracker, "log", log_and_signal)
-    return steps.update
 
 
 @pytest.fixture

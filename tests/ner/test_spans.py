@@ -3,7 +3,7 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from baselines.ner import bio
+from baselines.ner import bio, viterbi
 from baselines.ner.corpora import QUOTES
 from baselines.ner.spans import Span, flatten, trim_both
 
@@ -60,4 +60,4 @@ def test_viterbi_finds_what_trying_every_sequence_finds(seed):
     best = max(
         paths, key=lambda path: sum(row[tags.index(tag)] for row, tag in zip(scores, path, strict=True))
     )
-    assert bio.best_tags(scores, tags, fresh={3}) == list(best)
+    assert viterbi.best_tags(scores, tags, fresh={3}) == list(best)

@@ -13,7 +13,8 @@ import pytest
 import yaml
 
 from baselines import workflows
-from baselines.workflows.config import build, configure
+from baselines.workflows.composition import configure
+from baselines.workflows.config import build
 from tests.detox import world
 
 TASKS = ["ner", "wsi", "linking", "detox"]

@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from baselines import workflows
 from baselines.reporting import records
-from baselines.workflows.config import configure
+from baselines.workflows.composition import configure
 from tests import runs, tiny
 from tests.detox import world
 

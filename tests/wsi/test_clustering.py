@@ -8,7 +8,8 @@ from gensim.models import KeyedVectors
 
 from baselines import workflows
 from baselines.engine.runtime import Runtime
-from baselines.workflows.config import build, configure
+from baselines.workflows.composition import configure
+from baselines.workflows.config import build
 from baselines.wsi.clustering import LINKAGES, partitions, similarities
 from baselines.wsi.contexts import Passage
 from baselines.wsi.dictionary import definition_and_examples, wiktionary

@@ -7,7 +7,7 @@ import torch
 import transformers
 from tqdm.auto import tqdm
 
-from baselines.engine import pretrained
+from baselines.engine import feeding
 from baselines.engine.batching import by_length
 from baselines.engine.runtime import Runtime
 
@@ -36,21 +36,21 @@ def generate(
     outputs: list[list[int]] = [[] for _ in inputs]
     batches = by_length(list(map(len, inputs)), batch_size)
     for batch in tqdm(batches, "predict", leave=False, delay=5, disable=not runtime.is_main):
-        tensors = pretrained.padded([inputs[n] for n in batch], tokenizer, runtime.device, left=continues)
+        tensors = feeding.padded([inputs[n] for n in batch], tokenizer, runtime.device, left=continues)
         start = tensors["input_ids"].shape[1] if continues else 1
         last_places = torch.tensor([start + limits[n] - 1 for n in batch], device=runtime.device)
         rows = model.generate(
             **tensors,
             **options,
             max_new_tokens=max(limits[n] for n in batch),
-            logits_processor=[_EndAt(last_places, ends[0])],
+            logits_processor=[EndAt(last_places, ends[0])],
         )
         for number, ids in zip(batch, rows[:, start:].tolist(), strict=True):
             outputs[number] = ids[: next((n for n, id in enumerate(ids) if id in ends), None)]
     return outputs
 
 
-class _EndAt(transformers.LogitsProcessor):
+class EndAt(transformers.LogitsProcessor):
     """`generate` has one limit for a batch, which would let a sentence's neighbours decide its output."""
 
     def __init__(self, places: torch.Tensor, end: int) -> None:

@@ -1,16 +1,17 @@
 """MERA's zero-shot setting: a language model is asked for the rewrite."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from transformers import AutoModelForCausalLM
 
-from baselines.core.errors import UserError, require_number
+from baselines.core.errors import UserError, require_number, some
 from baselines.core.interfaces import Baseline
-from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite
+from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, one_line
 from baselines.detox.models.generation import generate, keep_only_ids
-from baselines.engine import pretrained
+from baselines.engine import feeding, pretrained
 from baselines.engine.runtime import Runtime
 
 OWN_PROMPT = (
@@ -21,6 +22,8 @@ ADVICE = (
     "Name another language model with baseline.model=. HuggingFaceTB/SmolLM2-135M-Instruct is small "
     "enough to try the commands with, but knows little Russian."
 )
+
+log = logging.getLogger(__name__)
 
 
 class PromptedLm(Baseline[Comment, Rewrite]):
@@ -46,23 +49,26 @@ class PromptedLm(Baseline[Comment, Rewrite]):
             self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
 
     def predict(self, inputs: Sequence[Comment], runtime: Runtime) -> dict[str, Rewrite]:
-        written = [comment for comment in inputs if comment.text.strip()]
-        prompts = [self._encode(comment) for comment in written]
-        limits = [2 * len(self._as_text(comment.text)) + 20 for comment in written]
-        room = pretrained.max_length(self._model, self._tokenizer)
-        for comment, prompt, limit in zip(written, prompts, limits, strict=True):
-            if len(prompt) + limit > room:
-                raise UserError(
-                    f"Comment {comment.id} and its answer need {len(prompt) + limit} tokens, "
-                    f"but the model reads at most {room}. Split the comment, or name another model."
-                )
+        written, prompts, limits, too_long = [], [], [], []
+        for comment in (comment for comment in inputs if comment.text.strip()):
+            prompt, limit = self._encode(comment), 2 * len(self._as_text(comment.text)) + 20
+            if len(prompt) + limit > feeding.max_length(self._model, self._tokenizer):
+                too_long.append(comment.id)
+                continue
+            written.append(comment)
+            prompts.append(prompt)
+            limits.append(limit)
+        if too_long:
+            log.warning(
+                "These comments are too long for the model, and stay as they are: %s.", some(too_long)
+            )
         if runtime.precision != "bf16":
             self._model.float()
         with runtime.autocast():
             outputs = generate(
                 self._model, self._tokenizer, prompts, limits, self._predict_batch_size, runtime
             )
-        rewrites: dict[str, Rewrite] = {comment.id: "" for comment in inputs}
+        rewrites: dict[str, Rewrite] = {comment.id: one_line(comment.text) for comment in inputs}
         for comment, ids in zip(written, outputs, strict=True):
             lines = self._tokenizer.decode(ids, skip_special_tokens=True).strip().splitlines()
             rewrites[comment.id] = lines[0].strip() if lines else ""
@@ -72,7 +78,7 @@ class PromptedLm(Baseline[Comment, Rewrite]):
         """Tokenise the request apart from the chat around it, so that a comment cannot end the turn."""
         request = (self._prompt or comment.instruction or OWN_PROMPT).replace(PLACEHOLDER, comment.text)
         if not self._tokenizer.chat_template:
-            return pretrained.special_ids(self._tokenizer)[0] + self._as_text(request)
+            return feeding.special_ids(self._tokenizer)[0] + self._as_text(request)
         turn = [{"role": "user", "content": PLACEHOLDER}]
         chat = self._tokenizer.apply_chat_template(
             turn, tokenize=False, add_generation_prompt=True, enable_thinking=False

@@ -6,9 +6,10 @@ from pathlib import Path
 import regex
 
 from baselines.core.errors import UserError
-from baselines.core.files import read_lines, write_text
 from baselines.core.interfaces import Baseline, Stateless
+from baselines.core.reading import read_lines
 from baselines.core.sources import Source
+from baselines.core.writing import write_text
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line
 
 LEXICON = Source(

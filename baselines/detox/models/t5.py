@@ -14,7 +14,7 @@ from baselines.core.errors import require_number, some
 from baselines.core.interfaces import Baseline, Learner
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, pairs
 from baselines.detox.models.generation import generate, keep_only_ids
-from baselines.engine import pretrained
+from baselines.engine import feeding, pretrained
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
@@ -60,14 +60,14 @@ class T5(Baseline[Comment, Rewrite]):
             if self._model is None:
                 self._open(self._name, self._revision)
                 self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
-        pretrained.require_known_words(self._tokenizer, " ".join(c.text for c in train.inputs[:100]).split())
+        feeding.require_known_words(self._tokenizer, " ".join(c.text for c in train.inputs[:100]).split())
 
     def learner(self, train: Comments, runtime: Runtime, settings: TrainerSettings) -> Learner:
         sources, targets = ([e.ids for e in self._encode(side)] for side in zip(*pairs(train), strict=True))
 
         def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
-            inputs = pretrained.padded([sources[n] for n in batch], self._tokenizer, runtime.device)
-            wanted = pretrained.padded([targets[n] for n in batch], self._tokenizer, runtime.device)
+            inputs = feeding.padded([sources[n] for n in batch], self._tokenizer, runtime.device)
+            wanted = feeding.padded([targets[n] for n in batch], self._tokenizer, runtime.device)
             labels = wanted["input_ids"].masked_fill(wanted["attention_mask"] == 0, IGNORED)
             mean: torch.Tensor = module(**inputs, labels=labels, use_cache=False).loss
             return mean * sum(len(targets[n]) for n in batch)
@@ -76,11 +76,11 @@ class T5(Baseline[Comment, Rewrite]):
         return GradientLearner(self._model, summed_loss, lengths, list(map(len, targets)), runtime, settings)
 
     def predict(self, inputs: Sequence[Comment], runtime: Runtime) -> dict[str, Rewrite]:
-        """Decode in fp32, unless asked to be fast: in bf16, rounding lets a sentence's batch change its output."""
+        """Decode in fp32 outside fast mode: bf16's rounding lets a sentence's batch change its output."""
         written = [comment for comment in inputs if comment.text.strip()]
         sources = self._encode([comment.text for comment in written])
         ids, size = [source.ids for source in sources], self._predict_batch_size
-        limits = [int(1.2 * len(source) + 10) for source in ids]
+        limits = [output_limit(len(source)) for source in ids]
         with runtime.autocast() if runtime.is_fast else nullcontext():
             outputs = generate(self._model, self._tokenizer, ids, limits, size, runtime, **self._decoding)
         rewrites: dict[str, Rewrite] = {comment.id: "" for comment in inputs}
@@ -102,7 +102,7 @@ class T5(Baseline[Comment, Rewrite]):
         if not texts:
             return []
         tokenizer, special = self._tokenizer, set(self._tokenizer.all_special_ids)
-        opening, closing = pretrained.special_ids(tokenizer)
+        opening, closing = feeding.special_ids(tokenizer)
         room = self._max_tokens - len(opening + closing)
         batch = tokenizer(list(texts), add_special_tokens=False, return_offsets_mapping=True, verbose=False)
         if cut := sum(len(ids) > room for ids in batch.input_ids):
@@ -136,6 +136,10 @@ class T5(Baseline[Comment, Rewrite]):
         self._tokenizer = pretrained.load_tokenizer(name, revision)
         self._model = pretrained.load_model(AutoModelForSeq2SeqLM, name, revision)
         keep_only_ids(self._model, self._tokenizer, [self._tokenizer.eos_token_id])
+
+
+def output_limit(source_tokens: int) -> int:
+    return int(1.2 * source_tokens + 10)
 
 
 def _copied(source: Encoded, output: list[int], count: int) -> list[int]:

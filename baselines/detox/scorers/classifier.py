@@ -14,7 +14,7 @@ from baselines.core.errors import UserError, require_number
 from baselines.core.interfaces import Baseline, Learner
 from baselines.detox.scorers.reading import encode, run_by_length
 from baselines.detox.scorers.texts import Text, Texts
-from baselines.engine import pretrained
+from baselines.engine import feeding, pretrained
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
@@ -48,7 +48,7 @@ class Classifier(Baseline[Text, float]):
             if self._model.config.num_labels != 2:
                 raise UserError(f"{self._name} has a head of other than two labels. Name a plain encoder.")
             pretrained.keep_layers(self._model.base_model, self._layers)
-        pretrained.require_known_words(self._tokenizer, " ".join(t.text for t in train.inputs[:100]).split())
+        feeding.require_known_words(self._tokenizer, " ".join(t.text for t in train.inputs[:100]).split())
 
     def learner(self, train: Texts, runtime: Runtime, settings: TrainerSettings) -> Learner:
         self._model.get_input_embeddings().requires_grad_(not self._freeze_embeddings)
@@ -57,9 +57,7 @@ class Classifier(Baseline[Text, float]):
         labels = torch.tensor([int(train.gold[text.id]) for text in train.inputs])
 
         def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
-            logits = module(
-                **pretrained.padded([ids[n] for n in batch], self._tokenizer, runtime.device)
-            ).logits
+            logits = module(**feeding.padded([ids[n] for n in batch], self._tokenizer, runtime.device)).logits
             wanted = send(labels[list(batch)], runtime.device)
             return torch.nn.functional.cross_entropy(logits.float(), wanted, reduction="sum")
 

@@ -1,6 +1,5 @@
 """One scoring model, and what it has made of the sources already."""
 
-import hashlib
 import logging
 import shutil
 from collections.abc import Sequence
@@ -14,10 +13,12 @@ import transformers
 import yaml
 from numpy.typing import NDArray
 
+from baselines.core.digests import digest, file_digest
 from baselines.core.errors import UserError, some
-from baselines.core.files import digest, read_text, staged
+from baselines.core.reading import read_text
 from baselines.core.run import Run
 from baselines.core.sources import cache_folder
+from baselines.core.writing import staged
 from baselines.detox.scorers.reading import TextOrPair, run_by_length
 from baselines.engine import pretrained
 from baselines.engine.runtime import Runtime
@@ -92,8 +93,7 @@ class Judge:
 
 def _model_of_run(folder: str, key: str) -> str:
     run = Run.open(folder)
-    if not run.finished:
-        raise UserError(f"{key}={folder} is not finished. First finish it with resume={folder}")
+    run.require_finished()
     task, factor = yaml.safe_load(read_text(run.config_file))["task"]["name"], key.split(".")[1]
     if task != f"detox_{factor}" and factor != "sim":
         raise UserError(f"{key}={folder} is a run of task={task}. Name one of task=detox_{factor}.")
@@ -123,9 +123,5 @@ def _column(config: Any, label: int | str, setting: str) -> int:
 
 def _fingerprint(folder: Path) -> str:
     """A folder has no commit, so its weights and vocabulary name it."""
-    hashes = []
-    for path in sorted(folder.iterdir()):
-        if path.suffix in (".safetensors", ".bin", ".json", ".model", ".txt"):
-            with path.open("rb") as file:
-                hashes.append(hashlib.file_digest(file, "sha256").hexdigest())
-    return digest(hashes)
+    kinds = (".safetensors", ".bin", ".json", ".model", ".txt")
+    return digest([file_digest(path) for path in sorted(folder.iterdir()) if path.suffix in kinds])

@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from tqdm.auto import tqdm
 
-from baselines.engine import pretrained
+from baselines.engine import feeding
 from baselines.engine.batching import by_length
 
 MAX_TOKENS = 512  # where the organisers cut a text
@@ -14,7 +14,7 @@ TextOrPair = str | tuple[str, str]
 
 
 def encode(model: Any, tokenizer: Any, texts: Sequence[TextOrPair]) -> list[dict[str, list[int]]]:
-    limit = min(MAX_TOKENS, pretrained.max_length(model, tokenizer))
+    limit = min(MAX_TOKENS, feeding.max_length(model, tokenizer))
     columns = tokenizer(list(texts), truncation=True, max_length=limit)
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
 

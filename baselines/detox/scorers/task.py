@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 from baselines.core.errors import UserError, require_number
-from baselines.core.files import read_jsonl, write_jsonl
 from baselines.core.ids import Checklist, json_id
 from baselines.core.interfaces import Examples, Metric, Rows, Task
+from baselines.core.records import read_jsonl
 from baselines.core.review import Line, Mistake
+from baselines.core.writing import write_jsonl
 from baselines.detox.comments import Comments, one_line, texts_of
 from baselines.detox.formats import read_comments
 from baselines.detox.scorers.corruption import Corrupter

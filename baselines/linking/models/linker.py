@@ -4,8 +4,8 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
+from baselines.core.digests import digest
 from baselines.core.errors import UserError
-from baselines.core.files import digest
 from baselines.core.interfaces import Baseline, Examples
 from baselines.linking.names import Names
 from baselines.linking.records import NIL, Base, Document, Links

@@ -17,6 +17,7 @@ from baselines.engine.tagging import MAX_WORD_SUBWORDS, Words, WordTagger
 from baselines.ner import bio
 from baselines.ner.pooling import pool_mentions
 from baselines.ner.spans import Bounds, Document, Spans, tokenize
+from baselines.ner.viterbi import best_tags
 
 # Stress marks, soft hyphens and zero-width characters would only break a word into rare subwords.
 INVISIBLE = re.compile("[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -88,7 +89,7 @@ class BertTagger(Baseline[Document, Spans]):
             # The encoder sees no line breaks, and would join a headline's last name to the text's first.
             paragraphs = {_token_at(match.end(), tokens) for match in BLANK_LINE.finditer(document.text)}
             scores = pool_mentions(table, words.texts, labels, self._pooling)
-            tags = bio.best_tags(scores, labels, fresh=paragraphs)
+            tags = best_tags(scores, labels, fresh=paragraphs)
             predictions[document.id] = bio.tags_to_spans(tags, tokens)
         return predictions
 

@@ -1,6 +1,5 @@
 """A system behind HTTP, as Naeval runs them."""
 
-import json
 from collections.abc import Sequence
 
 import requests
@@ -9,6 +8,7 @@ from urllib3.util import Retry
 
 from baselines.core.errors import UserError, require_number
 from baselines.core.interfaces import Stateless
+from baselines.core.records import parse_json
 from baselines.ner.formats import predicted_spans
 from baselines.ner.spans import Document, Spans
 
@@ -47,7 +47,7 @@ class Http(Stateless[Document, Spans]):
     def _ask(self, session: requests.Session, document: Document) -> Spans:
         where = f"The answer of {self._url} for the document {document.id!r}"
         try:
-            answer = json.loads(self._post(session, document.text, where))
+            answer = parse_json(self._post(session, document.text, where).decode("utf-8-sig"), where)
         except requests.RequestException as error:
             raise UserError(
                 f"{where} did not come: {error}\nCheck that the system is running, or raise "

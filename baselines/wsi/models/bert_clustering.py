@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import require_number
-from baselines.engine.pretrained import require_known_words, resolved_revision
+from baselines.engine.feeding import require_known_words
+from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage

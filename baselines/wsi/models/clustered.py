@@ -10,8 +10,9 @@ from pathlib import Path
 from tqdm.auto import tqdm
 
 from baselines.core.errors import UserError, require_number, unknown
-from baselines.core.files import read_text, write_json
 from baselines.core.interfaces import Baseline, Examples
+from baselines.core.reading import read_text
+from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import LINKAGES, Labels, Matrix, Setting, best_setting, partitions
 from baselines.wsi.contexts import Context, Passage, Sense, by_word, passage

@@ -10,9 +10,11 @@ from typing import Any
 import numpy as np
 from sklearn.metrics.pairwise import cosine_similarity
 
+from baselines.core.digests import digest
 from baselines.core.errors import require_number, some
-from baselines.core.files import digest, read_text, write_json
-from baselines.engine import pretrained
+from baselines.core.reading import read_text
+from baselines.core.writing import write_json
+from baselines.engine import feeding, pretrained
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Labels, Matrix, similarities
 from baselines.wsi.contexts import Context, Passage, Sense
@@ -58,7 +60,7 @@ class SenseInventory(Clustered):
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
         self._report_gaps(words)
         self.revisions["dictionary"] = digest(self._entries) if self._entries else "wiki-ru-wordnet 1.0.3"
-        pretrained.require_known_words(self._encoder.tokenizer, words)
+        feeding.require_known_words(self._encoder.tokenizer, words)
         self.revisions[self._model] = pretrained.resolved_revision(self._model, self._revision)
 
     def assign(self, word: Word, runtime: Runtime) -> Labels | None:

@@ -9,8 +9,10 @@ from typing import Any
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from baselines.core.errors import require_number
-from baselines.core.files import read_text, write_json
-from baselines.engine.pretrained import require_known_words, resolved_revision
+from baselines.core.reading import read_text
+from baselines.core.writing import write_json
+from baselines.engine.feeding import require_known_words
+from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage

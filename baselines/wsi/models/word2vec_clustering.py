@@ -11,7 +11,8 @@ from safetensors.numpy import load_file, save_file
 from sklearn.preprocessing import normalize
 
 from baselines.core.errors import UserError, require_number
-from baselines.core.files import read_text, write_json
+from baselines.core.reading import read_text
+from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage

@@ -13,11 +13,13 @@ from torch import Tensor
 from tqdm.auto import tqdm
 
 from baselines.core.errors import UserError, require_number
-from baselines.core.files import read_text, write_json
 from baselines.core.interfaces import Examples, Learner
+from baselines.core.reading import read_text
+from baselines.core.writing import write_json
 from baselines.engine.batching import by_length, chunks
+from baselines.engine.feeding import require_known_words
 from baselines.engine.gradient import GradientLearner
-from baselines.engine.pretrained import require_known_words, resolved_revision
+from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 from baselines.linking.dense import DenseIndex

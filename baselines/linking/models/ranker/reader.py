@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import AutoModel
 
 from baselines.core.errors import UserError
-from baselines.engine import pretrained
+from baselines.engine import feeding, pretrained
 from baselines.engine.runtime import send
 from baselines.linking import keys
 from baselines.linking.models.ranker.features import FEATURES, Question, terms
@@ -41,8 +41,8 @@ class Reader(nn.Module):
             )
         pretrained.keep_layers(self.encoder, layers)
         self._context = context
-        self._opening, self._closing = pretrained.special_ids(self.tokenizer)
-        most = (pretrained.max_length(self.encoder, self.tokenizer) - 3 * NAME_SUBWORDS - 8) // 4
+        self._opening, self._closing = feeding.special_ids(self.tokenizer)
+        most = (feeding.max_length(self.encoder, self.tokenizer) - 3 * NAME_SUBWORDS - 8) // 4
         if context > most:
             raise UserError(f"baseline.context is {context} subwords, but {name} has room for {most}.")
         size = self.encoder.config.hidden_size
@@ -64,7 +64,7 @@ class Reader(nn.Module):
     def forward(self, pairs: Sequence[Pair]) -> Tensor:
         """Give what to add to each pair's logit."""
         device = self.encoder.device
-        inputs = pretrained.padded([pair.ids for pair in pairs], self.tokenizer, device)
+        inputs = feeding.padded([pair.ids for pair in pairs], self.tokenizer, device)
         marks = send(nn.utils.rnn.pad_sequence([torch.tensor(p.marks) for p in pairs], True), device)
         embeddings = self.encoder.get_input_embeddings()(inputs["input_ids"]) + self.head["marks"](marks)
         states = self.encoder(inputs_embeds=embeddings, attention_mask=inputs["attention_mask"])[0]

@@ -9,9 +9,10 @@ from typing import Any
 import torch
 
 from baselines.core.errors import UserError, require_number, some, unknown
-from baselines.core.files import read_text, write_text
 from baselines.core.interfaces import Baseline, Examples, Learner
 from baselines.core.morphology import lemma
+from baselines.core.reading import read_text
+from baselines.core.writing import write_text
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.wsi import text

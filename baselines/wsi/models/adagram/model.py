@@ -11,7 +11,8 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from baselines.core.files import read_text, write_json
+from baselines.core.reading import read_text
+from baselines.core.writing import write_json
 from baselines.wsi.corpus import Corpus
 from baselines.wsi.word2vec import skip_gram
 

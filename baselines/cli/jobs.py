@@ -1,0 +1,49 @@
+"""Running a parsed command line: one job, or a sweep of them."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
+
+from tqdm.contrib.logging import logging_redirect_tqdm
+
+from baselines.cli import verbs
+from baselines.core.catalog import has_task
+from baselines.workflows.composition import configure, configure_around
+from baselines.workflows.config import to_yaml
+from baselines.workflows.inference import is_main_process
+from baselines.workflows.sweep import sweep
+
+log = logging.getLogger("baselines")
+
+
+def run(verb: str, overrides: Sequence[str], *, multirun: bool, print_config: bool) -> None:
+    with _console():
+        if multirun:
+            sweep(overrides, partial(_job, verb, print_config))
+        else:
+            _job(verb, print_config, overrides)
+
+
+def _job(verb: str, print_config: bool, overrides: Sequence[str]) -> None:
+    if not print_config:
+        with _console():  # a launcher may have sent the job to another process
+            verbs.run(verb, overrides)
+    elif has_task(verb):
+        print(to_yaml(configure(verb, overrides, {})))
+    else:
+        print(to_yaml(configure_around(verb, overrides, {})[1]))
+
+
+@contextmanager
+def _console() -> Iterator[None]:
+    if log.handlers:
+        yield
+        return
+    log.setLevel(logging.INFO if is_main_process() else logging.ERROR)
+    log.addHandler(console := logging.StreamHandler())
+    try:
+        with logging_redirect_tqdm([log]):
+            yield
+    finally:
+        log.removeHandler(console)

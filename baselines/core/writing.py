@@ -1,0 +1,110 @@
+"""Writing so that a failure leaves nothing half-written."""
+
+import errno
+import io
+import json
+import os
+import shutil
+import tempfile
+import zipfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from baselines.core.errors import UserError
+from baselines.core.reading import COMPRESSORS
+
+DRAFT_PREFIX = ".partial-"
+NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
+
+
+class NoRoom(UserError, OSError):
+    """The disk, or the user's quota, is full."""
+
+
+def require_new_folder(path: Path, key: str) -> None:
+    require_writable(path)
+    if path.is_file() or any(path.glob("*")):
+        raise UserError(f"{path} exists and is not empty. Choose another {key}=.")
+
+
+def require_writable(path: Path) -> None:
+    """Fail before the work is done, not when its result is to be written."""
+    if path.exists() and not (path.is_file() or path.is_dir()):
+        raise UserError(f"Cannot write {path}: it is a device or a pipe. Name a file.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise UserError(f"Cannot write {path}: {folder} is not a writable folder. Choose another place.")
+
+
+@contextmanager
+def needing_room(path: Path) -> Iterator[None]:
+    """torch, safetensors and tokenizers each wrap the system's words in an error of their own."""
+    try:
+        yield
+    except Exception as error:
+        reason = next((words for words in NO_ROOM if words in f"{error} {error.__context__}"), None)
+        if reason is None or isinstance(error, NoRoom):
+            raise
+        raise NoRoom(
+            f"Could not write {path}: {reason}. What was there is kept. Free some space, and try again."
+        ) from error
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """Yield a temporary path for a file or folder, which becomes `path` if the block succeeds.
+
+    A folder that exists already takes the new files one by one and keeps its others, so it is never absent.
+    """
+    path = path.resolve()  # a link is written through, not replaced
+    with needing_room(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(None, DRAFT_PREFIX, path.parent, True) as scratch:
+            draft = Path(scratch, path.name or "draft")
+            yield draft
+            if draft.is_dir() and path.is_dir():
+                for file in sorted(entry for entry in draft.rglob("*") if entry.is_file()):
+                    target = path / file.relative_to(draft)
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    file.replace(target)
+            else:
+                draft.replace(path)
+
+
+def share_weights(folder: Path, like: Path) -> None:
+    """safetensors makes its files private, whatever the umask."""
+    for weights in folder.rglob("*.safetensors"):
+        shutil.copymode(like, weights)
+
+
+def write_text(path: Path, text: str | Iterable[str], kind: str = ".txt", member: str | None = None) -> None:
+    """Write UTF-8, compressed if the name says so. A zip holds `member`, or a file of the suffix `kind`."""
+    pieces, suffix = [text] if isinstance(text, str) else text, path.suffix.lower()
+    with staged(path) as draft:
+        if suffix != ".zip":
+            with COMPRESSORS.get(suffix, open)(draft, "wt", encoding="utf-8", newline="") as file:
+                file.writelines(pieces)
+            return
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+            entry = archive.open(member or path.stem.removesuffix(kind) + kind, "w")
+            with io.TextIOWrapper(entry, "utf-8", newline="") as file:
+                file.writelines(pieces)
+
+
+def write_zip(path: Path, folder: Path) -> None:
+    """Zip what a folder holds, with no top folder."""
+    with (
+        staged(path) as draft,
+        zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as zip,
+    ):
+        for file in sorted(filter(Path.is_file, folder.rglob("*"))):
+            zip.write(file, file.relative_to(folder))
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n", ".json")
+
+
+def write_jsonl(path: Path, records: Iterable[object]) -> None:
+    write_text(path, (json.dumps(record, ensure_ascii=False) + "\n" for record in records), ".jsonl")

@@ -1,0 +1,48 @@
+"""Making a model's inputs with its tokenizer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+
+from baselines.core.errors import UserError
+from baselines.engine.runtime import send
+
+MAX_UNKNOWN_SHARE = 0.5
+
+
+def max_length(model: Any, tokenizer: Any) -> int:
+    return int(
+        min(tokenizer.model_max_length, getattr(model.config, "max_position_embeddings", float("inf")))
+    )
+
+
+def special_ids(tokenizer: Any) -> tuple[list[int], list[int]]:
+    """Find what the tokenizer puts before and after a text, such as [CLS] and [SEP]."""
+    probe = tokenizer("a", return_special_tokens_mask=True)
+    added = probe.special_tokens_mask
+    return probe.input_ids[: added.index(0)], probe.input_ids[len(added) - added[::-1].index(0) :]
+
+
+def padded(
+    sequences: Sequence[list[int]], tokenizer: Any, device: torch.device, *, left: bool = False
+) -> dict[str, torch.Tensor]:
+    """Give a model's inputs for a batch, each of shape (sequences, width)."""
+    width = max(map(len, sequences))
+    pads = [[tokenizer.pad_token_id or 0] * (width - len(ids)) for ids in sequences]
+    ids = torch.tensor([pad + ids if left else ids + pad for ids, pad in zip(sequences, pads, strict=True)])
+    mask = torch.arange(width) < torch.tensor([[len(ids)] for ids in sequences])
+    mask = mask.flip(1) if left else mask
+    return {"input_ids": send(ids, device), "attention_mask": send(mask.long(), device)}
+
+
+def require_known_words(tokenizer: Any, words: Sequence[str]) -> None:
+    if not words:
+        raise UserError("The first training texts are all blank. Check that the right column holds the text.")
+    encoded = tokenizer(list(words), add_special_tokens=False, verbose=False).input_ids
+    share = sum(set(ids) <= {tokenizer.unk_token_id} for ids in encoded) / len(words)
+    if share > MAX_UNKNOWN_SHARE:
+        raise UserError(
+            f"The tokenizer of {tokenizer.name_or_path} does not know {share:.0%} of the training words. "
+            "Choose a model that knows the language."
+        )

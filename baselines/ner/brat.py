@@ -1,0 +1,57 @@
+"""brat's standoff format: beside each .txt file, an .ann file of spans."""
+
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from baselines.core.errors import UserError, expecting, some
+from baselines.core.reading import CLUTTER, read_lines, read_text
+from baselines.core.records import Record
+from baselines.ner.spans import Span, flatten
+
+NOT_AN_ENTITY = re.compile(r"[REAMN#*]\d*\s")  # relations, events, attributes, links and notes
+
+log = logging.getLogger(__name__)
+
+
+def files(folder: Path, suffix: str) -> list[Path]:
+    found = (file for file in sorted(folder.rglob("*")) if file.suffix.lower() == suffix)
+    return [file for file in found if not CLUTTER.search(file.relative_to(folder).as_posix())]
+
+
+def read_folder(folder: Path) -> Iterator[tuple[str, Record]]:
+    """A document's id is its path within the folder, without the suffix."""
+    texts, annotations = ({f.with_suffix(""): f for f in files(folder, kind)} for kind in (".txt", ".ann"))
+    if alone := sorted(str(texts.get(stem) or annotations[stem]) for stem in texts.keys() ^ annotations):
+        raise UserError(
+            f"Each .txt file needs an .ann file, even an empty one, and the reverse: {some(alone)}."
+        )
+    hidden = 0
+    for stem, file in annotations.items():
+        text = read_text(texts[stem])
+        spans = set(read_spans(file, text))
+        flat = flatten(sorted(spans))
+        hidden += len(spans) - len(flat)
+        id = stem.relative_to(folder).as_posix()
+        yield str(file), {"id": id, "text": text, "spans": [list(span) for span in flat]}
+    if hidden:
+        log.warning(
+            "%s: left out %d spans that overlap an earlier or longer one. The task is flat.", folder, hidden
+        )
+
+
+def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:
+    """A broken span is taken whole, from its first piece to its last."""
+    for where, line in read_lines(annotation_file):
+        if NOT_AN_ENTITY.match(line):
+            continue
+        with expecting("an id, a type, a start, a stop and the entity's text", where):
+            _, type, offsets, surface = re.findall(r"^(\S+)\s+(\S+)\s+(\d+\s+\d+(?:;\d+ \d+)*)(.*)", line)[0]
+            pieces = [(int(start), int(stop)) for start, stop in map(str.split, offsets.split(";"))]
+        if (held := " ".join(text[start:stop] for start, stop in pieces)).split() != surface.split():
+            raise UserError(
+                f"{where}: the text at {offsets} is {held[:80]!r}, not {surface.strip()[:80]!r}. "
+                "Offsets count both characters of CRLF: restore the text's line ends."
+            )
+        yield Span(min(pieces)[0], max(pieces)[1], type)

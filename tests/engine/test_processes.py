@@ -1,0 +1,85 @@
+"""Every neural baseline under torchrun, against one process."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from safetensors.torch import load_file
+
+from baselines import cli
+from tests import runs
+
+ROUNDING = 1e-4  # a single step moves a weight by up to 5e-3
+# Batches of 5 do not divide between two processes, and one of 1 leaves a process with nothing.
+BATCH_SIZES = {"bert_tagger": 5, "edit_tagger": 1, "t5": 5, "classifier": 5, "candidate_ranker": 3}
+UNTRAINED = ["bert_clustering", "substitutes", "sense_inventory", "prompted_lm"]
+JOBS = "import json, sys; from baselines.cli import main; [main(argv=job) for job in json.loads(sys.argv[1])]"
+
+
+def without_dropout(settings, folder):
+    source = [setting.partition("=")[2] for setting in settings if setting.startswith("baseline.model=")][-1]
+    file = shutil.copytree(source, folder) / "config.json"
+    config = json.loads(file.read_text())
+    file.write_text(json.dumps(config | {key: 0.0 for key in config if "dropout" in key}))
+    return [*settings, f"baseline.model={folder}"]
+
+
+def torchrun(nodes, jobs):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    launcher = [
+        sys.executable,
+        "-m",
+        "torch.distributed.run",
+        "--master-addr=127.0.0.1",
+        f"--master-port={port}",
+    ]
+    launcher += [f"--nnodes={nodes}", f"--nproc-per-node={2 // nodes}", "--no-python"]
+    loopback = {"GLOO_SOCKET_IFNAME": socket.if_nameindex()[0][1], "PYTHONPATH": os.pathsep.join(sys.path)}
+    program = [sys.executable, "-c", JOBS, json.dumps(jobs)]
+    started = [
+        subprocess.Popen([*launcher, f"--node-rank={rank}", *program], env=os.environ | loopback)
+        for rank in range(nodes)
+    ]
+    try:
+        assert [node.wait(timeout=400) for node in started] == [0] * nodes
+    finally:
+        for node in started:
+            node.terminate()
+
+
+@pytest.mark.parametrize(
+    ("nodes", "baselines"), [(1, [*BATCH_SIZES, *UNTRAINED]), (2, ["bert_tagger", "t5"])], ids=["one", "two"]
+)
+def test_two_processes_on_one_node_or_two_work_as_one_does(nodes, baselines, case, tmp_path):
+    jobs = {"shared": [], "alone": []}
+    for baseline in baselines:
+        settings, labelled = case(baseline)
+        settings = without_dropout(settings, tmp_path / baseline)
+        settings += [f"trainer.batch_size={BATCH_SIZES.get(baseline, 1)}", "trainer.max_steps=8"]
+        for side, own in jobs.items():
+            own.append(["train", *settings, "trainer.eval_every_steps=8", f"run_dir={side}/{baseline}"])
+            inputs = [f"input={labelled}", "piece_size=7", "device=cpu", "precision=fp32"]
+            own.append(["predict", f"run=./shared/{baseline}", *inputs, f"output={side}/{baseline}.txt"])
+    torchrun(nodes, jobs["shared"])
+    for job in jobs["alone"]:
+        cli.main(argv=job)
+
+    for baseline in baselines:
+        shared, alone = Path("shared", baseline), Path("alone", baseline)
+        assert runs.record(shared)["device"]["processes"] == 2
+        assert runs.metrics(shared) == [pytest.approx(line, rel=1e-3) for line in runs.metrics(alone)]
+        answers = [Path(f"{run}.txt").read_text(encoding="utf-8") for run in (shared, alone)]
+        if baseline == "classifier":
+            answers = [[json.loads(line)["probability"] for line in text.splitlines()] for text in answers]
+            answers[1] = pytest.approx(answers[1], abs=1e-5)
+        assert answers[0] == answers[1]
+        for file in alone.glob("model/*.safetensors") if baseline in BATCH_SIZES else ():
+            ours, theirs = load_file(file), load_file(shared / "model" / file.name)
+            assert runs.largest_difference_of(ours, theirs) < ROUNDING, (baseline, file.name)

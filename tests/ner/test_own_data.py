@@ -1,0 +1,153 @@
+"""NER data as people have it."""
+
+from pathlib import Path
+
+import datasets
+import pytest
+
+from baselines import workflows
+from baselines.core.errors import UserError
+from baselines.ner.task import NerTask
+from tests import tiny
+
+TASK = NerTask("ner")
+WORDS = ["Анна", "Ахматова", "Чехов", ",", '"', "#", "Туле"]
+SCHEMES = {
+    "BIO": "B-PER I-PER B-PER O O O B-work-of-art",
+    "IOB1": "I-PER I-PER B-PER O O O I-work-of-art",
+    "BIOES": "B-PER E-PER S-PER O O O S-work-of-art",
+    "BILOU": "B-PER L-PER U-PER O O O U-work-of-art",
+    "mixed case": "B-PER i-per b_Per o O O B-work-of-art",
+}
+TAGS, TEXT = SCHEMES["BIO"].split(), " ".join(WORDS)
+NAMES = [("Анна Ахматова", "PER"), ("Чехов", "PER"), ("Туле", "work-of-art")]
+
+
+def read(name, text=None):
+    if text is not None:
+        Path(name).write_text(text, encoding="utf-8", newline="")
+    examples = TASK.read_examples(Path(name))
+    assert TASK.read_inputs(Path(name)).inputs == examples.inputs
+    return [(d.text, [(d.text[a:b], type) for a, b, type in examples.gold[d.id]]) for d in examples.inputs]
+
+
+def sentence(form="{word} {tag}", tags=TAGS):
+    return "".join(
+        form.format(n=n, word=w, tag=t) + "\n" for n, (w, t) in enumerate(zip(WORDS, tags, strict=True))
+    )
+
+
+@pytest.mark.parametrize("scheme", SCHEMES)
+def test_every_scheme_gives_the_same_spans(scheme):
+    assert read("train.txt", "\n".join([sentence(tags=SCHEMES[scheme].split())] * 2)) == [(TEXT, NAMES)] * 2
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        sentence("{word} NNP B-NP {tag}"),
+        sentence("{word}\t{tag}\tnote"),
+        sentence("  {word}   {tag} "),
+        "# sent_id = 1\n# text = a b\n" + sentence("{n}\t{word}\t_\t{tag}"),
+        "My corpus\nTag\tGuess\tToken\n" + sentence("{tag}\tO\t{word}"),
+        sentence("{word}\t{tag}").replace(",", '","').replace('\n"\t', '\n""""\t'),
+    ],
+)
+def test_columns_lie_anywhere(text):
+    assert read("train.conll", text) == [(TEXT, NAMES)]
+
+
+def test_docstart_joins_sentences_and_no_span_crosses_one():
+    text = f"-DOCSTART- -X- O O\n\n{sentence()}\nКазани I-work-of-art\n\n-DOCSTART- -X- O O\n\n{sentence()}"
+    assert read("a.conll", text) == [(f"{TEXT}\nКазани", [*NAMES, ("Казани", "work-of-art")]), (TEXT, NAMES)]
+
+
+def test_a_column_may_name_the_sentence():
+    text = "Sentence #,Word,POS,Tag\nSentence: 1,Чехов,N,B-PER\n,жил,V,O\nSentence: 2,Туле,N,B-LOC\n"
+    assert read("a.csv", text) == [("Чехов жил", [("Чехов", "PER")]), ("Туле", [("Туле", "LOC")])]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (sentence().replace("I-PER", "PER"), r"line 2: expected a token .* not 'Ахматова' and 'PER'"),
+        ("My corpus\n" + sentence(), "line 1: .* under a title"),
+        (sentence("{word} {tag} O"), "columns 2 and 3 both hold tags"),
+        (sentence("{word}"), "neither JSON Lines nor CoNLL"),
+    ],
+)
+def test_unclear_columns_are_refused(text, message):
+    with pytest.raises(UserError, match=message):
+        read("a.conll", text)
+
+
+def test_predictions_may_be_conll_too():
+    Path("gold.txt").write_text(sentence(), encoding="utf-8")
+    Path("mine.txt").write_text(sentence(tags=[*TAGS[:-1], "O"]), encoding="utf-8")
+    scores = workflows.evaluate(task="ner", gold="gold.txt", predictions="mine.txt")["scores"]
+    assert scores == {"f1": 0.5, "f1_per": 1, "f1_work-of-art": 0, "span_f1": 0.8}
+
+
+@pytest.fixture
+def brat():
+    Path("brat/part").mkdir(parents=True)
+    Path("brat/part/a.txt").write_bytes("Заголовок\r\nМузей Чехова в Ялте".encode())
+    lines = [
+        "T1\tORG 11 23\tМузей Чехова",
+        "T2\tPER 17 23\tЧехова",
+        "T3\tCITY 26 30\tЯлте",
+        "R1\tIn Arg1:T1 Arg2:T3",
+    ]
+    Path("brat/part/a.ann").write_text("\n".join([*lines, "#1\tAnnotatorNotes T1\tnote"]), encoding="utf-8")
+    return Path("brat")
+
+
+def test_a_brat_folder(brat, caplog):
+    assert read(brat) == [("Заголовок\r\nМузей Чехова в Ялте", [("Музей Чехова", "ORG"), ("Ялте", "CITY")])]
+    assert "left out 1 spans that overlap" in caplog.text
+
+
+def test_a_brat_text_whose_line_ends_changed_is_refused(brat):
+    (brat / "part/a.txt").write_bytes("Заголовок\nМузей Чехова в Ялте".encode())
+    with pytest.raises(UserError, match=r"a\.ann, line 1: .* restore the text's line ends"):
+        read(brat)
+
+
+def test_a_brat_text_without_its_spans_is_refused(brat):
+    (brat / "b.txt").write_text("text")
+    with pytest.raises(UserError, match=r"needs an \.ann file.*b\.txt"):
+        read(brat)
+
+
+def test_a_datasets_set_in_each_of_its_forms(monkeypatch, tmp_path):
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    labels = datasets.ClassLabel(names=sorted(set(TAGS)))
+    features = datasets.Features(
+        tokens=datasets.List(datasets.Value("string")), ner_tags=datasets.List(labels)
+    )
+    rows = datasets.Dataset.from_dict({"tokens": [WORDS], "ner_tags": [labels.str2int(TAGS)]}, features)
+    datasets.DatasetDict(train=rows, test=rows).save_to_disk("saved")
+    for split in ("train", "test"):
+        rows.to_parquet(f"repo/{split}.parquet")
+    tiny.write_jsonl(Path("names.jsonl"), [{"tokens": WORDS, "ner_tags": TAGS}])
+    for name in ("saved/train", "repo/test.parquet", "datasets:repo::test", "names.jsonl"):
+        assert read(name) == [(TEXT, NAMES)]
+    assert (
+        workflows.evaluate(task="ner", gold="datasets:repo::test", predictions="saved/test")["scores"]["f1"]
+        == 1
+    )
+
+    rows.to_json("numbers.jsonl")
+    for name, message in {
+        "saved": "has the splits",
+        "datasets:repo": "::train",
+        "numbers.jsonl": "line 1: 0 is",
+    }.items():
+        with pytest.raises(UserError, match=message):
+            read(name)
+
+
+def test_the_tagger_learns_a_users_own_types_from_conll(ner_settings):
+    Path("own.conll").write_text("\n".join([sentence()] * 8), encoding="utf-8")
+    run = workflows.train(*ner_settings, "trainer.max_steps=30", train_file="own.conll", dev_file="own.conll")
+    assert workflows.evaluate(run=run)["scores"]["f1_work-of-art"] == 1

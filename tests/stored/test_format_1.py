@@ -1,0 +1,41 @@
+"""What users stored in format 1 must open in every later release."""
+
+import shutil
+
+import pytest
+
+from baselines import workflows
+from baselines.workflows.composition import configure
+from baselines.workflows.config import build
+from tests import runs
+from tests.cases import CASES
+
+FILES = {"ner": "names.jsonl", "wsi": "contexts.csv", "linking": "posts.jsonl"}
+
+
+@pytest.mark.parametrize("name", [*CASES, "export"])
+def test_a_stored_run_predicts_as_it_did(name, stored, opening):
+    task = build(configure("predict", opening(name), {})["task"])
+    labelled = stored / FILES.get(task.name, "pairs.tsv")
+    answers = stored / f"{'bert_tagger' if name == 'export' else name}.answers"
+    wanted = task.read_predictions(answers, task.read_inputs(labelled).inputs)
+    predictions = workflows.predict(*opening(name), input=labelled, precision="fp32")
+    assert predictions == (pytest.approx(wanted, abs=1e-4) if name == "classifier" else wanted)
+
+
+@pytest.mark.parametrize(("baseline", "file"), [("bert_tagger", "names.jsonl"), ("adagram", "contexts.csv")])
+def test_a_stored_checkpoint_resumes(baseline, file, stored):
+    moved = {"train_file": stored / file, "dev_file": stored / file}
+    moved |= {"corpus": stored / "corpus.txt"} if baseline == "adagram" else {}
+    run = workflows.train(resume=shutil.copytree(stored / f"stopped-{baseline}", "run"), **moved)
+    ours, theirs = runs.metrics(run), runs.metrics(stored / baseline)
+    assert len(ours) == len(theirs)
+    assert ours[-1]["loss"] == pytest.approx(theirs[-1]["loss"], rel=0.2)
+
+
+def test_stored_runs_are_fine_tuned_and_reported(stored):
+    run = workflows.train(init_from=stored / "t5", train_file=stored / "pairs.tsv", trainer={"max_steps": 1})
+    assert runs.metrics(run)[0]["loss"] < runs.metrics(stored / "t5")[0]["loss"] / 2
+    names = ["bert_tagger", "adagram", "candidate_ranker", "t5"]
+    page = workflows.report(*(stored / name for name in names), cost=False, output="report.md").read_text()
+    assert [name for name in names if name in page] == names
