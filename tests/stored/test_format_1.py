@@ -8,12 +8,16 @@ from baselines import workflows
 from baselines.workflows.composition import configure
 from baselines.workflows.config import build
 from tests import runs
-from tests.cases import CASES
 
+BASELINES = """
+    adagram always_nil bert_clustering bert_tagger candidate_ranker classifier copy delete edit_tagger
+    exact_match http most_frequent no_entities one_cluster prompted_lm random rubert_tagger sense_inventory
+    singletons slovnet substitutes t5 word2vec_clustering
+""".split()  # noqa: SIM905
 FILES = {"ner": "names.jsonl", "wsi": "contexts.csv", "linking": "posts.jsonl"}
 
 
-@pytest.mark.parametrize("name", [*CASES, "export"])
+@pytest.mark.parametrize("name", [*BASELINES, "export"])
 def test_a_stored_run_predicts_as_it_did(name, stored, opening):
     task = build(configure("predict", opening(name), {})["task"])
     labelled = stored / FILES.get(task.name, "pairs.tsv")

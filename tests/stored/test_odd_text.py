@@ -14,7 +14,7 @@ from baselines.workflows.composition import configure
 from baselines.workflows.config import build
 from baselines.wsi.contexts import Context
 from tests import tiny
-from tests.cases import CASES
+from tests.stored.test_format_1 import BASELINES
 
 ODD = [
     *(
@@ -48,7 +48,7 @@ def inputs_for(task, texts):
     return [make[task](id, text) if task in make else Text(id, text, id) for id, text in numbered]
 
 
-@pytest.mark.parametrize("baseline", CASES)
+@pytest.mark.parametrize("baseline", BASELINES)
 def test_every_input_gets_an_output_that_reads_back(baseline, opening):
     task = build(configure("predict", opening(baseline), {})["task"])
     inputs = inputs_for(task.name, [*ODD, *[MILLION] * (baseline not in SLOW)])
