@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import statistics
+import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
@@ -13,6 +14,7 @@ Work = Callable[[], Any]
 OURS = "ours"
 
 _work: Work
+_started: float
 
 
 class Race(NamedTuple):
@@ -58,10 +60,25 @@ def _set_up(set_up: Callable[[], Work], warm_up: bool) -> None:
     _work = set_up()
     if warm_up:
         _work()
+    _free_gpu()
+
+
+def start_clock() -> None:
+    """Work may call this again, so that its own set-up is not timed."""
+    global _started
+    _started = time.perf_counter()
 
 
 def _time() -> tuple[float, Any]:
     """Work ends by reading a result, which waits for a GPU."""
-    started = time.perf_counter()
+    start_clock()
     result = _work()
-    return time.perf_counter() - started, result
+    seconds = time.perf_counter() - _started
+    _free_gpu()
+    return seconds, result
+
+
+def _free_gpu() -> None:
+    """The next way needs the memory that this one has cached."""
+    if torch := sys.modules.get("torch"):
+        torch.cuda.empty_cache()

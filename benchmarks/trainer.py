@@ -11,6 +11,7 @@ from baselines.engine.tagging import WordTagger
 from baselines.ner.bio import spans_to_tags
 from baselines.ner.models.bert_tagger import read_words
 from benchmarks.materials import Materials
+from benchmarks.timing import start_clock
 
 Features = dict[str, list[int]]
 
@@ -48,6 +49,8 @@ def build_trainer(materials: Materials, items: list[Features], **options: Any) -
         disable_tqdm=True,
         **options,
     )
+    if settings.n_gpu > 1:
+        raise SystemExit("Trainer would use every GPU, and we one. Choose one with CUDA_VISIBLE_DEVICES.")
     trainer = transformers.Trainer(
         model,
         settings,
@@ -55,7 +58,13 @@ def build_trainer(materials: Materials, items: list[Features], **options: Any) -
         datasets.Dataset.from_list(items),
     )
     trainer.remove_callback(transformers.PrinterCallback)
+    trainer.add_callback(_TimingFromFirstStep)
     return trainer
+
+
+class _TimingFromFirstStep(transformers.TrainerCallback):
+    def on_epoch_begin(self, *_: Any, **__: Any) -> None:
+        start_clock()
 
 
 def _windows(materials: Materials) -> list[Features]:

@@ -1,3 +1,4 @@
+import gc
 import os
 
 # Set before any library reads them: tests reach no network, and tiny models run best on one thread.
@@ -11,6 +12,8 @@ import pytest
 
 from baselines import cli, workflows
 from tests import tiny
+
+gc.set_threshold(50_000)  # as the command line does
 
 pytest_plugins = ["tests.cases", "tests.detox.fixtures", "tests.linking.fixtures", "tests.wsi.fixtures"]
 

@@ -22,20 +22,25 @@ LIMITED = dict.fromkeys(["one_cluster", "random", "singletons"], (-1, 0.2)) | {
     "copy": (0.6, 0.8),
     "delete": (0.6, 0.9),
 }
-DEVICES = [
-    ("cpu", "fp32"),
-    ("cpu", "bf16"),
-    pytest.param("cuda", "fp32", marks=CUDA),
-    pytest.param("cuda", "bf16", marks=CUDA),
-]
+DEVICES = [("cpu", "fp32"), ("cpu", "bf16"), ("cuda", "fp32"), ("cuda", "bf16")]
+WITHOUT_TORCH = {
+    *("http", "no_entities", "slovnet", "one_cluster", "random", "singletons"),
+    *("always_nil", "exact_match", "most_frequent", "copy", "delete"),
+}
 
 
 def test_every_baseline_has_a_case():
     assert sorted(CASES) == options("baseline")
 
 
-@pytest.mark.parametrize(("device", "precision"), DEVICES)
-@pytest.mark.parametrize("baseline", CASES)
+@pytest.mark.parametrize(
+    ("baseline", "device", "precision"),
+    [
+        pytest.param(baseline, *where, marks=[CUDA] * (where[0] == "cuda"))
+        for baseline in CASES
+        for where in (DEVICES[:1] if baseline in WITHOUT_TORCH else DEVICES)
+    ],
+)
 def test_learns_saves_moves_and_predicts_the_same(baseline, device, precision, case, tmp_path):
     settings, labelled = case(baseline)
     where = {"device": device, "precision": precision}

@@ -30,6 +30,7 @@ def test_trains_resumes_and_predicts_as_on_a_cpu(baseline, device, case, stop_at
     settings, labelled = case(baseline)
     on_cpu = workflows.train(*settings, device="cpu", precision="fp32")
     stop_at([2])
+    settings.append("precision=auto")  # bf16, on most GPUs
     if baseline in TAKE_STEPS:
         with pytest.raises(workflows.Interrupted):
             workflows.train(*settings, "trainer.checkpoint_every_steps=2", device=device, run_dir="run")
@@ -38,10 +39,13 @@ def test_trains_resumes_and_predicts_as_on_a_cpu(baseline, device, case, stop_at
         workflows.train(*settings, device=device, run_dir="run")
     run = workflows.train(resume="run")
 
-    main = build(configure("predict", [f"run={run}"], {})["task"]).metric.main
+    config = configure("predict", [f"run={run}"], {})
+    main, cheap = build(config["task"]).metric.main, {"metrics": "chrf"} if "protocol" in config else {}
     ours, theirs = runs.record(run), runs.record(on_cpu)
     assert (ours["status"], ours["device"]["type"], ours["step"]) == ("finished", device, theirs["step"])
     assert ours["dev"]["scores"][main] == pytest.approx(theirs["dev"]["scores"][main], abs=0.05)
+    fast = workflows.evaluate(run=run, gold=labelled, device=device, precision="fast", **cheap)["scores"]
+    assert fast[main] == pytest.approx(ours["dev"]["scores"][main], abs=0.05)
     answers = [
         workflows.predict(run=run, input=labelled, device=d, precision="fp32") for d in (device, "cpu")
     ]

@@ -1,5 +1,6 @@
 """The command line, which turns an error into a message and an exit status."""
 
+import gc
 import os
 import signal
 import sys
@@ -15,6 +16,7 @@ def main(verb: str | None = None, argv: Sequence[str] | None = None) -> None:
         verb = str(parser_for(None).parse_args(arguments[:1]).verb)
         del arguments[0]
     options = parser_for(verb).parse_intermixed_args(arguments)
+    gc.set_threshold(50_000)  # by default, collecting takes a tenth of the time that a command needs to start
     try:
         from baselines.cli import jobs  # only now, so that --help does not wait for Hydra
 

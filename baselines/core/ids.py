@@ -19,6 +19,13 @@ def json_id(value: object, where: str, key: str = "id") -> str:
     return str(value).strip()
 
 
+def file_id(name: str, holder: Path) -> str:
+    """A zip made on Windows can leave names that are not text, and so cannot be written as ids."""
+    if name.encode(errors="ignore").decode() != name:
+        raise UserError(f"{holder}: the file name {name!a} is not UTF-8. Rename the file.")
+    return name
+
+
 class Ids:
     """The ids met in one file."""
 

@@ -228,6 +228,7 @@ class Baseline(ABC, Generic[Input, Output]):
     needs_training = True
     learns_from_gold = True  # then its scores on its training data flatter it
     uses_runtime = True  # if false, `predict` may be given None for it, which spares loading torch
+    trains_alone = False  # if true, it refuses to train under torchrun
     track: str | None = None  # which of a shared task's tracks it may enter
     base: Any = None  # the knowledge base that it answers from: see `use_base`
 

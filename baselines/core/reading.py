@@ -18,6 +18,7 @@ from baselines.core.errors import UserError, place, some
 
 MAX_LINE_CHARACTERS = 50_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
+DATASETS_PREFIX = "datasets:"  # names a set of the datasets library where a path would stand
 BLOCK_BYTES = 1 << 20
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")

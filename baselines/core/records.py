@@ -33,7 +33,9 @@ def read_jsonl(
     """Yield the place and the object of each line, with its keys in lower case at every depth."""
     for where, line in read_lines(path, member):
         try:
-            record = _checked(parse_json(line, where), where, escapes="\\ud" in line.lower())
+            record = _checked(
+                parse_json(line.removeprefix("\ufeff"), where), where, escapes="\\ud" in line.lower()
+            )
         except json.JSONDecodeError as error:
             on_error(UserError(f"{where}: {_fault(error)} Write one whole JSON object on each line."))
         except UserError as error:

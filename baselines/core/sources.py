@@ -15,7 +15,6 @@ from baselines.core.reading import require_unpacked_size
 from baselines.core.writing import staged
 
 FILE_URL = "https://raw.githubusercontent.com/{repo}/{commit}/{path}"
-DATASETS_PREFIX = "datasets:"  # names a set of the datasets library where a path would stand
 ARCHIVE_URL = "https://github.com/{repo}/archive/{commit}.zip"
 
 

@@ -77,7 +77,7 @@ def source_column(path: Path) -> str | None:
         return column
     raise UserError(
         f"{path} has no header with the column toxic_comment. Add one, with neutral_comment1 for a "
-        "rewrite, or name the file .txt if it is one text a line."
+        "rewrite. If it is one text a line, with no quotes added by a spreadsheet, name it .txt."
     )
 
 

@@ -57,6 +57,15 @@ class GradientLearner(Learner):
             _compile_layers(module)
 
     def step(self, batch: Sequence[int], learning_rate: float) -> dict[str, SupportsFloat]:
+        try:
+            return self._step(batch, learning_rate)
+        except torch.OutOfMemoryError:
+            raise UserError(
+                f"{self._runtime.device} has no room for the gradients and the optimiser's state. "
+                "Choose a smaller model, freeze more of it, or use another device."
+            ) from None
+
+    def _step(self, batch: Sequence[int], learning_rate: float) -> dict[str, SupportsFloat]:
         self._module.train()
         loss = self._add_up_processes(self._accumulate_within_memory(batch))
         norm = nn.utils.get_total_norm([w.grad for w in self._weights.values() if w.grad is not None])
@@ -104,7 +113,7 @@ class GradientLearner(Learner):
             return loss
         weights = list(self._weights.values())
         own = [(torch.zeros_like(w) if w.grad is None else w.grad).flatten() for w in weights]
-        total = self._runtime.accelerator.reduce(torch.cat([*own, loss[None]]), "sum")
+        torch.distributed.all_reduce(total := torch.cat([*own, loss[None]]))
         for weight, gradient in zip(weights, total[:-1].split(list(map(len, own))), strict=True):
             weight.grad = gradient.view_as(weight)
         return torch.clone(total[-1])

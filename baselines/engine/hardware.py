@@ -13,7 +13,7 @@ from baselines.engine.int8 import Int8Linear
 from baselines.engine.settings import PRECISIONS
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
-KEPT_BYTES = 1 << 30
+KEPT_BYTES, OLD_GLIBC_MOST = 1 << 30, 1 << 25
 
 
 def processor() -> dict[str, Any]:
@@ -51,8 +51,9 @@ def choose_precision(name: str, device: torch.device) -> str:
 def reuse_freed_memory() -> None:
     """glibc hands each large tensor back to the system, and the next step pays a fault for every page."""
     if platform.libc_ver()[0] == "glibc":
-        for setting in (M_TRIM_THRESHOLD, M_MMAP_THRESHOLD):
-            ctypes.CDLL(None).mallopt(setting, KEPT_BYTES)
+        mallopt = ctypes.CDLL(None).mallopt
+        if mallopt(M_MMAP_THRESHOLD, KEPT_BYTES) or mallopt(M_MMAP_THRESHOLD, OLD_GLIBC_MOST):
+            mallopt(M_TRIM_THRESHOLD, KEPT_BYTES)
 
 
 def _has_bf16(device: torch.device) -> bool:

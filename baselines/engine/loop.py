@@ -4,10 +4,11 @@ import logging
 import math
 import shutil
 from collections.abc import Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass
 from typing import Any, SupportsFloat
 
+import torch
 from tqdm.auto import tqdm
 
 from baselines.core.errors import Interrupted, UserError
@@ -131,7 +132,9 @@ class Loop:
         """Score the dev set, and keep the model if none was better."""
         if self.dev is None:
             return {}
-        predictions = self.runtime.predict(self.task, self.baseline, self.dev.inputs)
+        # Prediction has shapes and hooks of its own, and would compile again.
+        with torch.compiler.set_stance("force_eager") if self.settings.compile else nullcontext():
+            predictions = self.runtime.predict(self.task, self.baseline, self.dev.inputs)
         evaluation = Evaluation(self.task, self.dev, predictions)
         score = evaluation.scores[self.task.metric.main]
         log.info("Step %d: dev %s %.4f", progress.step, self.task.metric.main, score)

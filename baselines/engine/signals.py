@@ -8,6 +8,9 @@ from typing import Any, Self
 
 from baselines.core.errors import Interrupted
 
+# submitit handles this by putting the job back in Slurm's queue. It gets it once the run is saved.
+REQUEUE = getattr(signal, "SIGUSR2", None)
+
 
 class StopRequest:
     """Notes the first signal in `signal_number`. A second Ctrl-C stops at once."""
@@ -19,12 +22,16 @@ class StopRequest:
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():  # no other thread may set a handler
-            self._previous = {n: signal.signal(n, self._note) for n in (signal.SIGINT, signal.SIGTERM)}
+            numbers = [signal.SIGINT, signal.SIGTERM]
+            numbers += [REQUEUE] if REQUEUE and callable(signal.getsignal(REQUEUE)) else []
+            self._previous = {number: signal.signal(number, self._note) for number in numbers}
         return self
 
     def __exit__(self, *_: object) -> None:
         for number, handler in self._previous.items():
             signal.signal(number, handler)
+        if self.signal_number == REQUEUE:
+            signal.raise_signal(self.signal_number)
 
     @contextmanager
     def at_once(self) -> Iterator[None]:

@@ -45,7 +45,7 @@ class WordTagger:
         self._tokenizer = pretrained.load_tokenizer(name, revision)
         self._model = pretrained.load_model(AutoModelForTokenClassification, name, revision)
         self._window, self._context = window, context
-        self._short_in_training = self._short_in_prediction = True
+        self._short_in_training = True
         self._opening, self._closing = feeding.special_ids(self._tokenizer)
         room = feeding.max_length(self._model, self._tokenizer) - len(self._opening + self._closing)
         if window + 2 * context > room:
@@ -93,7 +93,6 @@ class WordTagger:
         """A text has one or more labellings, each a label a word. One pass learns from them all."""
         self._model.get_input_embeddings().requires_grad_(not freeze_embeddings)
         # A compiled layer does not see new hooks, and fewer places would shift torch's dropout masks.
-        self._short_in_prediction = not settings.compile
         self._short_in_training = settings.quick_dropout and not settings.compile
         if freeze_layers:
             _freeze_bottom(self._model.base_model, freeze_layers)
@@ -167,7 +166,7 @@ class WordTagger:
         width = inputs["input_ids"].shape[1]
         firsts = [row * width + position for row, item in enumerate(batch) for position in item.positions]
         places = send(torch.tensor(firsts), device)
-        short = self._short_in_training if module.training else self._short_in_prediction
+        short = self._short_in_training or not module.training
         if short and self._model.config.model_type in BERT_LIKE:
             with _finishing_only(places, pretrained.layer_stack(self._model.base_model)[-1]):
                 logits: torch.Tensor = module(**inputs).logits[0]

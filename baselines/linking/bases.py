@@ -22,7 +22,6 @@ ID_ATTRIBUTES = ("enity_id", "entity_id", "id")  # the first is how the organise
 ENTITY = re.compile(r"<\s*entity\s+(.*?=.*?[^\s/])\s*(/?)\s*>(?=\s*(?:<|$))", re.IGNORECASE)
 ENTITY_END = re.compile(r"<\s*/\s*entity\s*>$", re.IGNORECASE)
 BEFORE_ENTITY = re.compile(r">\s*(?=<\s*entity\s)", re.IGNORECASE)
-COMMENT = re.compile(r"<!--.*?-->\s*")
 ENDS = re.compile(r"(?:</[^<>]*>\s*)*")  # such as a root's
 WRAPPERS = re.compile(r"(?:<(?:/?[\w:-]+\s*|\?[^<>]*)>\s*)*")  # of a root or a group, and declarations
 OPENING = re.compile(r"<([^<>/][^<>]*)>")
@@ -116,9 +115,12 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
     """Leave out comments, and start a new line at each entity."""
     opened = ""  # the place of a comment that has not ended
     for where, whole in read_lines(path):
-        text, found, rest = COMMENT.sub("", "<!--" * bool(opened) + whole).partition("<!--")
-        opened = (opened or where) if found and not text.strip() else ""
-        for line in BEFORE_ENTITY.sub(">\n", text if opened else text + found + rest).split("\n"):
+        *closed, last = ("<!--" * bool(opened) + whole).split("-->")
+        text = (
+            "".join(part.partition("<!--")[0] if "<!--" in part else f"{part}-->" for part in closed) + last
+        )
+        opened = (opened or where) if text.lstrip().startswith("<!--") else ""
+        for line in BEFORE_ENTITY.sub(">\n", "" if opened else text).split("\n"):
             yield where, line.strip()
     if opened:
         raise UserError(f"{opened}: the comment is not closed. End it with -->.")

@@ -8,7 +8,7 @@ from itertools import accumulate
 from baselines.ner.spans import Bounds, Span, Spans, to_character_spans
 
 OUTSIDE = "O"
-TAG = re.compile(r"O|[BIESLU][-_]\S(?:.*\S)?", re.IGNORECASE)
+TAG = re.compile(r"O|[BIEMSLU][-_][^\s|](?:[^|]*[^\s|])?", re.IGNORECASE)
 
 
 def tag_set(types: Iterable[str]) -> list[str]:
@@ -27,16 +27,16 @@ def spans_to_tags(spans: Iterable[Span], tokens: Sequence[Bounds]) -> list[str]:
 
 
 def tags_to_spans(tags: Sequence[str], tokens: Sequence[Bounds]) -> Spans:
-    """Read BIO, IOB1, BIOES and BILOU alike: a tag that has nothing to continue opens a span."""
+    """Read BIO, IOB1, BIOES, BMES and BILOU alike: a tag that has nothing to continue opens a span."""
     spans: list[Span] = []
     unfinished = None
     for index, tag in enumerate(tags):
         prefix, type = tag[0].upper(), tag[2:]
-        if prefix in "IEL" and type.lower() == unfinished:
+        if prefix in "IMEL" and type.lower() == unfinished:
             spans[-1] = spans[-1]._replace(stop=index + 1)
         elif prefix != OUTSIDE:
             spans.append(Span(index, index + 1, type))
-        unfinished = type.lower() if prefix in "BI" else None
+        unfinished = type.lower() if prefix in "BIM" else None
     return to_character_spans(spans, tokens)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from baselines.core.errors import UserError, expecting, some
+from baselines.core.ids import file_id
 from baselines.core.reading import CLUTTER, read_lines, read_text
 from baselines.core.records import Record
 from baselines.ner.spans import Span, flatten
@@ -20,21 +21,24 @@ def files(folder: Path, suffix: str) -> list[Path]:
     return [file for file in found if not CLUTTER.search(file.relative_to(folder).as_posix())]
 
 
-def read_folder(folder: Path) -> Iterator[tuple[str, Record]]:
+def read_folder(folder: Path, *, labelled: bool) -> Iterator[tuple[str, Record]]:
     """A document's id is its path within the folder, without the suffix."""
     texts, annotations = ({f.with_suffix(""): f for f in files(folder, kind)} for kind in (".txt", ".ann"))
-    if alone := sorted(str(texts.get(stem) or annotations[stem]) for stem in texts.keys() ^ annotations):
+    alone = sorted(str(texts.get(stem) or annotations[stem]) for stem in texts.keys() ^ annotations)
+    if alone and labelled:
         raise UserError(
             f"Each .txt file needs an .ann file, even an empty one, and the reverse: {some(alone)}."
         )
     hidden = 0
-    for stem, file in annotations.items():
-        text = read_text(texts[stem])
-        spans = set(read_spans(file, text))
+    for stem, file in texts.items():
+        id, text = file_id(stem.relative_to(folder).as_posix(), folder), read_text(file)
+        spans = set(read_spans(annotations[stem], text) if labelled else ())
         flat = flatten(sorted(spans))
         hidden += len(spans) - len(flat)
-        id = stem.relative_to(folder).as_posix()
-        yield str(file), {"id": id, "text": text, "spans": [list(span) for span in flat]}
+        yield (
+            str(annotations.get(stem, file)),
+            {"id": id, "text": text, "spans": [list(span) for span in flat]},
+        )
     if hidden:
         log.warning(
             "%s: left out %d spans that overlap an earlier or longer one. The task is flat.", folder, hidden
@@ -52,6 +56,7 @@ def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:
         if (held := " ".join(text[start:stop] for start, stop in pieces)).split() != surface.split():
             raise UserError(
                 f"{where}: the text at {offsets} is {held[:80]!r}, not {surface.strip()[:80]!r}. "
-                "Offsets count both characters of CRLF: restore the text's line ends."
+                "Offsets count an emoji as one, no byte-order mark, and both characters of CRLF. "
+                "If the text was saved again, restore the text's line ends."
             )
         yield Span(min(pieces)[0], max(pieces)[1], type)

@@ -9,12 +9,13 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from baselines.core.errors import OnError, UserError, fail, some
-from baselines.core.ids import Checklist, Ids, StreamedIds, json_id
+from baselines.core.ids import Checklist, Ids, StreamedIds, file_id, json_id
 from baselines.core.interfaces import Examples
 from baselines.core.reading import CLUTTER, plain_name, read_lines, read_text
 from baselines.core.records import Record, is_jsonl, read_jsonl
 from baselines.core.writing import staged, write_jsonl
 from baselines.ner import brat, conll, tokenized
+from baselines.ner.columns import Role
 from baselines.ner.spans import Document, Span, Spans
 
 SPAN_EXAMPLE = '{"start": 0, "stop": 6, "type": "LOC"}'
@@ -26,18 +27,18 @@ log = logging.getLogger(__name__)
 def stream_documents(path: Path) -> Iterator[Document]:
     """Plain text is one document, and a folder has one in each .txt file. The file's stem is the id."""
     if not _is_plain(path):
-        yield from (document for _, document, _ in _documents(path))
+        yield from (document for _, document, _ in _documents(path, "inputs"))
         return
     ids, files = Ids(), sorted(path.glob("*")) if path.is_dir() else [path]
     for file in (file for file in files if _names_text(file) and not CLUTTER.search(file.name)):
-        ids.add(id := plain_name(file).stem, str(file))
+        ids.add(id := file_id(plain_name(file).stem, path), str(file))
         yield Document(id, read_text(file))
 
 
 def read_examples(path: Path) -> Examples[Document, Spans]:
     documents, gold = [], {}
     spellings: dict[str, str] = {}  # `per` and `PER` are one type, spelt as it first was
-    for where, document, record in _documents(path):
+    for where, document, record in _documents(path, "gold"):
         documents.append(document)
         gold[document.id] = tuple(
             span._replace(type=spellings.setdefault(span.type.lower(), span.type))
@@ -50,10 +51,12 @@ def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Spa
     texts = {document.id: document.text for document in documents}
     predictions = {}
     with Checklist(texts, path) as ids:
-        for number, (where, record) in enumerate(_records(path, ids.note), start=1):
+        for number, (where, record) in enumerate(_records(path, "predictions", ids.note), start=1):
             with ids.row():
                 ids.add(id := json_id(record.get("id", number), where), where)
-                predictions[id] = predicted_spans(tokenized.with_text(record, where), texts[id], where)
+                predictions[id] = predicted_spans(
+                    tokenized.with_text(record, "predictions", where), texts[id], where
+                )
     return predictions
 
 
@@ -103,20 +106,20 @@ def _is_plain(path: Path) -> bool:
     return _names_text(path) and not (is_jsonl(path) or conll.is_conll(path))
 
 
-def _records(path: Path, on_error: OnError = fail) -> Iterable[tuple[str, Record]]:
+def _records(path: Path, role: Role, on_error: OnError = fail) -> Iterable[tuple[str, Record]]:
     if tokenized.names_dataset(path):
         return tokenized.read_dataset(path)
     if path.is_dir():
-        return brat.read_folder(path)
-    return (
-        read_jsonl(path, on_error) if is_jsonl(path) or not any(read_lines(path)) else conll.read_conll(path)
-    )
+        return brat.read_folder(path, labelled=role != "inputs")
+    if is_jsonl(path) or not any(read_lines(path)):
+        return read_jsonl(path, on_error)
+    return conll.read_conll(path, role)
 
 
-def _documents(path: Path) -> Iterator[tuple[str, Document, Record]]:
+def _documents(path: Path, role: Role) -> Iterator[tuple[str, Document, Record]]:
     with closing(StreamedIds()) as ids:
-        for number, (where, given) in enumerate(_records(path), start=1):
-            record = tokenized.with_text(given, where)
+        for number, (where, given) in enumerate(_records(path, role), start=1):
+            record = tokenized.with_text(given, role, where)
             ids.add(id := json_id(record.get("id", number), where), where)
             if not isinstance(record.get("text"), str):
                 raise UserError(

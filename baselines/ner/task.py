@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, StreamedTask
+from baselines.core.reading import plain_name
 from baselines.core.review import Mistake
 from baselines.ner import formats
 from baselines.ner.metric import TokenF1
@@ -28,6 +30,13 @@ class NerTask(StreamedTask[Document, Spans]):
 
     def write_examples(self, path: Path, examples: Examples[Document, Spans]) -> None:
         formats.write_documents(path, ((d, examples.gold.get(d.id)) for d in examples.inputs))
+
+    def format_for(self, output: Path) -> str:
+        if plain_name(output).suffix.lower() in (".conll", ".parquet", ".ann", ".csv", ".tsv"):
+            raise UserError(
+                f"output={output} names another format, but spans are JSON Lines. End it in .jsonl."
+            )
+        return "jsonl"
 
     def read_predictions(self, path: Path, inputs: Sequence[Document]) -> dict[str, Spans]:
         return formats.read_predictions(path, inputs)

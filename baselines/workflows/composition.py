@@ -18,8 +18,8 @@ from omegaconf.errors import OmegaConfBaseException
 
 from baselines.core.catalog import CONFIG_DIR, GROUPS, options, target_of
 from baselines.core.errors import UserError, unknown
+from baselines.core.reading import DATASETS_PREFIX
 from baselines.core.run import Run
-from baselines.core.sources import DATASETS_PREFIX
 from baselines.workflows import conflicts, hub
 from baselines.workflows.config import Config, as_plain, leaves, see_working_folder, set_leaf, stored_config
 from baselines.workflows.encodings import is_encoding, settle_encodings

@@ -9,7 +9,8 @@ from baselines.workflows.config import Config, leaves, stored_config
 from baselines.workflows.data import AnyTask
 from baselines.workflows.overrides import READ_PATHS
 
-DATA_FOLDERS = ("dataset.path", "input", "gold")
+DATA_FOLDERS = ("dataset.path", "input", "gold", "train_file", "dev_file", "predictions")
+RUN_PARTS = ("run.json", "config.yaml", "metrics.jsonl", "model", "checkpoints")
 
 
 def choose_format(task: AnyTask, name: str) -> str:
@@ -33,13 +34,15 @@ def check_output(config: Config, *, is_folder: bool = False) -> None:
 
 
 def _require_replaceable(output: Path, config: Config) -> None:
-    """Protect what the command reads, and what its run was made of."""
+    """Protect any run, what the command reads, and what its run was made of."""
+    for folder in (folder for folder in output.parents if (folder / "run.json").is_file()):
+        if output.relative_to(folder).parts[0] in RUN_PARTS:
+            raise UserError(f"output= would overwrite {output}, a part of a run. Name another file.")
     settings, files = list(leaves(config)), []
     if config.get("run"):
         run = Run.open(config["run"])
         settings += leaves(stored_config(run))
-        files = [run.folder / "run.json", run.config_file, run.metrics_file]
-        files += [*run.model.rglob("*"), *run.checkpoints.rglob("*")]
+        files = list(run.model.rglob("*"))  # an export has them at its top
     read = [(key, Path(value)) for key, value in settings if key in READ_PATHS and value]
     for path in (*files, *(path for _, path in read)):
         if output == path.resolve():

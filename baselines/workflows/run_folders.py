@@ -63,6 +63,8 @@ def remove_drafts(run: Run) -> None:
     for folder in (run.folder, run.checkpoints):
         for draft in folder.glob(f"{DRAFT_PREFIX}*"):
             shutil.rmtree(draft, ignore_errors=True)
+    if run.finished:
+        shutil.rmtree(run.checkpoints, ignore_errors=True)
 
 
 def open_to_resume(config: Config) -> Run:

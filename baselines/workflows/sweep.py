@@ -44,9 +44,10 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[str]], None]) -> Non
         chosen = [line.split("=", 1) for line in current.overrides.task]
         own = [_in_job(parse(line, aliases={}), current.job.num) for line in typed]
         log.info("Job %s: %s", current.job.num, " ".join(f"{keys[alias]}={value}" for alias, value in chosen))
+        settings = [*own, *(f"{keys[alias]}={value}" for alias, value in chosen)]
         try:
             with patch.dict(os.environ, WANDB_RUN_GROUP=group):
-                job([*own, *(f"{keys[alias]}={value}" for alias, value in chosen)])
+                job(resumed_if_requeued(settings, Path(current.runtime.output_dir, f"started-by-{name}")))
         except Exception as error:  # Hydra goes on, and says nothing until the last job ends
             log.error("Job %s failed: %s", current.job.num, error)
             raise
@@ -75,6 +76,16 @@ def _launcher_folder(launcher: str, sweep_name: str) -> str:
     folder = str(Path("runs", sweep_name).absolute())
     log.info("The launcher keeps its logs under %s, unless hydra.sweep.dir= names another folder.", folder)
     return folder
+
+
+def resumed_if_requeued(settings: list[str], marker: Path) -> list[str]:
+    """Slurm starts a job that it had to stop with the same settings as before."""
+    is_again, overrides = marker.exists(), map(parse, settings)
+    marker.touch()
+    folder = next((str(o.value()) for o in overrides if o.key_or_group == "run_dir"), "")
+    return (
+        [f"resume={quote(folder)}"] if is_again and folder and Path(folder, "run.json").exists() else settings
+    )
 
 
 def _in_job(override: Override, number: int) -> str:

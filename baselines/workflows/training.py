@@ -1,7 +1,6 @@
 """`train`: check everything, create or reopen the run folder, and hand over to the loop."""
 
 import logging
-import shutil
 import time
 import uuid
 from collections.abc import Iterator
@@ -46,7 +45,7 @@ def train(*overrides: str, **keywords: object) -> Path:
             resumed = Run.open(resumed.folder)  # as the job that held the lock has left it
         if resumed and resumed.finished:
             log.info("%s is finished already.", resumed.folder)
-            shutil.rmtree(resumed.checkpoints, ignore_errors=True)  # a kill at the very end leaves them
+            run_folders.remove_drafts(resumed)
             return resumed.folder
         return _train(config, typed, resumed, locks)
 
@@ -74,6 +73,10 @@ def _train(config: Config, typed: list[str], resumed: Run | None, locks: ExitSta
     from baselines.engine.runtime import Runtime
 
     runtime, baseline = Runtime(config["device"], config["precision"]), build(config["baseline"])
+    if baseline.trains_alone and runtime.processes > 1:
+        raise UserError(
+            "This baseline trains in one process, on threads or a GPU. Start it without torchrun."
+        )
     runtime.reseed(config["seed"], 0)
     if source := resumed or parent:
         baseline.load(source.model)

@@ -14,8 +14,8 @@ from tqdm.auto import tqdm
 
 from baselines.core.digests import digest, file_digest
 from baselines.core.errors import UserError, require_number
-from baselines.core.reading import encoding_of, read_text, stream_lines
-from baselines.core.sources import DATASETS_PREFIX, cache_folder
+from baselines.core.reading import DATASETS_PREFIX, encoding_of, read_text, stream_lines
+from baselines.core.sources import cache_folder
 from baselines.core.writing import staged, write_json
 from baselines.wsi.text import words
 

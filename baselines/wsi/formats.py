@@ -13,7 +13,7 @@ from baselines.wsi.contexts import Context, Sense
 from baselines.wsi.text import clean
 
 COLUMNS = ("context_id", "word", "gold_sense_id", "predict_sense_id", "positions", "context")
-POSITIONS = re.compile(r"(\s*\d+\s*-\s*\d+\s*[,;]?)*")
+POSITIONS = re.compile(r"(?:\s*+\d{1,9}+\s*+-\s*+\d{1,9}+(?!\d)\s*+[,;]?)*+")  # it never backtracks
 
 log = logging.getLogger(__name__)
 

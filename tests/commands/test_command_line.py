@@ -1,15 +1,19 @@
 import json
 import shutil
+import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 import yaml
 
 from baselines import workflows
 from baselines.core.catalog import GROUPS, options
+from baselines.engine.tracking import Tracker
 from baselines.workflows.composition import configure
 from baselines.workflows.config import build
+from baselines.workflows.sweep import resumed_if_requeued
 from tests import runs, tiny
 
 
@@ -133,3 +137,23 @@ def test_a_sweep_runs_through_submitits_local_executor(command, tmp_path):
         assert json.loads((tmp_path / f"оценки-{job}.json").read_text(encoding="utf-8")) == here
     logs = [log.read_text(encoding="utf-8") for log in tmp_path.glob("runs/sweep-*/.submitit/*/*.err")]
     assert ["Scoring against sample-test" in log for log in logs] == [True, True]
+
+
+def test_a_job_that_slurm_stops_is_saved_and_goes_on_when_it_is_requeued(ner_settings, ner_run, monkeypatch):
+    log, steps = Tracker.log, []
+
+    def log_and_signal(self, step, values):
+        log(self, step, values)
+        steps.append(step)
+        if step == 3:
+            signal.raise_signal(signal.SIGUSR2)
+
+    monkeypatch.setattr(Tracker, "log", log_and_signal)
+    before = signal.signal(signal.SIGUSR2, lambda *_: sys.exit("requeued"))  # as submitit's handler ends
+    try:
+        with pytest.raises(SystemExit, match="requeued"):
+            workflows.train(*resumed_if_requeued([*ner_settings, "run_dir=run"], Path("marker")))
+        run = workflows.train(*resumed_if_requeued([*ner_settings, "run_dir=run"], Path("marker")))
+    finally:
+        signal.signal(signal.SIGUSR2, before)
+    assert (steps, runs.weight_bytes(run)) == (list(range(1, 61)), runs.weight_bytes(ner_run))

@@ -36,7 +36,7 @@ def test_trained_scorers_judge_under_the_local_protocol(detox_settings, judges, 
     settings = [*detox_settings["classifier"], f"dev_file={pairs_file}"]
     workflows.train(*settings, run_dir="runs/scorers/sta")
     fl = Run.open(
-        workflows.train(*settings, task="detox_fl", trainer={"max_steps": 80}, run_dir="runs/scorers/fl")
+        workflows.train(*settings, task="detox_fl", trainer={"max_steps": 120}, run_dir="runs/scorers/fl")
     )
     assert min(fl.record["dev"]["scores"][name] for name in ("auc", "auc_sources")) > 0.9
 

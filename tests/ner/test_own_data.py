@@ -1,5 +1,6 @@
 """NER data as people have it."""
 
+import os
 from pathlib import Path
 
 import datasets
@@ -16,6 +17,7 @@ SCHEMES = {
     "BIO": "B-PER I-PER B-PER O O O B-work-of-art",
     "IOB1": "I-PER I-PER B-PER O O O I-work-of-art",
     "BIOES": "B-PER E-PER S-PER O O O S-work-of-art",
+    "BMES": "B-PER M-PER S-PER O O O S-work-of-art",
     "BILOU": "B-PER L-PER U-PER O O O U-work-of-art",
     "mixed case": "B-PER i-per b_Per o O O B-work-of-art",
 }
@@ -49,6 +51,10 @@ def test_every_scheme_gives_the_same_spans(scheme):
         sentence("{word}\t{tag}\tnote"),
         sentence("  {word}   {tag} "),
         "# sent_id = 1\n# text = a b\n" + sentence("{n}\t{word}\t_\t{tag}"),
+        sentence("doc1 0 {n} {word} NNP {tag}"),
+        "#\thttp://a.example [2009]\n" + sentence("{n}\t{word}\t{tag}"),
+        "word\ttag\tlabel\n" + sentence("{word}\tNN\t{tag}"),
+        sentence('"{word}"\t"{tag}"').replace('"""', '""""'),
         "My corpus\nTag\tGuess\tToken\n" + sentence("{tag}\tO\t{word}"),
         sentence("{word}\t{tag}").replace(",", '","').replace('\n"\t', '\n""""\t'),
     ],
@@ -63,7 +69,7 @@ def test_docstart_joins_sentences_and_no_span_crosses_one():
 
 
 def test_a_column_may_name_the_sentence():
-    text = "Sentence #,Word,POS,Tag\nSentence: 1,Чехов,N,B-PER\n,жил,V,O\nSentence: 2,Туле,N,B-LOC\n"
+    text = "Sentence #,Word,POS,Tag\nSentence: 1,Чехов,N,B-PER\n,,,\n,жил,V,O\nSentence: 2,Туле,N,B-LOC\n"
     assert read("a.csv", text) == [("Чехов жил", [("Чехов", "PER")]), ("Туле", [("Туле", "LOC")])]
 
 
@@ -72,7 +78,7 @@ def test_a_column_may_name_the_sentence():
     [
         (sentence().replace("I-PER", "PER"), r"line 2: expected a token .* not 'Ахматова' and 'PER'"),
         ("My corpus\n" + sentence(), "line 1: .* under a title"),
-        (sentence("{word} {tag} O"), "columns 2 and 3 both hold tags"),
+        (sentence("{word} {tag} O"), "'column 2', 'column 3' all hold tags"),
         (sentence("{word}"), "neither JSON Lines nor CoNLL"),
     ],
 )
@@ -86,6 +92,44 @@ def test_predictions_may_be_conll_too():
     Path("mine.txt").write_text(sentence(tags=[*TAGS[:-1], "O"]), encoding="utf-8")
     scores = workflows.evaluate(task="ner", gold="gold.txt", predictions="mine.txt")["scores"]
     assert scores == {"f1": 0.5, "f1_per": 1, "f1_work-of-art": 0, "span_f1": 0.8}
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("mine.csv", "token,tag,{}\nЧехов,B-PER,O\nжил,O,O\n"),
+        ("mine.jsonl", '{{"tokens": ["Чехов", "жил"], "ner_tags": ["B-PER", "O"], "{}": ["O", "O"]}}'),
+    ],
+)
+def test_gold_that_stays_beside_predictions_is_not_what_is_scored(name, text):
+    Path(name).write_text(text.format("predictions"), encoding="utf-8")
+    assert workflows.evaluate(task="ner", gold=name, predictions=name)["scores"]["f1"] == 0
+    Path(name).write_text(text.format("guess"), encoding="utf-8")
+    with pytest.raises(UserError, match=r"all hold tags\. Name the one to read prediction"):
+        workflows.evaluate(task="ner", gold=name, predictions=name)
+
+
+@pytest.mark.parametrize(
+    "text", ["Он купил Mercedes E-класса вчера.", "Мой e-mail такой\nВот S-400 и O нём\nДа"]
+)
+def test_prose_is_not_taken_for_conll(text):
+    Path("news.txt").write_text(text, encoding="utf-8")
+    assert [document.text for document in TASK.read_inputs(Path("news.txt")).inputs] == [text]
+
+
+def test_tokens_are_found_in_a_records_own_text():
+    record = {"text": "Чехов,  жил в Туле", "tokens": ["Чехов", ",", "жил", "в", "Туле"]}
+    tiny.write_jsonl(Path("a.jsonl"), [record | {"tags": ["B-PER", "O", "O", "O", "B-LOC"]}])
+    assert read("a.jsonl") == [(record["text"], [("Чехов", "PER"), ("Туле", "LOC")])]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [("a.conll", "Чехов\nжил\n"), ("a.jsonl", '{"tokens": ["Чехов", "жил"], "tags": [-1, -1]}')],
+)
+def test_inputs_need_no_tags(name, text):
+    Path(name).write_text(text, encoding="utf-8")
+    assert [document.text for document in TASK.read_inputs(Path(name)).inputs] == ["Чехов жил"]
 
 
 @pytest.fixture
@@ -117,6 +161,18 @@ def test_a_brat_text_without_its_spans_is_refused(brat):
     (brat / "b.txt").write_text("text")
     with pytest.raises(UserError, match=r"needs an \.ann file.*b\.txt"):
         read(brat)
+
+
+def test_a_file_name_that_is_not_text_is_refused(brat):
+    Path(os.fsdecode(b"brat/\xf7.txt")).write_text("text")
+    with pytest.raises(UserError, match="Rename the file"):
+        TASK.read_inputs(brat)
+
+
+def test_no_output_replaces_a_runs_training_data_or_another_run(brat, refusal):
+    first, second = (workflows.train(task="ner", baseline="no_entities", train_file=brat) for _ in range(2))
+    for output in (brat / "part/a.txt", second / "run.json"):
+        assert "would overwrite" in refusal("predict", f"run={first}", "dataset=sample", f"output={output}")
 
 
 def test_a_datasets_set_in_each_of_its_forms(monkeypatch, tmp_path):

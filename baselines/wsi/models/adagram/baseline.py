@@ -31,6 +31,7 @@ class AdaGram(Baseline[Context, Sense]):
     """`configs/baseline/adagram.yaml` says what each setting does."""
 
     learns_from_gold = False
+    trains_alone = True
     track = "knowledge-free"
 
     def __init__(
@@ -90,8 +91,6 @@ class AdaGram(Baseline[Context, Sense]):
     def learner(
         self, train: Examples[Context, Sense], runtime: Runtime, settings: TrainerSettings
     ) -> Learner:
-        if runtime.processes > 1:
-            raise UserError("AdaGram trains in one process, on threads or a GPU. Start it without torchrun.")
         self._require_same_corpus()
         on_cpu = self._kernel == "numba" or (self._kernel == "auto" and runtime.device.type == "cpu")
         parameters = self._model.parameters.to(torch.device("cpu") if on_cpu else runtime.device)

@@ -1,0 +1,106 @@
+"""Telling which column of a CoNLL file, or which key of a record, holds the tokens and which the tags."""
+
+import csv
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from baselines.core.errors import UserError, some
+from baselines.core.tables import column_names
+from baselines.ner.bio import TAG
+
+Role = Literal["inputs", "gold", "predictions"]
+Rows = Sequence[Sequence[str]]
+
+TOKEN_NAMES = ("tokens", "token", "words", "word", "form", "text")
+TAG_NAMES = ("ner_tags", "ner_tag", "ner", "ne", "tags", "tag", "labels", "label")
+GROUP_NAME = re.compile(r"(sent|doc)(ence|ument)?(_?(#|id|idx|index|no|num|number))?")
+CHUNK = re.compile(r"[BIES]-(NP|VP|PP)")  # CoNLL-2003 has a column of these before the entities
+QUOTED = re.compile(r'"((?:[^"]|"")++)"')
+
+
+class Layout(NamedTuple):
+    separator: str
+    token: int
+    tag: int | None
+    groups: Sequence[int] = ()  # columns that name a token's sentence or document
+    header: Sequence[str] = ()
+
+
+def choose_tags(tagged: Sequence[str], role: Role, where: object) -> str | None:
+    """Choose among the names of what holds entity tags. A file of predictions often keeps the gold too."""
+    predicted = [name for name in tagged if name.startswith("pred")]
+    if role == "predictions":
+        chosen = predicted or tagged
+    else:
+        chosen = [name for name in TAG_NAMES if name in tagged][:1] or [
+            n for n in tagged if n not in predicted
+        ]
+    if len(chosen) > 1 and role != "inputs":
+        name = "prediction" if role == "predictions" else "tag"
+        raise UserError(
+            f"{where}: {some(chosen)} all hold tags. Name the one to read {name}, "
+            "and the words token; in a table, with a header."
+        )
+    return next(iter(chosen), None)
+
+
+def find_layout(lines: Sequence[str], role: Role, path: Path) -> Layout | None:
+    """Judge by a file's first lines that are not blank."""
+    for separator in "\t;, ":
+        rows = [row for line in lines if any(row := cells_of(line, separator))]
+        width = sorted(map(len, rows))[len(rows) // 2] if rows else 0
+        tagged = [column for column in range(width) if _holds_tags(rows, column)]
+        tagged = [n for n in tagged if not any(CHUNK.fullmatch(cell(row, n)) for row in rows)] or tagged
+        for names in map(column_names, rows):
+            token = next((names.index(name) for name in TOKEN_NAMES if name in names), None)
+            is_header = token is not None and not any(map(TAG.fullmatch, names))
+            if token is not None and is_header and (tagged or (role == "inputs" and len(names) > 1)):
+                tag = choose_tags([cell(names, column) for column in tagged], role, path)
+                groups = [column for column, name in enumerate(names) if GROUP_NAME.fullmatch(name)]
+                return Layout(separator, token, names.index(tag) if tag else None, groups, names)
+        if tagged := [column for column in tagged if column]:
+            choose_tags([f"column {column + 1}" for column in tagged], role, path)
+            return _without_header(rows, separator, tagged[0])
+    is_bare = role == "inputs" and all(len(line.split()) == 1 for line in lines)
+    return Layout(" ", 0, None) if is_bare else None
+
+
+def _without_header(rows: Rows, separator: str, tag: int) -> Layout:
+    """The tokens are in the first column that holds neither numbers nor the name of a sentence."""
+    groups = []
+    for column in range(tag - 1):
+        values = [cell(row, column) for row in rows]
+        if 2 * sum(a == b for a, b in pairwise(values)) >= len(values) > 1:
+            groups.append(column)
+        elif 2 * sum(map(str.isdigit, values)) <= len(values):
+            return Layout(separator, column, tag, groups)
+    return Layout(separator, tag - 1, tag, groups)
+
+
+def _holds_tags(rows: Rows, column: int) -> bool:
+    return 2 * sum(bool(TAG.fullmatch(cell(row, column))) for row in rows) >= len(rows)
+
+
+def cell(cells: Sequence[str], column: int | None) -> str:
+    return cells[column] if column is not None and column < len(cells) else ""
+
+
+def cells_of(line: str, separator: str) -> list[str]:
+    """A lone quote is a token, so no cell runs on into the next line."""
+    if separator == " ":
+        return re.findall("[^ \t]+", line)
+    cells = line.split(separator)
+    if separator == "\t":  # a spreadsheet quotes only a cell with a quote or a comma, and R quotes all
+        quoted = [QUOTED.fullmatch(value) for value in cells]
+        cells = [
+            match[1].replace('""', '"') if match and (all(quoted) or re.search('[",;]', match[1])) else value
+            for match, value in zip(quoted, cells, strict=True)
+        ]
+    else:
+        with suppress(csv.Error):
+            cells = next(csv.reader([line], delimiter=separator, strict=True), [])
+    return [value.strip(" ") for value in cells]
