@@ -11,12 +11,14 @@ from baselines.engine.runtime import Runtime
 from benchmarks.materials import EXPERIMENTS, Materials, arguments, prepared
 from benchmarks.timing import OURS, Work, race
 
-EXAMPLES = {"ner": 16, "t5": 192}
+EXAMPLES = {"ner": 16, "t5": 256}
+WARM_UP_INPUTS = 8
 FAST, PIPELINE, FILE_ORDER = "ours, precision=fast", "pipeline", "file order"
 
 
 def ours(materials: Materials, precision: str) -> Work:
     runtime, baseline = Runtime(materials.device, precision), materials.baseline()
+    baseline.predict(materials.examples.inputs[:WARM_UP_INPUTS], runtime)
     return lambda: (runtime.precision, list(baseline.predict(materials.examples.inputs, runtime).values()))
 
 
@@ -36,6 +38,7 @@ def pipeline(materials: Materials) -> Work:
         stride=overlap,
     )
     texts = [document.text for document in materials.examples.inputs]
+    tagger(texts[:WARM_UP_INPUTS], batch_size=settings["predict_batch_size"])
     return lambda: (materials.precision, tagger(texts, batch_size=settings["predict_batch_size"]))
 
 
@@ -46,7 +49,7 @@ def file_order(materials: Materials) -> Work:
     model = transformers.AutoModelForSeq2SeqLM.from_pretrained(materials.model).to(str(device))
     texts, size = [comment.text for comment in materials.examples.inputs], settings["predict_batch_size"]
 
-    def rewrite() -> tuple[str, list[str]]:
+    def rewrite(texts: list[str]) -> tuple[str, list[str]]:
         rewrites = []
         for start in range(0, len(texts), size):
             batch = tokenizer(texts[start : start + size], padding=True, return_tensors="pt").to(device)
@@ -63,14 +66,15 @@ def file_order(materials: Materials) -> Work:
             )
         return "fp32", [text.strip() for text in rewrites]
 
-    return rewrite
+    rewrite(texts[:WARM_UP_INPUTS])
+    return partial(rewrite, texts)
 
 
 def time_tagging(materials: Materials, rounds: int) -> None:
     ways = {OURS: partial(ours, materials, materials.precision), PIPELINE: partial(pipeline, materials)}
     full = OURS if materials.precision == "fp32" else "ours, in fp32"
     ways |= {full: partial(ours, materials, "fp32"), FAST: partial(ours, materials, "fast")}
-    outcome = race(ways, rounds)
+    outcome = race(ways, rounds, warm_up=False)
     for name, (precision, answers) in outcome.results.items():
         print(f"  {name} ({precision}): {outcome.rate(name, len(answers))} documents a second")
     print(f"  Ours is {outcome.ratio(OURS, PIPELINE)} times as fast as the pipeline.")
@@ -79,7 +83,9 @@ def time_tagging(materials: Materials, rounds: int) -> None:
 
 def time_generation(materials: Materials, rounds: int) -> None:
     outcome = race(
-        {OURS: partial(ours, materials, "fp32"), FILE_ORDER: partial(file_order, materials)}, rounds
+        {OURS: partial(ours, materials, "fp32"), FILE_ORDER: partial(file_order, materials)},
+        rounds,
+        warm_up=False,
     )
     for name, (precision, answers) in outcome.results.items():
         print(f"  {name} ({precision}): {outcome.rate(name, len(answers))} comments a second")

@@ -41,7 +41,7 @@ def race(ways: Mapping[str, Callable[[], Work]], rounds: int, *, warm_up: bool =
 
     They run one at a time, in alternating order. With `warm_up`, a first call is not timed.
     """
-    os.environ.update(TQDM_DISABLE="1")  # for the workers, whose bars would break up the figures
+    os.environ.update(TQDM_DISABLE="1")  # the workers' bars would break up the figures
     outcome = Race({name: [] for name in ways}, {})
     with ExitStack() as stack:
         spawn = multiprocessing.get_context("spawn")

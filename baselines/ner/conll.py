@@ -15,7 +15,9 @@ from baselines.ner import bio
 from baselines.ner.columns import Layout, Role, cell, cells_of, find_layout
 
 DOCUMENT_START = "-DOCSTART-"
-TAGGED_LINE = re.compile(r"[^\s,;]{0,200}(?:[ \t,;]+[^\s,;]{1,200}){0,10}?[ \t,;]+(O|[BIEMSLU]-\w)\b")
+TAGGED_LINE = re.compile(
+    r"[^\s,;]{0,200}(?:[ \t,;]+[^\s,;]{1,200}){0,10}?[ \t,;]+(O(?![^\s,;])|[BIEMSLU][-_]\w)", re.I
+)
 TOP_LINES = 500
 
 log = logging.getLogger(__name__)

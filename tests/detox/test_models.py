@@ -7,7 +7,7 @@ import transformers
 from baselines import workflows
 from baselines.detox.comments import Comment
 from baselines.detox.edits import apply_edits, find_edits, words_of
-from baselines.detox.models import t5
+from baselines.detox.models import generation, t5
 from baselines.detox.models.generation import generate, keep_only_ids
 from baselines.detox.models.prompted_lm import PromptedLm
 from baselines.engine.runtime import Runtime
@@ -140,3 +140,11 @@ def test_a_comment_too_long_for_the_language_model_stays_as_it_is(detox_settings
     long, (rude, polite) = "замок " * 99 + "замок", world.pairs()[0]
     assert workflows.predict(*settings, input=lines(long, rude)) == {"0": long, "1": polite}
     assert "too long for the model, and stay as they are: '0'" in caplog.text
+
+
+def test_beams_that_share_their_sources_cache_write_the_same(detox_settings, pairs_file, monkeypatch):
+    run = workflows.train(*detox_settings["t5"], "trainer.max_steps=25")  # so unsure that beams swap places
+    ours = workflows.predict(run=run, input=pairs_file)
+    monkeypatch.setattr(generation, "_SharedSourceCache", lambda: None)
+    assert workflows.predict(run=run, input=pairs_file) == ours
+    assert len(set(ours.values())) > 1

@@ -42,12 +42,23 @@ def generate(
         rows = model.generate(
             **tensors,
             **options,
+            **({} if continues else {"past_key_values": _SharedSourceCache()}),
             max_new_tokens=max(limits[n] for n in batch),
             logits_processor=[EndAt(last_places, ends[0])],
         )
         for number, ids in zip(batch, rows[:, start:].tolist(), strict=True):
             outputs[number] = ids[: next((n for n, id in enumerate(ids) if id in ends), None)]
     return outputs
+
+
+class _SharedSourceCache(transformers.EncoderDecoderCache):
+    """A sentence's beams all attend to one source, so that half of the cache need not follow them."""
+
+    def __init__(self) -> None:
+        super().__init__(transformers.DynamicCache(), transformers.DynamicCache())
+
+    def reorder_cache(self, beam_idx: Any) -> None:
+        self.self_attention_cache.reorder_cache(beam_idx)
 
 
 class EndAt(transformers.LogitsProcessor):
