@@ -42,7 +42,7 @@ def generate(
         rows = model.generate(
             **tensors,
             **options,
-            **({} if continues else {"past_key_values": _SharedSourceCache()}),
+            **({} if continues else {"cache": _SharedSourceCache()}),
             max_new_tokens=max(limits[n] for n in batch),
             logits_processor=[EndAt(last_places, ends[0])],
         )
