@@ -9,7 +9,7 @@ install: $(INSTALLED)
 $(INSTALLED): requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Python 3.11 or later is needed: make PYTHON=python3.11")'
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/python -m pip install --quiet $(PIP_OPTIONS) --requirement requirements.txt --editable .
 	touch $@
 
 demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)

@@ -43,6 +43,7 @@ def ner_settings(bert, names_file):
         *("task=ner", f"train_file={names_file}", f"dev_file={names_file}", f"baseline.model={bert}"),
         *("baseline.window=32", "baseline.context=8", "baseline.freeze_embeddings=false"),
         *("trainer.max_steps=60", "trainer.learning_rate=5e-3", "device=cpu", "precision=fp32"),
+        "trainer.eval_every_steps=20",
     ]
 
 

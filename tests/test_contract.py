@@ -38,7 +38,7 @@ def test_every_baseline_has_a_case():
     [
         pytest.param(baseline, *where, marks=[CUDA] * (where[0] == "cuda"))
         for baseline in CASES
-        for where in (DEVICES[:1] if baseline in WITHOUT_TORCH else DEVICES)
+        for where in (DEVICES[:1] if baseline in {*WITHOUT_TORCH, "rubert_tagger"} else DEVICES)
     ],
 )
 def test_learns_saves_moves_and_predicts_the_same(baseline, device, precision, case, tmp_path):

@@ -5,11 +5,10 @@ import pkgutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 
 import hydra
-from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.types import Override
 from hydra.errors import HydraException, MissingConfigException
@@ -32,8 +31,6 @@ from baselines.workflows.overrides import (
     from_keywords,
     parse,
 )
-
-COMPOSED = "composed"  # the name under which a finished config takes its overrides
 
 OmegaConf.register_new_resolver("task_folder", lambda target: target.split(".")[1], replace=True)
 
@@ -192,7 +189,8 @@ def _inherit(base: Config, stored: Config, named: Mapping[str, object]) -> Confi
 
 
 def _override(base: Config, overrides: Sequence[Override]) -> Config:
-    known, lines = dict(leaves(base)), []
+    """Hydra has parsed the overrides. To have it compose a second time would double a command's wait."""
+    known, config = dict(leaves(base)), OmegaConf.create(base)
     for override in overrides:
         key = override.key_or_group
         if is_encoding(key) and "encoding" in base:
@@ -205,9 +203,12 @@ def _override(base: Config, overrides: Sequence[Override]) -> Config:
             )
         if isinstance(known.get(key), bool) and not isinstance(override.value(), bool):
             raise UserError(f"{key} is {override.value()!r}. It must be true or false.")
-        lines.append(f"+{override.input_line}" if override.is_add() and key in known else override.input_line)
-    ConfigStore.instance().store(COMPOSED, base)
-    return _compose(COMPOSED, list(map(str, lines)))
+        if override.is_delete():
+            holder, _, name = key.rpartition(".")
+            del OmegaConf.select(config, holder)[name]
+        else:
+            OmegaConf.update(config, key, override.value(), force_add=True)
+    return as_plain(config, resolve=True)
 
 
 def _compose_files(verb: str, choices: list[str]) -> Config:
@@ -223,20 +224,13 @@ def _compose_once(verb: str, choices: tuple[str, ...], _edits: object) -> Config
     return _compose(verb, list(choices))
 
 
-def _compose(name: str, overrides: list[str]) -> Config:
-    """A finished config does not see the files, or Hydra would take a key such as `task` for a group."""
-    finished = name == COMPOSED
+def _compose(verb: str, choices: list[str]) -> Config:
     # A sweep, or a user's own Hydra program, has a Hydra running already: ours stands in for a moment.
     shared = GlobalHydra.instance()
     running, shared.hydra = shared.hydra, None
     try:
-        start = (
-            partial(hydra.initialize, None)
-            if finished
-            else partial(hydra.initialize_config_dir, str(CONFIG_DIR))
-        )
-        with start(version_base="1.3"):
-            return as_plain(hydra.compose(name, overrides), resolve=finished)
+        with hydra.initialize_config_dir(str(CONFIG_DIR), version_base="1.3"):
+            return as_plain(hydra.compose(verb, choices))
     finally:
         GlobalHydra.instance().hydra = running
 

@@ -17,7 +17,7 @@ from tests import runs
 ROUNDING = 1e-4  # a single step moves a weight by up to 5e-3
 # Batches of 5 do not divide between two processes, and one of 1 leaves a process with nothing.
 BATCH_SIZES = {"bert_tagger": 5, "edit_tagger": 1, "t5": 5, "classifier": 5, "candidate_ranker": 3}
-UNTRAINED = ["bert_clustering", "substitutes", "sense_inventory", "prompted_lm"]
+UNTRAINED = ["bert_clustering", "prompted_lm"]  # WSI's other encoders share out their words by the same code
 JOBS = "import json, sys; from baselines.cli import main; [main(argv=job) for job in json.loads(sys.argv[1])]"
 
 

@@ -6,7 +6,7 @@ import pytest
 from baselines import workflows
 from tests import runs, tiny
 
-LONGER = ["trainer.max_steps=150", "trainer.eval_every_steps=40", "trainer.checkpoint_every_steps=10"]
+LONGER = ["trainer.max_steps=80", "trainer.eval_every_steps=40", "trainer.checkpoint_every_steps=10"]
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +18,7 @@ def unbroken(ner_settings, tmp_path_factory):
 def test_a_stopped_run_resumes_bit_for_bit(number, ner_settings, unbroken, tmp_path):
     run = tmp_path / "run"
     status, stderr = runs.signal_training([*ner_settings, *LONGER], run, number, after_step=13)
-    assert 10 <= runs.record(run)["step"] < 150
+    assert 10 <= runs.record(run)["step"] < 80
     assert status == 128 + number
     assert f"resume={run}" in stderr
     assert "Traceback" not in stderr

@@ -32,7 +32,7 @@ ODD = [
     *("[MASK]", "</s> <pad> <unk> [SEP]", "\x00", "и\u0306од", "я" * 10_000),
 ]
 MILLION = f"{tiny.FILLER} " * (1_000_000 // len(tiny.FILLER))
-SLOW = {"rubert_tagger", "slovnet"}  # the first is bert_tagger again, and the second is not ours
+SLOW = {"bert_tagger", "rubert_tagger", "slovnet"}  # our tagger reads the million in the last test
 
 
 def inputs_for(task, texts):
