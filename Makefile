@@ -88,7 +88,7 @@ READY := $(if $(WITH),,$(INSTALLED))
 test-gpu: DEVICE ?= cuda
 test-gpu: $(READY)
 	@$(RUNNER) -c 'import sys, torch; "$(DEVICE)" == "cpu" or torch.cuda.is_available() or sys.exit("torch finds no GPU. DEVICE=cpu rehearses the tests without one.")'
-	TEST_DEVICE=$(DEVICE) $(RUNNER) -m pytest -k "cuda or test_devices"
+	TEST_DEVICE=$(DEVICE) $(RUNNER) -m pytest -k "cuda or test_devices" $(shell grep -rl CUDA tests --include="test_*.py")
 
 # GENERATED=1 needs no network and no data. COMPILE=1 adds a compiled Trainer.
 bench: DEVICE ?= auto

@@ -6,7 +6,7 @@ import statistics
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, wait
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
@@ -46,6 +46,8 @@ def race(ways: Mapping[str, Callable[[], Work]], rounds: int, *, warm_up: bool =
     with ExitStack() as stack:
         spawn = multiprocessing.get_context("spawn")
         workers = {name: stack.enter_context(ProcessPoolExecutor(1, spawn)) for name in ways}
+        # A worker imports its way's module on receiving it. They can all do that at once.
+        wait([workers[name].submit(id, set_up) for name, set_up in ways.items()])
         for name, set_up in ways.items():
             workers[name].submit(_set_up, set_up, warm_up).result()
         for number in range(rounds):

@@ -17,7 +17,7 @@ from benchmarks import trainer
 from benchmarks.materials import EXPERIMENTS, Materials, arguments, prepared
 from benchmarks.timing import OURS, Work, race
 
-EXAMPLES = {"ner": 14, "t5": 64}  # documents, and comments with all their references
+EXAMPLES = {"ner": 8, "t5": 64}  # documents, and comments with all their references
 WARM_UP_STEPS = 2
 DEFAULT, TUNED, COMPILED = "Trainer", "Trainer, tuned", "Trainer, tuned and compiled"
 

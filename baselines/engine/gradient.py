@@ -97,7 +97,7 @@ class GradientLearner(Learner):
     def _accumulate(self, batch: Sequence[int]) -> Tensor:
         """Add up the gradient of this process's share of the batch, and give its part of the mean loss."""
         runtime, count = self._runtime, sum(self._counts[item] for item in batch)
-        quick = runtime.device.type == "cpu" and self._settings.quick_dropout and not self._settings.compile
+        quick = runtime.device.type == "cpu" and self._settings.takes_shortcuts
         total = torch.zeros((), device=runtime.device)
         for items in chunks(runtime.share(batch), self._micro_batch_size):
             with runtime.autocast(), QuickDropout() if quick else nullcontext():

@@ -1,7 +1,7 @@
 """Where the work runs: the device, the precision and this process's place among others."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from accelerate import Accelerator
 from accelerate.utils import gather_object
+from tqdm.auto import tqdm
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Input, Output, Task
@@ -73,6 +74,10 @@ class Runtime:
     def share(self, units: Sequence[T]) -> Sequence[T]:
         """Give this process's part of the work."""
         return units[self.rank :: self.processes]
+
+    def progress(self, work: Iterable[T], name: str, total: int | None = None) -> Iterable[T]:
+        """Show a bar in the main process, once the work has taken a while."""
+        return tqdm(work, name, total, leave=False, delay=5) if self.is_main else work
 
     def predict(
         self, task: Task[Input, Output], baseline: Baseline[Input, Output], inputs: Sequence[Input]

@@ -40,6 +40,11 @@ class TrainerSettings:
         if self.schedule not in SCHEDULES:
             raise unknown("trainer.schedule", self.schedule, SCHEDULES)
 
+    @property
+    def takes_shortcuts(self) -> bool:
+        """Shortcuts shift torch's dropout masks, and a compiled layer does not see their hooks."""
+        return self.quick_dropout and not self.compile
+
     def rate_at(self, step: int, total_steps: int) -> float:
         """Rise in a line, then fall in one or stay. Steps count from 1, and neither end gets zero."""
         warmup_steps = max(1, math.ceil(self.warmup_fraction * total_steps))

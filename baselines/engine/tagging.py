@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from tqdm.auto import tqdm
 from transformers import AutoModelForTokenClassification
 
 from baselines.core.errors import UserError
@@ -92,8 +91,7 @@ class WordTagger:
     ) -> GradientLearner:
         """A text has one or more labellings, each a label a word. One pass learns from them all."""
         self._model.get_input_embeddings().requires_grad_(not freeze_embeddings)
-        # A compiled layer does not see new hooks, and fewer places would shift torch's dropout masks.
-        self._short_in_training = settings.quick_dropout and not settings.compile
+        self._short_in_training = settings.takes_shortcuts
         if freeze_layers:
             _freeze_bottom(self._model.base_model, freeze_layers)
         items = self.encode(texts)
@@ -125,7 +123,7 @@ class WordTagger:
         width = len(self.labels)
         tables = [np.empty((len(text.texts), width), np.float32) for text in texts]
         batches = by_length([len(item.ids) for item in items], batch_size)
-        for indices in tqdm(batches, "predict", leave=False, delay=5, disable=not runtime.is_main):
+        for indices in runtime.progress(batches, "predict"):
             batch = [items[index] for index in indices]
             with torch.no_grad(), runtime.autocast():
                 rows = self._logits(self._model, batch, runtime.device).log_softmax(-1).cpu()

@@ -37,7 +37,8 @@ OmegaConf.register_new_resolver("task_folder", lambda target: target.split(".")[
 
 def configure(verb: str, arguments: Sequence[str], keywords: Mapping[str, object]) -> Config:
     """Give the resolved config. Each of these overrides the one before: files, a named run, overrides."""
-    overrides, named = _parse(arguments, keywords), named_settings(arguments, keywords)
+    overrides = _parse(arguments, keywords)
+    named = _values(overrides)
     conflicts.check_one_source(named)
     trusted = named.get("trust_run") is True
     paths = {key: _path(named[key]) if key == "resume" else named[key] for key in RUN_KEYS if key in named}
@@ -102,7 +103,11 @@ def configure_around(
 
 def named_settings(arguments: Sequence[str], keywords: Mapping[str, object]) -> dict[str, object]:
     """Give what the user set, as against what the files did."""
-    return {o.key_or_group: o.value() for o in _parse(arguments, keywords) if o.value() not in (None, "")}
+    return _values(_parse(arguments, keywords))
+
+
+def _values(overrides: Sequence[Override]) -> dict[str, object]:
+    return {o.key_or_group: o.value() for o in overrides if o.value() not in (None, "")}
 
 
 @contextmanager

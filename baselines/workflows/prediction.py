@@ -46,10 +46,8 @@ def predict_with(config: Config, on_answer: OnAnswer) -> None:
             deque(answers, maxlen=0)
             return
         if isinstance(task, StreamedTask):
-            hidden = total == len(first.inputs)
-            task.write_stream(
-                Path(config["output"]), tqdm(answers, "inputs", total, delay=5, disable=hidden), format
-            )
+            shown = tqdm(answers, "inputs", total, delay=5) if total > len(first.inputs) else answers
+            task.write_stream(Path(config["output"]), shown, format)
         else:
             task.write_predictions(Path(config["output"]), first, {r.id: a for r, a in answers}, format)
     log.info("Wrote %s", config["output"])

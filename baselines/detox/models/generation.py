@@ -5,7 +5,6 @@ from typing import Any
 
 import torch
 import transformers
-from tqdm.auto import tqdm
 
 from baselines.engine import feeding
 from baselines.engine.batching import by_length
@@ -35,7 +34,7 @@ def generate(
     continues, ends = not model.config.is_encoder_decoder, model.generation_config.eos_token_id
     outputs: list[list[int]] = [[] for _ in inputs]
     batches = by_length(list(map(len, inputs)), batch_size)
-    for batch in tqdm(batches, "predict", leave=False, delay=5, disable=not runtime.is_main):
+    for batch in runtime.progress(batches, "predict"):
         tensors = feeding.padded([inputs[n] for n in batch], tokenizer, runtime.device, left=continues)
         start = tensors["input_ids"].shape[1] if continues else 1
         last_places = torch.tensor([start + limits[n] - 1 for n in batch], device=runtime.device)

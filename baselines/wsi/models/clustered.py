@@ -7,8 +7,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
-from tqdm.auto import tqdm
-
 from baselines.core.errors import UserError, require_number, unknown
 from baselines.core.interfaces import Baseline, Examples
 from baselines.core.reading import read_text
@@ -131,13 +129,7 @@ def _groups(contexts: Sequence[Context]) -> dict[str, list[Context]]:
 
 
 def _words(contexts: Sequence[Context], runtime: Runtime) -> Iterator[Word]:
-    groups = _groups(contexts)
-    with tqdm(
-        desc="cluster", total=len(contexts), unit="context", delay=5, disable=not runtime.is_main
-    ) as bar:
-        for group in groups.values():
-            yield Word(group)
-            bar.update(len(group))
+    return map(Word, runtime.progress(_groups(contexts).values(), "cluster"))
 
 
 def _weighted_ari(senses: Mapping[str, Sense], gold: Mapping[str, Sense]) -> float:

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
-from tqdm.auto import tqdm
 
 from baselines.core.errors import UserError, require_number
 from baselines.core.interfaces import Examples, Learner
@@ -194,7 +193,7 @@ class CandidateRanker(Linker):
     ) -> Iterator[tuple[Question, int]]:
         asked = self._matcher(sightings, runtime).questions(documents, training=True)
         total = sum(len(document.mentions) for document in documents)
-        for question in tqdm(asked, "retrieve", total, delay=5, disable=not runtime.is_main):
+        for question in runtime.progress(asked, "retrieve", total):
             if link := gold[question.document.id].get(question.mention.id):
                 # In a base of nothing but training mentions, an entity that no other has is not there.
                 exists = self.names.keys or sightings.documents(link.entity, question.hidden)
@@ -223,7 +222,7 @@ class CandidateRanker(Linker):
         close = [(index, rows) for index, table in enumerate(tables) if (rows := self._close_rows(table))]
         calls = [self._call(questions[index], rows, tables[index]) for index, rows in close]
         batches = by_length([max(len(pair.ids) for pair in call.pairs) for call in calls], self._batch_size)
-        for batch in tqdm(batches, "predict", leave=False, delay=5, disable=not runtime.is_main):
+        for batch in runtime.progress(batches, "predict"):
             with torch.no_grad(), runtime.autocast():
                 read = _logits(self._reader, [calls[index] for index in batch])
             for index, logits in zip(batch, read, strict=True):
