@@ -8,6 +8,7 @@ import random
 import tempfile
 from collections.abc import Callable
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from baselines.core.interfaces import Examples
 from baselines.core.writing import write_jsonl
 from baselines.engine.pretrained import quiet
 from baselines.linking import records
+from baselines.linking.keys import key
 from baselines.workflows import provenance
 from baselines.workflows.composition import configure
 from baselines.workflows.config import build
@@ -23,7 +25,12 @@ from baselines.wsi.contexts import Context
 from benchmarks import generated
 from benchmarks.timing import Work, race, spread
 
-CONTEXTS_PER_WORD, ENTRIES = 20, 300
+CONTEXTS_PER_WORD = 20
+
+
+def names() -> list[str]:
+    """The index holds a name's dictionary form, which the generated vocabulary must have too."""
+    return list(islice((root for root in generated.ROOTS if key(root) == root), 300))
 
 
 def contexts(count: int) -> Examples[Context, str]:
@@ -31,14 +38,14 @@ def contexts(count: int) -> Examples[Context, str]:
     chance, inputs = random.Random(0), []
     for number in range(count):
         word = generated.ROOTS[number // CONTEXTS_PER_WORD]
-        inputs.append(Context(str(number), word, f"{generated.sentence(chance, 8)[:-1]} {word}."))
+        inputs.append(Context(str(number), word, f"{word} {generated.sentence(chance, 8)}", f"0-{len(word)}"))
     return Examples(inputs, {context.id: chance.choice("12") for context in inputs})
 
 
 def posts(count: int) -> Examples[records.Document, records.Links]:
-    chance, inputs, gold = random.Random(0), [], {}
+    chance, choices, inputs, gold = random.Random(0), names(), [], {}
     for id in map(str, range(count)):
-        name = chance.choice(generated.ROOTS[:ENTRIES])
+        name = chance.choice(choices)
         text = f"{name} {generated.sentence(chance, 8)}"
         inputs.append(records.Document(id, text, (records.Mention("1", 0, len(name)),)))
         gold[id] = {"1": records.Link(name)}
@@ -48,7 +55,7 @@ def posts(count: int) -> Examples[records.Document, records.Links]:
 # task -> its baseline, what makes its examples, and the smaller number of them
 CASES: dict[str, tuple[str, Callable[[int], Examples[Any, Any]], int]] = {
     "ner": ("bert_tagger", partial(generated.documents, sentences=1), 1000),
-    "wsi": ("bert_clustering", contexts, 400),
+    "wsi": ("bert_clustering", contexts, 1000),
     "linking": ("candidate_ranker", posts, 1000),
     "detox": ("edit_tagger", generated.comments, 1000),
 }
@@ -71,7 +78,7 @@ def measure(name: str, folder: Path, options: argparse.Namespace) -> None:
     files = {size: folder / f"{size}.{task.examples_suffix}" for size in (100, *sizes)}
     for size, file in files.items():
         task.write_examples(file, make(size))
-    write_jsonl(folder / "kb.jsonl", ({"id": root, "name": root} for root in generated.ROOTS[:ENTRIES]))
+    write_jsonl(folder / "kb.jsonl", ({"id": name, "name": name} for name in names()))
     run = workflows.train(
         *(f"task={name}", f"baseline={baseline}", "trainer.max_steps=2", f"device={options.device}"),
         baseline={"model": generated.bert(folder / "model", **generated.TINY_BERT)},
