@@ -41,6 +41,10 @@ def beside(read, **texts):
     return read_all
 
 
+def collection5(path):
+    return list(corpora.read_collection5(path, lambda place: True))
+
+
 def lexicon(path):
     baseline = Delete(str(path))
     baseline.prepare(None)
@@ -75,9 +79,9 @@ SAMPLES = {
         NER.read_examples, [["token", "tag"], ["Чехов", "B-PER"], [",", "O"], ["NA", "O"]], False
     ),
     "brat/a.ann": Sample(beside(lambda path: NER.read_examples(path.parent), txt=TEXT), BRAT),
-    "collection5.ann": Sample(beside(corpora.read_collection5_brat, txt=TEXT), BRAT),
+    "collection5.ann": Sample(beside(lambda path: collection5(path.parent), txt=TEXT), BRAT),
     "collection5.jsonl": Sample(
-        lambda path: list(corpora.read_collection5_dump(path)),
+        collection5,
         '{"source": {"id": "1", "text": "Чехов", "spans": [{"start": 0, "stop": 5, "type": "PER"}]}}\n',
     ),
     "factru.spans": Sample(

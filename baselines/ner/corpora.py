@@ -1,7 +1,7 @@
 """Naeval's five corpus formats, each adapted to flat PER, LOC and ORG as Naeval adapts it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from baselines.core.errors import UserError, expecting
@@ -49,18 +49,26 @@ def read_factru(text_file: Path) -> Labelled:
     return _finish(f"{text_file.parent.name}/{text_file.stem}", text, flatten(spans))
 
 
-def read_collection5_brat(annotation_file: Path) -> Labelled:
+def read_collection5(root: Path, keeps: Callable[[int], bool]) -> Iterator[Labelled]:
+    """Read a brat folder or a dump. `keeps` chooses by place in order of id, before the slow tokenising."""
+    found = map(_collection5_brat, root.rglob("*.ann")) if root.is_dir() else _collection5_dump(root)
+    for place, (id, text, spans) in enumerate(sorted(found, key=lambda document: document[0])):
+        if keeps(place):
+            yield _finish(id, text, (trim_both(span, text, QUOTES) for span in flatten(spans)))
+
+
+def _collection5_brat(annotation_file: Path) -> tuple[str, str, list[Span]]:
     text = read_text(annotation_file.with_suffix(".txt"))
-    return _finish_collection5(annotation_file.stem, text, brat.read_spans(annotation_file, text))
+    return annotation_file.stem, text, list(brat.read_spans(annotation_file, text))
 
 
-def read_collection5_dump(path: Path) -> Iterator[Labelled]:
+def _collection5_dump(path: Path) -> Iterator[tuple[str, str, list[Span]]]:
     for where, record in read_jsonl(path):
         with expecting('a "source" object with "id", "text" and "spans"', where):
             source = record["source"]
             id, text = source["id"], source["text"]
             spans = [_inside(Span(s["start"], s["stop"], s["type"]), text, where) for s in source["spans"]]
-        yield _finish_collection5(id, text, spans)
+        yield id, text, spans
 
 
 def read_bsnlp(id: str, raw_file: Path, annotation_file: Path, *, strip_mentions: bool) -> Labelled:
@@ -105,10 +113,6 @@ def _tag(tag: str) -> str:
     if not re.fullmatch(r"O|[BI]-\w+", tag.upper()):
         raise ValueError(tag)
     return tag.upper()
-
-
-def _finish_collection5(id: str, text: str, spans: Iterable[Span]) -> Labelled:
-    return _finish(id, text, (trim_both(span, text, QUOTES) for span in flatten(spans)))
 
 
 def _finish(id: str, text: str, spans: Iterable[Span]) -> Labelled:

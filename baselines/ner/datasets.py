@@ -70,9 +70,7 @@ class Collection5(Corpus):
     )
 
     def documents(self, root: Path, split: str) -> Iterable[Labelled]:
-        brat = map(corpora.read_collection5_brat, root.rglob("*.ann"))
-        labelled = sorted(brat if root.is_dir() else corpora.read_collection5_dump(root), key=_id)
-        return (pair for n, pair in enumerate(labelled) if split in ("all", "train" if n % 10 else "dev"))
+        return corpora.read_collection5(root, lambda n: split in ("all", "train" if n % 10 else "dev"))
 
 
 class Bsnlp(Corpus):
@@ -125,7 +123,3 @@ class Sample(Dataset[Document, Spans]):
 
     def read(self, split: str) -> Examples[Document, Spans]:
         return formats.read_examples((self.path or Path(__file__).with_name("sample")) / f"{split}.jsonl")
-
-
-def _id(labelled: Labelled) -> str:
-    return labelled[0].id
