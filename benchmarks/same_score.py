@@ -23,18 +23,18 @@ RECIPES = {
 DEV_EXAMPLES = {"ner": 100, "t5": 256}
 
 
-def train_ours(materials: Materials, settings: TrainerSettings, steps: int) -> Any:
+def train_ours(materials: Materials, settings: TrainerSettings, steps: int, seed: int) -> Any:
     baseline, runtime = materials.baseline(), materials.runtime()
     learner = baseline.learner(materials.examples, runtime, settings)
-    batches = batches_after(0, learner.lengths, settings.batch_size, seed=0)
+    batches = batches_after(0, learner.lengths, settings.batch_size, seed)
     for step in range(1, steps + 1):
-        runtime.reseed(0, step)
+        runtime.reseed(seed, step)
         learner.step(next(batches), settings.rate_at(step, steps))
     return baseline
 
 
-def train_theirs(materials: Materials, settings: TrainerSettings, steps: int) -> Any:
-    shared = {"warmup_steps": settings.warmup_fraction, "weight_decay": settings.weight_decay}
+def train_theirs(materials: Materials, settings: TrainerSettings, steps: int, seed: int) -> Any:
+    shared = {"warmup_steps": settings.warmup_fraction, "weight_decay": settings.weight_decay, "seed": seed}
     peer = trainer.build_trainer(materials, trainer.encode(materials), max_steps=steps, **shared)
     peer.train()
     peer.save_model(str(folder := materials.model.with_name("trained")))
@@ -42,7 +42,9 @@ def train_theirs(materials: Materials, settings: TrainerSettings, steps: int) ->
 
 
 def main() -> None:
-    options = arguments(__doc__).parse_args()
+    parser = arguments(__doc__)
+    parser.add_argument("--seed", type=int, default=0, help="of the batches and the dropout")
+    options = parser.parse_args()
     for kind in [options.only] if options.only else EXPERIMENTS:
         count, steps, more = RECIPES[kind]
         with prepared(kind, "train", count, options, *more) as materials:
@@ -50,7 +52,8 @@ def main() -> None:
             dev = read_split(materials.config, "dev").examples
             dev = dev.select(dev.inputs[: DEV_EXAMPLES[kind]])
             for name, train in (("ours", train_ours), ("Trainer", train_theirs)):
-                predictions = materials.runtime().predict(task, train(materials, settings, steps), dev.inputs)
+                baseline = train(materials, settings, steps, options.seed)
+                predictions = materials.runtime().predict(task, baseline, dev.inputs)
                 score = Evaluation(task, dev, predictions).scores[task.metric.main]
                 print(f"  {name}: dev {task.metric.main} {score:.4f} after {steps} steps", flush=True)
 

@@ -20,6 +20,7 @@ from benchmarks.timing import OURS, Work, race
 EXAMPLES = {"ner": 8, "t5": 64}  # documents, and comments with all their references
 WARM_UP_STEPS = 2
 DEFAULT, TUNED, COMPILED = "Trainer", "Trainer, tuned", "Trainer, tuned and compiled"
+OURS_COMPILED = "ours, compiled"
 
 
 def ours(materials: Materials, *, compile: bool = False) -> Work:
@@ -79,11 +80,13 @@ def measure(materials: Materials, options: argparse.Namespace) -> None:
     }
     if options.compile:
         ways[COMPILED] = partial(theirs, materials, tuned=True, compile=True)
-        ways[f"{OURS}, compiled"] = partial(ours, materials, compile=True)
+        ways[OURS_COMPILED] = partial(ours, materials, compile=True)
     outcome = race(ways, options.rounds, warm_up=False)
     for name, (tokens, _) in outcome.results.items():
         ratio = "" if name == OURS else f"; ours is {outcome.ratio(OURS, name)} times as fast"
         print(f"  {name}: {tokens:,} tokens, {outcome.rate(name, tokens)} a second{ratio}")
+    if options.compile:
+        print(f"  With both compiled, ours is {outcome.ratio(OURS_COMPILED, COMPILED)} times as fast.")
     flops = flops_per_token(materials) * outcome.results[OURS][0] / statistics.median(outcome.seconds[OURS])
     peak = peak_flops(materials)
     print(
