@@ -2,6 +2,7 @@ import logging
 from pathlib import Path
 
 import pytest
+import torch
 import transformers
 
 from baselines import workflows
@@ -94,6 +95,28 @@ def test_a_limit_is_the_sentences_own_whatever_shares_its_batch(beams, tmp_path)
     )
     assert alone == together
     assert [len(ids) + 1 for ids in together] == limits
+
+
+@pytest.mark.parametrize("beams", [1, 3])
+def test_repeats_are_penalised_as_in_transformers(beams, tmp_path):
+    folder = world.rut5(tmp_path / "t5")  # untrained, so it repeats itself
+    model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder)
+    tokenizer, ids = transformers.AutoTokenizer.from_pretrained(folder), [7, 8, 9, 10, 11, 2]
+    keep_only_ids(model, tokenizer, [2])
+    plain, ours = (
+        generate(
+            model, tokenizer, [ids], [12], 1, Runtime("cpu"), repetition_penalty=penalty, num_beams=beams
+        )
+        for penalty in (1, 30)
+    )
+    theirs = model.generate(
+        torch.tensor([ids]),
+        repetition_penalty=30.0,
+        num_beams=beams,
+        max_new_tokens=12,
+        forced_eos_token_id=2,
+    )
+    assert ours == theirs[:, 1:-1].tolist() != plain
 
 
 def test_micro_batches_leave_t5s_loss_as_it_is(detox_settings):

@@ -27,10 +27,12 @@ def generate(
     limits: Sequence[int],
     batch_size: int,
     runtime: Runtime,
+    repetition_penalty: float = 1,
     **options: Any,
 ) -> list[list[int]]:
     """Give the new ids of each input, up to its end token. A limit counts that token too."""
     model.to(runtime.device).eval()
+    penalties = [_RepetitionPenalty(repetition_penalty)] if repetition_penalty != 1 else []
     continues, ends = not model.config.is_encoder_decoder, model.generation_config.eos_token_id
     outputs: list[list[int]] = [[] for _ in inputs]
     batches = by_length(list(map(len, inputs)), batch_size)
@@ -43,7 +45,7 @@ def generate(
             **options,
             **({} if continues else {"cache": _SharedSourceCache()}),
             max_new_tokens=max(limits[n] for n in batch),
-            logits_processor=[EndAt(last_places, ends[0])],
+            logits_processor=[*penalties, EndAt(last_places, ends[0])],
         )
         for number, ids in zip(batch, rows[:, start:].tolist(), strict=True):
             outputs[number] = ids[: next((n for n, id in enumerate(ids) if id in ends), None)]
@@ -60,6 +62,18 @@ class _SharedSourceCache(transformers.EncoderDecoderCache):
         self.self_attention_cache.reorder_cache(beam_idx)
 
 
+class _RepetitionPenalty(transformers.LogitsProcessor):
+    """It works in place, where transformers' own copies every token's score at each step."""
+
+    def __init__(self, penalty: float) -> None:
+        self._penalty = penalty
+
+    def __call__(self, input_ids: Any, scores: Any) -> Any:
+        seen = scores.gather(1, input_ids)
+        lowered = torch.where(seen < 0, seen * self._penalty, seen / self._penalty)
+        return scores.scatter_(1, input_ids, lowered)
+
+
 class EndAt(transformers.LogitsProcessor):
     """`generate` has one limit for a batch, which would let a sentence's neighbours decide its output."""
 
@@ -71,4 +85,5 @@ class EndAt(transformers.LogitsProcessor):
         due = (self._places <= input_ids.shape[1]).repeat_interleave(beams)  # (sequences * beams)
         only_end = torch.full_like(scores[0], -torch.inf)
         only_end[self._end] = 0
-        return torch.where(due[:, None], only_end, scores)
+        scores[due] = only_end
+        return scores

@@ -51,7 +51,7 @@ class T5(Baseline[Comment, Rewrite]):
         require_number("baseline.max_tokens", max_tokens, 8, whole=True)
         require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
         self._name, self._revision = model, revision
-        self._decoding = {"num_beams": beams, "repetition_penalty": float(repetition_penalty)}
+        self._decoding = {"num_beams": beams, "repetition_penalty": repetition_penalty}
         self._max_tokens, self._predict_batch_size = max_tokens, predict_batch_size
         self._model: Any = None
 
