@@ -90,7 +90,7 @@ test-gpu: $(READY)
 	@$(RUNNER) -c 'import sys, torch; "$(DEVICE)" == "cpu" or torch.cuda.is_available() or sys.exit("torch finds no GPU. DEVICE=cpu rehearses the tests without one.")'
 	TEST_DEVICE=$(DEVICE) $(RUNNER) -m pytest -k "cuda or test_devices" $(shell grep -rl CUDA tests --include="test_*.py")
 
-# GENERATED=1 needs no network and no data. COMPILE=1 adds a compiled Trainer.
+# GENERATED=1 needs no network and no data. COMPILE=1 trains both sides under torch.compile.
 bench: DEVICE ?= auto
 bench: OPTIONS = --device $(DEVICE) $(if $(GENERATED),--generated)
 bench: $(READY)

@@ -4,9 +4,11 @@ The models are tiny, so that our own reading, batching and writing have most to 
 """
 
 import argparse
+import logging
 import random
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -26,6 +28,7 @@ from benchmarks import generated
 from benchmarks.timing import Work, race, spread
 
 CONTEXTS_PER_WORD = 20
+SMALL, LARGE = SIZES = 500, 5000  # inputs; a streamed piece is the smaller
 
 
 def names() -> list[str]:
@@ -52,30 +55,32 @@ def posts(count: int) -> Examples[records.Document, records.Links]:
     return Examples(inputs, gold)
 
 
-# task -> its baseline, what makes its examples, and the smaller number of them
-CASES: dict[str, tuple[str, Callable[[int], Examples[Any, Any]], int]] = {
-    "ner": ("bert_tagger", partial(generated.documents, sentences=1), 1000),
-    "wsi": ("bert_clustering", contexts, 1000),
-    "linking": ("candidate_ranker", posts, 1000),
-    "detox": ("edit_tagger", generated.comments, 1000),
+# task -> its baseline, and what makes its examples
+CASES: dict[str, tuple[str, Callable[[int], Examples[Any, Any]]]] = {
+    "ner": ("bert_tagger", partial(generated.documents, sentences=1)),
+    "wsi": ("bert_clustering", contexts),
+    "linking": ("candidate_ranker", posts),
+    "detox": ("edit_tagger", generated.comments),
 }
 
 
-def command(*arguments: str) -> Work:
-    def work() -> float:
-        if arguments[0] == "predict":
-            cli.main(argv=arguments)  # the function would keep every answer
-        else:
-            workflows.evaluate(*arguments[1:])
+def command(warm_up: Sequence[str], arguments: Sequence[str]) -> Work:
+    """Through the command line, since the function `predict` keeps every answer."""
+
+    def work(arguments: Sequence[str]) -> float:
+        with redirect_stdout(None):
+            cli.main(argv=arguments)
         return provenance.peak_memory()["peak_memory_mb"]
 
-    return work
+    logging.disable()
+    work(warm_up)
+    return partial(work, arguments)
 
 
 def measure(name: str, folder: Path, options: argparse.Namespace) -> None:
-    baseline, make, count = CASES[name]
-    task, sizes = build(configure("predict", [f"task={name}"], {})["task"]), (count, 10 * count)
-    files = {size: folder / f"{size}.{task.examples_suffix}" for size in (100, *sizes)}
+    baseline, make = CASES[name]
+    task = build(configure("predict", [f"task={name}"], {})["task"])
+    files = {size: folder / f"{size}.{task.examples_suffix}" for size in (100, *SIZES)}
     for size, file in files.items():
         task.write_examples(file, make(size))
     write_jsonl(folder / "kb.jsonl", ({"id": name, "name": name} for name in names()))
@@ -86,30 +91,29 @@ def measure(name: str, folder: Path, options: argparse.Namespace) -> None:
         kb=folder / "kb.jsonl" if task.needs_base else None,
         run_dir=folder / "run",
     )
-    ways = {}
-    for size in sizes:
+    commands = {}
+    for size in SIZES:
         output = folder / f"answers-{size}.{task.formats[0]}"
         predict = (f"run={run}", f"input={files[size]}", f"output={output}", f"device={options.device}")
         score = (f"task={name}", f"gold={files[size]}", f"predictions={output}")
-        ways[f"predict {size}"] = partial(command, "predict", *predict)
-        ways[f"score {size}"] = partial(command, "evaluate", *score, *["metrics=chrf"] * (name == "detox"))
-    outcome = race(ways, options.rounds)
-    print(f"\n{name}, {baseline}: {sizes[0]:,} and {sizes[1]:,} inputs")
+        commands["predict", size] = ["predict", *predict, f"piece_size={SMALL}"]
+        commands["score", size] = ["evaluate", *score, *["metrics=chrf"] * (name == "detox")]
+    print(f"\n{name}, {baseline}: {SMALL:,} and {LARGE:,} inputs")
     for verb in ("predict", "score"):
-        small, large = (f"{verb} {size}" for size in sizes)
-        seconds = " and ".join(spread(outcome.seconds[way]) for way in (small, large))
-        print(f"  To {verb}: {seconds} seconds, {outcome.ratio(small, large)} times")
-    small_mb, large_mb = (outcome.results[f"predict {size}"] for size in sizes)
-    print(
-        f"  Peak memory to predict: {small_mb} and {large_mb} MB, {large_mb / small_mb:.2f} times", flush=True
-    )
+        ways = {str(size): partial(command, commands[verb, SMALL], commands[verb, size]) for size in SIZES}
+        outcome = race(ways, options.rounds, warm_up=False)
+        seconds = " and ".join(map(spread, outcome.seconds.values()))
+        small, large = outcome.results.values()
+        print(f"  To {verb}: {seconds} seconds, {outcome.ratio(*ways)} times")
+        print(f"    Peak memory: {small} and {large} MB, {large / small:.2f} times", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="auto")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
+    logging.disable()
     for name in CASES:
         with tempfile.TemporaryDirectory() as scratch, quiet():
             measure(name, Path(scratch), options)

@@ -73,14 +73,13 @@ def peak_flops(materials: Materials) -> float:
 
 
 def measure(materials: Materials, options: argparse.Namespace) -> None:
-    ways = {
-        OURS: partial(ours, materials),
-        DEFAULT: partial(theirs, materials, tuned=False),
-        TUNED: partial(theirs, materials, tuned=True),
-    }
+    ways = {OURS: partial(ours, materials)}
     if options.compile:
         ways[COMPILED] = partial(theirs, materials, tuned=True, compile=True)
         ways[OURS_COMPILED] = partial(ours, materials, compile=True)
+    else:
+        ways[DEFAULT] = partial(theirs, materials, tuned=False)
+        ways[TUNED] = partial(theirs, materials, tuned=True)
     outcome = race(ways, options.rounds, warm_up=False)
     for name, (tokens, _) in outcome.results.items():
         ratio = "" if name == OURS else f"; ours is {outcome.ratio(OURS, name)} times as fast"
@@ -97,7 +96,7 @@ def measure(materials: Materials, options: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--compile", action="store_true", help="also time both sides under torch.compile")
+    parser.add_argument("--compile", action="store_true", help="time both sides under torch.compile")
     options = parser.parse_args()
     for kind in [options.only] if options.only else EXPERIMENTS:
         with prepared(kind, "train", EXAMPLES[kind], options, "trainer.max_grad_norm=1") as materials:
