@@ -21,6 +21,7 @@ RECIPES = {
     "t5": (600, 60, ["trainer.max_grad_norm=1"]),
 }
 DEV_EXAMPLES = {"ner": 100, "t5": 256}
+TRAINER_SEED = 42  # its default
 
 
 def train_ours(materials: Materials, settings: TrainerSettings, steps: int, seed: int) -> Any:
@@ -34,7 +35,8 @@ def train_ours(materials: Materials, settings: TrainerSettings, steps: int, seed
 
 
 def train_theirs(materials: Materials, settings: TrainerSettings, steps: int, seed: int) -> Any:
-    shared = {"warmup_steps": settings.warmup_fraction, "weight_decay": settings.weight_decay, "seed": seed}
+    shared = {"warmup_steps": settings.warmup_fraction, "weight_decay": settings.weight_decay}
+    shared |= {"seed": TRAINER_SEED + seed}
     peer = trainer.build_trainer(materials, trainer.encode(materials), max_steps=steps, **shared)
     peer.train()
     peer.save_model(str(folder := materials.model.with_name("trained")))
@@ -43,7 +45,7 @@ def train_theirs(materials: Materials, settings: TrainerSettings, steps: int, se
 
 def main() -> None:
     parser = arguments(__doc__)
-    parser.add_argument("--seed", type=int, default=0, help="of the batches and the dropout")
+    parser.add_argument("--seed", type=int, default=0, help="added to each side's default seed")
     options = parser.parse_args()
     for kind in [options.only] if options.only else EXPERIMENTS:
         count, steps, more = RECIPES[kind]
