@@ -97,9 +97,11 @@ def measure(materials: Materials, options: argparse.Namespace) -> None:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--compile", action="store_true", help="time both sides under torch.compile")
+    parser.add_argument("--examples", type=int, help="a larger set sorts better, and takes longer")
     options = parser.parse_args()
     for kind in [options.only] if options.only else EXPERIMENTS:
-        with prepared(kind, "train", EXAMPLES[kind], options, "trainer.max_grad_norm=1") as materials:
+        size = options.examples or EXAMPLES[kind]
+        with prepared(kind, "train", size, options, "trainer.max_grad_norm=1") as materials:
             measure(materials, options)
 
 
