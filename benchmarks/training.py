@@ -97,7 +97,7 @@ def measure(materials: Materials, options: argparse.Namespace) -> None:
 def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("--compile", action="store_true", help="time both sides under torch.compile")
-    parser.add_argument("--examples", type=int, help="a larger set sorts better, and takes longer")
+    parser.add_argument("--examples", type=int, help="how many documents or comments")
     options = parser.parse_args()
     for kind in [options.only] if options.only else EXPERIMENTS:
         size = options.examples or EXAMPLES[kind]
