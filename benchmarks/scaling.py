@@ -25,9 +25,10 @@ from baselines.workflows.composition import configure
 from baselines.workflows.config import build
 from baselines.wsi.contexts import Context
 from benchmarks import generated
-from benchmarks.timing import Work, race, spread
+from benchmarks.timing import Work, race_cold, spread
 
 CONTEXTS_PER_WORD = 20
+FEW = 100  # inputs to train on, and to load the libraries with
 SMALL, LARGE = SIZES = 500, 5000  # inputs; a streamed piece is the smaller
 
 
@@ -80,19 +81,19 @@ def command(warm_up: Sequence[str], arguments: Sequence[str]) -> Work:
 def measure(name: str, folder: Path, options: argparse.Namespace) -> None:
     baseline, make = CASES[name]
     task = build(configure("predict", [f"task={name}"], {})["task"])
-    files = {size: folder / f"{size}.{task.examples_suffix}" for size in (100, *SIZES)}
+    files = {size: folder / f"{size}.{task.examples_suffix}" for size in (FEW, *SIZES)}
     for size, file in files.items():
         task.write_examples(file, make(size))
     write_jsonl(folder / "kb.jsonl", ({"id": name, "name": name} for name in names()))
     run = workflows.train(
         *(f"task={name}", f"baseline={baseline}", "trainer.max_steps=2", f"device={options.device}"),
         baseline={"model": generated.bert(folder / "model", **generated.TINY_BERT)},
-        train_file=files[100],
+        train_file=files[FEW],
         kb=folder / "kb.jsonl" if task.needs_base else None,
         run_dir=folder / "run",
     )
     commands = {}
-    for size in SIZES:
+    for size in files:
         output = folder / f"answers-{size}.{task.formats[0]}"
         predict = (f"run={run}", f"input={files[size]}", f"output={output}", f"device={options.device}")
         score = (f"task={name}", f"gold={files[size]}", f"predictions={output}")
@@ -100,8 +101,8 @@ def measure(name: str, folder: Path, options: argparse.Namespace) -> None:
         commands["score", size] = ["evaluate", *score, *["metrics=chrf"] * (name == "detox")]
     print(f"\n{name}, {baseline}: {SMALL:,} and {LARGE:,} inputs")
     for verb in ("predict", "score"):
-        ways = {str(size): partial(command, commands[verb, SMALL], commands[verb, size]) for size in SIZES}
-        outcome = race(ways, options.rounds, warm_up=False)
+        ways = {str(size): partial(command, commands[verb, FEW], commands[verb, size]) for size in SIZES}
+        outcome = race_cold(ways, options.rounds)
         seconds = " and ".join(map(spread, outcome.seconds.values()))
         small, large = outcome.results.values()
         print(f"  To {verb}: {seconds} seconds, {outcome.ratio(*ways)} times")
@@ -111,7 +112,7 @@ def measure(name: str, folder: Path, options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--device", default="auto")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
     logging.disable()
     for name in CASES:

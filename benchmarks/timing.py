@@ -46,7 +46,7 @@ def race(ways: Mapping[str, Callable[[], Work]], rounds: int, *, warm_up: bool =
     with ExitStack() as stack:
         spawn = multiprocessing.get_context("spawn")
         workers = {name: stack.enter_context(ProcessPoolExecutor(1, spawn)) for name in ways}
-        # A worker imports its way's module on receiving it. They can all do that at once.
+        # A worker imports its way's module on receiving it. They all do that at once; `id` is a no-op.
         wait([workers[name].submit(id, set_up) for name, set_up in ways.items()])
         for name, set_up in ways.items():
             workers[name].submit(_set_up, set_up, warm_up).result()
@@ -55,6 +55,13 @@ def race(ways: Mapping[str, Callable[[], Work]], rounds: int, *, warm_up: bool =
                 seconds, outcome.results[name] = workers[name].submit(_time).result()
                 outcome.seconds[name].append(seconds)
     return outcome
+
+
+def race_cold(ways: Mapping[str, Callable[[], Work]], rounds: int) -> Race:
+    """Give every round new processes, for work that would find its own results in a cache."""
+    orders = (list(ways)[:: -1 if number % 2 else 1] for number in range(rounds))
+    races = [race({name: ways[name] for name in order}, 1, warm_up=False) for order in orders]
+    return Race({name: [one.seconds[name][0] for one in races] for name in ways}, races[0].results)
 
 
 def _set_up(set_up: Callable[[], Work], warm_up: bool) -> None:
