@@ -85,6 +85,7 @@ test-install:
 RUNNER := $(or $(WITH),$(BIN)/python)
 READY := $(if $(WITH),,$(INSTALLED))
 
+# It collects only the files that name CUDA, since others import what a GPU's machine may lack.
 test-gpu: DEVICE ?= cuda
 test-gpu: $(READY)
 	@$(RUNNER) -c 'import sys, torch; "$(DEVICE)" == "cpu" or torch.cuda.is_available() or sys.exit("torch finds no GPU. DEVICE=cpu rehearses the tests without one.")'

@@ -26,7 +26,7 @@ trainer:                       # a baseline's file overrides these with its own 
   weight_decay: 0.01           # AdamW's, on matrices only
   max_grad_norm: 1.0           # null turns clipping off
   compile: false               # torch.compile the layers: a slow start, then faster steps on a GPU
-  quick_dropout: true          # on a CPU, draw the masks faster; false takes torch's, as if another seed
+  quick_dropout: true          # faster steps with other masks, as if another seed; false takes torch's
   dev_fraction: 0.1            # share of train held out if there is no dev data; 0 keeps the last model
   eval_every_steps: null       # null scores dev after each epoch; the last step is always scored
   patience: null               # stop after this many evaluations without a better score

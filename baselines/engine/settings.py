@@ -42,7 +42,10 @@ class TrainerSettings:
 
     @property
     def takes_shortcuts(self) -> bool:
-        """Shortcuts shift torch's dropout masks, and a compiled layer does not see their hooks."""
+        """Whether to use `QuickDropout`, and to skip a tagger's last block where nothing has a label.
+
+        Both change the dropout masks, and a compiled layer sees neither.
+        """
         return self.quick_dropout and not self.compile
 
     def rate_at(self, step: int, total_steps: int) -> float:
