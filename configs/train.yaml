@@ -25,7 +25,7 @@ trainer:                       # a baseline's file overrides these with its own 
   warmup_fraction: 0.1         # share of the steps spent rising to the peak
   weight_decay: 0.01           # AdamW's, on matrices only
   max_grad_norm: 1.0           # null turns clipping off
-  compile: false               # torch.compile the layers: a slow start, then faster steps on a GPU
+  compile: false               # torch.compile the layers: a slow start; meant for a GPU, no gain on a CPU
   quick_dropout: true          # faster steps with other masks, as if another seed; false takes torch's
   dev_fraction: 0.1            # share of train held out if there is no dev data; 0 keeps the last model
   eval_every_steps: null       # null scores dev after each epoch; the last step is always scored
