@@ -38,11 +38,17 @@ def partitions(similarity: Matrix, linkage: str, limits: Sequence[int]) -> Itera
         condensed = squareform(distances, checks=False)
         tree = hierarchy.linkage(np.sqrt(2 * condensed) if linkage == "ward" else condensed, linkage)
         for count in range(2, min(max(limits), size - 1) + 1):
-            labels = hierarchy.fcluster(tree, count, "maxclust")
+            labels = _in_order(hierarchy.fcluster(tree, count, "maxclust"))
             if labels.max() > 1:
                 cuts[count] = (silhouette_score(distances, labels, metric="precomputed"), labels)
     for limit in limits:
         yield max((cut for count, cut in cuts.items() if count <= limit), key=lambda cut: cut[0])[1]
+
+
+def _in_order(labels: Labels) -> Labels:
+    """Number clusters by their first members: SciPy's own numbers change with a device's rounding."""
+    numbers = {label: number for number, label in enumerate(dict.fromkeys(labels), 1)}
+    return np.array([numbers[label] for label in labels])
 
 
 def best_setting(

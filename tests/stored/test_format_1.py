@@ -8,6 +8,7 @@ from baselines import workflows
 from baselines.workflows.composition import configure
 from baselines.workflows.config import build
 from tests import runs
+from tests.wsi import topics
 
 BASELINES = """
     adagram always_nil bert_clustering bert_tagger candidate_ranker classifier copy delete edit_tagger
@@ -15,6 +16,7 @@ BASELINES = """
     singletons slovnet substitutes t5 word2vec_clustering
 """.split()  # noqa: SIM905
 FILES = {"ner": "names.jsonl", "wsi": "contexts.csv", "linking": "posts.jsonl"}
+CLUSTERED = {"bert_clustering", "substitutes", "word2vec_clustering"}  # their stored numbers are arbitrary
 
 
 @pytest.mark.parametrize("name", [*BASELINES, "export"])
@@ -22,8 +24,14 @@ def test_a_stored_run_predicts_as_it_did(name, stored, opening):
     task = build(configure("predict", opening(name), {})["task"])
     labelled = stored / FILES.get(task.name, "pairs.tsv")
     answers = stored / f"{'bert_tagger' if name == 'export' else name}.answers"
-    wanted = task.read_predictions(answers, task.read_inputs(labelled).inputs)
+    inputs = task.read_inputs(labelled).inputs
+    wanted = task.read_predictions(answers, inputs)
     predictions = workflows.predict(*opening(name), input=labelled, precision="fp32")
+    if name in CLUSTERED:
+        predictions, wanted = (
+            topics.partition({context.id: (context.word, senses[context.id]) for context in inputs})
+            for senses in (predictions, wanted)
+        )
     assert predictions == (pytest.approx(wanted, abs=1e-4) if name == "classifier" else wanted)
 
 

@@ -28,6 +28,14 @@ def test_the_silhouette_finds_the_number_of_senses_within_the_limit(linkage):
     assert [len(set(labels)) for labels in found] == [1, 2, 3]
 
 
+@pytest.mark.parametrize("linkage", LINKAGES)
+def test_rounding_changes_no_senses_number(linkage):
+    for seed in range(10):
+        vectors = np.tile(np.eye(3), (4, 1)) + np.random.default_rng(seed).normal(0, 1e-6, (12, 3))
+        [labels] = partitions(similarities(vectors), linkage, [8])
+        assert list(labels) == [1, 2, 3] * 4
+
+
 @pytest.mark.parametrize(
     "baseline",
     [
