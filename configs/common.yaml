@@ -1,5 +1,5 @@
 # What the verbs that build a task share.
-device: auto      # auto, cpu, cuda or cuda:N
+device: auto      # auto, cpu, cuda, cuda:N or mps
 precision: auto   # auto (bf16 where native, otherwise fp32), bf16, tf32 or fp32; to predict, also fast or int8
 encoding: null    # of the files that you name, such as cp1251; encoding.gold= and the like set one's alone
 kb: null          # linking: a knowledge base, instead of the data set's or the run's

@@ -5,6 +5,6 @@ run_dir: runs/reproduce  # holds a folder for each experiment, and in it one for
 results: null            # a folder of recorded results; null takes ours
 record: false            # write the new figures there
 cost: false              # with record, also time each run in a fresh process
-device: auto             # auto, cpu, cuda or cuda:N
+device: auto             # auto, cpu, cuda, cuda:N or mps
 precision: null          # null takes the recorded one, or else auto
 tracker: none            # none or wandb

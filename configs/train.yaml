@@ -27,6 +27,10 @@ trainer:                       # a baseline's file overrides these with its own 
   max_grad_norm: 1.0           # null turns clipping off
   compile: false               # torch.compile the layers: a slow start; meant for a GPU, no gain on a CPU
   quick_dropout: true          # faster steps with other masks, as if another seed; false takes torch's
+  gradient_checkpointing: false  # compute activations again in the backward pass: less memory, more time
+  lora_rank: null              # train LoRA adapters of this rank, such as 8, and the head; null trains all
+  lora_alpha: null             # an adapter is scaled by this over its rank; null is twice the rank
+  layer_decay: 1               # each layer's learning rate is this times that of the layer above
   dev_fraction: 0.1            # share of train held out if there is no dev data; 0 keeps the last model
   eval_every_steps: null       # null scores dev after each epoch; the last step is always scored
   patience: null               # stop after this many evaluations without a better score

@@ -9,6 +9,8 @@ from collections.abc import Sequence
 from baselines.cli.usage import parser_for
 from baselines.core.errors import Interrupted, UserError
 
+SIGPIPE = 13  # Windows' signal module lacks the name
+
 
 def main(verb: str | None = None, argv: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if argv is None else argv)
@@ -17,13 +19,14 @@ def main(verb: str | None = None, argv: Sequence[str] | None = None) -> None:
         del arguments[0]
     options = parser_for(verb).parse_intermixed_args(arguments)
     gc.set_threshold(50_000)  # by default, collecting takes a tenth of the time that a command needs to start
+    os.environ.setdefault("USE_HUB_KERNELS", "0")  # as in `engine.pretrained`, for a user's own baseline
     try:
         from baselines.cli import jobs  # only now, so that --help does not wait for Hydra
 
         jobs.run(verb, options.overrides, multirun=options.multirun, print_config=bool(options.cfg))
     except BrokenPipeError:  # a reader such as `head` has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        sys.exit(128 + signal.SIGPIPE)
+        sys.exit(128 + SIGPIPE)
     except (UserError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2)

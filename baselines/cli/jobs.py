@@ -9,9 +9,9 @@ from tqdm.contrib.logging import logging_redirect_tqdm
 
 from baselines.cli import verbs
 from baselines.core.catalog import has_task
+from baselines.core.launch import is_main_process
 from baselines.workflows.composition import configure, configure_around
 from baselines.workflows.config import to_yaml
-from baselines.workflows.inference import is_main_process
 from baselines.workflows.sweep import sweep
 
 log = logging.getLogger("baselines")

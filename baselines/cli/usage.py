@@ -26,6 +26,11 @@ EXAMPLES = {
         "task=ner gold=gold.jsonl predictions=mine.jsonl output=scores.json",
         "task=detox predictions=clean.txt 'metrics=[sim,chrf]'",
     ],
+    "fetch": [
+        "experiment=detox-t5",
+        "evaluate task=detox predictions=clean.txt",
+        "reproduce ner-collection5",
+    ],
     "validate": [
         "task=wsi dataset=wiki-wiki split=test predictions=mine.csv",
         "task=ner input=inputs.jsonl predictions=mine.jsonl",
@@ -45,6 +50,7 @@ EXAMPLES = {
 }
 
 PLAIN_ARGUMENTS = {
+    "fetch": "the verb of the command that they are for",
     "report": "runs, folders of runs or files of predictions",
     "compare": "two runs or files of predictions",
     "reproduce": "names of experiments",

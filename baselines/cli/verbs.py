@@ -2,16 +2,18 @@
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from tabulate import tabulate
 
 from baselines import workflows
 from baselines.core.errors import UserError
+from baselines.core.launch import is_main_process
 from baselines.core.run import Run
+from baselines.core.sources import cache_folder, data_folder
 from baselines.reporting.resampling import FEW_UNITS
 from baselines.workflows.composition import configure
-from baselines.workflows.inference import is_main_process
 from baselines.workflows.prediction import predict_with
 
 
@@ -43,6 +45,18 @@ def _predict(*overrides: str) -> None:
 
 def _evaluate(*overrides: str) -> None:
     _print_scores(workflows.evaluate(*overrides))
+
+
+def _fetch(*arguments: str) -> None:
+    ready = workflows.fetch(*arguments)
+    from huggingface_hub.constants import HF_HOME
+
+    print("\n".join(f"Ready: {name}" for name in ready) or "There is nothing to download.")
+    print("A machine with no network needs to see these folders, and HF_HUB_OFFLINE=1:")
+    places = {"HF_HOME": HF_HOME, "BASELINES_DATA": data_folder(), "encoded corpora": cache_folder("corpora")}
+    for name, folder in places.items():
+        if Path(folder).exists():
+            print(f"  {folder} ({name})")
 
 
 def _senses(*overrides: str) -> None:
@@ -108,6 +122,7 @@ PRINTERS: dict[str, Callable[..., None]] = {
     "train": _train,
     "predict": _predict,
     "evaluate": _evaluate,
+    "fetch": _fetch,
     "senses": _senses,
     "trim": _trim,
     "validate": _validate,

@@ -31,6 +31,10 @@ def fail(error: UserError) -> None:
     raise error from None
 
 
+def first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
 def place(path: Path, line: int) -> str:
     return f"{path}, line {line}"
 

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic, Protocol, Self, SupportsFloat, TypeVar
@@ -15,6 +16,14 @@ from baselines.core.review import Mistake
 class Identified(Protocol):
     @property
     def id(self) -> str: ...
+
+
+class Download(Protocol):
+    """Something that `baselines fetch` can get ahead of time. Its `str` names it for the user."""
+
+    def fetch(self) -> Path:
+        """Give the local copy, downloading it if need be."""
+        ...
 
 
 Input = TypeVar("Input", bound=Identified)
@@ -50,6 +59,10 @@ class Metric(ABC, Generic[Input, Output]):
 
     def load(self) -> None:
         """Bring the models that judge, so that a missing one fails before anything is predicted."""
+
+    def downloads(self) -> Iterable[Download]:
+        """List what `load` would download."""
+        return ()
 
     def carry(self, folder: Path) -> dict[str, Any]:
         """Copy those models into a scoring program's folder. Give the settings that find them from there."""
@@ -218,6 +231,10 @@ class Learner(ABC):
     @abstractmethod
     def load_state_dict(self, state: Mapping[str, Any]) -> None: ...
 
+    def evaluating(self) -> AbstractContextManager[None]:
+        """Put the baseline's model in the form that is scored and saved, if training needs another."""
+        return nullcontext()
+
 
 class Baseline(ABC, Generic[Input, Output]):
     """A system for one task. Its constructor only keeps settings: `prepare` or `load` brings the model.
@@ -245,6 +262,14 @@ class Baseline(ABC, Generic[Input, Output]):
     @abstractmethod
     def prepare(self, train: Examples[Input, Output]) -> None:
         """Build labels, a vocabulary or an index. After `load`, adapt what was loaded to the new data."""
+
+    def load_finished(self) -> bool:
+        """In place of `prepare`, load a model that was trained elsewhere. Tell whether it has its head."""
+        return False
+
+    def downloads(self) -> Iterable[Download]:
+        """List what `prepare` would download, apart from the models that its settings name."""
+        return ()
 
     def learner(self, train: Examples[Input, Output], runtime: Any, settings: Any) -> Learner | None:
         """Give the learner that the loop drives, or None if there are no steps to take."""

@@ -5,6 +5,7 @@ import os
 import tempfile
 import zipfile
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path, PurePosixPath
 
 import platformdirs
@@ -12,10 +13,12 @@ import platformdirs
 from baselines.core.digests import file_digest
 from baselines.core.errors import UserError
 from baselines.core.reading import require_unpacked_size
+from baselines.core.retrying import with_retries
 from baselines.core.writing import staged
 
 FILE_URL = "https://raw.githubusercontent.com/{repo}/{commit}/{path}"
 ARCHIVE_URL = "https://github.com/{repo}/archive/{commit}.zip"
+TIMEOUT_SECONDS = 60  # of silence from the server
 
 
 def data_folder() -> Path:
@@ -37,6 +40,9 @@ class Source:
     path: str
     sha256: str
     patterns: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return f"the file {self.repo}/{self.path}"
 
     @property
     def location(self) -> Path:
@@ -62,18 +68,17 @@ class Source:
         return hashlib.sha256(listing.encode()).hexdigest()
 
     def _download(self, setting: str) -> None:
-        import pooch  # slow to import, and most commands download nothing
-
         template = ARCHIVE_URL if self.patterns else FILE_URL
         url = template.format(repo=self.repo, commit=self.commit, path=self.path)
         try:
             with staged(self.location) as draft, tempfile.TemporaryDirectory() as scratch:
                 if self.patterns:
-                    self._unpack(Path(pooch.retrieve(url, None, path=scratch)), draft)
-                    if self.digest(draft) != self.sha256:
-                        raise ValueError("its files have the wrong SHA-256")
+                    _retrieve(url, archive := Path(scratch, "archive.zip"))
+                    self._unpack(archive, draft)
                 else:
-                    pooch.retrieve(url, f"sha256:{self.sha256}", fname=draft.name, path=draft.parent)
+                    _retrieve(url, draft)
+                if self.digest(draft) != self.sha256:
+                    raise ValueError("what came has the wrong SHA-256")
         except (OSError, ValueError, zipfile.BadZipFile) as error:
             raise UserError(
                 f"Could not download {url} to {self.location}: {error}\nCheck the network, point "
@@ -92,3 +97,12 @@ class Source:
                     target = folder / name.relative_to(self.path)
                     target.parent.mkdir(parents=True, exist_ok=True)
                     target.write_bytes(members.read(member))
+
+
+def _retrieve(url: str, path: Path) -> None:
+    """`pooch.retrieve` would leave the file private to this user, where a team may share the data folder."""
+    import pooch  # slow to import, and most commands download nothing
+    import requests
+
+    dropped = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
+    with_retries(partial(pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS), url, str(path), None), dropped)

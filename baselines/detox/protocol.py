@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from baselines.core.digests import digest
 from baselines.core.errors import UserError, unknown
-from baselines.core.interfaces import Rows, SummedMetric
+from baselines.core.hub_models import HubModel
+from baselines.core.interfaces import Download, Rows, SummedMetric
 from baselines.detox.comments import Comment, Comments, Rewrite, texts_of
 from baselines.detox.metric import Chrf
 from baselines.detox.scorers import curves as mera_curves
@@ -60,6 +61,12 @@ class Protocol(SummedMetric[Comment, Rewrite]):
 
             key = f"protocol.{factor}.model"
             self._judges[factor] = Judge(key, self.labels[factor], self._device, **self._models[factor])
+
+    def downloads(self) -> list[Download]:
+        named = [
+            HubModel(judge["model"], judge["revision"]) for judge in self._models.values() if judge["model"]
+        ]
+        return [model for model in named if not model.is_folder]
 
     def carry(self, folder: Path) -> dict[str, Any]:
         self.load()
@@ -133,6 +140,9 @@ class Mera(Protocol):
             knots = [np.array(curve).tolist() for curve in self._curves.values()]
             self.variant = f"calibration:{self._calibration}@{digest(knots)[:8]}"
         super().load()
+
+    def downloads(self) -> list[Download]:
+        return super().downloads() + ([mera_curves.SOURCE] if self._models and not self._path else [])
 
     def carry(self, folder: Path) -> dict[str, Any]:
         shutil.copy(self._curves_file(), folder / "curves.pkl")

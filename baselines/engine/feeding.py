@@ -9,6 +9,8 @@ from baselines.core.errors import UserError
 from baselines.engine.runtime import send
 
 MAX_UNKNOWN_SHARE = 0.5
+# The architectures that take an attention mask ready made. Others build on the plain one, as for a window.
+TAKE_READY_MASKS = ("bert", "roberta", "xlm-roberta", "camembert", "distilbert", "electra", "t5", "mt5")
 
 
 def max_length(model: Any, tokenizer: Any) -> int:
@@ -34,6 +36,22 @@ def padded(
     mask = torch.arange(width) < torch.tensor([[len(ids)] for ids in sequences])
     mask = mask.flip(1) if left else mask
     return {"input_ids": send(ids, device), "attention_mask": send(mask.long(), device)}
+
+
+def inputs_for(
+    model: Any, sequences: Sequence[list[int]], tokenizer: Any, device: torch.device
+) -> dict[str, Any]:
+    """Pad a batch for one forward pass.
+
+    Given a plain mask, transformers asks the GPU whether anything is padded, and so waits for all its work.
+    """
+    inputs = padded(sequences, tokenizer, device)
+    if model.config.model_type not in TAKE_READY_MASKS or getattr(model.config, "is_decoder", False):
+        return inputs
+    mask = None  # attention is quicker without one
+    if len(set(map(len, sequences))) > 1:
+        mask = torch.where(inputs["attention_mask"][:, None, None] == 0, -torch.inf, 0.0)
+    return inputs | {"attention_mask": mask}
 
 
 def require_known_words(tokenizer: Any, words: Sequence[str]) -> None:

@@ -1,8 +1,9 @@
 """The learner of every baseline that has a loss to descend."""
 
 import logging
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from copy import deepcopy
 from typing import Any, SupportsFloat
 
 import torch
@@ -10,9 +11,11 @@ from torch import Tensor, nn
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Learner
+from baselines.engine import layers
 from baselines.engine.batching import chunks
 from baselines.engine.dropout import QuickDropout
 from baselines.engine.embeddings import UsedRows
+from baselines.engine.lora import Adapters
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 
@@ -46,15 +49,36 @@ class GradientLearner(Learner):
             table = module.get_input_embeddings()
             if type(table) is nn.Embedding and table.weight.requires_grad:  # a subclass may do more
                 self._rows = UsedRows(table, used_ids)
+        self._adapters = None
+        if rank := settings.lora_rank:
+            self._adapters = Adapters(module, rank, settings.lora_alpha or 2 * rank)
         self._weights = {name: weight for name, weight in module.named_parameters() if weight.requires_grad}
         self._weights |= {"used_rows": self._rows.weight} if self._rows else {}
-        groups: list[dict[str, Any]] = [
-            {"params": [w for w in self._weights.values() if w.ndim > 1]},
-            {"params": [w for w in self._weights.values() if w.ndim <= 1], "weight_decay": 0.0},
-        ]
+        self._rate_factors, groups = zip(*self._weight_groups(), strict=True)
         self._optimizer = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
+        self._is_quick = runtime.device.type == "cpu" and settings.takes_shortcuts
+        self._dropout: AbstractContextManager[Any] = nullcontext()
+        if settings.gradient_checkpointing:
+            layers.checkpoint_layers(module, self._same_masks_twice if self._is_quick else None)
         if settings.compile:
-            _compile_layers(module)
+            layers.compile_layers(module)
+
+    def _weight_groups(self) -> Iterator[tuple[float, dict[str, Any]]]:
+        """Yield the optimiser's groups, each with the factor of its learning rate."""
+        depths = layers.depths(self._module) | {"used_rows": len(layers.layers_of(self._module)) + 1}
+        by_factor: dict[float, list[Tensor]] = {}
+        for name, weight in self._weights.items():
+            by_factor.setdefault(self._settings.layer_decay ** depths[name], []).append(weight)
+        for factor, weights in by_factor.items():
+            yield factor, {"params": [w for w in weights if w.ndim > 1]}
+            yield factor, {"params": [w for w in weights if w.ndim <= 1], "weight_decay": 0.0}
+
+    def _same_masks_twice(self) -> tuple[AbstractContextManager[Any], AbstractContextManager[Any]]:
+        """Before it runs a layer again, torch rewinds its own generator, but not quick dropout's."""
+        return nullcontext(), deepcopy(self._dropout)
+
+    def evaluating(self) -> AbstractContextManager[None]:
+        return self._adapters.merged() if self._adapters else nullcontext()
 
     def step(self, batch: Sequence[int], learning_rate: float) -> dict[str, SupportsFloat]:
         try:
@@ -62,7 +86,7 @@ class GradientLearner(Learner):
         except torch.OutOfMemoryError:
             raise UserError(
                 f"{self._runtime.device} has no room for the gradients and the optimiser's state. "
-                "Choose a smaller model, freeze more of it, or use another device."
+                "Train adapters alone with trainer.lora_rank=8, or choose a smaller model or another device."
             ) from None
 
     def _step(self, batch: Sequence[int], learning_rate: float) -> dict[str, SupportsFloat]:
@@ -71,8 +95,8 @@ class GradientLearner(Learner):
         norm = nn.utils.get_total_norm([w.grad for w in self._weights.values() if w.grad is not None])
         if self._settings.max_grad_norm:
             nn.utils.clip_grads_with_norm_(self._weights.values(), self._settings.max_grad_norm, norm)
-        for group in self._optimizer.param_groups:
-            group["lr"] = learning_rate
+        for factor, group in zip(self._rate_factors, self._optimizer.param_groups, strict=True):
+            group["lr"] = factor * learning_rate
         self._optimizer.step()
         self._optimizer.zero_grad()
         if self._rows:
@@ -90,17 +114,17 @@ class GradientLearner(Learner):
             if not self._micro_batch_size:
                 raise UserError(
                     f"{self._runtime.device} runs out of memory on a single item. "
-                    "Choose a smaller model, shorter inputs or another device."
+                    "Try trainer.gradient_checkpointing=true, trainer.lora_rank=8, or a smaller model."
                 )
             log.warning("Out of memory. Going on with micro-batches of %d.", self._micro_batch_size)
 
     def _accumulate(self, batch: Sequence[int]) -> Tensor:
         """Add up the gradient of this process's share of the batch, and give its part of the mean loss."""
         runtime, count = self._runtime, sum(self._counts[item] for item in batch)
-        quick = runtime.device.type == "cpu" and self._settings.takes_shortcuts
         total = torch.zeros((), device=runtime.device)
         for items in chunks(runtime.share(batch), self._micro_batch_size):
-            with runtime.autocast(), QuickDropout() if quick else nullcontext():
+            self._dropout = QuickDropout() if self._is_quick else nullcontext()
+            with runtime.autocast(), self._dropout:
                 loss = self._summed_loss(self._module, items) / count
             with runtime.tensor_cores():
                 loss.backward()
@@ -118,24 +142,18 @@ class GradientLearner(Learner):
             weight.grad = gradient.view_as(weight)
         return torch.clone(total[-1])
 
+    def _checkpointed_weights(self) -> dict[str, Tensor]:
+        """The run's `model/` has the frozen weights, but not those that adapters were merged into."""
+        return self._weights | (self._adapters.base_weights if self._adapters else {})
+
     def state_dict(self) -> dict[str, Any]:
-        """Frozen weights are left out: the run's `model/` has them."""
-        weights = {name: weight.detach() for name, weight in self._weights.items()}
+        weights = {name: weight.detach() for name, weight in self._checkpointed_weights().items()}
         return {"weights": weights, "optimizer": self._optimizer.state_dict()}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         with torch.no_grad():
-            for name, weight in self._weights.items():
+            for name, weight in self._checkpointed_weights().items():
                 weight.copy_(state["weights"][name])
         self._optimizer.load_state_dict(state["optimizer"])
         if self._rows:
             self._rows.write_back()
-
-
-def _compile_layers(module: nn.Module) -> None:
-    """A model's layers share their code, so this takes a fraction of the time that the whole would."""
-    for child in module.children():
-        if isinstance(module, nn.ModuleList):
-            child.compile(dynamic=True)
-        else:
-            _compile_layers(child)

@@ -56,7 +56,8 @@ class Loop:
             if learner:
                 self._take_steps(learner, progress, tracker, stop)
                 if self.dev is None:
-                    self._keep_model(progress)
+                    with learner.evaluating():
+                        self._keep_model(progress)
             else:
                 self._tune(progress, tracker, stop)
             if self.runtime.is_main:
@@ -86,8 +87,9 @@ class Loop:
                     continue
                 for number in list(unread):
                     line = _read_finite(unread.pop(number), number)
-                    if evaluates and number == step:
-                        line |= self._evaluate(progress)
+                    if evaluates and number == step and self.dev is not None:
+                        with learner.evaluating():
+                            line |= self._evaluate(progress)
                     tracker.log(number, line)
                     bar.set_postfix(loss=f"{line['loss']:.4f}", refresh=False)
                     bar.update()
@@ -102,7 +104,7 @@ class Loop:
                 if signal_number or saves:
                     self._save(learner, progress)
                 if signal_number:
-                    self.runtime.accelerator.wait_for_everyone()
+                    self.runtime.wait_for_everyone()
                     message = f"Stopped and saved at step {step}. Continue with resume={self.run.folder}"
                     raise Interrupted(message, signal_number)
 

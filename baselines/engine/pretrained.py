@@ -1,6 +1,6 @@
 """Loading pretrained models and tokenizers from the Hub or a folder, and saving them."""
 
-import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,11 +8,15 @@ from typing import Any
 
 import torch
 import transformers
-from huggingface_hub import try_to_load_from_cache
+from huggingface_hub import hf_hub_download, is_offline_mode, try_to_load_from_cache
+from huggingface_hub.errors import EntryNotFoundError
 
-from baselines.core.errors import UserError, some
-from baselines.core.reading import read_text
-from baselines.core.writing import write_json
+from baselines.core.errors import UserError, first_line, some
+from baselines.engine.sentence_pieces import mended
+
+# fp32 whatever the checkpoint holds, since autocast sets the precision of the arithmetic. And no kernels
+# from the Hub: on CUDA transformers would download code, which needs the network and is not recorded.
+LOADING = {"dtype": torch.float32, "use_kernels": False}
 
 
 class NoModel(UserError):
@@ -37,9 +41,8 @@ def advising(advice: str) -> Iterator[None]:
 
 
 def load_model(auto_class: Any, name: str | Path, revision: str | None = None, **options: Any) -> Any:
-    """Load in fp32 whatever the checkpoint holds: autocast sets the precision of the arithmetic."""
     with _loading(name, revision):
-        return auto_class.from_pretrained(name, revision=revision, **{"dtype": torch.float32, **options})
+        return auto_class.from_pretrained(name, revision=revision, **LOADING | options)
 
 
 def load_whole_model(auto_class: Any, name: str | Path, revision: str | None = None, **options: Any) -> Any:
@@ -50,29 +53,43 @@ def load_whole_model(auto_class: Any, name: str | Path, revision: str | None = N
     return model
 
 
+def has_head(name: str, revision: str | None, kind: str) -> bool:
+    """Tell from its config whether a model was saved with a kind of head, such as TokenClassification."""
+    with _loading(name, revision):
+        config = transformers.AutoConfig.from_pretrained(name, revision=revision)
+    return any(architecture.endswith(f"For{kind}") for architecture in config.architectures or ())
+
+
 def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
     with _loading(name, revision):
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
+        try:
+            tokenizer = transformers.AutoTokenizer.from_pretrained(name, revision=revision)
+        except TypeError:  # T5's class cannot read the tokenizer.json of a BPE vocabulary
+            if not has_file(str(name), revision, "tokenizer.json"):
+                raise
+            tokenizer = transformers.PreTrainedTokenizerFast.from_pretrained(name, revision=revision)
     if not tokenizer.is_fast:
         raise UserError(f"{name} has no fast tokenizer. Choose a model that has one with baseline.model=.")
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:  # transformers builds this from no files
         raise UserError(f"{name} has no tokenizer files. Save or copy them beside the model.")
-    return tokenizer
+    return mended(tokenizer)
 
 
 def load_sentence_encoder(name: str | Path, revision: str | None = None) -> Any:
     from sentence_transformers import SentenceTransformer  # slower to import than torch
 
     with _loading(name, revision):
-        return SentenceTransformer(
-            str(name), revision=revision, device="cpu", model_kwargs={"dtype": torch.float32}
-        )
+        return SentenceTransformer(str(name), revision=revision, device="cpu", model_kwargs=dict(LOADING))
 
 
 def has_file(name: str, revision: str | None, file: str) -> bool:
+    if Path(name).is_dir():
+        return Path(name, file).is_file()
     with _loading(name, revision):
-        find = transformers.utils.hub.cached_file
-        return find(name, file, revision=revision, _raise_exceptions_for_missing_entries=False) is not None
+        try:
+            return bool(hf_hub_download(name, file, revision=revision))
+        except EntryNotFoundError:  # on the Hub or, with no network, in the cache
+            return False
 
 
 def layer_stack(encoder: Any) -> torch.nn.ModuleList:
@@ -95,20 +112,6 @@ def save_pretrained(folder: Path, model: Any, tokenizer: Any) -> None:
         tokenizer.save_pretrained(folder)
 
 
-def mend_unknown_id(folder: Path, tokenizer: Any) -> None:
-    """T5's tokenizer class takes 2 for the unknown id, and in ruT5 that is the end of a sequence.
-
-    Saved as a plain tokenizer with the right id, it works for whoever loads the folder.
-    """
-    rules, settings = (json.loads(read_text(folder / f"tokenizer{part}.json")) for part in ("", "_config"))
-    if rules["model"].get("unk_id") not in (None, tokenizer.unk_token_id):
-        rules["model"]["unk_id"] = tokenizer.unk_token_id
-        write_json(folder / "tokenizer.json", rules)
-        write_json(
-            folder / "tokenizer_config.json", settings | {"tokenizer_class": "PreTrainedTokenizerFast"}
-        )
-
-
 def resolved_revision(name: str, revision: str | None) -> str | None:
     """Give the commit that a loaded Hub model came from. A folder has none."""
     if Path(name).is_dir():
@@ -119,13 +122,17 @@ def resolved_revision(name: str, revision: str | None) -> str | None:
 
 @contextmanager
 def _loading(name: str | Path, revision: str | None) -> Iterator[None]:
+    # For a model with only .bin weights, transformers would also download a converted copy, and not use it.
+    os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
     try:
         with quiet():
             yield
     except Exception as error:  # the Hub client, tokenizers and safetensors each have types of their own
-        reason = str(error).strip().partition("\n")[0]
+        reason = first_line(error)
         if str(name).startswith(("/", ".")) and not Path(name).is_dir():
             reason = "no such folder."
+        elif is_offline_mode() and not Path(name).is_dir():
+            reason += " HF_HUB_OFFLINE is set. First run `baselines fetch` where there is a network."
         which = f"{name} at revision {revision}" if revision else name
         raise NoModel(f"Could not load the model {which}: {reason}") from error
 

@@ -1,37 +1,35 @@
 """Where the work runs: the device, the precision and this process's place among others."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from datetime import timedelta
 from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from accelerate import Accelerator
+from accelerate import Accelerator, InitProcessGroupKwargs
 from accelerate.utils import gather_object
 from tqdm.auto import tqdm
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Input, Output, Task
+from baselines.core.launch import is_launched
 from baselines.engine import hardware
 from baselines.engine.int8 import Int8Linear
 from baselines.engine.settings import FAST_PRECISIONS
 
 T = TypeVar("T")
-STEPS_BETWEEN_READS = {"cpu": 1, "cuda": 10}  # reading a loss empties a GPU's queue of work
+STEPS_BETWEEN_READS = {"cpu": 1, "cuda": 10, "mps": 10}  # reading a loss empties a GPU's queue of work
+# The other processes wait while the first saves or uploads a model. NCCL would give up after ten minutes.
+PROCESS_TIMEOUT = timedelta(hours=6)
 
 
 class Runtime:
     def __init__(self, device: str = "auto", precision: str = "auto") -> None:
         self.device = hardware.choose_device(device)
-        # Accelerate keeps one device and one precision for the life of a process, while the jobs of a sweep
-        # may differ in both. So it only joins the processes, and we place and autocast.
-        launched = int(os.environ.get("WORLD_SIZE", 1)) > 1
-        self.accelerator = Accelerator(cpu=launched and self.device.type == "cpu", device_placement=False)
-        if launched and self.device.type == "cuda":
-            self.device = self.accelerator.device
-        self.rank: int = self.accelerator.process_index
-        self.processes: int = self.accelerator.num_processes
+        self.rank, self.processes = 0, 1
+        if is_launched():
+            self._join_processes()
         self.is_main = self.rank == 0
         self.is_fast = precision in FAST_PRECISIONS
         self.precision = hardware.choose_precision(precision, self.device)
@@ -41,6 +39,14 @@ class Runtime:
         self._int8 = Int8Linear() if self.precision == "int8" else nullcontext()
         if self.device.type == "cpu":
             hardware.reuse_freed_memory()
+
+    def _join_processes(self) -> None:
+        """Accelerate does only this: it fixes a process's device and precision, which a sweep may vary."""
+        patience = InitProcessGroupKwargs(timeout=PROCESS_TIMEOUT)
+        on_cpu = self.device.type == "cpu"
+        self._accelerator = Accelerator(cpu=on_cpu, device_placement=False, kwargs_handlers=[patience])
+        self.device = self.device if on_cpu else self._accelerator.device
+        self.rank, self.processes = self._accelerator.process_index, self._accelerator.num_processes
 
     @contextmanager
     def autocast(self) -> Iterator[None]:
@@ -69,7 +75,11 @@ class Runtime:
 
     def gather(self, value: T) -> list[T]:
         """Give every process's value, by rank. Each process waits here for the others."""
-        return list(gather_object([value]))
+        return list(gather_object([value])) if self.processes > 1 else [value]
+
+    def wait_for_everyone(self) -> None:
+        if self.processes > 1:
+            self._accelerator.wait_for_everyone()
 
     def share(self, units: Sequence[T]) -> Sequence[T]:
         """Give this process's part of the work."""
@@ -93,12 +103,9 @@ class Runtime:
         return {record.id: answers[record.id] for record in inputs}
 
     def describe(self) -> dict[str, Any]:
-        on_gpu = self.device.type == "cuda"
         return {
             "type": self.device.type,
-            "name": torch.cuda.get_device_name(self.device)
-            if on_gpu
-            else hardware.processor().get("cpu_name"),
+            "name": hardware.device_name(self.device),
             "precision": self.precision,
             "threads": torch.get_num_threads(),
             "processes": self.processes,
@@ -107,4 +114,4 @@ class Runtime:
 
 def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
     """Copy to a device without waiting for the work that it has queued."""
-    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor.to(device)

@@ -1,9 +1,9 @@
 """The loop's settings. `configs/train.yaml` says what each one does."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import MISSING, dataclass, fields
 
-from baselines.core.errors import require_number, unknown
+from baselines.core.errors import UserError, require_number, unknown
 
 SCHEDULES = ("linear", "constant")
 FAST_PRECISIONS = ("fast", "int8")  # for prediction alone
@@ -27,9 +27,14 @@ class TrainerSettings:
     schedule: str = "linear"
     compile: bool = False
     quick_dropout: bool = True
+    gradient_checkpointing: bool = False
+    lora_rank: int | None = None
+    lora_alpha: float | None = None
+    layer_decay: float = 1
 
     def __post_init__(self) -> None:
         optional = ["max_steps", "micro_batch_size", "eval_every_steps", "patience", "checkpoint_every_steps"]
+        optional += ["lora_rank"]
         for key in ["epochs", "batch_size", *(key for key in optional if getattr(self, key) is not None)]:
             require_number(f"trainer.{key}", getattr(self, key), 1, whole=True)
         for key in ("learning_rate", "weight_decay"):
@@ -37,8 +42,18 @@ class TrainerSettings:
         require_number("trainer.max_grad_norm", self.max_grad_norm or 0, 0)
         require_number("trainer.warmup_fraction", self.warmup_fraction, 0, 1)
         require_number("trainer.dev_fraction", self.dev_fraction, 0, 0.9)
+        require_number("trainer.layer_decay", self.layer_decay, 0.01, 1)
+        if self.lora_alpha is not None:
+            require_number("trainer.lora_alpha", self.lora_alpha, 0.01)
+            if not self.lora_rank:
+                raise UserError("trainer.lora_alpha needs LoRA. Turn that on with trainer.lora_rank=8.")
         if self.schedule not in SCHEDULES:
             raise unknown("trainer.schedule", self.schedule, SCHEDULES)
+
+    @classmethod
+    def defaults(cls) -> dict[str, object]:
+        """Give the settings that an older run may lack, with the values under which it was trained."""
+        return {field.name: field.default for field in fields(cls) if field.default is not MISSING}
 
     @property
     def takes_shortcuts(self) -> bool:

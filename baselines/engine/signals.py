@@ -18,7 +18,7 @@ class StopRequest:
     def __init__(self) -> None:
         self.signal_number = 0
         self._previous: dict[int, Any] = {}
-        self._at_once = False
+        self._at_once = self._requeues = False
 
     def __enter__(self) -> Self:
         if threading.current_thread() is threading.main_thread():  # no other thread may set a handler
@@ -30,8 +30,8 @@ class StopRequest:
     def __exit__(self, *_: object) -> None:
         for number, handler in self._previous.items():
             signal.signal(number, handler)
-        if self.signal_number == REQUEUE:
-            signal.raise_signal(self.signal_number)
+        if REQUEUE and self._requeues:
+            signal.raise_signal(REQUEUE)
 
     @contextmanager
     def at_once(self) -> Iterator[None]:
@@ -45,10 +45,12 @@ class StopRequest:
             self._at_once = False
 
     def _note(self, number: int, _frame: object) -> None:
+        insists = self.signal_number and number == signal.SIGINT
+        self.signal_number = self.signal_number or number
+        self._requeues |= number == REQUEUE  # Slurm sends SIGTERM as well, before it or after
         if self._at_once:
             raise Interrupted(
-                "Stopped. This baseline takes no steps, so resume= starts its work again.", number
+                "Stopped. This baseline takes no steps, so resume= starts its work again.", self.signal_number
             )
-        if self.signal_number and number == signal.SIGINT:
+        if insists:
             raise KeyboardInterrupt
-        self.signal_number = number

@@ -40,9 +40,13 @@ class Item:
 
 
 class WordTagger:
-    def __init__(self, name: str | Path, revision: str | None, window: int, context: int) -> None:
+    def __init__(
+        self, name: str | Path, revision: str | None, window: int, context: int, *, finished: bool = False
+    ) -> None:
+        """A model that is not `finished` may lack its head, which `prepare` makes."""
         self._tokenizer = pretrained.load_tokenizer(name, revision)
-        self._model = pretrained.load_model(AutoModelForTokenClassification, name, revision)
+        load = pretrained.load_whole_model if finished else pretrained.load_model
+        self._model = load(AutoModelForTokenClassification, name, revision)
         self._window, self._context = window, context
         self._short_in_training = True
         self._opening, self._closing = feeding.special_ids(self._tokenizer)
@@ -160,7 +164,7 @@ class WordTagger:
         }
 
     def _logits(self, module: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
-        inputs = feeding.padded([item.ids for item in batch], self._tokenizer, device)
+        inputs = feeding.inputs_for(module, [item.ids for item in batch], self._tokenizer, device)
         width = inputs["input_ids"].shape[1]
         firsts = [row * width + position for row, item in enumerate(batch) for position in item.positions]
         places = send(torch.tensor(firsts), device)

@@ -15,6 +15,14 @@ def tag_set(types: Iterable[str]) -> list[str]:
     return [OUTSIDE, *(f"{prefix}-{type}" for type in sorted(types) for prefix in "BI")]
 
 
+def as_tag(label: str, *, opens: bool = False) -> str:
+    """Read a model's label. A bare type is inside a span. With `opens`, the tag continues no span."""
+    if not TAG.fullmatch(label):
+        label = f"I-{label}"
+    prefix = label[0].upper()
+    return ({"I": "B", "M": "B", "E": "S", "L": "U"}.get(prefix, prefix) if opens else prefix) + label[1:]
+
+
 def spans_to_tags(spans: Iterable[Span], tokens: Sequence[Bounds]) -> list[str]:
     """Tag every token that a span touches."""
     tags = [OUTSIDE] * len(tokens)

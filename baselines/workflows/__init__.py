@@ -9,6 +9,7 @@ from baselines.core.errors import Interrupted, UserError
 from baselines.workflows.bundle import bundle
 from baselines.workflows.compare import compare
 from baselines.workflows.export import export
+from baselines.workflows.fetch import fetch
 from baselines.workflows.prediction import predict
 from baselines.workflows.report import report
 from baselines.workflows.reproduce import reproduce
@@ -25,6 +26,7 @@ __all__ = [
     "compare",
     "evaluate",
     "export",
+    "fetch",
     "pack",
     "predict",
     "report",

@@ -15,7 +15,7 @@ from hydra.errors import HydraException, MissingConfigException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from baselines.core.catalog import CONFIG_DIR, GROUPS, options, target_of
+from baselines.core.catalog import CONFIG_DIR, GROUPS, has_task, options, target_of
 from baselines.core.errors import UserError, unknown
 from baselines.core.reading import DATASETS_PREFIX
 from baselines.core.run import Run
@@ -67,6 +67,8 @@ def configure(verb: str, arguments: Sequence[str], keywords: Mapping[str, object
     if stored:
         conflicts.check_same_model(dict(leaves(config)), dict(leaves(stored)))
     _unpin_other_models(config, base, named)
+    if config.get("finished", False) is None:  # a recipe's own model is where its training starts
+        config["finished"] = "baseline.model" in named
     if verb == "train" or stored:
         conflicts.check_not_tuned(config["baseline"], named)
     conflicts.check_one_task(config, {name: target_of("task", name) for name in options("task")})
@@ -99,6 +101,12 @@ def configure_around(
         else:
             others.append(text)
     return plain, configure_alone(verb, own, {}), others
+
+
+def takes_keys(verb: str, arguments: Sequence[str]) -> bool:
+    """Tell whether a verb has all the settings that are named, judging by the first part of each key."""
+    known = {*_compose_files(verb, []), *((*GROUPS, "corpus", "hydra") if has_task(verb) else ())}
+    return all(argument.lstrip("+~").partition("=")[0].partition(".")[0] in known for argument in arguments)
 
 
 def named_settings(arguments: Sequence[str], keywords: Mapping[str, object]) -> dict[str, object]:

@@ -14,6 +14,7 @@ from yaml import YAMLError
 from baselines.core.errors import UserError
 from baselines.core.reading import read_text
 from baselines.core.run import Run
+from baselines.engine.settings import TrainerSettings
 
 Config = dict[str, Any]
 
@@ -31,6 +32,8 @@ def stored_config(run: Run) -> Config:
         config = {}
     if not {"task", "baseline", "dataset"} <= set(config):
         raise UserError(f"{run.config_file} is damaged. Copy the run folder again, or train anew.")
+    if "trainer" in config:
+        config["trainer"] = TrainerSettings.defaults() | config["trainer"]
     return config
 
 

@@ -3,13 +3,15 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import yaml
 
 from baselines.core.catalog import options, target_of
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, first_line
 from baselines.core.reading import read_text
+from baselines.core.retrying import with_retries
 
 HUB_ID = re.compile(r"(\w[\w.-]*)/(\w[\w.-]*)(?:@(\S+))?", re.ASCII)
 CODE = ["*.py", "*.pkl", "*.pickle", "*.bin", "*.pt", "*.pth"]  # an export of ours has none of these
@@ -49,7 +51,7 @@ def upload(folder: Path, repo: str, *, private: bool) -> str:
         hub.upload_folder(repo_id=address.repo_id, folder_path=folder, commit_message="Export a run")
     except Exception as error:  # the client and its transports each have types of their own
         raise UserError(
-            f"The export is in {folder}, but it was not uploaded: {_reason(error)}\n"
+            f"The export is in {folder}, but it was not uploaded: {first_line(error)}\n"
             f"Log in with `hf auth login`, then try: hf upload {repo} {folder}{' --private' * private}"
         ) from error
     return str(address)
@@ -59,10 +61,10 @@ def _download(repo: str, revision: str | None, **patterns: list[str] | None) -> 
     from huggingface_hub import snapshot_download
 
     try:
-        return Path(snapshot_download(repo, revision=revision, **patterns))  # type: ignore[call-overload]
+        return Path(with_retries(partial(snapshot_download, repo, revision=revision, **patterns)))
     except Exception as error:
         raise UserError(
-            f"{repo} is not a run folder here, and could not be downloaded from the Hub: {_reason(error)}"
+            f"{repo} is not a run folder here, and could not be downloaded from the Hub: {first_line(error)}"
         ) from error
 
 
@@ -93,7 +95,3 @@ def _settings(node: object, key: str = "") -> Iterator[tuple[str, object]]:
             yield from _settings(value, f"{key}.{name}" if key else str(name))
     else:
         yield key, node
-
-
-def _reason(error: Exception) -> str:
-    return str(error).strip().partition("\n")[0]

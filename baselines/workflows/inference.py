@@ -1,14 +1,13 @@
 """Making a config's baseline ready to answer."""
 
 import logging
-import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
-from baselines.core.interfaces import Examples
+from baselines.core.interfaces import Baseline, Examples
 from baselines.core.run import Run
 from baselines.workflows.config import Config, build
 from baselines.workflows.data import AnyTask, Part, check_gold, read_base
@@ -16,10 +15,6 @@ from baselines.workflows.data import AnyTask, Part, check_gold, read_base
 Predictor = Callable[[Sequence[Any]], dict[str, Any]]
 
 log = logging.getLogger(__name__)
-
-
-def is_main_process() -> bool:
-    return os.environ.get("RANK", "0") == "0"
 
 
 def open_trained(folder: str | Path) -> Run:
@@ -35,9 +30,9 @@ def predictor(config: Config, task: AnyTask, inputs: Sequence[Any], gold: Part |
     """Load the run, or prepare a baseline that needs none. With `gold`, check first that it can be scored."""
     run = open_trained(config["run"]) if config["run"] else None
     baseline = build(config["baseline"])
-    if run is None and baseline.needs_training:
-        other = " To use a file instead, name predictions=." if "predictions" in config else ""
-        raise UserError(f"This baseline needs training. Train it, then name its folder with run=.{other}")
+    lacks_run = run is None and baseline.needs_training
+    if lacks_run and not config.get("finished"):
+        raise _needs_training(config, "This baseline")
     answer: Predictor = partial(baseline.predict, runtime=None)
     if baseline.uses_runtime:
         from baselines.engine.runtime import Runtime  # only now, since it loads torch
@@ -47,12 +42,27 @@ def predictor(config: Config, task: AnyTask, inputs: Sequence[Any], gold: Part |
         task.metric.load()
     if run:
         baseline.load(run.model)
+    elif lacks_run:
+        _load_finished(baseline, config)
     if (base := read_base(config, task, run)) is not None:
         baseline.use_base(base)
     if gold:
         check_gold(task, baseline.base, gold)
-    if not run:
+    if not (run or lacks_run):
         baseline.prepare(Examples(inputs))
     if baseline.track:
         log.info("Track: %s", baseline.track)
     return answer
+
+
+def _load_finished(baseline: Baseline[Any, Any], config: Config) -> None:
+    model = config["baseline"].get("model", "The model")
+    if not baseline.load_finished():
+        raise _needs_training(config, f"{model} has no trained head for this baseline, so it")
+    commit = baseline.revisions.get(model)
+    log.info("Using %s as it is, with no training.", f"{model} at commit {commit}" if commit else model)
+
+
+def _needs_training(config: Config, subject: str) -> UserError:
+    other = " To use a file instead, name predictions=." if "predictions" in config else ""
+    return UserError(f"{subject} needs training. Train it, then name its folder with run=.{other}")

@@ -14,11 +14,12 @@ from tqdm.auto import tqdm
 
 from baselines.core.errors import require_number
 from baselines.core.interfaces import Examples, StreamedTask
+from baselines.core.launch import is_main_process
 from baselines.core.writing import needing_room
 from baselines.workflows.composition import configure
 from baselines.workflows.config import Config, build
 from baselines.workflows.data import AnyExamples, AnyTask, read_inputs, require_records
-from baselines.workflows.inference import Predictor, is_main_process, predictor
+from baselines.workflows.inference import Predictor, predictor
 from baselines.workflows.outputs import check_output, choose_format
 
 OnAnswer = Callable[[AnyTask, Any, Any], object]  # takes the task, an input and its answer

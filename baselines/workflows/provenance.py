@@ -1,6 +1,7 @@
 """What `run.json` says of how a run was made."""
 
 import platform
+import re
 import shlex
 import sys
 from collections.abc import Mapping
@@ -8,7 +9,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-LIBRARIES = ("shared-task-baselines", "torch", "transformers", "tokenizers", "accelerate", "numpy")
+LIBRARIES = ("shared-task-baselines", "torch", "transformers", "tokenizers", "accelerate", "peft", "numpy")
+PROCESS_STATUS = Path("/proc/self/status")
 
 
 def command() -> str:
@@ -27,15 +29,15 @@ def add_cost(before: dict[str, float], seconds: float) -> dict[str, float]:
 
 def peak_memory() -> dict[str, float]:
     """Give this process's `peak_memory_mb`, where the system tells it."""
-    if sys.platform == "linux":  # there, getrusage also counts the peak of the process that started this one
-        peak_bytes = 1024 * int(Path("/proc/self/status").read_bytes().split(b"VmHWM:")[1].split()[0])
-    elif sys.platform == "darwin":
-        import resource
-
-        peak_bytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    else:
+    if sys.platform == "win32":
         return {}
-    return {"peak_memory_mb": round(peak_bytes / 1e6)}
+    import resource
+
+    # On Linux, getrusage also counts the peak of the parent process. But gVisor and macOS have no VmHWM.
+    own = re.search(rb"VmHWM:\s*(\d+)", PROCESS_STATUS.read_bytes()) if PROCESS_STATUS.exists() else None
+    peak = int(own[1]) if own else resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    unit_bytes = 1 if sys.platform == "darwin" else 1024
+    return {"peak_memory_mb": round(peak * unit_bytes / 1e6)}
 
 
 def hardware(device: Mapping[str, Any]) -> str:

@@ -19,6 +19,7 @@ from baselines.workflows.encodings import is_encoding
 FREE_ON_RESUME = (
     *("resume", "run_dir", "device", "precision", "tracker", "train_file", "dev_file", "dataset.path"),
     *("trainer.micro_batch_size", "trainer.checkpoint_every_steps", "trainer.compile"),
+    "trainer.gradient_checkpointing",
     *("baseline.predict_batch_size", "baseline.corpus", "baseline.kernel", "baseline.url", "trust_run"),
 )
 FIRST_FILES = {LOCK, "config.yaml", "model"}  # all that a job has written until run.json makes it a run

@@ -10,13 +10,14 @@ from typing import Any
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON, Evaluation, SavedEvaluation
+from baselines.core.launch import is_main_process
 from baselines.core.run import Run
 from baselines.core.writing import write_json
 from baselines.engine.settings import FAST_PRECISIONS
 from baselines.workflows.composition import configure, named_settings
 from baselines.workflows.config import Config, stored_config
 from baselines.workflows.data import Part, build_task, check_gold, read_base, read_gold
-from baselines.workflows.inference import is_main_process, predictor
+from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output
 from baselines.workflows.overrides import from_keywords
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from baselines.core.errors import Interrupted, UserError, require_number, unknown
 from baselines.core.interfaces import Baseline
+from baselines.core.launch import is_main_process
 from baselines.core.run import Run
 from baselines.core.writing import NoRoom
 from baselines.engine.settings import FAST_PRECISIONS, TrainerSettings
@@ -26,7 +27,6 @@ from baselines.workflows.data import (
     read_base,
     read_training_data,
 )
-from baselines.workflows.inference import is_main_process
 from baselines.workflows.overrides import from_keywords
 
 log = logging.getLogger(__name__)
@@ -112,7 +112,7 @@ def _train(config: Config, typed: list[str], resumed: Run | None, locks: ExitSta
         )
         with _recording_the_end(run, started) if runtime.is_main else nullcontext():
             loop.fit(stop)
-    runtime.accelerator.wait_for_everyone()
+    runtime.wait_for_everyone()
     if stop.signal_number:  # it came during the last step, and the next job of a sweep must not start
         raise Interrupted(f"Stopped after finishing {run.folder}", stop.signal_number)
     return run.folder

@@ -5,6 +5,7 @@ import json
 import logging
 from array import array
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from tqdm.auto import tqdm
 
 from baselines.core.digests import digest, file_digest
 from baselines.core.errors import UserError, require_number
+from baselines.core.interfaces import Download
 from baselines.core.reading import DATASETS_PREFIX, encoding_of, read_text, stream_lines
 from baselines.core.sources import cache_folder
 from baselines.core.writing import staged, write_json
@@ -31,6 +33,7 @@ class Corpus:
     """`tokens` number the `words`, which come commonest first, and have LINE_END after each line."""
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         counts: dict[str, int] = json.loads(read_text(folder / "counts.json"))
         self.words, self.counts = list(counts), np.array(list(counts.values()), np.int64)
         self.tokens = np.memmap(folder / "tokens.int32", np.int32, mode="r")
@@ -48,6 +51,31 @@ class Corpus:
                 if token == LINE_END or len(line) == GENSIM_SENTENCE:
                     yield line
                     line = []
+
+
+@dataclass(frozen=True)
+class CorpusSource:
+    """A corpus that is named, and not yet read."""
+
+    source: str
+    lemmas: bool
+    min_count: int
+    max_words: int | None
+
+    def __str__(self) -> str:
+        return f"the corpus {self.source}"
+
+    def load(self) -> Corpus:
+        return load_corpus(
+            self.source, lemmas=self.lemmas, min_count=self.min_count, max_words=self.max_words
+        )
+
+    def downloads(self) -> list[Download]:
+        return [self] if str(self.source).startswith(DATASETS_PREFIX) else []
+
+    def fetch(self) -> Path:
+        """A corpus from the Hub is streamed, so what stays on the machine is its encoded form."""
+        return self.load().folder
 
 
 def load_corpus(source: str, *, lemmas: bool, min_count: int, max_words: int | None) -> Corpus:

@@ -58,7 +58,8 @@ class Encoder:
         """Yield each sequence's index with its `states`, in no particular order."""
         self.model.to(runtime.device)
         for batch in by_length([len(ids) for ids in sequences], self._batch_size):
-            inputs = feeding.padded([sequences[index] for index in batch], self.tokenizer, runtime.device)
+            ids = [sequences[index] for index in batch]
+            inputs = feeding.inputs_for(self.model, ids, self.tokenizer, runtime.device)
             with torch.no_grad(), runtime.autocast():
                 states = self.states(inputs).float().cpu()
             yield from (

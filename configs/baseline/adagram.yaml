@@ -14,7 +14,7 @@ baseline:
   subsample: 1.0e-4  # words commoner than this share are thinned out; 0 keeps all
   word2vec_epochs: 0  # passes of gensim's skip-gram, as a warm start
   context_words: 10  # known words read on each side of the target, in prediction
-  kernel: auto  # auto (torch on a GPU, otherwise numba), numba or torch
+  kernel: auto  # auto (torch on CUDA, otherwise numba), numba or torch
   tokens_at_once: 1024  # in the torch kernel
 
 trainer:

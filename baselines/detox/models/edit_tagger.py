@@ -11,7 +11,7 @@ from baselines.core.errors import require_number
 from baselines.core.interfaces import Baseline, Learner
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, texts_of
 from baselines.detox.edits import CAPITALISE, DELETE, KEEP, REPLACE, apply_edits, find_edits, words_of
-from baselines.engine.pretrained import resolved_revision
+from baselines.engine.pretrained import has_head, resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.engine.tagging import Words, WordTagger
@@ -52,11 +52,20 @@ class EditTagger(Baseline[Comment, Rewrite]):
         if hasattr(self, "_tagger"):  # a few new pairs must not cost a run the replacements that it knows
             labels += self._tagger.labels
         else:
-            self._tagger = WordTagger(self._model, self._revision, WINDOW, CONTEXT)
-            self.revisions[self._model] = resolved_revision(self._model, self._revision)
+            self._open(finished=False)
         labels = list(dict.fromkeys(labels))
         counts[REPLACE] = counts.total() - sum(counts[label] for label in labels)
         self._tagger.prepare(texts, labels, [counts[label] for label in labels])
+
+    def load_finished(self) -> bool:
+        if not has_head(self._model, self._revision, "TokenClassification"):
+            return False
+        self._open(finished=True)
+        return tuple(self._tagger.labels[: len(PLAIN_EDITS)]) == PLAIN_EDITS
+
+    def _open(self, *, finished: bool) -> None:
+        self._tagger = WordTagger(self._model, self._revision, WINDOW, CONTEXT, finished=finished)
+        self.revisions[self._model] = resolved_revision(self._model, self._revision)
 
     def learner(self, train: Comments, runtime: Runtime, settings: TrainerSettings) -> Learner:
         texts, edits = _aligned(train)

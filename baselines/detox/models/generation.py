@@ -1,5 +1,6 @@
 """Decoding in batches by length, with a limit that is each sequence's own."""
 
+import inspect
 from collections.abc import Sequence
 from typing import Any
 
@@ -43,13 +44,18 @@ def generate(
         rows = model.generate(
             **tensors,
             **options,
-            **({} if continues else {"cache": _SharedSourceCache()}),
+            **({} if continues else {_cache_keyword(model): _SharedSourceCache()}),
             max_new_tokens=max(limits[n] for n in batch),
             logits_processor=[*penalties, EndAt(last_places, ends[0])],
         )
         for number, ids in zip(batch, rows[:, start:].tolist(), strict=True):
             outputs[number] = ids[: next((n for n, id in enumerate(ids) if id in ends), None)]
     return outputs
+
+
+def _cache_keyword(model: Any) -> str:
+    """transformers has renamed it."""
+    return "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
 
 
 class _SharedSourceCache(transformers.EncoderDecoderCache):

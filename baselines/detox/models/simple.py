@@ -6,7 +6,7 @@ from pathlib import Path
 import regex
 
 from baselines.core.errors import UserError
-from baselines.core.interfaces import Baseline, Stateless
+from baselines.core.interfaces import Baseline, Download, Stateless
 from baselines.core.reading import read_lines
 from baselines.core.sources import Source
 from baselines.core.writing import write_text
@@ -33,6 +33,9 @@ class Delete(Baseline[Comment, Rewrite]):
         super().__init__()
         self._path = lexicon
         self._obscene: set[str] = set()
+
+    def downloads(self) -> list[Download]:
+        return [] if self._path else [LEXICON]
 
     def prepare(self, train: Comments) -> None:
         if not self._obscene:

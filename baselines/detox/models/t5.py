@@ -1,7 +1,7 @@
 """A pretrained encoder-decoder that learns to write the rewrite."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -62,11 +62,18 @@ class T5(Baseline[Comment, Rewrite]):
                 self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
         feeding.require_known_words(self._tokenizer, " ".join(c.text for c in train.inputs[:100]).split())
 
+    def load_finished(self) -> bool:
+        """Any seq2seq model has its head. Only the user knows whether it was fine-tuned."""
+        with pretrained.advising(ADVICE):
+            self._open(self._name, self._revision, pretrained.load_whole_model)
+        self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
+        return True
+
     def learner(self, train: Comments, runtime: Runtime, settings: TrainerSettings) -> Learner:
         sources, targets = ([e.ids for e in self._encode(side)] for side in zip(*pairs(train), strict=True))
 
         def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
-            inputs = feeding.padded([sources[n] for n in batch], self._tokenizer, runtime.device)
+            inputs = feeding.inputs_for(module, [sources[n] for n in batch], self._tokenizer, runtime.device)
             wanted = feeding.padded([targets[n] for n in batch], self._tokenizer, runtime.device)
             labels = wanted["input_ids"].masked_fill(wanted["attention_mask"] == 0, IGNORED)
             mean: torch.Tensor = module(**inputs, labels=labels, use_cache=False).loss
@@ -95,10 +102,7 @@ class T5(Baseline[Comment, Rewrite]):
         return rewrites
 
     def _encode(self, texts: Sequence[str]) -> list[Encoded]:
-        """A special id within a text is an unknown piece.
-
-        transformers gives those the id 2, which is ruT5's end of sequence. And a user may type </s>.
-        """
+        """A special id within a text counts as an unknown piece, since a user may type </s>."""
         if not texts:
             return []
         tokenizer, special = self._tokenizer, set(self._tokenizer.all_special_ids)
@@ -127,14 +131,15 @@ class T5(Baseline[Comment, Rewrite]):
 
     def save(self, folder: Path) -> None:
         pretrained.save_pretrained(folder, self._model, self._tokenizer)
-        pretrained.mend_unknown_id(folder, self._tokenizer)
 
     def load(self, folder: Path) -> None:
         self._open(folder, None)
 
-    def _open(self, name: str | Path, revision: str | None) -> None:
+    def _open(
+        self, name: str | Path, revision: str | None, load: Callable[..., Any] = pretrained.load_model
+    ) -> None:
         self._tokenizer = pretrained.load_tokenizer(name, revision)
-        self._model = pretrained.load_model(AutoModelForSeq2SeqLM, name, revision)
+        self._model = load(AutoModelForSeq2SeqLM, name, revision)
         keep_only_ids(self._model, self._tokenizer, [self._tokenizer.eos_token_id])
 
 

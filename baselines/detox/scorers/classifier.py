@@ -1,7 +1,7 @@
 """A pretrained encoder that gives a text one of two labels."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -43,12 +43,15 @@ class Classifier(Baseline[Text, float]):
 
     def prepare(self, train: Texts) -> None:
         if not hasattr(self, "_model"):
-            self._open(self._name, self._revision)
-            self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
-            if self._model.config.num_labels != 2:
-                raise UserError(f"{self._name} has a head of other than two labels. Name a plain encoder.")
+            self._open_named(pretrained.load_model)
             pretrained.keep_layers(self._model.base_model, self._layers)
         feeding.require_known_words(self._tokenizer, " ".join(t.text for t in train.inputs[:100]).split())
+
+    def load_finished(self) -> bool:
+        if not pretrained.has_head(self._name, self._revision, "SequenceClassification"):
+            return False
+        self._open_named(pretrained.load_whole_model)
+        return True
 
     def learner(self, train: Texts, runtime: Runtime, settings: TrainerSettings) -> Learner:
         self._model.get_input_embeddings().requires_grad_(not self._freeze_embeddings)
@@ -57,7 +60,8 @@ class Classifier(Baseline[Text, float]):
         labels = torch.tensor([int(train.gold[text.id]) for text in train.inputs])
 
         def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
-            logits = module(**feeding.padded([ids[n] for n in batch], self._tokenizer, runtime.device)).logits
+            inputs = feeding.inputs_for(module, [ids[n] for n in batch], self._tokenizer, runtime.device)
+            logits = module(**inputs).logits
             wanted = send(labels[list(batch)], runtime.device)
             return torch.nn.functional.cross_entropy(logits.float(), wanted, reduction="sum")
 
@@ -81,8 +85,14 @@ class Classifier(Baseline[Text, float]):
         pretrained.save_pretrained(folder, self._model, self._tokenizer)
 
     def load(self, folder: Path) -> None:
-        self._open(folder, None)
+        self._open(folder, None, pretrained.load_model)
 
-    def _open(self, name: str | Path, revision: str | None) -> None:
+    def _open_named(self, load: Callable[..., Any]) -> None:
+        self._open(self._name, self._revision, load)
+        self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
+        if self._model.config.num_labels != 2:
+            raise UserError(f"{self._name} has a head of other than two labels. Name a plain encoder.")
+
+    def _open(self, name: str | Path, revision: str | None, load: Callable[..., Any]) -> None:
         self._tokenizer = pretrained.load_tokenizer(name, revision)
-        self._model = pretrained.load_model(AutoModelForSequenceClassification, name, revision)
+        self._model = load(AutoModelForSequenceClassification, name, revision)

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import razdel
 
-from baselines.core.errors import UserError, require_number
+from baselines.core.errors import UserError, require_number, some
 from baselines.core.interfaces import Baseline, Examples, Learner
-from baselines.engine.pretrained import resolved_revision
+from baselines.engine.pretrained import has_head, resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.engine.tagging import MAX_WORD_SUBWORDS, Words, WordTagger
@@ -59,9 +59,24 @@ class BertTagger(Baseline[Document, Spans]):
         if not types or not any(words.texts for words in texts):
             raise UserError("The training documents have no entities to learn. Check the file's spans.")
         if not hasattr(self, "_tagger"):
-            self._tagger = WordTagger(self._model, self._revision, self._window, self._context)
-            self.revisions[self._model] = resolved_revision(self._model, self._revision)
+            self._open(finished=False)
         self._tagger.prepare(texts, bio.tag_set(types))
+
+    def load_finished(self) -> bool:
+        if not has_head(self._model, self._revision, "TokenClassification"):
+            return False
+        self._open(finished=True)
+        labels = self._tagger.labels
+        if bio.OUTSIDE not in map(bio.as_tag, labels):
+            raise UserError(
+                f"{self._model} has the labels {some(labels)}, and no tags such as O and B-PER. "
+                "Name them under id2label in its config.json, or choose a model for NER."
+            )
+        return True
+
+    def _open(self, *, finished: bool) -> None:
+        self._tagger = WordTagger(self._model, self._revision, self._window, self._context, finished=finished)
+        self.revisions[self._model] = resolved_revision(self._model, self._revision)
 
     def learner(
         self, train: Examples[Document, Spans], runtime: Runtime, settings: TrainerSettings
@@ -84,12 +99,16 @@ class BertTagger(Baseline[Document, Spans]):
         read = [read_words(document.text) for document in inputs]
         texts, labels = [words for _, words in read], self._tagger.labels
         tables = self._tagger.log_probabilities(texts, runtime, self._predict_batch_size)
+        is_own = labels == bio.tag_set({label[2:] for label in labels if label != bio.OUTSIDE})
         predictions = {}
         for document, (tokens, words), table in zip(inputs, read, tables, strict=True):
             # The encoder sees no line breaks, and would join a headline's last name to the text's first.
             paragraphs = {_token_at(match.end(), tokens) for match in BLANK_LINE.finditer(document.text)}
-            scores = pool_mentions(table, words.texts, labels, self._pooling)
-            tags = best_tags(scores, labels, fresh=paragraphs)
+            if is_own:
+                scores = pool_mentions(table, words.texts, labels, self._pooling)
+                tags = best_tags(scores, labels, fresh=paragraphs)
+            else:  # a model from elsewhere may have learned IOB1 or BIOES, which Viterbi's rules would break
+                tags = [bio.as_tag(labels[n], opens=at in paragraphs) for at, n in enumerate(table.argmax(1))]
             predictions[document.id] = bio.tags_to_spans(tags, tokens)
         return predictions
 

@@ -11,12 +11,13 @@ from safetensors.numpy import load_file, save_file
 from sklearn.preprocessing import normalize
 
 from baselines.core.errors import UserError, require_number
+from baselines.core.interfaces import Download
 from baselines.core.reading import read_text
 from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage
-from baselines.wsi.corpus import load_corpus
+from baselines.wsi.corpus import CorpusSource
 from baselines.wsi.models.clustered import Clustered
 from baselines.wsi.text import words as split_words
 from baselines.wsi.word2vec import read_vectors, skip_gram
@@ -52,18 +53,19 @@ class Word2VecClustering(Clustered):
         for key, value in {"size": size, "window": window, "word2vec_epochs": word2vec_epochs}.items():
             require_number(f"baseline.{key}", value, 1, whole=True)
         self._file, self._lemmas, self.needs_training = vectors, lemmas, vectors is None
-        self._corpus = partial(
-            load_corpus, corpus, lemmas=lemmas, min_count=min_count, max_words=max_corpus_words
-        )
+        self._corpus = CorpusSource(corpus, lemmas, min_count, max_corpus_words)
         self._train = partial(skip_gram, vector_size=size, window=window, epochs=word2vec_epochs)
 
     @cached_property
     def _table(self) -> Table:
         if self._file:
             return _table(*read_vectors(Path(self._file)))
-        corpus = self._corpus()
+        corpus = self._corpus.load()
         self.revisions["corpus"] = corpus.digest()
         return _table(corpus.words, self._train(corpus).wv[corpus.words])
+
+    def downloads(self) -> list[Download]:
+        return [] if self._file else self._corpus.downloads()
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
         if not any(self._ranks(context.text) for context in contexts):

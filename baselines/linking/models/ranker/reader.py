@@ -64,7 +64,7 @@ class Reader(nn.Module):
     def forward(self, pairs: Sequence[Pair]) -> Tensor:
         """Give what to add to each pair's logit."""
         device = self.encoder.device
-        inputs = feeding.padded([pair.ids for pair in pairs], self.tokenizer, device)
+        inputs = feeding.inputs_for(self.encoder, [pair.ids for pair in pairs], self.tokenizer, device)
         marks = send(nn.utils.rnn.pad_sequence([torch.tensor(p.marks) for p in pairs], True), device)
         embeddings = self.encoder.get_input_embeddings()(inputs["input_ids"]) + self.head["marks"](marks)
         states = self.encoder(inputs_embeds=embeddings, attention_mask=inputs["attention_mask"])[0]

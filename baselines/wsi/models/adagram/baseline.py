@@ -9,7 +9,7 @@ from typing import Any
 import torch
 
 from baselines.core.errors import UserError, require_number, some, unknown
-from baselines.core.interfaces import Baseline, Examples, Learner
+from baselines.core.interfaces import Baseline, Download, Examples, Learner
 from baselines.core.morphology import lemma
 from baselines.core.reading import read_text
 from baselines.core.writing import write_text
@@ -17,7 +17,7 @@ from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.wsi import text
 from baselines.wsi.contexts import Context, Sense, by_word, passage
-from baselines.wsi.corpus import load_corpus
+from baselines.wsi.corpus import CorpusSource
 from baselines.wsi.models.adagram import numba_step, torch_step
 from baselines.wsi.models.adagram.learner import AdaGramLearner, keep_chances
 from baselines.wsi.models.adagram.model import MIN_PROBABILITY, SenseModel
@@ -62,9 +62,7 @@ class AdaGram(Baseline[Context, Sense]):
         require_number("baseline.word2vec_epochs", word2vec_epochs, 0, whole=True)
         if kernel not in KERNELS:
             raise unknown("baseline.kernel", kernel, KERNELS)
-        self._corpus = partial(
-            load_corpus, corpus, lemmas=lemmas, min_count=min_count, max_words=max_corpus_words
-        )
+        self._corpus = CorpusSource(corpus, lemmas, min_count, max_corpus_words)
         self._start = partial(
             SenseModel.start,
             senses=senses,
@@ -80,9 +78,12 @@ class AdaGram(Baseline[Context, Sense]):
         self._model: SenseModel
         self._corpus_digest: str
 
+    def downloads(self) -> list[Download]:
+        return self._corpus.downloads()
+
     def prepare(self, train: Examples[Context, Sense]) -> None:
         if not hasattr(self, "_model"):
-            corpus = self._corpus()
+            corpus = self._corpus.load()
             frequencies = torch.from_numpy(corpus.counts) * keep_chances(corpus, self._subsample)
             self._model, self._corpus_digest = self._start(corpus, frequencies), corpus.digest()
         self._require_same_corpus()
@@ -92,7 +93,9 @@ class AdaGram(Baseline[Context, Sense]):
         self, train: Examples[Context, Sense], runtime: Runtime, settings: TrainerSettings
     ) -> Learner:
         self._require_same_corpus()
-        on_cpu = self._kernel == "numba" or (self._kernel == "auto" and runtime.device.type == "cpu")
+        on_cpu = self._kernel == "numba" or (self._kernel == "auto" and runtime.device.type != "cuda")
+        if not on_cpu and runtime.device.type == "mps":
+            raise UserError("baseline.kernel=torch needs float64, which Apple's GPU lacks. Use numba.")
         parameters = self._model.parameters.to(torch.device("cpu") if on_cpu else runtime.device)
         self._model.parameters = parameters
         step, width = (numba_step, torch.get_num_threads()) if on_cpu else (torch_step, self._tokens_at_once)
@@ -100,7 +103,7 @@ class AdaGram(Baseline[Context, Sense]):
         def learn(tokens: torch.Tensor, rate: float) -> float:
             return float(step.learn(parameters, tokens, self._window, self._alpha, rate, width))
 
-        return AdaGramLearner(parameters, self._corpus(), self._subsample, learn)
+        return AdaGramLearner(parameters, self._corpus.load(), self._subsample, learn)
 
     def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
         senses, unknown_words = dict.fromkeys((context.id for context in inputs), "1"), []
@@ -141,7 +144,7 @@ class AdaGram(Baseline[Context, Sense]):
         self._corpus_digest = read_text(folder / "corpus.sha256")
 
     def _require_same_corpus(self) -> None:
-        if self._corpus().digest() != self._corpus_digest:
+        if self._corpus.load().digest() != self._corpus_digest:
             raise UserError(
                 "The corpus differs from the one that the model's vocabulary and tree were built on. "
                 "Name that corpus with corpus=, or train a new model."
