@@ -1,8 +1,11 @@
 """For every baseline, the settings with which it learns a tiny set. A new baseline adds a line to CASES."""
 
 import json
+import shutil
 
 import pytest
+import torch
+import transformers
 
 from tests import tiny
 from tests.servers import serving
@@ -35,6 +38,8 @@ CASES = {
     "prompted_lm": DETOX,
     "t5": DETOX,
 }
+# An extra, and a large package that `make offline-kit WITHOUT=` can leave out
+PACKAGES = {"slovnet": "slovnet", "substitutes": "wordfreq"}
 
 
 @pytest.fixture
@@ -50,14 +55,27 @@ def http_settings(plain_ner_settings):
 
 
 @pytest.fixture
-def case(request):
+def case(request, tmp_path):
     """Give a baseline's overrides for training, and its labelled file."""
 
-    def find(baseline):
-        if baseline == "slovnet":
-            pytest.importorskip("slovnet")
+    def find(baseline, layers=None):
+        if baseline in PACKAGES:
+            pytest.importorskip(PACKAGES[baseline])
         settings, labelled = map(request.getfixturevalue, CASES[baseline])
         own = settings[baseline] if isinstance(settings, dict) else settings
-        return [*own, f"baseline={baseline}", f"dev_file={labelled}"], labelled
+        deeper = with_layers(own, layers, tmp_path / f"{baseline}-{layers}") if layers else []
+        return [*own, f"baseline={baseline}", f"dev_file={labelled}", *deeper], labelled
 
     return find
+
+
+def with_layers(settings, layers, folder):
+    """Give overrides for a deeper model than the settings name, with dropout."""
+    source = [setting.partition("=")[2] for setting in settings if setting.startswith("baseline.model=")][-1]
+    config = transformers.AutoConfig.from_pretrained(shutil.copytree(source, folder))
+    config.num_hidden_layers = layers
+    if config.is_encoder_decoder:
+        config.update({"num_decoder_layers": layers, "dropout_rate": 0.1})
+    torch.manual_seed(0)
+    getattr(transformers, config.architectures[0])(config).save_pretrained(folder)
+    return [f"baseline.model={folder}", *(f"baseline.layers={layers}" for s in settings if ".layers=" in s)]

@@ -15,7 +15,14 @@ from tests import tiny
 
 gc.set_threshold(50_000)  # as the command line does
 
-pytest_plugins = ["tests.cases", "tests.detox.fixtures", "tests.linking.fixtures", "tests.wsi.fixtures"]
+pytest_plugins = [
+    "tests.cases",
+    "tests.devices",
+    "tests.hub",
+    "tests.detox.fixtures",
+    "tests.linking.fixtures",
+    "tests.wsi.fixtures",
+]
 
 
 @pytest.fixture(scope="session", autouse=True)

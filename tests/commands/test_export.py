@@ -1,12 +1,5 @@
-import base64
-import hashlib
-import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
 import pytest
 import transformers
@@ -16,9 +9,6 @@ from huggingface_hub import ModelCard
 from baselines import workflows
 from tests import runs, tiny
 from tests.detox import world
-from tests.servers import serving
-
-COMMIT = "c0ffee" * 6 + "0123"
 
 
 def test_ner_is_fine_tuned_from_an_export_and_loads_in_transformers(ner_run, tmp_path):
@@ -96,53 +86,6 @@ def test_export_keeps_what_is_there(refusal, ner_run):
     workflows.export(run=ner_run, output="export")
     assert "exists and is not empty" in refusal("export", f"run={ner_run}", "output=export")
     assert "init_from=" in refusal("train", "resume=export")
-
-
-@pytest.fixture
-def hub(tmp_path):
-    """Run commands against a Hub of one repository, whose files are in `hub.files`."""
-
-    def answer(method, path, body):
-        path = unquote(urlsplit(path).path)
-        if path == "/api/repos/create":
-            run.created = json.loads(body)
-            return 200, json.dumps({"url": f"{url}/team/tagger"}).encode()
-        if path == "/api/validate-yaml":
-            return 200, b"{}"
-        if "/team/tagger" not in path:
-            return 404, b"{}", {"X-Error-Code": "RepoNotFound"}
-        if "/preupload/" in path:
-            files = [
-                file | {"uploadMode": "regular", "shouldIgnore": False} for file in json.loads(body)["files"]
-            ]
-            return 200, json.dumps({"files": files}).encode()
-        if "/commit/" in path:
-            parts = [part["value"] for part in map(json.loads, body.splitlines()) if part["key"] == "file"]
-            run.files |= {part["path"]: base64.b64decode(part["content"]) for part in parts}
-            return 200, json.dumps(
-                {"commitOid": COMMIT, "commitUrl": f"{url}/team/tagger/commit/{COMMIT}"}
-            ).encode()
-        oids = {name: hashlib.sha1(content).hexdigest() for name, content in run.files.items()}
-        if "/tree/" in path:
-            tree = [{"type": "file", "path": n, "oid": oids[n], "size": len(c)} for n, c in run.files.items()]
-            return 200, json.dumps(tree).encode()
-        if "/resolve/" in path:
-            name = path.split("/", 5)[5]
-            run.fetched.add(name)
-            return 200, run.files[name], {"ETag": f'"{oids[name]}"', "X-Repo-Commit": COMMIT}
-        siblings = [{"rfilename": name} for name in run.files]
-        return 200, json.dumps({"id": "team/tagger", "sha": COMMIT, "siblings": siblings}).encode()
-
-    def run(*arguments):
-        own = {"HF_ENDPOINT": url, "HF_HOME": str(tmp_path / "hf"), "HF_TOKEN": "made-up"}
-        own |= {"HF_HUB_DISABLE_XET": "1", "HF_HUB_DISABLE_TELEMETRY": "1", "NO_PROXY": "127.0.0.1"}
-        environment = {key: value for key, value in os.environ.items() if not key.startswith("HF_")} | own
-        line = [sys.executable, "-m", "baselines", *map(str, arguments)]
-        return subprocess.run(line, env=environment, capture_output=True, text=True)
-
-    run.files, run.fetched = {}, set()
-    with serving(answer) as url:
-        yield run
 
 
 def test_an_export_is_uploaded_and_fine_tuned_by_its_hub_id(hub, ner_run, names_file):

@@ -4,10 +4,11 @@ import zipfile
 from dataclasses import replace
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from types import SimpleNamespace
 
 import pytest
 
-from baselines.core import reading, sources
+from baselines.core import reading, retrying, sources
 from baselines.core.errors import UserError
 from baselines.core.sources import Source
 from tests.servers import serving
@@ -39,6 +40,13 @@ def served(tmp_path, monkeypatch):
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         yield folder
         server.shutdown()
+
+
+@pytest.fixture(autouse=True)
+def pauses(monkeypatch):
+    """The seconds that a download would have slept."""
+    monkeypatch.setattr(retrying, "time", SimpleNamespace(sleep=(seconds := []).append))
+    return seconds
 
 
 def files_under(folder):
@@ -86,3 +94,25 @@ def test_an_archive_past_the_limit_is_not_unpacked(monkeypatch, tmp_path):
     with pytest.raises(UserError, match="unpacks to over the limit"):
         FOLDER.fetch()
     assert files_under(tmp_path / "data") == []
+
+
+@pytest.mark.parametrize(("source", "key"), [(FILE, "FILE_URL"), (FOLDER, "ARCHIVE_URL")])
+def test_a_busy_server_and_a_cut_download_are_tried_again(source, key, served, pauses, monkeypatch):
+    whole = (served / ("abc.zip" if source.patterns else "abc/data/a.txt")).read_bytes()
+    cut = (200, whole[:2], {"Content-Length": len(whole)})
+    answers = iter([(429, b"", {"Retry-After": 86400}), (503, b""), cut, (200, whole)])
+    with serving(lambda *_: next(answers)) as url:
+        monkeypatch.setattr(sources, key, url)
+        assert source.digest(source.fetch()) == source.sha256
+    assert pauses == [120, 2, 4]
+
+
+def test_an_absent_file_is_not_asked_for_again(pauses):
+    with pytest.raises(UserError, match="404"):
+        replace(FILE, commit="absent").fetch()
+    assert pauses == []
+
+
+def test_a_download_is_as_readable_as_any_new_file(tmp_path):
+    (usual := tmp_path / "usual").touch()
+    assert FILE.fetch().stat().st_mode == usual.stat().st_mode != 0o100600

@@ -51,19 +51,20 @@ def judge(folder, seed, **settings):
     return bert(folder, transformers.BertForSequenceClassification, seed, initializer_range=0.3, **settings)
 
 
-def rut5(folder):
+def rut5(folder, algorithm="unigram", **settings):
     """As ruT5 is published: a sentencepiece file alone, with pad 0, unk 1 and eos 2."""
     model = io.BytesIO()
     sentencepiece.SentencePieceTrainer.train(
         sentence_iterator=iter([word + end for word in words() for end in ("", ".", "!")]),
         model_writer=model,
-        **{"vocab_size": 60, "hard_vocab_limit": False, "minloglevel": 2},
+        **{"vocab_size": 60, "hard_vocab_limit": False, "minloglevel": 2, "model_type": algorithm},
         **{"pad_id": 0, "unk_id": 1, "eos_id": 2, "bos_id": -1},
     )
     size = len(sentencepiece.SentencePieceProcessor(model_proto=model.getvalue()))
     sizes = {"d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2, "dropout_rate": 0}
     # Its config names T5's usual end, which is not the vocabulary's.
-    config = transformers.T5Config(vocab_size=size + 100, eos_token_id=1, decoder_start_token_id=0, **sizes)
+    ids = {"eos_token_id": 1, "decoder_start_token_id": 0}
+    config = transformers.T5Config(vocab_size=size + 100, **ids, **sizes | settings)
     torch.manual_seed(0)
     transformers.T5ForConditionalGeneration(config).save_pretrained(folder)
     (folder / "spiece.model").write_bytes(model.getvalue())

@@ -90,3 +90,20 @@ def test_fast_scores_do_not_replace_a_runs_own(ner_settings, names_file):
 @pytest.mark.parametrize(("precision", "message"), [("fast", "is for prediction"), ("tf32", "needs a GPU")])
 def test_a_precision_that_cannot_train_here_is_refused(precision, message, ner_settings, refusal):
     assert message in refusal("train", *ner_settings, f"precision={precision}")
+
+
+def gone(*_):
+    raise AttributeError("'_OpNamespace' 'onednn' object has no attribute 'qlinear_prepack'")
+
+
+@pytest.mark.parametrize(
+    ("kernel", "changed"), [("qlinear_prepack", gone), ("qlinear_pointwise", lambda x, *_: x.float())]
+)
+def test_fast_mode_goes_on_without_int8_if_torch_changes_its_kernels(kernel, changed, monkeypatch, caplog):
+    monkeypatch.setattr(hardware, "processor", dict)
+    assert Runtime("cpu", "fast").precision == "int8"
+    monkeypatch.setattr(torch.ops.onednn, kernel, changed)
+    assert Runtime("cpu", "fast").precision == "fp32"
+    assert "precision=fast goes on without them" in caplog.text
+    with pytest.raises(workflows.UserError, match="int8 layers do not work with torch"):
+        Runtime("cpu", "int8")

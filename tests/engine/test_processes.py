@@ -13,12 +13,24 @@ from safetensors.torch import load_file
 
 from baselines import cli
 from tests import runs
+from tests.pretend_gpu import PretendGpu
 
 ROUNDING = 1e-4  # a single step moves a weight by up to 5e-3
 # Batches of 5 do not divide between two processes, and one of 1 leaves a process with nothing.
 BATCH_SIZES = {"bert_tagger": 5, "edit_tagger": 1, "t5": 5, "classifier": 5, "candidate_ranker": 3}
 UNTRAINED = ["bert_clustering", "prompted_lm"]  # WSI's other encoders share out their words by the same code
-JOBS = "import json, sys; from baselines.cli import main; [main(argv=job) for job in json.loads(sys.argv[1])]"
+JOBS = """
+import json, sys, torch
+from baselines.cli import main
+
+def join(*arguments, real=torch.distributed.init_process_group, **options):
+    assert options["timeout"].total_seconds() >= 3600  # the first process may upload a model for that long
+    real(*arguments, **options)
+
+torch.distributed.init_process_group = join
+for job in json.loads(sys.argv[1]):
+    main(argv=job)
+"""
 
 
 def without_dropout(settings, folder):
@@ -63,6 +75,7 @@ def test_two_processes_on_one_node_or_two_work_as_one_does(nodes, baselines, cas
         settings, labelled = case(baseline)
         settings = without_dropout(settings, tmp_path / baseline)
         settings += [f"trainer.batch_size={BATCH_SIZES.get(baseline, 1)}", "trainer.max_steps=8"]
+        settings += ["trainer.lora_rank=2", "trainer.layer_decay=0.8"] * (nodes == 2 and baseline == "t5")
         for side, own in jobs.items():
             own.append(["train", *settings, "trainer.eval_every_steps=8", f"run_dir={side}/{baseline}"])
             inputs = [f"input={labelled}", "piece_size=7", "device=cpu", "precision=fp32"]
@@ -83,3 +96,22 @@ def test_two_processes_on_one_node_or_two_work_as_one_does(nodes, baselines, cas
         for file in alone.glob("model/*.safetensors") if baseline in BATCH_SIZES else ():
             ours, theirs = load_file(file), load_file(shared / "model" / file.name)
             assert runs.largest_difference_of(ours, theirs) < ROUNDING, (baseline, file.name)
+
+
+def test_more_processes_than_gpus_are_refused(ner_settings, refusal, monkeypatch):
+    launch = {"RANK": 0, "LOCAL_RANK": 0, "WORLD_SIZE": 4, "LOCAL_WORLD_SIZE": 4, "MASTER_ADDR": "127.0.0.1"}
+    for name, value in launch.items():
+        monkeypatch.setenv(name, str(value))
+    with PretendGpu():
+        assert "4 processes on a machine with 1 GPU." in refusal("train", *ner_settings, "device=auto")
+
+
+@pytest.mark.parametrize("stray", [{"RANK": "1"}, {"RANK": "1", "LOCAL_RANK": "1", "WORLD_SIZE": "2"}])
+def test_a_rank_without_torchrun_changes_nothing(stray, ner_run, names_file, command, monkeypatch):
+    predict = ["predict", f"run={ner_run}", f"input={names_file}", "device=cpu"]
+    usual = command(*predict)
+    for name, value in stray.items():
+        monkeypatch.setenv(name, value)
+    assert command(*predict) == usual != ""
+    command(*predict, "output=tagged.jsonl")
+    assert Path("tagged.jsonl").read_text(encoding="utf-8").count("\n") == 18

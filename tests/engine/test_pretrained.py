@@ -1,0 +1,94 @@
+"""Loading models and tokenizers, and feeding them."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+import sentencepiece
+import torch
+import transformers
+
+from baselines.engine import feeding, int8, pretrained
+from tests import tiny
+from tests.detox import world
+from tests.pretend_gpu import PretendGpu
+
+TEXTS = [text for pair in world.pairs() for text in pair] + ["замокзамок  поездной стоитнадоел, Щи"]
+
+
+@pytest.mark.parametrize("algorithm", ["bpe", "unigram"])
+def test_a_sentencepiece_vocabulary_gives_sentencepieces_ids(algorithm, tmp_path):
+    folder, saved = world.rut5(tmp_path / "t5", algorithm), tmp_path / "saved"
+    theirs = sentencepiece.SentencePieceProcessor(str(folder / "spiece.model")).encode(TEXTS, add_eos=True)
+    tokenizer = pretrained.load_tokenizer(folder)
+    assert tokenizer(TEXTS).input_ids == theirs
+
+    pretrained.save_pretrained(saved, transformers.AutoConfig.from_pretrained(folder), tokenizer)
+    assert transformers.AutoTokenizer.from_pretrained(saved)(TEXTS).input_ids == theirs
+
+    # transformers 4 saved the right rules under the name of T5's own class.
+    file = saved / "tokenizer_config.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | {"tokenizer_class": "T5Tokenizer"}))
+    assert pretrained.load_tokenizer(saved)(TEXTS).input_ids == theirs
+
+
+@pytest.mark.parametrize("is_sentence_encoder", [False, True])
+def test_a_model_on_a_gpu_asks_the_hub_for_no_kernel(is_sentence_encoder, bert, monkeypatch):
+    monkeypatch.delenv("USE_HUB_KERNELS", raising=False)
+    if is_sentence_encoder:
+        model = pretrained.load_sentence_encoder(bert).transformers_model
+    else:
+        model = pretrained.load_model(transformers.AutoModel, bert)
+    with PretendGpu():
+        model.to("cuda").train()  # the Hub is offline, so a request would raise
+    assert not model.use_kernels
+
+
+@pytest.mark.parametrize("attention", ["sdpa", "eager"])
+@pytest.mark.parametrize("kind", [*feeding.TAKE_READY_MASKS, "modernbert"])
+def test_a_ready_mask_gives_the_plain_masks_states_with_no_wait(kind, attention, bert):
+    windowed = {"local_attention": 2, "num_hidden_layers": 2}  # ModernBERT's second layer has a window
+    sizes = {"d_ff": 64, "d_kv": 16, "num_decoder_layers": 1} if "t5" in kind else windowed
+    config = transformers.AutoConfig.for_model(kind, vocab_size=30, pad_token_id=0, **tiny.SIZES | sizes)
+    try:
+        model = transformers.AutoModel.from_config(config, attn_implementation=attention).eval()
+    except ValueError:
+        pytest.skip(f"this transformers has no {attention} attention for {kind}")
+    tokenizer, cpu = pretrained.load_tokenizer(bert), torch.device("cpu")
+
+    def states(inputs):
+        decoder = (
+            {"decoder_input_ids": inputs["input_ids"][:, :2], "use_cache": False} if "t5" in kind else {}
+        )
+        return model(**inputs, **decoder).last_hidden_state
+
+    batches = [[[5, 6, 7, 8, 9, 10], [9, 8]], [[5, 6, 7], [7, 6, 5]]]
+    for batch in batches:
+        plain = states(feeding.padded(batch, tokenizer, cpu))
+        torch.testing.assert_close(states(feeding.inputs_for(model, batch, tokenizer, cpu)), plain)
+    if kind in feeding.TAKE_READY_MASKS:
+        with PretendGpu() as gpu:
+            model.to(gpu.device)
+            gpu.waits.clear()
+            for batch in batches:
+                states(feeding.inputs_for(model, batch, tokenizer, gpu.device))
+        assert gpu.waits == []
+
+
+@pytest.mark.parametrize("module", [pretrained, int8])
+def test_no_private_name_of_a_library_is_used(module):
+    source = Path(module.__file__).read_text(encoding="utf-8")
+    assert re.findall(r"(?<!self)\._[a-z]\w*|[ (]_[a-z]\w*=|utils\.(?:weak|hub)\b", source) == []
+
+
+def test_weights_in_a_bin_file_are_downloaded_once(hub, bert, ner_settings, tmp_path):
+    model = transformers.AutoModelForMaskedLM.from_pretrained(bert)
+    torch.save(model.state_dict(), weights := tmp_path / "pytorch_model.bin")
+    files = [weights, *(file for file in bert.iterdir() if file.suffix != ".safetensors")]
+    hub.files |= {file.name: file.read_bytes() for file in files}
+    done = hub("train", *ner_settings, "baseline.model=team/tagger", "trainer.max_steps=1")
+    assert done.returncode == 0, done.stderr
+    assert "pytorch_model.bin" in hub.fetched
+    # The search for a converted copy starts among the repository's commits and pull requests.
+    assert [path for path in hub.requests if re.search("/commits/|/discussions|/refs/pr/", path)] == []
