@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo submission scorers results test test-install test-gpu lint bench
+.PHONY: install demo submission scorers results test test-install test-oldest test-gpu lint bench offline-kit offline-run
 
 install: $(INSTALLED)
 
@@ -68,8 +68,9 @@ scorers: $(INSTALLED)
 results: $(INSTALLED)
 	$(BIN)/baselines report output=docs/results.md
 
+PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 test: $(INSTALLED)
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	$(BIN)/python -m pytest $(PARALLEL)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -81,6 +82,14 @@ lint: $(INSTALLED)
 test-install:
 	$(PYTHON) tests/install.py $(or $(FROM),wheel)
 
+# The oldest versions that we support, in an environment of their own. It downloads a CUDA build of torch.
+OLDEST := .venv-oldest
+test-oldest: OLDEST_PYTHON ?= python3.12
+test-oldest:
+	test -x $(OLDEST)/bin/python || $(OLDEST_PYTHON) -m venv $(OLDEST)
+	$(OLDEST)/bin/python -m pip install --quiet --requirement requirements-oldest.txt --editable '.[dev,slovnet,slurm,wiktionary]'
+	$(OLDEST)/bin/python -m pytest $(PARALLEL)
+
 # WITH=python3 runs the two targets below in that interpreter, and installs nothing.
 RUNNER := $(or $(WITH),$(BIN)/python)
 READY := $(if $(WITH),,$(INSTALLED))
@@ -89,7 +98,7 @@ READY := $(if $(WITH),,$(INSTALLED))
 test-gpu: DEVICE ?= cuda
 test-gpu: $(READY)
 	@$(RUNNER) -c 'import sys, torch; "$(DEVICE)" == "cpu" or torch.cuda.is_available() or sys.exit("torch finds no GPU. DEVICE=cpu rehearses the tests without one.")'
-	TEST_DEVICE=$(DEVICE) $(RUNNER) -m pytest -k "cuda or test_devices" $(shell grep -rl CUDA tests --include="test_*.py")
+	TEST_DEVICE=$(DEVICE) $(RUNNER) -m pytest --quiet $(PARALLEL) -k "cuda or test_devices" $(shell grep -rl CUDA tests --include="test_*.py")
 
 # GENERATED=1 needs no network and no data. COMPILE=1 trains both sides under torch.compile.
 bench: DEVICE ?= auto
@@ -97,5 +106,16 @@ bench: OPTIONS = --device $(DEVICE) $(if $(GENERATED),--generated)
 bench: $(READY)
 	$(RUNNER) -m benchmarks.start_up
 	$(RUNNER) -m benchmarks.training $(OPTIONS) $(if $(COMPILE),--compile)
+	$(RUNNER) -m benchmarks.memory $(OPTIONS)
 	$(RUNNER) -m benchmarks.prediction $(OPTIONS)
 	$(if $(GENERATED),,$(RUNNER) -m benchmarks.scaling --device $(DEVICE))
+
+# For a machine with no network. HAS is a file with what `pip list --format=freeze` prints there.
+offline-kit: $(INSTALLED)
+	$(if $(HAS),,$(error Name a list of that machine's packages with HAS=. Write it there with: python3 -m pip list --format=freeze))
+	$(BIN)/python -m benchmarks.offline_kit "$(HAS)" $(if $(FOR_PYTHON),--python $(FOR_PYTHON)) $(if $(FOR_PLATFORM),--platform $(FOR_PLATFORM)) --without $(WITHOUT)
+
+# On that machine: the GPU tests and the benchmarks, in its own Python.
+offline-run: DEVICE ?= cuda
+offline-run:
+	$(PYTHON) -m benchmarks.offline_run --device $(DEVICE) $(if $(FIGURES),--figures "$(FIGURES)")

@@ -14,6 +14,7 @@ from baselines.ner.spans import Document, Span, Spans
 SYLLABLES = ["".join(pair) for pair in product("бвгдклмнпрст", "аеиоу")]
 ROOTS = ["".join(parts) for parts in product(SYLLABLES, repeat=2)]
 TINY_BERT = {"hidden_size": 64, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 128}
+TINY_T5 = {"d_model": 64, "num_layers": 2, "num_heads": 2, "d_kv": 32, "d_ff": 128, "vocab_size": 8192}
 
 
 def sentence(chance: random.Random, median_words: float) -> str:
@@ -54,13 +55,13 @@ def bert(folder: Path, **sizes: int) -> str:
     return str(folder)
 
 
-def t5(folder: Path) -> str:
-    """The size of t5-small, vocabulary included."""
+def t5(folder: Path, **sizes: int) -> str:
+    """With no sizes, that of t5-small, vocabulary included."""
     words = [f"▁{root}" for root in (*ROOTS, *map(str.capitalize, ROOTS))]
     pieces = ["<pad>", "</s>", "<unk>", "▁", ".", *words, *SYLLABLES]
     tokenizer = transformers.T5Tokenizer(vocab=[(piece, -1.0) for piece in pieces], extra_ids=0)
     tokenizer.save_pretrained(folder)
     torch.manual_seed(0)
-    config = transformers.T5Config.from_dict({"decoder_start_token_id": 0})
+    config = transformers.T5Config.from_dict({"decoder_start_token_id": 0, **sizes})
     transformers.T5ForConditionalGeneration(config).save_pretrained(folder)
     return str(folder)

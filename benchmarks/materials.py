@@ -1,6 +1,8 @@
 """What a benchmark runs on: the recorded experiments' models and data, or generated ones."""
 
 import argparse
+import math
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,10 +19,13 @@ from baselines.workflows import provenance
 from baselines.workflows.composition import configure
 from baselines.workflows.config import Config, build
 from baselines.workflows.data import read_split
-from benchmarks import generated
+from benchmarks import generated, timing
 
 EXPERIMENTS = {"ner": "ner-collection5", "t5": "detox-t5-paradetox"}
+GENERATORS = {"ner": (generated.bert, generated.TINY_BERT), "t5": (generated.t5, generated.TINY_T5)}
 GPU_SCALE = 16  # times a CPU's batch sizes, with four times as many batches
+
+os.environ["USE_HUB_KERNELS"] = "0"  # transformers' side would download some on CUDA, and ours does not
 
 
 @dataclass(frozen=True)
@@ -40,12 +45,20 @@ class Materials:
         return Runtime(self.device, self.precision)
 
 
+def share_imports() -> None:
+    models = [f"transformers.models.{name}.modeling_{name}" for name in ("bert", "t5")]
+    timing.import_once(
+        ["benchmarks.trainer", "transformers.trainer", "transformers.pipelines", "peft", *models]
+    )
+
+
 def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--generated", action="store_true", help="need no network and no data")
     parser.add_argument("--device", default="auto")
     parser.add_argument("--precision", default="auto", choices=["auto", "bf16", "fp32"])
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--fraction", type=float, default=1, help="of the usual number of examples")
     parser.add_argument("--only", choices=EXPERIMENTS)
     return parser
 
@@ -60,16 +73,16 @@ def prepared(
     scale = GPU_SCALE if runtime.device.type == "cuda" else 1
     config["trainer"]["batch_size"] *= scale
     config["baseline"]["predict_batch_size"] *= scale
-    if scale > 1:
-        count *= 4 * scale
-    elif options.generated:  # on a CPU, that is only a check that the benchmarks run
-        count //= 4
-    name = "random weights, generated text" if options.generated else config["baseline"]["model"]
+    count = math.ceil(count * options.fraction * (4 * scale if scale > 1 else 1))
+    is_rehearsal = options.generated and scale == 1  # on a CPU, that only checks that the benchmarks run
+    made_up = "a tiny model, to rehearse" if is_rehearsal else "random weights, generated text"
+    name = made_up if options.generated else config["baseline"]["model"]
     with tempfile.TemporaryDirectory() as scratch, pretrained.quiet():
         examples: Examples[Any, Any]
         if options.generated:
-            make = generated.bert if kind == "ner" else generated.t5
-            config["baseline"] |= {"model": make(Path(scratch, "source")), "revision": None}
+            make, tiny = GENERATORS[kind]
+            source = make(Path(scratch, "source"), **tiny if is_rehearsal else {})
+            config["baseline"] |= {"model": source, "revision": None}
             examples = generated.documents(count) if kind == "ner" else generated.comments(count)
         else:
             whole = read_split(config, split).examples

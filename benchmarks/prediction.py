@@ -8,7 +8,7 @@ import transformers
 from baselines.detox.models.generation import EndAt
 from baselines.detox.models.t5 import output_limit
 from baselines.engine.runtime import Runtime
-from benchmarks.materials import EXPERIMENTS, Materials, arguments, prepared
+from benchmarks.materials import EXPERIMENTS, Materials, arguments, prepared, share_imports
 from benchmarks.timing import OURS, Work, race
 
 EXAMPLES = {"ner": 16, "t5": 256}
@@ -98,6 +98,7 @@ def time_generation(materials: Materials, rounds: int) -> None:
 
 def main() -> None:
     options = arguments(__doc__).parse_args()
+    share_imports()
     for kind in [options.only] if options.only else EXPERIMENTS:
         with prepared(kind, "dev", EXAMPLES[kind], options) as materials:
             (time_tagging if kind == "ner" else time_generation)(materials, options.rounds)

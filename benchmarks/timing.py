@@ -15,6 +15,7 @@ OURS = "ours"
 
 _work: Work
 _started: float
+_context: Any = multiprocessing.get_context("spawn")
 
 
 class Race(NamedTuple):
@@ -36,6 +37,14 @@ def spread(values: Sequence[float]) -> str:
     )
 
 
+def import_once(modules: Sequence[str]) -> None:
+    """Fork later workers from one process that has these modules. Importing is most of their start-up."""
+    global _context
+    os.environ["PYTORCH_NVML_BASED_CUDA_CHECK"] = "1"  # so that asking for a GPU does not start CUDA there
+    _context = multiprocessing.get_context("forkserver")
+    _context.set_forkserver_preload(list(modules))
+
+
 def race(ways: Mapping[str, Callable[[], Work]], rounds: int, *, warm_up: bool = True) -> Race:
     """Set each way up in its own process, so that none gains from what another does to the allocator.
 
@@ -44,8 +53,7 @@ def race(ways: Mapping[str, Callable[[], Work]], rounds: int, *, warm_up: bool =
     os.environ.update(TQDM_DISABLE="1")  # the workers' bars would break up the figures
     outcome = Race({name: [] for name in ways}, {})
     with ExitStack() as stack:
-        spawn = multiprocessing.get_context("spawn")
-        workers = {name: stack.enter_context(ProcessPoolExecutor(1, spawn)) for name in ways}
+        workers = {name: stack.enter_context(ProcessPoolExecutor(1, _context)) for name in ways}
         # A worker imports its way's module on receiving it. They all do that at once; `id` is a no-op.
         wait([workers[name].submit(id, set_up) for name, set_up in ways.items()])
         for name, set_up in ways.items():

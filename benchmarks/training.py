@@ -14,7 +14,7 @@ from safetensors import safe_open
 from baselines.engine.batching import epoch_batches
 from baselines.engine.settings import TrainerSettings
 from benchmarks import trainer
-from benchmarks.materials import EXPERIMENTS, Materials, arguments, prepared
+from benchmarks.materials import EXPERIMENTS, Materials, arguments, prepared, share_imports
 from benchmarks.timing import OURS, Work, race
 
 EXAMPLES = {"ner": 8, "t5": 64}  # documents, and comments with all their references
@@ -23,8 +23,8 @@ DEFAULT, TUNED, COMPILED = "Trainer", "Trainer, tuned", "Trainer, tuned and comp
 OURS_COMPILED = "ours, compiled"
 
 
-def ours(materials: Materials, *, compile: bool = False) -> Work:
-    settings = TrainerSettings(**materials.config["trainer"] | {"compile": compile})
+def ours(materials: Materials, **changes: Any) -> Work:
+    settings = TrainerSettings(**materials.config["trainer"] | changes)
     runtime, steps = materials.runtime(), count(1)
     learner = materials.baseline().learner(materials.examples, runtime, settings)
 
@@ -35,7 +35,7 @@ def ours(materials: Materials, *, compile: bool = False) -> Work:
             losses.append(learner.step(batch, settings.learning_rate)["loss"])
         return sum(learner.lengths), statistics.mean(map(float, losses))
 
-    epoch(None if compile else WARM_UP_STEPS)
+    epoch(None if settings.compile else WARM_UP_STEPS)
     return epoch
 
 
@@ -99,6 +99,7 @@ def main() -> None:
     parser.add_argument("--compile", action="store_true", help="time both sides under torch.compile")
     parser.add_argument("--examples", type=int, help="how many documents or comments")
     options = parser.parse_args()
+    share_imports()
     for kind in [options.only] if options.only else EXPERIMENTS:
         size = options.examples or EXAMPLES[kind]
         with prepared(kind, "train", size, options, "trainer.max_grad_norm=1") as materials:
