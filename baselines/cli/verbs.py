@@ -1,8 +1,8 @@
 """What each verb calls, and what it prints."""
 
+import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
 from tabulate import tabulate
@@ -55,7 +55,7 @@ def _fetch(*arguments: str) -> None:
     print("A machine with no network needs to see these folders, and HF_HUB_OFFLINE=1:")
     places = {"HF_HOME": HF_HOME, "BASELINES_DATA": data_folder(), "encoded corpora": cache_folder("corpora")}
     for name, folder in places.items():
-        if Path(folder).exists():
+        if os.path.exists(str(folder)):
             print(f"  {folder} ({name})")
 
 

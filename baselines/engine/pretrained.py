@@ -67,7 +67,7 @@ def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
         except TypeError:  # T5's class cannot read the tokenizer.json of a BPE vocabulary
             if not has_file(str(name), revision, "tokenizer.json"):
                 raise
-            tokenizer = transformers.PreTrainedTokenizerFast.from_pretrained(name, revision=revision)
+            tokenizer = transformers.PreTrainedTokenizerFast.from_pretrained(name, revision=revision or "main")
     if not tokenizer.is_fast:
         raise UserError(f"{name} has no fast tokenizer. Choose a model that has one with baseline.model=.")
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:  # transformers builds this from no files

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import transformers
-from sentencepiece.sentencepiece_model_pb2 import ModelProto, TrainerSpec
+from sentencepiece import sentencepiece_model_pb2
 from tokenizers import decoders, models
 
 NO_SUCH_CHARACTER = "\U0010ffff"
@@ -53,8 +53,8 @@ def _bpe_source(tokenizer: Any) -> Any:
     file = Path(getattr(tokenizer, "vocab_file", None) or "")
     if file.suffix != ".model" or file.with_name("tokenizer.json").exists():
         return None
-    proto = ModelProto.FromString(file.read_bytes())
-    return proto if proto.trainer_spec.model_type == TrainerSpec.BPE else None
+    proto = sentencepiece_model_pb2.ModelProto.FromString(file.read_bytes())  # type: ignore[attr-defined]
+    return proto if proto.trainer_spec.model_type == proto.trainer_spec.BPE else None
 
 
 def _has_wrong_unknown_id(tokenizer: Any) -> bool:
