@@ -31,6 +31,7 @@ def test_trains_resumes_and_predicts_as_on_a_cpu(baseline, gpu, case, stop_at, c
     on_cpu = workflows.train(*settings, device="cpu", precision="fp32")
     config = configure("predict", [f"run={on_cpu}"], {})
     main, cheap = build(config["task"]).metric.main, {"metrics": "chrf"} if "protocol" in config else {}
+    caplog.clear()
     with gpu as device, caplog.at_level("INFO"):
         run = train_with_a_stop(settings, stop_at, device=device, precision="auto")  # bf16, on most GPUs
         fast = workflows.evaluate(run=run, gold=labelled, device=device, precision="fast", **cheap)["scores"]

@@ -67,6 +67,8 @@ def _collection5_dump(path: Path) -> Iterator[tuple[str, str, list[Span]]]:
         with expecting('a "source" object with "id", "text" and "spans"', where):
             source = record["source"]
             id, text = source["id"], source["text"]
+            if not isinstance(text, str):
+                raise TypeError
             spans = [_inside(Span(s["start"], s["stop"], s["type"]), text, where) for s in source["spans"]]
         yield id, text, spans
 

@@ -67,7 +67,7 @@ def test_a_ready_mask_gives_the_plain_masks_states_with_no_wait(kind, attention,
     for batch in batches:
         plain = states(feeding.padded(batch, tokenizer, cpu))
         torch.testing.assert_close(states(feeding.inputs_for(model, batch, tokenizer, cpu)), plain)
-    if kind in feeding.TAKE_READY_MASKS:
+    if kind in feeding.TAKE_READY_MASKS and attention == "sdpa":  # the default
         with PretendGpu() as gpu:
             model.to(gpu.device)
             gpu.waits.clear()

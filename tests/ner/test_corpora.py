@@ -5,7 +5,7 @@ import bz2
 import pytest
 
 from baselines.core.errors import UserError
-from baselines.ner import datasets
+from baselines.ner import corpora, datasets
 
 
 def read(dataset, files, root, path="", **options):
@@ -72,3 +72,9 @@ def test_a_bad_line_is_named(tmp_path):
 def test_the_sample_splits_share_no_text():
     texts = [d.text for split in datasets.Sample.splits for d in datasets.Sample("sample").read(split).inputs]
     assert len(set(texts)) == len(texts) == 120
+
+
+def test_a_dump_whose_text_is_a_number_is_refused_with_its_line(tmp_path):
+    (dump := tmp_path / "dump.jsonl").write_text('{"source": {"id": "1", "text": 1.5, "spans": []}}')
+    with pytest.raises(UserError, match="line 1: expected"):
+        list(corpora.read_collection5(dump, lambda place: True))
