@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo submission scorers results test test-install test-oldest test-gpu lint bench offline-kit offline-run
+.PHONY: install demo submission scorers results test test-quick test-install test-oldest test-gpu lint bench offline-kit offline-run
 
 install: $(INSTALLED)
 
@@ -71,6 +71,10 @@ results: $(INSTALLED)
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 test: $(INSTALLED)
 	$(BIN)/python -m pytest $(PARALLEL)
+
+# The tests that train no model and start no process.
+test-quick: $(INSTALLED)
+	$(BIN)/python -m pytest $(PARALLEL) --quiet -m "not slow"
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -16,12 +16,12 @@ from functools import partial
 
 import psutil
 
+from baselines.config.composition import configure
+from baselines.config.nodes import build
 from baselines.core.interfaces import Examples
 from baselines.engine.batching import chunks
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
-from baselines.workflows.composition import configure
-from baselines.workflows.config import build
 from baselines.wsi.corpus import LINE_END, Corpus, load_corpus
 from baselines.wsi.models.adagram.learner import STRETCH_TOKENS
 from baselines.wsi.word2vec import skip_gram

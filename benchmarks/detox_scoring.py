@@ -27,8 +27,8 @@ from baselines.detox.datasets import RUSSE
 from baselines.detox.protocol import FACTORS
 from baselines.engine import pretrained
 from baselines.engine.runtime import Runtime
-from baselines.workflows.composition import configure
-from baselines.workflows.data import AnyTask, build_task, read_split
+from baselines.workflows.command import Command
+from baselines.workflows.data import AnyTask, read_split
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 TOLERANCE = 1e-4  # for each score of each sentence
@@ -90,9 +90,10 @@ def timed(work: Callable[[], Table]) -> tuple[float, Table]:
 
 
 def main() -> None:
-    config = configure("evaluate", ["task=detox", "protocol=local", "metrics=j", *sys.argv[1:]], {})
+    command = Command("evaluate", ["task=detox", "protocol=local", "metrics=j", *sys.argv[1:]])
+    config = command.config
     runtime = Runtime(config["device"], "fp32")
-    task, examples = build_task(config), read_split(config, "dev").examples
+    task, examples = command.task, read_split(command, "dev").examples
     task.metric.load()
     ways: dict[str, Callable[..., Table]] = {
         "organisers": Organisers(config["protocol"], runtime.device).score,

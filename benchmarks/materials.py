@@ -12,13 +12,12 @@ from typing import Any
 
 import torch
 
+from baselines.config.composition import configure
+from baselines.config.nodes import Node, build
 from baselines.core.interfaces import Examples
 from baselines.engine import pretrained
 from baselines.engine.runtime import Runtime
 from baselines.workflows import provenance
-from baselines.workflows.composition import configure
-from baselines.workflows.config import Config, build
-from baselines.workflows.data import read_split
 from benchmarks import generated, timing
 
 EXPERIMENTS = {"ner": "ner-collection5", "t5": "detox-t5-paradetox"}
@@ -30,7 +29,7 @@ os.environ["USE_HUB_KERNELS"] = "0"  # transformers' side would download some on
 
 @dataclass(frozen=True)
 class Materials:
-    config: Config
+    config: Node
     examples: Examples[Any, Any]
     model: Path  # prepared and saved, so that every way starts from the same weights
     device: str
@@ -85,14 +84,14 @@ def prepared(
             config["baseline"] |= {"model": source, "revision": None}
             examples = generated.documents(count) if kind == "ner" else generated.comments(count)
         else:
-            whole = read_split(config, split).examples
+            whole = build(config["dataset"]).read(split)
             examples = whole.select(whole.inputs[:count])
         _save_prepared(config, examples, model := Path(scratch, "model"))
         print(f"\n{kind}: {name}; {provenance.hardware(runtime.describe())}", flush=True)
-        yield Materials(config, examples, model, str(runtime.device), runtime.precision)
+        yield Materials(dict(config), examples, model, str(runtime.device), runtime.precision)
 
 
-def _save_prepared(config: Config, examples: Examples[Any, Any], folder: Path) -> None:
+def _save_prepared(config: Node, examples: Examples[Any, Any], folder: Path) -> None:
     torch.manual_seed(0)
     baseline = build(config["baseline"])
     baseline.prepare(examples)

@@ -15,7 +15,7 @@ from baselines.core.interfaces import Metric
 from baselines.detox.metric import ORDERS, Chrf
 from baselines.linking.metric import Accuracy
 from baselines.ner.metric import TokenF1
-from baselines.reporting import resampling
+from baselines.publishing import resampling
 from baselines.wsi.metric import WeightedAri
 
 POPULATION = 20_000

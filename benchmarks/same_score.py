@@ -6,11 +6,10 @@ Both start from the same weights, and have the same examples, steps and optimise
 from dataclasses import replace
 from typing import Any
 
+from baselines.config.nodes import build
 from baselines.core.evaluation import Evaluation
 from baselines.engine.batching import batches_after
 from baselines.engine.settings import TrainerSettings
-from baselines.workflows.config import build
-from baselines.workflows.data import read_split
 from benchmarks import trainer
 from benchmarks.materials import EXPERIMENTS, Materials, arguments, prepared
 
@@ -51,7 +50,7 @@ def main() -> None:
         count, steps, more = RECIPES[kind]
         with prepared(kind, "train", count, options, *more) as materials:
             settings, task = TrainerSettings(**materials.config["trainer"]), build(materials.config["task"])
-            dev = read_split(materials.config, "dev").examples
+            dev = build(materials.config["dataset"]).read("dev")
             dev = dev.select(dev.inputs[: DEV_EXAMPLES[kind]])
             for name, train in (("ours", train_ours), ("Trainer", train_theirs)):
                 baseline = train(materials, settings, steps, options.seed)

@@ -15,14 +15,14 @@ from pathlib import Path
 from typing import Any
 
 from baselines import cli, workflows
+from baselines.config.composition import configure
+from baselines.config.nodes import build
 from baselines.core.interfaces import Examples
 from baselines.core.writing import write_jsonl
 from baselines.engine.pretrained import quiet
 from baselines.linking import records
 from baselines.linking.keys import key
 from baselines.workflows import provenance
-from baselines.workflows.composition import configure
-from baselines.workflows.config import build
 from baselines.wsi.contexts import Context
 from benchmarks import generated
 from benchmarks.timing import Work, race_cold, spread

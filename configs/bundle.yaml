@@ -19,5 +19,4 @@ private_start: null      # null is 30 days after the start
 end: null                # null leaves the last phase open
 submissions_per_day: 5   # for each participant
 terms: null              # your Markdown file of rules; null takes two sentences of ours
-metrics: [chrf]          # detox: sta, sim, fl and j also need docker_image
 docker_image: null       # null takes python:3.11-slim

@@ -10,6 +10,5 @@ run: null          # the run folder to score
 predictions: null  # a file of predictions to score, instead of a run
 gold: null         # your own labelled data, instead of a named data set
 split: null        # null takes the data set's default
-metrics: null      # detox: some of [sta,sim,fl,j,chrf]; null takes all
 output: null       # where to write the scores as JSON
 finished: null  # baseline.model is trained already, and needs no run; null is true if you name that model

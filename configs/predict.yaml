@@ -10,6 +10,6 @@ run: null     # the run folder to predict with
 input: null   # your own inputs, instead of a named data set
 split: null   # null takes the data set's default
 output: null  # where to write; null prints the predictions for a person to read
-format: null  # null takes the task's own; ner also has factru, linking jsonl, and detox mera
+format: null  # null takes the task's own; its page lists any others
 piece_size: 1000  # inputs of a file to hold and answer at a time; null takes all at once
 finished: null  # baseline.model is trained already, and needs no run; null is true if you name that model

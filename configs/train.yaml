@@ -13,7 +13,6 @@ init_from: null   # a finished run to fine-tune
 resume: null      # a stopped run to continue
 seed: 0           # decides new weights, batch order and dropout
 tracker: none     # none or wandb
-metrics: [chrf]   # detox: what scores dev; sta, sim, fl and j load their models
 
 trainer:                       # a baseline's file overrides these with its own recipe
   epochs: 1                    # passes over the training data

@@ -1,68 +1,61 @@
-"""For every baseline, the settings with which it learns a tiny set. A new baseline adds a line to CASES."""
+"""Finds every baseline, so that the shared tests need no list of them.
 
-import json
+Each task has `tests/<its package>/cases.py`, with these names:
+
+- `settings(baseline, fixture)` gives the overrides with which a baseline learns a tiny set, and that set's file.
+- `odd_inputs(task, texts)` makes the task's inputs of any texts.
+- `SCORES` has the range of each baseline that cannot score over .95 on the tiny set.
+- If need be, `SLOW_ON_LONG_TEXT` spares a baseline the longest odd text, and `ON_LONG_TEXT` gives it overrides.
+"""
+
 import shutil
+from importlib import import_module
 
 import pytest
 import torch
 import transformers
 
-from tests import tiny
-from tests.servers import serving
+from baselines.config import catalog, hub
+from baselines.config.composition import configure
 
-NER, WSI = ("ner_settings", "names_file"), ("wsi_settings", "contexts_file")
-LINKING, DETOX = ("linking_settings", "posts_file"), ("detox_settings", "pairs_file")
-# baseline -> the fixtures of its training overrides and its labelled file
-CASES = {
-    "bert_tagger": NER,
-    "rubert_tagger": NER,
-    "http": ("http_settings", "names_file"),
-    "no_entities": ("plain_ner_settings", "names_file"),
-    "slovnet": ("plain_ner_settings", "names_file"),
-    "adagram": WSI,
-    "bert_clustering": WSI,
-    "one_cluster": WSI,
-    "random": WSI,
-    "sense_inventory": WSI,
-    "singletons": WSI,
-    "substitutes": WSI,
-    "word2vec_clustering": WSI,
-    "always_nil": LINKING,
-    "candidate_ranker": LINKING,
-    "exact_match": LINKING,
-    "most_frequent": LINKING,
-    "classifier": DETOX,
-    "copy": DETOX,
-    "delete": DETOX,
-    "edit_tagger": DETOX,
-    "prompted_lm": DETOX,
-    "t5": DETOX,
+SPECS = catalog.specs(installed=False)
+# Tasks that share a folder of baselines test them once.
+_FILES = {
+    file: task
+    for task, spec in reversed(SPECS.items())
+    for file in catalog.files("baseline", [spec]).values()
 }
-# An extra, and a large package that `make offline-kit WITHOUT=` can leave out
-PACKAGES = {"slovnet": "slovnet", "substitutes": "wordfreq"}
+CASES = sorted(f"{task}/{file.stem}" for file, task in _FILES.items())
+# Those whose own file names a class that runs on a device. A file with no class is a variant of another.
+ON_DEVICES = [
+    case
+    for task, spec in SPECS.items()
+    for name, target in hub.targets("baseline", [spec])
+    if (case := f"{task}/{name}") in CASES and catalog.resolve(target).uses_runtime
+]
 
 
-@pytest.fixture
-def plain_ner_settings(names_file):
-    return ["task=ner", f"train_file={names_file}"]
+def cases_of(case):
+    """Give the module that has the cases of a task, named alone or as task/baseline."""
+    [(_, target)] = [found for found in hub.targets("task", SPECS.values()) if found[0] == case.split("/")[0]]
+    return import_module(f"tests.{target.split('.')[1]}.cases")
 
 
-@pytest.fixture
-def http_settings(plain_ner_settings):
-    spans = {record["text"]: json.dumps(record["spans"]).encode() for record in tiny.name_records()}
-    with serving(lambda method, path, body: (200, spans[body.decode()])) as url:
-        yield [*plain_ner_settings, f"baseline.url={url}"]
+def tiny_model(task, baseline, folder):
+    """Give the overrides that put a tiny encoder in the place of each model of a baseline."""
+    config = configure("train", [f"task={task}", f"baseline={baseline}"])
+    config.settle_component("baseline")
+    return [f"{key}={folder()}" for key in config.models("baseline.")]
 
 
 @pytest.fixture
 def case(request, tmp_path):
     """Give a baseline's overrides for training, and its labelled file."""
 
-    def find(baseline, layers=None):
-        if baseline in PACKAGES:
-            pytest.importorskip(PACKAGES[baseline])
-        settings, labelled = map(request.getfixturevalue, CASES[baseline])
-        own = settings[baseline] if isinstance(settings, dict) else settings
+    def find(name, layers=None):
+        [full] = [case for case in CASES if name in (case, case.split("/")[1])]
+        baseline = full.split("/")[1]
+        own, labelled = cases_of(full).settings(baseline, request.getfixturevalue)
         deeper = with_layers(own, layers, tmp_path / f"{baseline}-{layers}") if layers else []
         return [*own, f"baseline={baseline}", f"dev_file={labelled}", *deeper], labelled
 

@@ -7,6 +7,7 @@ os.environ.update(
 )
 
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -15,14 +16,10 @@ from tests import tiny
 
 gc.set_threshold(50_000)  # as the command line does
 
-pytest_plugins = [
-    "tests.cases",
-    "tests.devices",
-    "tests.hub",
-    "tests.detox.fixtures",
-    "tests.linking.fixtures",
-    "tests.wsi.fixtures",
+FIXTURES = [
+    f"tests.{file.parent.name}.fixtures" for file in sorted(Path(__file__).parent.glob("*/fixtures.py"))
 ]
+pytest_plugins = ["tests.cases", "tests.devices", "tests.hub", *FIXTURES]
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -59,3 +59,9 @@ def signal_training(overrides, run, signal_number, after_step):
         process.wait()
         stderr.seek(0)
         return process.returncode, stderr.read()
+
+
+def within(rounding, predictions):
+    """A probability moves with the rounding of its batch. Other answers are compared exactly."""
+    is_number = isinstance(next(iter(predictions.values())), float)
+    return pytest.approx(predictions, abs=rounding) if is_number else predictions

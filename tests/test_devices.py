@@ -6,9 +6,9 @@ import pytest
 import torch
 
 from baselines import workflows
-from baselines.core.catalog import options
-from baselines.workflows.composition import configure
-from baselines.workflows.config import build
+from baselines.config.catalog import options
+from baselines.config.composition import configure
+from baselines.config.nodes import build
 from tests import runs
 from tests.cases import CASES
 from tests.detox import world
@@ -43,7 +43,7 @@ def test_trains_resumes_and_predicts_as_on_a_cpu(baseline, gpu, case, stop_at, c
     assert ours["dev"]["scores"][main] == pytest.approx(theirs["dev"]["scores"][main], abs=0.05)
     assert fast[main] == pytest.approx(ours["dev"]["scores"][main], abs=0.05)
     wanted = workflows.predict(run=run, input=labelled, device="cpu", precision="fp32")
-    assert answers == (pytest.approx(wanted, abs=1e-4) if baseline == "classifier" else wanted)
+    assert answers == runs.within(1e-4, wanted)
 
 
 @pytest.mark.parametrize("protocol", options("protocol"))

@@ -6,7 +6,7 @@ import signal
 import sys
 from collections.abc import Sequence
 
-from baselines.cli.usage import parser_for
+from baselines.cli.usage import parse_arguments
 from baselines.core.errors import Interrupted, UserError
 
 SIGPIPE = 13  # Windows' signal module lacks the name
@@ -14,13 +14,10 @@ SIGPIPE = 13  # Windows' signal module lacks the name
 
 def main(verb: str | None = None, argv: Sequence[str] | None = None) -> None:
     arguments = list(sys.argv[1:] if argv is None else argv)
-    if verb is None:
-        verb = str(parser_for(None).parse_args(arguments[:1]).verb)
-        del arguments[0]
-    options = parser_for(verb).parse_intermixed_args(arguments)
     gc.set_threshold(50_000)  # by default, collecting takes a tenth of the time that a command needs to start
     os.environ.setdefault("USE_HUB_KERNELS", "0")  # as in `engine.pretrained`, for a user's own baseline
     try:
+        verb, options = parse_arguments(verb, arguments)
         from baselines.cli import jobs  # only now, so that --help does not wait for Hydra
 
         jobs.run(verb, options.overrides, multirun=options.multirun, print_config=bool(options.cfg))

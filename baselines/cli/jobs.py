@@ -8,11 +8,12 @@ from functools import partial
 from tqdm.contrib.logging import logging_redirect_tqdm
 
 from baselines.cli import verbs
-from baselines.core.catalog import has_task
+from baselines.cli.usage import has_task
+from baselines.config.composition import configure, configure_around
+from baselines.config.nodes import to_yaml
+from baselines.config.overrides import Argument
+from baselines.config.sweep import sweep
 from baselines.core.launch import is_main_process
-from baselines.workflows.composition import configure, configure_around
-from baselines.workflows.config import to_yaml
-from baselines.workflows.sweep import sweep
 
 log = logging.getLogger("baselines")
 
@@ -25,14 +26,14 @@ def run(verb: str, overrides: Sequence[str], *, multirun: bool, print_config: bo
             _job(verb, print_config, overrides)
 
 
-def _job(verb: str, print_config: bool, overrides: Sequence[str]) -> None:
+def _job(verb: str, print_config: bool, overrides: Sequence[Argument]) -> None:
     if not print_config:
         with _console():  # a launcher may have sent the job to another process
             verbs.run(verb, overrides)
     elif has_task(verb):
-        print(to_yaml(configure(verb, overrides, {})))
+        print(to_yaml(configure(verb, overrides)))
     else:
-        print(to_yaml(configure_around(verb, overrides, {})[1]))
+        print(to_yaml(configure_around(verb, overrides)[1]))
 
 
 @contextmanager

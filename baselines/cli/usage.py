@@ -1,54 +1,27 @@
-"""The verbs' arguments, and their `--help`."""
+"""The verbs' arguments, and their `--help`, which is made from the comments in the config files."""
 
 import argparse
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from baselines.core.catalog import describe_groups, describe_keys, has_task
+from baselines.config import catalog
+from baselines.core.spec import TaskSpec
 
+# Each verb, with examples that suit any task. The tasks have more.
 EXAMPLES = {
-    "train": [
-        "task=ner dataset=collection5 run_dir=runs/ner",
-        "task=ner train_file=mine.jsonl dev_file=dev.jsonl init_from=runs/ner",
-        "task=wsi baseline=substitutes dataset=bts-rnc run_dir=runs/wsi",
-        "task=linking train_file=posts.jsonl kb=kb.jsonl run_dir=runs/link",
-        "task=detox baseline=edit_tagger run_dir=runs/detox",
-        "resume=runs/ner",
-        "-m experiment=ner-sample seed=1,2,3 run_dir=runs/seeds",
-    ],
-    "predict": [
-        "run=runs/ner input=article.txt",
-        "run=runs/ner dataset=factru split=test output=factru.jsonl",
-        "task=wsi input=contexts.csv output=senses.csv",
-        "run=runs/link input=queries.xml kb=other.xml output=submission.tsv",
-        "task=detox baseline=delete input=comments.tsv output=clean.txt",
-    ],
-    "evaluate": [
-        "run=runs/ner dataset=factru split=test",
-        "task=ner gold=gold.jsonl predictions=mine.jsonl output=scores.json",
-        "task=detox predictions=clean.txt 'metrics=[sim,chrf]'",
-    ],
-    "fetch": [
-        "experiment=detox-t5",
-        "evaluate task=detox predictions=clean.txt",
-        "reproduce ner-collection5",
-    ],
-    "validate": [
-        "task=wsi dataset=wiki-wiki split=test predictions=mine.csv",
-        "task=ner input=inputs.jsonl predictions=mine.jsonl",
-    ],
-    "pack": ["run=runs/ner dataset=factru split=test", "task=detox split=test predictions=clean.txt"],
-    "compare": ["runs/before runs/after", "theirs.txt mine.txt task=detox metrics=chrf"],
-    "report": [
-        "output=leaderboards.html",
-        "runs/ner runs/seeds",
-        "runs/ner theirs.jsonl dataset=factru split=all",
-    ],
-    "reproduce": ["wsi-random wsi-one-cluster seeds=0,1,2", "task=linking"],
-    "bundle": ["task=wsi gold=test.csv private_fraction=0.5", "task=ner dataset=factru private_split=test"],
-    "export": ["run=runs/ner output=tagger license=cc-by-nc-sa-4.0 upload=my-team/tagger"],
-    "senses": ["run=runs/adagram word=замок"],
+    "train": ["resume=runs/mine"],
+    "predict": [],
+    "evaluate": [],
+    "fetch": [],
+    "validate": [],
+    "pack": [],
+    "compare": ["runs/before runs/after"],
+    "report": ["output=leaderboards.html", "runs/mine runs/seeds"],
+    "reproduce": [],
+    "bundle": [],
+    "export": ["run=runs/mine output=my-model license=cc-by-nc-sa-4.0 upload=my-team/my-model"],
     "trim": ["model=sentence-transformers/LaBSE scripts=Cyrillic languages=en output=labse-en-ru"],
 }
-
 PLAIN_ARGUMENTS = {
     "fetch": "the verb of the command that they are for",
     "report": "runs, folders of runs or files of predictions",
@@ -57,19 +30,42 @@ PLAIN_ARGUMENTS = {
 }
 
 
-def parser_for(verb: str | None) -> argparse.ArgumentParser:
-    verbs = [verb] if verb else list(EXAMPLES)
-    examples = "\n".join(f"  baselines {name} {line}" for name in verbs for line in EXAMPLES[name])
-    sections = [f"examples:\n{examples}"]
+def parse_arguments(verb: str | None, arguments: Sequence[str]) -> tuple[str, argparse.Namespace]:
+    """With no verb, the first argument is the verb."""
+    named = next((text.removeprefix("task=") for text in arguments if text.startswith("task=")), None)
+    tasks = catalog.specs(installed=False)
+    if named not in (None, *tasks) or (verb or [*arguments, ""][0]) not in (*EXAMPLES, "-h", "--help"):
+        tasks = catalog.specs()
+    if verb is None:
+        verb, arguments = str(_parser(None, tasks, None).parse_args(arguments[:1]).verb), arguments[1:]
+    return verb, _parser(verb, tasks, tasks.get(named or "")).parse_intermixed_args(arguments)
+
+
+def has_task(verb: str) -> bool:
+    """Tell whether a verb's config is composed from the groups."""
+    return verb not in EXAMPLES or "  - task:" in _text(catalog.CONFIG_DIR / f"{verb}.yaml")
+
+
+def _parser(verb: str | None, tasks: dict[str, TaskSpec], task: TaskSpec | None) -> argparse.ArgumentParser:
+    shown, owners = [task] if task else list(tasks.values()), catalog.verb_owners(tasks)
+    verbs = [verb] if verb else [*EXAMPLES, *owners]
+    examples = [*(line for spec in shown for line in spec.examples)]
+    examples += [f"{name} {line}" for name, lines in EXAMPLES.items() for line in lines]
+    sections = {"examples": [f"baselines {e}" for name in verbs for e in examples if e.split()[0] == name]}
     if verb is None or has_task(verb):
-        sections.append(describe_groups())
+        sections |= _groups(shown)
     if verb:
+        own = owners[verb].configs if verb in owners else None
+        files = [Path(own or catalog.CONFIG_DIR, f"{verb}.yaml")]
+        files += [catalog.CONFIG_DIR / "common.yaml"] * ("  - common" in _text(files[0]))
+        files += [catalog.files("task", shown)[spec.name] for spec in shown if has_task(verb)]
         more = " (a baseline adds more, and changes defaults: see --cfg job)" * has_task(verb)
-        sections.append(f"keys{more}:\n{describe_keys(verb)}")
+        sections[f"keys{more}"] = list(_keys(files))
     parser = argparse.ArgumentParser(
         prog=f"baselines {verb or ''}".strip(),
-        description="Reference baselines for shared tasks.",
-        epilog="\n\n".join(sections),
+        description="Reference baselines for shared tasks. Add task=NAME to see the help for that task alone, "
+        "\nwhich also finds a task that another package has added.",
+        epilog="\n\n".join("\n  ".join([f"{title}:", *lines]) for title, lines in sections.items() if lines),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     if verb is None:
@@ -79,3 +75,37 @@ def parser_for(verb: str | None) -> argparse.ArgumentParser:
     parser.add_argument("-m", "--multirun", action="store_true", help="run each combination of key=a,b")
     parser.add_argument("--cfg", choices=["job"], help="print the config and exit")
     return parser
+
+
+def _groups(tasks: Sequence[TaskSpec]) -> dict[str, list[str]]:
+    """List each group's options, each with the comment that opens its file."""
+    names = [spec.name for spec in tasks]
+    groups = {"task=": {name: file for name, file in catalog.files("task", tasks).items() if name in names}}
+    for spec in tasks:
+        for group in filter(None, (*catalog.TASK_GROUPS, spec.metric_group)):
+            groups[f"{group}= for task={spec.name}"] = catalog.files(group, [spec])
+    chosen = [f"/task: {name}\n" for name in names]
+    experiments = catalog.files("experiment", tasks).items()
+    groups["experiment="] = {name: f for name, f in experiments if any(line in _text(f) for line in chosen)}
+    return {
+        title: [f"{name:<22} {_about(f)}" for name, f in files.items()] for title, files in groups.items()
+    }
+
+
+def _about(file: Path) -> str:
+    comments = (line[2:] for line in _text(file).splitlines() if line.startswith("# "))
+    return next((comment for comment in comments if not comment.startswith("@")), "")
+
+
+def _keys(files: Sequence[Path]) -> Iterator[str]:
+    """Yield the lines that give a key with its default and a comment. Those of a task name it."""
+    for file in files:
+        for line in _text(file).splitlines():
+            if " # " in line and not line.startswith("  - "):
+                is_tasks = file.parent.name == "task"
+                if not (is_tasks and line.startswith(" ")):
+                    yield f"{line} (task={file.stem})" if is_tasks else line
+
+
+def _text(file: Path) -> str:
+    return file.read_text(encoding="utf-8")

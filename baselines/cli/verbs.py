@@ -3,27 +3,31 @@
 import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from tabulate import tabulate
 
 from baselines import workflows
+from baselines.config import catalog
+from baselines.config.overrides import Argument
 from baselines.core.errors import UserError
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
 from baselines.core.sources import cache_folder, data_folder
-from baselines.reporting.resampling import FEW_UNITS
-from baselines.workflows.composition import configure
-from baselines.workflows.prediction import predict_with
+from baselines.publishing.resampling import FEW_UNITS
 
 
-def run(verb: str, arguments: Sequence[str]) -> None:
-    """A verb that is not in PRINTERS only writes files, and logs which."""
-    PRINTERS.get(verb, getattr(workflows, verb))(*arguments)
+def run(verb: str, arguments: Sequence[Argument]) -> None:
+    """Call the verb's function of the Python API, and print what it gives. Some only write files."""
+    result = getattr(workflows, verb)(*arguments, **({"show": print} if verb == "predict" else {}))
+    if verb in PRINTERS:
+        PRINTERS[verb](result)
+    elif owner := catalog.verb_owners(catalog.specs()).get(verb):
+        catalog.resolve(owner.verbs[verb].printer)(result)
 
 
-def _train(*overrides: str) -> None:
-    folder = workflows.train(*overrides)
+def _train(folder: Path) -> None:
     if not is_main_process():
         return
     record = Run.open(folder).record
@@ -37,18 +41,7 @@ def _train(*overrides: str) -> None:
             _print_scores(record[key], prefix)
 
 
-def _predict(*overrides: str) -> None:
-    config = configure("predict", overrides, {})
-    shows = is_main_process() and not config["output"]
-    predict_with(config, lambda task, record, answer: shows and print(task.show(record, answer)))
-
-
-def _evaluate(*overrides: str) -> None:
-    _print_scores(workflows.evaluate(*overrides))
-
-
-def _fetch(*arguments: str) -> None:
-    ready = workflows.fetch(*arguments)
+def _fetch(ready: Sequence[str]) -> None:
     from huggingface_hub.constants import HF_HOME
 
     print("\n".join(f"Ready: {name}" for name in ready) or "There is nothing to download.")
@@ -59,25 +52,20 @@ def _fetch(*arguments: str) -> None:
             print(f"  {folder} ({name})")
 
 
-def _senses(*overrides: str) -> None:
-    for sense in workflows.senses(*overrides):
-        print(f"#{sense['sense']}  {sense['probability']:.3f}  {', '.join(sense['neighbours'])}")
-
-
-def _trim(*overrides: str) -> None:
-    for name, (before, after) in workflows.trim(*overrides).items():
+def _trim(sizes: Mapping[str, tuple[int, int]]) -> None:
+    for name, (before, after) in sizes.items():
         print(f"Kept {after:,} of {before:,} {name} ({after / before:.1%}).")
 
 
-def _validate(*overrides: str) -> None:
-    if problems := workflows.validate(*overrides):
+def _validate(problems: Sequence[object]) -> None:
+    if problems:
         found = f"{len(problems)} problem{'s' * (len(problems) > 1)}"
         raise UserError("\n".join([f"The submission has {found}.", *map(str, problems)]))
     print("The submission is valid.")
 
 
-def _compare(*arguments: str) -> None:
-    for number, comparison in enumerate(workflows.compare(*arguments)):
+def _compare(comparisons: Sequence[Mapping[str, Any]]) -> None:
+    for number, comparison in enumerate(comparisons):
         print("\n" * bool(number) + f"{comparison['data']}: {comparison['units']} units")
         for letter, name, note in zip("AB", comparison["systems"], comparison["notes"], strict=True):
             print(f"{letter} is {name}{f' ({note})' if note else ''}")
@@ -94,14 +82,15 @@ def _compare(*arguments: str) -> None:
         ]
         digits = ("", ".4f", ".4f", "+.4f", "", ".4f")
         print(tabulate(rows, ["", "A", "B", "B - A", "95% interval", "p"], floatfmt=digits))
+        if lower := comparison["lower_is_better"]:
+            print(f"Lower is better for {', '.join(lower)}.")
         print(f"signature: {comparison['signature']}")
         if (units := comparison["units"]) < FEW_UNITS:
             least = f", and no difference can have a p much under {2 / 2**units:.2g}" * (units < 8)
             print(f"With so few units, the interval is too narrow{least}.")
 
 
-def _reproduce(*arguments: str) -> None:
-    outcomes = workflows.reproduce(*arguments)
+def _reproduce(outcomes: Sequence[Any]) -> None:
     columns = ("system", "data", "seed", "score", "value", "recorded", "tolerance", "status")
     print(tabulate([[getattr(o, name) for name in columns] for o in outcomes], columns, floatfmt=".4f"))
     for system, remark in dict.fromkeys((o.system, o.remark) for o in outcomes if o.remark):
@@ -120,10 +109,8 @@ def _print_scores(report: Mapping[str, Any], prefix: str = "") -> None:
 
 PRINTERS: dict[str, Callable[..., None]] = {
     "train": _train,
-    "predict": _predict,
-    "evaluate": _evaluate,
+    "evaluate": _print_scores,
     "fetch": _fetch,
-    "senses": _senses,
     "trim": _trim,
     "validate": _validate,
     "compare": _compare,

@@ -13,6 +13,17 @@ class UserError(Exception):
     """A mistake that the user can mend. The message says where it is and how."""
 
 
+class NoModel(UserError):
+    """A pretrained model could not be loaded. `reason` comes without the advice."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(
+            f"{reason}\nA model is a folder written by `save_pretrained`, or a Hub id that this machine can "
+            "reach, such as sentence-transformers/LaBSE or FacebookAI/xlm-roberta-base."
+        )
+        self.reason = reason
+
+
 class Interrupted(KeyboardInterrupt):
     """Training saved a checkpoint and stopped on a signal.
 
@@ -39,9 +50,9 @@ def place(path: Path, line: int) -> str:
     return f"{path}, line {line}"
 
 
-def some(values: Collection[str], limit: int = 5) -> str:
+def some(values: Collection[str], limit: int = 5, show: Callable[[str], str] = repr) -> str:
     """List the first few values, and count the rest."""
-    shown = ", ".join(repr(value) for value in list(values)[:limit])
+    shown = ", ".join(map(show, list(values)[:limit]))
     return shown if len(values) <= limit else f"{shown} and {len(values) - limit} more"
 
 

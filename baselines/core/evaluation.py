@@ -19,7 +19,7 @@ from baselines.core.writing import staged, write_json, write_jsonl
 MAX_MISTAKES = 100
 TIMED_INPUTS = 100
 
-# How the scored data was used in training. Each flatters a score, and the later ones more.
+# How the scored data was used in training. Each makes a score optimistic, and the later ones more so.
 CROSS_VALIDATED = "cross-validated"
 CHOSE_THE_MODEL = "this data chose the model"
 TRAINED_ON = "trained on this data"

@@ -1,16 +1,19 @@
-"""The four interfaces (Task, Metric, Baseline, Learner) and the records that pass between them."""
+"""The interfaces of a task, its metric and its baselines, and the records that pass between them."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import Any, Generic, Protocol, Self, SupportsFloat, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Generic, Protocol, Self, SupportsFloat, TypeVar
 
 from baselines.core.digests import digest
-from baselines.core.errors import UserError
+from baselines.core.errors import some
+from baselines.core.released import BaselineHooks, DatasetHooks, Renamed, TaskHooks
 from baselines.core.review import Mistake
+from baselines.core.settings import File, Role
 
 
 class Identified(Protocol):
@@ -28,7 +31,21 @@ class Download(Protocol):
 
 Input = TypeVar("Input", bound=Identified)
 Output = TypeVar("Output")
+if TYPE_CHECKING:  # Python 3.11 has no default for a type variable
+    import typing_extensions
+
+    Gold = typing_extensions.TypeVar("Gold", default=Output)
+else:
+    Gold = TypeVar("Gold")
 Rows = dict[str, dict[str, float]]  # unit -> its statistics
+
+
+class _GoldLikeOutput:
+    """`Task[Input, Output]` is short for `Task[Input, Output, Output]`, whose gold has the type of a prediction."""
+
+    def __class_getitem__(cls, types: Any) -> Any:
+        is_short = isinstance(types, tuple) and len(types) == 2 and len(cls.__parameters__) == 3  # type: ignore[attr-defined]
+        return super().__class_getitem__((*types, types[1]) if is_short else types)  # type: ignore[misc]
 
 
 @dataclass(frozen=True)
@@ -50,12 +67,19 @@ class Examples(Generic[Input, Output]):
         return self.select(sorted(self.inputs, key=lambda record: record.id)).digest()
 
 
-class Metric(ABC, Generic[Input, Output]):
+class Metric(Renamed, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     """Statistics first, scores second: any resampling of the rows can be summarized again."""
 
-    main: str  # the score that chooses the best model; higher is better
-    signature: str  # the protocol, and the versions of whatever else decides the scores
+    main: str  # the score that chooses the best model
+    higher_is_better: bool | Mapping[str, bool] = True  # for every score, or by name; true for one left out
+    signature: str  # the method, and the versions of whatever else decides the scores
+    scores_gold = False  # true if the gold can stand in for predictions, to check it before training
     needs_gold = True  # false if models judge the predictions
+
+    def sign(self, name: str) -> int:
+        """Give 1 if a higher value of this score is better, and -1 if a lower one is."""
+        higher = self.higher_is_better
+        return 1 if (higher.get(name, True) if isinstance(higher, Mapping) else higher) else -1
 
     def load(self) -> None:
         """Bring the models that judge, so that a missing one fails before anything is predicted."""
@@ -64,12 +88,12 @@ class Metric(ABC, Generic[Input, Output]):
         """List what `load` would download."""
         return ()
 
-    def carry(self, folder: Path) -> dict[str, Any]:
+    def copy_models(self, folder: Path) -> dict[str, Any]:
         """Copy those models into a scoring program's folder. Give the settings that find them from there."""
         return {}
 
     @abstractmethod
-    def statistics(self, examples: Examples[Input, Output], predictions: Mapping[str, Output]) -> Rows:
+    def statistics(self, examples: Examples[Input, Gold], predictions: Mapping[str, Output]) -> Rows:
         """Give a row of numbers for each unit."""
 
     @abstractmethod
@@ -81,7 +105,7 @@ class Metric(ABC, Generic[Input, Output]):
         return self.main if self.main in names else next(iter(names))
 
 
-class SummedMetric(Metric[Input, Output]):
+class SummedMetric(Metric[Input, Output, Gold]):
     """Its scores follow from sums over the rows, so a thousand resamplings are one matrix product."""
 
     def terms(self, row: Mapping[str, float]) -> Mapping[str, float]:
@@ -98,14 +122,14 @@ class SummedMetric(Metric[Input, Output]):
         return self.from_totals(totals)
 
 
-class Task(ABC, Generic[Input, Output]):
+class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     """A task's records, file formats and metric."""
 
-    metric: Metric[Input, Output]
+    metric: Metric[Input, Output, Gold]
     formats: Sequence[str]  # what `write_predictions` can write; the first is the default and a file suffix
     folder_formats: Sequence[str] = ()  # those of them that are a folder, not a file
     examples_suffix = "jsonl"  # of what `write_examples` writes
-    needs_base = False  # whether its answers are the entries of a knowledge base
+    inputs_name = "inputs"  # what to call them in a message
     takes_zip = True  # whether the organisers ask for a submission zipped
     submission_help = ""  # the first of `formats`, in words for a competition's page
 
@@ -117,32 +141,38 @@ class Task(ABC, Generic[Input, Output]):
         return record.id
 
     @abstractmethod
-    def read_inputs(self, path: Path) -> Examples[Input, Output]:
+    def read_inputs(self, path: Path) -> Examples[Input, Gold]:
         """Read a user's inputs. They need no gold; it is kept only where a submission repeats it."""
 
     @abstractmethod
-    def read_examples(self, path: Path) -> Examples[Input, Output]:
+    def read_examples(self, path: Path) -> Examples[Input, Gold]:
         """Read a user's inputs with their gold."""
 
     @abstractmethod
-    def write_examples(self, path: Path, examples: Examples[Input, Output]) -> None:
+    def write_examples(self, path: Path, examples: Examples[Input, Gold]) -> None:
         """Write a file for `read_inputs` and, if the examples have gold, for `read_examples`."""
 
-    def disguise(self, examples: Examples[Input, Output]) -> Examples[Input, Output]:
+    def shuffled(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
         """If the order or the ids of the examples give their gold away, give them with others."""
         return examples
 
-    def from_dataset(self, examples: Examples[Any, Any]) -> Examples[Input, Output]:
+    def from_dataset(self, examples: Examples[Any, Any]) -> Examples[Input, Gold]:
         """Make this task's examples from a named data set's, if it borrows those of another task."""
         return examples
 
-    def read_base(self, path: Path) -> Any:
-        """Read a knowledge base, if the task's answers are the entries of one."""
-        raise UserError(f"task={self.name} has no knowledge base. Leave kb= out.")
+    def summary(self, examples: Examples[Input, Gold]) -> str:
+        """Say how much data this is, and which labels it has. Training starts by logging it."""
+        labels = Counter(map(str, chain.from_iterable(map(self.labels, examples.gold.values()))))
+        listed = (
+            f"; labels {some([f'{name} {n:,}' for name, n in labels.most_common()], 10, str)}"
+            if labels
+            else ""
+        )
+        return f"{len(examples.inputs):,} {self.inputs_name}, {len(examples.gold):,} with gold{listed}"
 
-    def gold_outside(self, base: Any, examples: Examples[Input, Output]) -> list[tuple[str, str]]:
-        """Give the place and the id of each gold answer that the base lacks."""
-        return []
+    def labels(self, gold: Gold) -> Iterable[object]:
+        """Give the labels in one gold answer, if the task has a set of them."""
+        return [gold] if isinstance(gold, str | int) else ()
 
     def format_for(self, output: Path) -> str:
         """Choose among `formats` for a user who named only the file."""
@@ -158,7 +188,7 @@ class Task(ABC, Generic[Input, Output]):
 
     @abstractmethod
     def write_predictions(
-        self, path: Path, examples: Examples[Input, Output], predictions: Mapping[str, Output], format: str
+        self, path: Path, examples: Examples[Input, Gold], predictions: Mapping[str, Output], format: str
     ) -> None: ...
 
     @abstractmethod
@@ -167,12 +197,12 @@ class Task(ABC, Generic[Input, Output]):
 
     @abstractmethod
     def review(
-        self, examples: Examples[Input, Output], predictions: Mapping[str, Output], rows: Rows
+        self, examples: Examples[Input, Gold], predictions: Mapping[str, Output], rows: Rows
     ) -> Iterable[Mistake]:
         """Show what went wrong in each unit where something did."""
 
 
-class StreamedTask(Task[Input, Output]):
+class StreamedTask(Task[Input, Output, Gold]):
     """An input is answered and written without the others, so a file of any size is taken in pieces."""
 
     @abstractmethod
@@ -181,16 +211,16 @@ class StreamedTask(Task[Input, Output]):
     @abstractmethod
     def write_stream(self, path: Path, answers: Iterable[tuple[Input, Output]], format: str) -> None: ...
 
-    def read_inputs(self, path: Path) -> Examples[Input, Output]:
+    def read_inputs(self, path: Path) -> Examples[Input, Gold]:
         return Examples(list(self.stream_inputs(path)))
 
     def write_predictions(
-        self, path: Path, examples: Examples[Input, Output], predictions: Mapping[str, Output], format: str
+        self, path: Path, examples: Examples[Input, Gold], predictions: Mapping[str, Output], format: str
     ) -> None:
         self.write_stream(path, ((record, predictions[record.id]) for record in examples.inputs), format)
 
 
-class Dataset(ABC, Generic[Input, Output]):
+class Dataset(DatasetHooks, ABC, Generic[Input, Output]):
     """A named data set. `path` is the user's own copy of it."""
 
     splits: Sequence[str]
@@ -200,16 +230,38 @@ class Dataset(ABC, Generic[Input, Output]):
     licence = "none stated"
     submission_format: str | None = None  # what its organisers ask for, if not the task's first format
 
-    def __init__(self, name: str, path: str | None = None) -> None:
+    def __init__(self, name: str, path: Annotated[File, Role.FREE] = None) -> None:
         self.name = name
         self.path = Path(path) if path else None
 
     @abstractmethod
     def read(self, split: str) -> Examples[Input, Output]: ...
 
-    def base(self) -> Any:
-        """Give the knowledge base that the answers point into, if there is one."""
-        return None
+
+class Resource(ABC):
+    """What a task's baselines need besides its data. A user names a file of it, or a data set brings it."""
+
+    title: str  # what to call it in a message
+    is_needed = True  # whether a competition's participants must be given one
+
+    def __init__(self, task: Task[Any, Any]) -> None:
+        self.task = task
+
+    @abstractmethod
+    def read(self, path: Path) -> Any: ...
+
+    @abstractmethod
+    def of_dataset(self, dataset: Dataset[Any, Any]) -> Any: ...
+
+    @abstractmethod
+    def give(self, baseline: "Baseline[Any, Any]", value: Any) -> Any:
+        """Hand a value over, unless it is None, between `load` and `prepare`. Give what the baseline then has."""
+
+    def check_gold(self, value: Any, examples: Examples[Any, Any], *, is_users: bool) -> None:  # noqa: B027
+        """Refuse, or warn of, gold that does not fit the resource."""
+
+    def check_predictions(self, value: Any, predicted: Examples[Any, Any]) -> None:  # noqa: B027
+        """Warn of predictions that do not fit it. They stand in the place of the gold."""
 
 
 class Learner(ABC):
@@ -236,31 +288,26 @@ class Learner(ABC):
         return nullcontext()
 
 
-class Baseline(ABC, Generic[Input, Output]):
+class Baseline(BaselineHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     """A system for one task. Its constructor only keeps settings: `prepare` or `load` brings the model.
 
     `runtime` is an `engine.runtime.Runtime` and `settings` an `engine.settings.TrainerSettings`.
     """
 
     needs_training = True
-    learns_from_gold = True  # then its scores on its training data flatter it
+    learns_from_gold = True  # then its scores on its training data are optimistic
     uses_runtime = True  # if false, `predict` may be given None for it, which spares loading torch
     trains_alone = False  # if true, it refuses to train under torchrun
     track: str | None = None  # which of a shared task's tracks it may enter
-    base: Any = None  # the knowledge base that it answers from: see `use_base`
 
     def __init__(self) -> None:
         self.revisions: dict[str, str | None] = {}  # the commit of each pretrained model that it loaded
-
-    def use_base(self, base: Any) -> None:
-        """Answer from this knowledge base. It comes after `load` and before `prepare`, if one is named."""
-        self.base = base
 
     def forget(self, dev: Sequence[Input]) -> None:
         """Before `prepare`, drop any answers to the dev inputs that were loaded with an earlier run."""
 
     @abstractmethod
-    def prepare(self, train: Examples[Input, Output]) -> None:
+    def prepare(self, train: Examples[Input, Gold]) -> None:
         """Build labels, a vocabulary or an index. After `load`, adapt what was loaded to the new data."""
 
     def load_finished(self) -> bool:
@@ -271,11 +318,11 @@ class Baseline(ABC, Generic[Input, Output]):
         """List what `prepare` would download, apart from the models that its settings name."""
         return ()
 
-    def learner(self, train: Examples[Input, Output], runtime: Any, settings: Any) -> Learner | None:
+    def learner(self, train: Examples[Input, Gold], runtime: Any, settings: Any) -> Learner | None:
         """Give the learner that the loop drives, or None if there are no steps to take."""
         return None
 
-    def tune(self, train: Examples[Input, Output], runtime: Any) -> dict[str, Output] | None:
+    def tune(self, train: Examples[Input, Gold], runtime: Any) -> dict[str, Output] | None:
         """Choose settings, in place of steps. Answer each unit under the settings that the others chose."""
         return None
 
@@ -290,12 +337,12 @@ class Baseline(ABC, Generic[Input, Output]):
     def load(self, folder: Path) -> None: ...
 
 
-class Stateless(Baseline[Input, Output]):
+class Stateless(Baseline[Input, Output, Gold]):
     """A baseline with nothing to learn, and so nothing to keep. It needs only `predict`."""
 
     needs_training = learns_from_gold = uses_runtime = False
 
-    def prepare(self, train: Examples[Input, Output]) -> None:
+    def prepare(self, train: Examples[Input, Gold]) -> None:
         pass
 
     def save(self, folder: Path) -> None:

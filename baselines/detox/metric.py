@@ -26,6 +26,7 @@ class Chrf(SummedMetric[Comment, Rewrite]):
     """A row is a comment. It has sacreBLEU's counts, since that score is of a corpus and not a mean."""
 
     main = "chrf_multi"
+    scores_gold = True
     signature = "detox|chrf:russe2022+sacrebleu2"
 
     def statistics(self, examples: Comments, predictions: Mapping[str, Rewrite]) -> Rows:

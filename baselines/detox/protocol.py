@@ -4,9 +4,9 @@ import logging
 import shutil
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from baselines.core.digests import digest
 from baselines.core.errors import UserError, unknown
 from baselines.core.hub_models import HubModel
 from baselines.core.interfaces import Download, Rows, SummedMetric
+from baselines.core.settings import File, Model, as_list
 from baselines.detox.comments import Comment, Comments, Rewrite, texts_of
 from baselines.detox.metric import Chrf
 from baselines.detox.scorers import curves as mera_curves
@@ -30,15 +31,21 @@ Scores = NDArray[np.floating[Any]]
 log = logging.getLogger(__name__)
 
 
+class Scorer(TypedDict):
+    model: Model
+    revision: str | None
+
+
 class Protocol(SummedMetric[Comment, Rewrite]):
-    """A row is a comment. `sta`, `sim` and `fl` each name a `model` and its `revision`."""
+    """A row is a comment."""
 
     labels: Mapping[str, int | str | None]  # whose probability each judge gives; None gives a vector
-    variant = ""
+    variant, scores_gold = "", True
 
     def __init__(
-        self, name: str, metrics: Sequence[str] = METRICS, device: str = "auto", **models: Mapping[str, Any]
+        self, name: str, sta: Scorer, sim: Scorer, fl: Scorer, metrics: object = METRICS, device: str = "auto"
     ) -> None:
+        models, metrics = dict(zip(FACTORS, (sta, sim, fl), strict=True)), as_list(metrics)
         for metric in metrics:
             if metric.lower() not in (*METRICS, Chrf.main):
                 raise unknown("metric", metric, METRICS)
@@ -68,10 +75,10 @@ class Protocol(SummedMetric[Comment, Rewrite]):
         ]
         return [model for model in named if not model.is_folder]
 
-    def carry(self, folder: Path) -> dict[str, Any]:
+    def copy_models(self, folder: Path) -> dict[str, Any]:
         self.load()
         models = {
-            factor: judge.carry(folder, Path("scorers", factor)) for factor, judge in self._judges.items()
+            factor: judge.copy_to(folder, Path("scorers", factor)) for factor, judge in self._judges.items()
         }
         return dict.fromkeys(FACTORS) | models | {"metrics": self._metrics}
 
@@ -125,7 +132,7 @@ class Russe2022(Protocol):
 class Mera(Protocol):
     labels = {"sta": 0, "sim": "paraphrase", "fl": 1}  # noqa: RUF012
 
-    def __init__(self, calibration: str, curves: str | None = None, **settings: Any) -> None:
+    def __init__(self, calibration: str, curves: File = None, **settings: Any) -> None:
         super().__init__(**settings)
         if calibration not in CALIBRATIONS:
             raise unknown("protocol.calibration", calibration, CALIBRATIONS)
@@ -144,9 +151,9 @@ class Mera(Protocol):
     def downloads(self) -> list[Download]:
         return super().downloads() + ([mera_curves.SOURCE] if self._models and not self._path else [])
 
-    def carry(self, folder: Path) -> dict[str, Any]:
+    def copy_models(self, folder: Path) -> dict[str, Any]:
         shutil.copy(self._curves_file(), folder / "curves.pkl")
-        return super().carry(folder) | {"curves": "curves.pkl"}
+        return super().copy_models(folder) | {"curves": "curves.pkl"}
 
     def _curves_file(self) -> Path:
         return Path(self._path) if self._path else mera_curves.SOURCE.fetch("protocol.curves")

@@ -7,13 +7,14 @@ from baselines.core.errors import UserError
 from baselines.core.interfaces import Metric, Rows, StreamedTask
 from baselines.core.review import Mistake
 from baselines.detox import formats, submission
-from baselines.detox.comments import Comment, Comments, Rewrite, one_line
+from baselines.detox.comments import Comment, Comments, Rewrite, one_line, texts_of
 from baselines.detox.metric import Chrf
 from baselines.detox.review import review
 
 
 class DetoxTask(StreamedTask[Comment, Rewrite]):
     metric: Metric[Comment, Rewrite] = Chrf()  # a config's protocol takes its place
+    inputs_name = "comments"
     formats = ("txt", "mera")
     submission_help = "A text file with one rewrite on each line, in the order of the inputs."
 
@@ -28,6 +29,9 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
 
     def write_examples(self, path: Path, examples: Comments) -> None:
         formats.write_comments(path, examples)
+
+    def labels(self, gold: Rewrite) -> list[str]:
+        return ["reference"] * len(texts_of(gold))
 
     def format_for(self, output: Path) -> str:
         if formats.names_table(output):

@@ -138,11 +138,13 @@ class Loop:
         with torch.compiler.set_stance("force_eager") if self.settings.compile else nullcontext():
             predictions = self.runtime.predict(self.task, self.baseline, self.dev.inputs)
         evaluation = Evaluation(self.task, self.dev, predictions)
-        score = evaluation.scores[self.task.metric.main]
-        log.info("Step %d: dev %s %.4f", progress.step, self.task.metric.main, score)
-        improved = progress.best_score is None or score > progress.best_score
+        metric, best = self.task.metric, progress.best_score
+        name = metric.main if metric.main in evaluation.scores else metric.headline(evaluation.scores)
+        log.info("Step %d: dev %s %.4f", progress.step, name, score := evaluation.scores[name])
+        # Any number beats NaN, and NaN beats none.
+        improved = best is None or math.isnan(best) or metric.sign(name) * (score - best) > 0
         progress.evaluations_since_best = 0 if improved else progress.evaluations_since_best + 1
-        if improved or score == progress.best_score:  # a small dev set ties often: prefer more training
+        if improved or score == best:  # a small dev set ties often: prefer more training
             progress.best_score = score
             self._keep_model(progress, evaluation)
         return {f"dev/{name}": value for name, value in evaluation.scores.items()}

@@ -11,24 +11,12 @@ import transformers
 from huggingface_hub import hf_hub_download, is_offline_mode, try_to_load_from_cache
 from huggingface_hub.errors import EntryNotFoundError
 
-from baselines.core.errors import UserError, first_line, some
+from baselines.core.errors import NoModel, UserError, first_line, some
 from baselines.engine.sentence_pieces import mended
 
 # fp32 whatever the checkpoint holds, since autocast sets the precision of the arithmetic. And no kernels
 # from the Hub: on CUDA transformers would download code, which needs the network and is not recorded.
 LOADING = {"dtype": torch.float32, "use_kernels": False}
-
-
-class NoModel(UserError):
-    """A model could not be loaded. `reason` comes without the advice, which is for a baseline's model."""
-
-    def __init__(self, reason: str) -> None:
-        super().__init__(
-            f"{reason}\nA model is a folder written by `save_pretrained`, or a Hub id that this machine can "
-            "reach. Name another with baseline.model=, such as sentence-transformers/LaBSE or "
-            "FacebookAI/xlm-roberta-base."
-        )
-        self.reason = reason
 
 
 @contextmanager
@@ -67,9 +55,11 @@ def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
         except TypeError:  # T5's class cannot read the tokenizer.json of a BPE vocabulary
             if not has_file(str(name), revision, "tokenizer.json"):
                 raise
-            tokenizer = transformers.PreTrainedTokenizerFast.from_pretrained(name, revision=revision or "main")
+            tokenizer = transformers.PreTrainedTokenizerFast.from_pretrained(
+                name, revision=revision or "main"
+            )
     if not tokenizer.is_fast:
-        raise UserError(f"{name} has no fast tokenizer. Choose a model that has one with baseline.model=.")
+        raise NoModel(f"{name} has no fast tokenizer.")
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:  # transformers builds this from no files
         raise UserError(f"{name} has no tokenizer files. Save or copy them beside the model.")
     return mended(tokenizer)

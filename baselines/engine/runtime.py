@@ -14,6 +14,7 @@ from tqdm.auto import tqdm
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Input, Output, Task
 from baselines.core.launch import is_launched
+from baselines.core.settings import Role, declared
 from baselines.engine import hardware
 from baselines.engine.int8 import Int8Linear
 from baselines.engine.settings import FAST_PRECISIONS
@@ -98,7 +99,10 @@ class Runtime:
         try:
             own = baseline.predict(share, self) if share else {}
         except torch.OutOfMemoryError:
-            raise UserError(f"{self.device} ran out of memory. Lower baseline.predict_batch_size.") from None
+            sizes = [f"baseline.{key}" for key, s in declared(type(baseline)).items() if s.has(Role.BATCH)]
+            raise UserError(
+                f"{self.device} ran out of memory. Lower {[*sizes, 'the batch size'][0]}."
+            ) from None
         answers = {id: answer for part in self.gather(own) for id, answer in part.items()}
         return {record.id: answers[record.id] for record in inputs}
 

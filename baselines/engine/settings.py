@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import MISSING, dataclass, fields
+from typing import Annotated
 
-from baselines.core.errors import UserError, require_number, unknown
+from baselines.core.errors import UserError, unknown
+from baselines.core.settings import Count, Range, Role, Share
 
 SCHEDULES = ("linear", "constant")
 FAST_PRECISIONS = ("fast", "int8")  # for prediction alone
@@ -12,41 +14,29 @@ PRECISIONS = ("auto", "bf16", "tf32", "fp32", *FAST_PRECISIONS)
 
 @dataclass(frozen=True, kw_only=True)
 class TrainerSettings:
-    epochs: int
-    max_steps: int | None
-    batch_size: int
-    micro_batch_size: int | None
-    learning_rate: float
-    warmup_fraction: float
-    weight_decay: float
-    max_grad_norm: float | None
-    dev_fraction: float
-    eval_every_steps: int | None
-    patience: int | None
-    checkpoint_every_steps: int | None
+    epochs: Count
+    max_steps: Count | None
+    batch_size: Count
+    micro_batch_size: Annotated[Count | None, Role.FREE]
+    learning_rate: Annotated[float, Range(0)]
+    warmup_fraction: Share
+    weight_decay: Annotated[float, Range(0)]
+    max_grad_norm: Annotated[float | None, Range(0)]
+    dev_fraction: Annotated[float, Range(0, 0.9)]
+    eval_every_steps: Count | None
+    patience: Count | None
+    checkpoint_every_steps: Annotated[Count | None, Role.FREE]
     schedule: str = "linear"
-    compile: bool = False
+    compile: Annotated[bool, Role.FREE] = False
     quick_dropout: bool = True
-    gradient_checkpointing: bool = False
-    lora_rank: int | None = None
-    lora_alpha: float | None = None
-    layer_decay: float = 1
+    gradient_checkpointing: Annotated[bool, Role.FREE] = False
+    lora_rank: Count | None = None
+    lora_alpha: Annotated[float | None, Range(0.01)] = None
+    layer_decay: Annotated[float, Range(0.01, 1)] = 1
 
     def __post_init__(self) -> None:
-        optional = ["max_steps", "micro_batch_size", "eval_every_steps", "patience", "checkpoint_every_steps"]
-        optional += ["lora_rank"]
-        for key in ["epochs", "batch_size", *(key for key in optional if getattr(self, key) is not None)]:
-            require_number(f"trainer.{key}", getattr(self, key), 1, whole=True)
-        for key in ("learning_rate", "weight_decay"):
-            require_number(f"trainer.{key}", getattr(self, key), 0)
-        require_number("trainer.max_grad_norm", self.max_grad_norm or 0, 0)
-        require_number("trainer.warmup_fraction", self.warmup_fraction, 0, 1)
-        require_number("trainer.dev_fraction", self.dev_fraction, 0, 0.9)
-        require_number("trainer.layer_decay", self.layer_decay, 0.01, 1)
-        if self.lora_alpha is not None:
-            require_number("trainer.lora_alpha", self.lora_alpha, 0.01)
-            if not self.lora_rank:
-                raise UserError("trainer.lora_alpha needs LoRA. Turn that on with trainer.lora_rank=8.")
+        if self.lora_alpha and not self.lora_rank:
+            raise UserError("trainer.lora_alpha needs LoRA. Turn that on with trainer.lora_rank=8.")
         if self.schedule not in SCHEDULES:
             raise unknown("trainer.schedule", self.schedule, SCHEDULES)
 

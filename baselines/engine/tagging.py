@@ -53,8 +53,8 @@ class WordTagger:
         room = feeding.max_length(self._model, self._tokenizer) - len(self._opening + self._closing)
         if window + 2 * context > room:
             raise UserError(
-                f"baseline.window + 2 * baseline.context is {window + 2 * context} subwords, "
-                f"but {name} reads at most {room}. Lower one of them."
+                f"The window with its context is {window} + 2 * {context} subwords, but {name} reads at most "
+                f"{room}. Lower one of those two settings."
             )
 
     @property
@@ -195,7 +195,7 @@ def _freeze_bottom(encoder: Any, count: int) -> None:
     """Train only the layers above the lowest `count`, so that the backward pass stops there."""
     layers = pretrained.layer_stack(encoder)
     if count > len(layers):
-        raise UserError(f"baseline.freeze_layers is {count}, but the encoder has {len(layers)} to freeze.")
+        raise UserError(f"Cannot freeze {count} layers: the encoder has {len(layers)} to freeze.")
     encoder.requires_grad_(False)
     layers[count:].requires_grad_(True)
 

@@ -51,7 +51,7 @@ class Article(NamedTuple):
 
 
 def read_nerel(annotation_file: Path) -> Article:
-    """A span keeps its first link. A broken span is taken whole, from its first piece to its last."""
+    """A span keeps its first link. A discontinuous span runs from its first character to its last."""
     text = read_text(annotation_file.with_suffix(".txt"))
     spans, surfaces, labels, pairs, malformed = {}, {}, [], [], []
     gold: Links = {}

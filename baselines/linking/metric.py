@@ -25,6 +25,7 @@ class Accuracy(SummedMetric[Document, Links]):
     """A row is a document. A key that is absent counts as 0."""
 
     main = "accuracy"
+    scores_gold = True
     signature = "linking|nlpcc2014-micro-accuracy"
 
     def statistics(self, examples: Examples[Document, Links], predictions: Mapping[str, Links]) -> Rows:

@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from baselines.linking.alias_counts import AliasCounts
 from baselines.linking.keys import key, keys
 from baselines.linking.names import Names
 from baselines.linking.records import NIL, Document
 from baselines.linking.search import Hits
-from baselines.linking.sightings import Sightings
 
 MAX_EXACT = 200  # a name shared by more entries than this says nothing of which is meant
-SIGHTED_KEYS = 40
+ALIAS_KEYS = 40
 
 
 @dataclass(slots=True)
@@ -24,8 +24,8 @@ class Evidence:
     name_cosine: float = 0.0
     dense_cosine: float = 0.0
     times: int = 0  # training documents that link this very key to it
-    sighted_key: str = ""  # the nearest of its training mentions
-    sighted_cosine: float = 0.0
+    alias_key: str = ""  # the nearest of its training mentions
+    alias_cosine: float = 0.0
     votes: float = 0.0  # from all of those that are near
 
 
@@ -36,7 +36,7 @@ DenseSearch = Callable[[Sequence[str]], list[Hits]]
 @dataclass(frozen=True)
 class Retriever:
     names: Names
-    sightings: Sightings
+    alias_counts: AliasCounts
     count: int  # candidates from each source, besides the exact ones
     dense: DenseSearch | None = None
 
@@ -45,7 +45,7 @@ class Retriever:
         distinct = list(dict.fromkeys(key(d.name(mention)) for d in documents for mention in d.mentions))
         searches = (
             self.names.ngrams.search(distinct, 2 * self.count),  # an entry has several keys
-            self.sightings.ngrams.search(distinct, SIGHTED_KEYS),
+            self.alias_counts.ngrams.search(distinct, ALIAS_KEYS),
             self.dense(distinct) if self.dense else [[] for _ in distinct],
         )
         hits = dict(zip(distinct, zip(*searches, strict=True), strict=True))
@@ -55,13 +55,13 @@ class Retriever:
             yield [self._gather(own, *hits[own[0]], hidden) for own in forms]
 
     def _gather(
-        self, forms: list[str], by_name: Hits, by_sighting: Hits, by_meaning: Hits, hidden: str
+        self, forms: list[str], by_name: Hits, by_alias: Hits, by_meaning: Hits, hidden: str
     ) -> Found:
         named = self._named(by_name)
         for form in reversed(forms):
             owners = [self.names.entries[number].id for number in self.names.owners.get(form, ())]
             if len(owners) > MAX_EXACT:
-                owners.sort(key=lambda entity: -self.sightings.documents(entity, hidden))
+                owners.sort(key=lambda entity: -self.alias_counts.documents(entity, hidden))
             named = dict.fromkeys(owners[:MAX_EXACT], (form, 1.0)) | {
                 e: v for e, v in named.items() if e not in owners
             }
@@ -71,10 +71,10 @@ class Retriever:
         meant = self._named(by_meaning)
         for entity, (_, cosine) in meant.items():
             found[entity].dense_cosine = cosine
-        sighted = self._add_sightings(found, forms[0], by_sighting, hidden)
+        aliased = self._add_aliases(found, forms[0], by_alias, hidden)
 
         sure = (entity for entity, evidence in found.items() if evidence.exact or evidence.times)
-        nearest = (entity for source in (named, sighted, meant) for entity in islice(source, self.count))
+        nearest = (entity for source in (named, aliased, meant) for entity in islice(source, self.count))
         return {entity: found[entity] for entity in [NIL, *sure, *nearest]}
 
     def _named(self, hits: Hits) -> dict[str, tuple[str, float]]:
@@ -85,18 +85,18 @@ class Retriever:
                 named.setdefault(self.names.entries[number].id, (name_key, cosine))
         return named
 
-    def _add_sightings(self, found: Found, own_key: str, hits: Hits, hidden: str) -> dict[str, None]:
+    def _add_aliases(self, found: Found, own_key: str, hits: Hits, hidden: str) -> dict[str, None]:
         """Give the entities in the order of their nearest training mentions."""
-        near = {own_key: 1.0} | {self.sightings.keys[row]: cosine for row, cosine in hits}
+        near = {own_key: 1.0} | {self.alias_counts.keys[row]: cosine for row, cosine in hits}
         order: dict[str, None] = {}
-        for sighted_key, cosine in near.items():
-            counts = self.sightings.entities(sighted_key, hidden)
+        for alias_key, cosine in near.items():
+            counts = self.alias_counts.entities(alias_key, hidden)
             total = sum(counts.values())
             for entity, count in counts.items():
                 evidence = found[entity]
                 evidence.votes += cosine**4 * count / total
                 if entity not in order:
                     order[entity] = None
-                    evidence.sighted_key, evidence.sighted_cosine = sighted_key, cosine
-                    evidence.times = count if sighted_key == own_key else 0
+                    evidence.alias_key, evidence.alias_cosine = alias_key, cosine
+                    evidence.times = count if alias_key == own_key else 0
         return order

@@ -16,6 +16,7 @@ from baselines.linking.review import review
 class LinkingTask(StreamedTask[Document, Links]):
     metric = Accuracy()
     formats = ("tsv", "jsonl")
+    inputs_name = "documents"
     needs_base, takes_zip = True, False
     submission_help = (
         "A tab-separated table, one row a mention: `id` (from 1), `system-id`, `doc-id`, `name-id` (the "
@@ -34,6 +35,9 @@ class LinkingTask(StreamedTask[Document, Links]):
 
     def write_examples(self, path: Path, examples: Examples[Document, Links]) -> None:
         documents.write_links(path, ((d, examples.gold.get(d.id, {})) for d in examples.inputs))
+
+    def labels(self, gold: Links) -> list[str]:
+        return [NIL if link.entity == NIL else "linked" for link in gold.values()]
 
     def read_base(self, path: Path) -> Base:
         return read_base(path)

@@ -16,6 +16,7 @@ class TokenF1(SummedMetric[Document, Spans]):
     """A row is a document. Its keys are like `per/gold_tokens`; a key that is absent counts as 0."""
 
     main = "f1"
+    scores_gold = True
     signature = f"ner|naeval-token-f1|razdel:{version('razdel')}"
 
     def statistics(self, examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Rows:

@@ -15,6 +15,7 @@ from baselines.ner.spans import Document, Spans
 
 class NerTask(StreamedTask[Document, Spans]):
     metric = TokenF1()
+    inputs_name = "documents"
     formats = ("jsonl", "factru")
     folder_formats = ("factru",)
     submission_help = (
@@ -30,6 +31,9 @@ class NerTask(StreamedTask[Document, Spans]):
 
     def write_examples(self, path: Path, examples: Examples[Document, Spans]) -> None:
         formats.write_documents(path, ((d, examples.gold.get(d.id)) for d in examples.inputs))
+
+    def labels(self, gold: Spans) -> list[str]:
+        return [span.type for span in gold]
 
     def format_for(self, output: Path) -> str:
         if plain_name(output).suffix.lower() in (".conll", ".parquet", ".ann", ".csv", ".tsv"):

@@ -2,37 +2,39 @@
 
 Each function takes the command's overrides as strings, as keywords, or both:
 
-    run = train("trainer.epochs=1", task="ner", dataset="sample", trainer={"batch_size": 4})
+    run = train("trainer.epochs=1", task="TASK", dataset="sample", trainer={"batch_size": 4})
 """
 
+from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from baselines.config import catalog
 from baselines.core.errors import Interrupted, UserError
-from baselines.workflows.bundle import bundle
-from baselines.workflows.compare import compare
-from baselines.workflows.export import export
 from baselines.workflows.fetch import fetch
+from baselines.workflows.inference import ask_run
 from baselines.workflows.prediction import predict
-from baselines.workflows.report import report
-from baselines.workflows.reproduce import reproduce
 from baselines.workflows.scoring import evaluate
-from baselines.workflows.senses import senses
 from baselines.workflows.submissions import pack, validate
 from baselines.workflows.training import train
 from baselines.workflows.trim import trim
 
-__all__ = [
-    "Interrupted",
-    "UserError",
-    "bundle",
-    "compare",
-    "evaluate",
-    "export",
-    "fetch",
-    "pack",
-    "predict",
-    "report",
-    "reproduce",
-    "senses",
-    "train",
-    "trim",
-    "validate",
-]
+if TYPE_CHECKING:
+    from baselines.publishing.bundle import bundle
+    from baselines.publishing.compare import compare
+    from baselines.publishing.export import export
+    from baselines.publishing.report import report
+    from baselines.publishing.reproduce import reproduce
+
+__all__ = ["Interrupted", "UserError", "evaluate", "fetch", "pack", "predict", "train", "trim", "validate"]
+__all__ += ["bundle", "compare", "export", "report", "reproduce"]
+__all__ += catalog.verb_owners(catalog.specs(installed=False))
+
+
+def __getattr__(name: str) -> Any:
+    """Find the tasks' own verbs, and the organisers'. Those import this package, so they come late."""
+    if not name.startswith("_") and name in catalog.verb_owners(catalog.specs()):
+        return partial(ask_run, name)
+    if name in __all__:
+        return getattr(import_module(f"baselines.publishing.{name}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

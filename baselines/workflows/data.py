@@ -1,20 +1,16 @@
-"""Finding the examples that a config names."""
+"""Finding the examples that a command names."""
 
-import logging
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from baselines.core.errors import UserError, some, unknown
-from baselines.core.interfaces import Dataset, Examples, Task
-from baselines.core.run import Run
-from baselines.workflows.config import Config, as_list, build, stored_config
+from baselines.core.errors import UserError, unknown
+from baselines.core.interfaces import Examples, Resource, Task
+from baselines.workflows.command import Command
 
 AnyTask = Task[Any, Any]
 AnyExamples = Examples[Any, Any]
-
-log = logging.getLogger(__name__)
 
 
 class Part(NamedTuple):
@@ -25,24 +21,14 @@ class Part(NamedTuple):
     whole: AnyExamples | None = None  # the examples with the part that was held out of them
 
 
-def build_task(config: Config) -> AnyTask:
-    """Build the task, with the metric of its protocol if it has a choice of them."""
-    task: AnyTask = build(config["task"])
-    if "protocol" in config:
-        metrics = {"metrics": names} if (names := as_list(config["metrics"])) else {}
-        task.metric = build(config["protocol"] | metrics | {"device": config["device"]})
-    return task
-
-
-def read_split(config: Config, split: str | None) -> Part:
-    if not config["dataset"]:
-        own = "input" if "input" in config else "gold"
+def read_split(command: Command, split: str | None) -> Part:
+    if not (dataset := command.dataset):
+        own = "input" if "input" in command.config else "gold"
         raise UserError(f"The run was trained on files, which have no splits. Name dataset= or {own}=.")
-    dataset: Dataset[Any, Any] = build(config["dataset"])
     split = split or dataset.default_split
     if split not in dataset.splits:
         raise unknown(f"split of {dataset.name}", split, dataset.splits)
-    examples = build(config["task"]).from_dataset(dataset.read(split))
+    examples = command.task.from_dataset(dataset.read(split))
     variant = f"-{examples.variant.replace(':', '-')}" if examples.variant else ""
     return Part(f"{dataset.name}-{split}{variant}", examples, split)
 
@@ -54,15 +40,16 @@ def read_labelled(task: AnyTask, path: str) -> Part:
     return Part(name, examples, file=path)
 
 
-def read_gold(config: Config, task: AnyTask) -> Part:
-    return read_labelled(task, config["gold"]) if config["gold"] else read_split(config, config["split"])
+def read_gold(command: Command) -> Part:
+    file = command.config["gold"]
+    return read_labelled(command.task, file) if file else read_split(command, command.config["split"])
 
 
-def read_inputs(config: Config, task: AnyTask) -> AnyExamples:
-    if not config["input"]:
-        return read_split(config, config["split"]).examples
-    examples = task.read_inputs(Path(config["input"]))
-    require_records(examples.inputs, config["input"])
+def read_inputs(command: Command) -> AnyExamples:
+    if not (file := command.config["input"]):
+        return read_split(command, command.config["split"]).examples
+    examples = command.task.read_inputs(Path(file))
+    require_records(examples.inputs, file)
     return examples
 
 
@@ -71,19 +58,21 @@ def require_records(records: Sequence[object], path: str) -> None:
         raise UserError(f"{path} has no records. Check that it is the right file or folder.")
 
 
-def read_training_data(config: Config, task: AnyTask) -> tuple[Part, Part | None]:
+def read_training_data(command: Command) -> tuple[Part, Part | None]:
     """Give the examples to learn from, and those that choose the best model."""
-    dev_split = None
-    if config["train_file"]:
-        train = read_labelled(task, config["train_file"])
-    else:
-        dataset: Dataset[Any, Any] = build(config["dataset"])
-        train, dev_split = read_split(config, dataset.train_split), dataset.dev_split
+    config, task, dataset = command.config, command.task, command.dataset
+    if not (dataset or config["train_file"]):
+        raise UserError("There is no data to train on. Name train_file= or dataset=.")
+    train = read_split(command, dataset.train_split) if dataset else read_labelled(task, config["train_file"])
     if config["dev_file"]:
         return train, read_labelled(task, config["dev_file"])
-    if dev_split:
-        return train, read_split(config, dev_split)
-    return _hold_out(task, train, config["trainer"]["dev_fraction"])
+    if dataset and dataset.dev_split:
+        return train, read_split(command, dataset.dev_split)
+    rest, dev = set_aside(task, train.examples, config["trainer"]["dev_fraction"])
+    if not any(gold or gold == 0 for gold in dev.gold.values()):  # too little data to spare a labelled part
+        return train, None
+    held_out = Part(f"{train.name}-heldout", dev, train.split)
+    return train._replace(examples=rest, whole=train.examples), held_out
 
 
 def set_aside(task: AnyTask, examples: AnyExamples, fraction: float) -> list[AnyExamples]:
@@ -96,43 +85,9 @@ def set_aside(task: AnyTask, examples: AnyExamples, fraction: float) -> list[Any
     ]
 
 
-def _hold_out(task: AnyTask, train: Part, fraction: float) -> tuple[Part, Part | None]:
-    rest, dev = set_aside(task, train.examples, fraction)
-    if not any(dev.gold.values()):  # too little data to spare a part that can be scored
-        return train, None
-    return train._replace(examples=rest, whole=train.examples), Part(
-        f"{train.name}-heldout", dev, train.split
-    )
-
-
-def describe(part: Part, config: Config) -> dict[str, str | None]:
-    """Say what a run learns from, in a form that outlives its paths."""
-    dataset = build(config["dataset"]) if part.split else None
-    return {
-        "dataset": dataset and dataset.name,
-        "split": part.split,
-        "licence": dataset and dataset.licence,
-        "digest": (part.whole or part.examples).unordered_digest(),
-    }
-
-
-def read_base(config: Config, task: AnyTask, run: Run | None) -> Any:
-    """Give the base that kb= names, or else the data set's. A run has that of its own data set already."""
-    if config.get("kb"):
-        return task.read_base(Path(config["kb"]))
-    if config["dataset"] and not (run and stored_config(run)["dataset"] == config["dataset"]):
-        return build(config["dataset"]).base()
-    return None
-
-
-def check_gold(task: AnyTask, base: Any, part: Part) -> None:
-    """Refuse a user's file whose answers the base lacks. A named data set is not the user's to mend."""
-    if base is None or not (outside := task.gold_outside(base, part.examples)):
-        return
-    ids = dict.fromkeys(id for _, id in outside)
-    found = f"{outside[0][0]}: the base lacks the gold id {outside[0][1]!r}."
-    if len(outside) > 1:
-        found += f" It lacks {len(outside)} answers in all: {some(ids)}."
-    if part.split is None:
-        raise UserError(f"{found} Name the right base with kb=, add the entry, or write NIL.")
-    log.warning("%s No system can give them.", found)
+def give_resources(command: Command, resources: Iterable[tuple[Resource, Any]], *parts: Part | None) -> None:
+    """Hand the baseline its resources, and check the gold of these parts against those that it then has."""
+    for resource, value in resources:
+        held = resource.give(command.baseline, value)
+        for part in filter(None, parts) if held is not None else ():
+            resource.check_gold(held, part.examples, is_users=part.split is None)

@@ -1,15 +1,18 @@
 """Checking `output=` before the work is done."""
 
+import os
+from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+from baselines.config.config import Config, absolute
+from baselines.config.nodes import leaves, stored_config
 from baselines.core.errors import UserError, unknown
 from baselines.core.run import Run
+from baselines.core.settings import Role, Setting
 from baselines.core.writing import require_writable
-from baselines.workflows.config import Config, leaves, stored_config
 from baselines.workflows.data import AnyTask
-from baselines.workflows.overrides import READ_PATHS
 
-DATA_FOLDERS = ("dataset.path", "input", "gold", "train_file", "dev_file", "predictions")
 RUN_PARTS = ("run.json", "config.yaml", "metrics.jsonl", "model", "checkpoints")
 
 
@@ -19,7 +22,8 @@ def choose_format(task: AnyTask, name: str) -> str:
     return name
 
 
-def check_output(config: Config, *, is_folder: bool = False) -> None:
+def check_output(config: Config, *, is_folder: bool = False, also: Iterable[tuple[str, Any]] = ()) -> None:
+    """`also` has more settings that name what the command reads."""
     if not config["output"]:
         if is_folder:
             raise UserError(f"format={config['format']} writes a folder. Name it with output=.")
@@ -30,23 +34,23 @@ def check_output(config: Config, *, is_folder: bool = False) -> None:
         found, wanted = ("file", "folder") if is_folder else ("folder", "file")
         raise UserError(f"output={output} is a {found}. Name a {wanted}.")
     if output.is_file():
-        _require_replaceable(output.resolve(), config)
+        _require_replaceable(output.resolve(), config, [*leaves(config), *also])
 
 
-def _require_replaceable(output: Path, config: Config) -> None:
-    """Protect any run, what the command reads, and what its run was made of."""
+def _require_replaceable(output: Path, config: Config, settings: list[tuple[str, Any]]) -> None:
+    """Protect any run, and any file that a setting of the command or of its run names, declared or not."""
     for folder in (folder for folder in output.parents if (folder / "run.json").is_file()):
         if output.relative_to(folder).parts[0] in RUN_PARTS:
             raise UserError(f"output= would overwrite {output}, a part of a run. Name another file.")
-    settings, files = list(leaves(config)), []
-    if config.get("run"):
-        run = Run.open(config["run"])
-        settings += leaves(stored_config(run))
-        files = list(run.model.rglob("*"))  # an export has them at its top
-    read = [(key, Path(value)) for key, value in settings if key in READ_PATHS and value]
-    for path in (*files, *(path for _, path in read)):
-        if output == path.resolve():
-            raise UserError(f"output= would overwrite {path}. Name another file.")
-    for key, path in read:
-        if key in DATA_FOLDERS and output.is_relative_to(path.resolve()):
-            raise UserError(f"output= would overwrite a file in {key}={path}. Name another file.")
+    for run in [Run.open(folder) for key, folder in settings if key == "run" and folder]:
+        settings += [*leaves(stored_config(run)), *(("run", file) for file in run.model.rglob("*"))]
+    for key, value in settings:
+        role = config.declared.get(key, Setting())
+        for item in value if isinstance(value, list) else [value]:
+            if isinstance(item, str | Path) and os.path.exists(absolute(item)) and key != "output":
+                path = Path(absolute(item)).resolve()
+                if output == path:
+                    raise UserError(f"output= would overwrite {path}. Name another file.")
+                # A run's folder is no data, and may well hold the user's own outputs.
+                if role.has(Role.READ) and output.is_relative_to(path) and not (path / "run.json").exists():
+                    raise UserError(f"output= would overwrite a file in {key}={path}. Name another file.")

@@ -4,83 +4,99 @@ import logging
 import pickle
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from tqdm.auto import tqdm
 
-from baselines.core.errors import require_number
+from baselines.config.overrides import Argument
 from baselines.core.interfaces import Examples, StreamedTask
 from baselines.core.launch import is_main_process
 from baselines.core.writing import needing_room
-from baselines.workflows.composition import configure
-from baselines.workflows.config import Config, build
-from baselines.workflows.data import AnyExamples, AnyTask, read_inputs, require_records
-from baselines.workflows.inference import Predictor, predictor
+from baselines.workflows.command import Command
+from baselines.workflows.data import AnyExamples, read_inputs, require_records
+from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output, choose_format
-
-OnAnswer = Callable[[AnyTask, Any, Any], object]  # takes the task, an input and its answer
 
 log = logging.getLogger(__name__)
 
 
-def predict(*overrides: str, **keywords: object) -> dict[str, Any]:
-    """Give a prediction for each input, by id. With `output`, also write them in the task's format."""
-    predictions: dict[str, Any] = {}
-    config = configure("predict", overrides, keywords)
-    predict_with(config, lambda _, record, answer: predictions.setdefault(record.id, answer))
-    return predictions
+def predict(
+    *overrides: Argument, show: Callable[[str], object] | None = None, **keywords: object
+) -> dict[str, Any]:
+    """Give a prediction for each input, by id. With `output`, also write them in the task's format.
 
+    With `show`, none is kept, so memory stays flat. If there is no `output`, `show` gets each one in words.
+    """
+    command, kept = Command("predict", overrides, keywords), {}
+    task, output = command.task, command.config["output"]
+    format = choose_format(task, command.config["format"] or task.format_for(Path(output or "")))
+    check_output(command.config, is_folder=format in task.folder_formats)
 
-def predict_with(config: Config, on_answer: OnAnswer) -> None:
-    task = build(config["task"])
-    format = choose_format(task, config["format"] or task.format_for(Path(config["output"] or "")))
-    check_output(config, is_folder=format in task.folder_formats)
-    with _pieces(config, task) as (total, pieces):
-        first = next(pieces)
-        answer = predictor(config, task, first.inputs)
-        answers = _answers(chain([first], pieces), answer, task, on_answer)
-        if not (config["output"] and is_main_process()):
-            deque(answers, maxlen=0)
-            return
+    def answers(pieces: Iterable[Sequence[Any]]) -> Iterator[tuple[Any, Any]]:
+        for piece in pieces:
+            predictions = answer(piece)
+            for record in piece:
+                if not show:
+                    kept[record.id] = predictions[record.id]
+                elif is_main_process() and not output:
+                    show(task.show(record, predictions[record.id]))
+                yield record, predictions[record.id]
+
+    with _inputs(command) as (examples, pieces):
+        answer = predictor(command, examples.inputs)
+        if not (output and is_main_process()):
+            deque(answers(pieces), maxlen=0)
+            return kept
         if isinstance(task, StreamedTask):
-            shown = tqdm(answers, "inputs", total, delay=5) if total > len(first.inputs) else answers
-            task.write_stream(Path(config["output"]), shown, format)
+            task.write_stream(Path(output), answers(pieces), format)
         else:
-            task.write_predictions(Path(config["output"]), first, {r.id: a for r, a in answers}, format)
-    log.info("Wrote %s", config["output"])
-
-
-def _answers(
-    pieces: Iterable[AnyExamples], answer: Predictor, task: AnyTask, on_answer: OnAnswer
-) -> Iterator[tuple[Any, Any]]:
-    for piece in pieces:
-        predictions = answer(piece.inputs)
-        for record in piece.inputs:
-            on_answer(task, record, predictions[record.id])
-            yield record, predictions[record.id]
+            task.write_predictions(Path(output), examples, {r.id: a for r, a in answers(pieces)}, format)
+    log.info("Wrote %s", output)
+    return kept
 
 
 @contextmanager
-def _pieces(config: Config, task: AnyTask) -> Iterator[tuple[int, Iterator[AnyExamples]]]:
-    """Yield the number of inputs, and the inputs in pieces.
-
-    They wait in a temporary file, so that a bad last line is refused before any work is done.
-    """
-    size = config["piece_size"]
-    require_number("piece_size", 1 if size is None else size, 1, whole=True)
-    if not (size and config["input"] and isinstance(task, StreamedTask)):
-        examples = read_inputs(config, task)
-        yield len(examples.inputs), iter([examples])
+def _inputs(command: Command) -> Iterator[tuple[AnyExamples, Iterable[Sequence[Any]]]]:
+    """Yield all the inputs, and the pieces to answer them in. A bad last line is refused before any work."""
+    size, path, task = command.config["piece_size"], command.config["input"], command.task
+    if not (size and path and isinstance(task, StreamedTask)):
+        examples = read_inputs(command)
+        yield examples, [examples.inputs]
         return
-    records, sizes = iter(task.stream_inputs(Path(config["input"]))), []
-    with needing_room(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as waiting:
+    with needing_room(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as file:
+        inputs = SpooledInputs(iter(task.stream_inputs(Path(path))), size, file)
+        require_records(inputs, path)
+        is_quiet = inputs.pieces == 1 or not (command.config["output"] and is_main_process())
+        yield (
+            Examples(inputs),
+            map(inputs.piece, tqdm(range(inputs.pieces), "pieces", delay=5, disable=is_quiet)),
+        )
+
+
+class SpooledInputs(Sequence[Any]):
+    """All the inputs of a file. They wait on the disk, and only one piece is in memory at a time."""
+
+    def __init__(self, records: Iterator[Any], size: int, file: IO[bytes]) -> None:
+        self._file, self._size, self._starts, self._length = file, size, [], 0
         while piece := list(islice(records, size)):
-            pickle.dump(piece, waiting)
-            sizes.append(len(piece))
-        require_records(sizes, config["input"])
-        waiting.seek(0)
-        yield sum(sizes), (Examples(pickle.load(waiting)) for _ in sizes)
+            self._starts.append(file.tell())
+            pickle.dump(piece, file)
+            self._length += len(piece)
+        self.pieces, self.piece = len(self._starts), lru_cache(1)(self._read)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(number := range(self._length)[index], range):
+            return [self[n] for n in number]
+        return self.piece(number // self._size)[number % self._size]
+
+    def _read(self, number: int) -> Any:
+        self._file.seek(self._starts[number])
+        return pickle.load(self._file)

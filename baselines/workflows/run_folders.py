@@ -8,20 +8,15 @@ from typing import Any
 
 import filelock
 
+from baselines.config.config import Config
+from baselines.config.encodings import is_encoding
+from baselines.config.nodes import leaves, to_yaml
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline
 from baselines.core.run import LOCK, Run
+from baselines.core.settings import Role
 from baselines.core.writing import DRAFT_PREFIX, needing_room, require_writable, write_text
-from baselines.workflows.config import Config, leaves, stored_config, to_yaml
-from baselines.workflows.encodings import is_encoding
 
-# What may differ on resuming. Data may move, since its hash is checked.
-FREE_ON_RESUME = (
-    *("resume", "run_dir", "device", "precision", "tracker", "train_file", "dev_file", "dataset.path"),
-    *("trainer.micro_batch_size", "trainer.checkpoint_every_steps", "trainer.compile"),
-    "trainer.gradient_checkpointing",
-    *("baseline.predict_batch_size", "baseline.corpus", "baseline.kernel", "baseline.url", "trust_run"),
-)
 FIRST_FILES = {LOCK, "config.yaml", "model"}  # all that a job has written until run.json makes it a run
 
 
@@ -72,11 +67,12 @@ def open_to_resume(config: Config) -> Run:
     run = Run.open(config["resume"])
     if run.exported:
         raise UserError("An export is finished, and cannot be resumed. Fine-tune it with init_from=.")
-    stored, wanted = dict(leaves(stored_config(run))), dict(leaves(config))
+    stored, wanted = dict(leaves(config.stored or {})), dict(leaves(config))
+    free = config.having(Role.FREE)
     if wanted["run_dir"] not in (stored["run_dir"], config["resume"]):
         raise UserError("A run resumes in its own folder. Leave run_dir= out.")
     for key, value in stored.items():
-        if key not in FREE_ON_RESUME and not is_encoding(key) and wanted.get(key) != value:
+        if key not in free and not is_encoding(key) and wanted.get(key) != value:
             raise UserError(
                 f"The run has {key}={value}, and resuming cannot change that. To go on with other settings, "
                 f"{'' if run.finished else 'finish the run and '}fine-tune it with init_from={run.folder}"

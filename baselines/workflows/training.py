@@ -6,40 +6,29 @@ import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
 
-from baselines.core.errors import Interrupted, UserError, require_number, unknown
-from baselines.core.interfaces import Baseline
+from baselines.config.nodes import Node, build
+from baselines.config.overrides import Argument
+from baselines.core.errors import Interrupted, UserError, unknown
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
 from baselines.core.writing import NoRoom
 from baselines.engine.settings import FAST_PRECISIONS, TrainerSettings
 from baselines.engine.signals import StopRequest
 from baselines.workflows import provenance, run_folders
-from baselines.workflows.composition import configure
-from baselines.workflows.config import Config, build
-from baselines.workflows.data import (
-    AnyTask,
-    Part,
-    build_task,
-    check_gold,
-    describe,
-    read_base,
-    read_training_data,
-)
-from baselines.workflows.overrides import from_keywords
+from baselines.workflows.command import Command
+from baselines.workflows.data import Part, give_resources, read_training_data
 
 log = logging.getLogger(__name__)
 
 TRACKERS = ("none", "wandb")
 
 
-def train(*overrides: str, **keywords: object) -> Path:
+def train(*overrides: Argument, **keywords: object) -> Path:
     """Train a baseline, and give its run folder."""
-    typed = [*overrides, *from_keywords(keywords)]
-    config = configure("train", typed, {})
+    command = Command("train", overrides, keywords)
     with ExitStack() as locks:
-        resumed = run_folders.open_to_resume(config) if config["resume"] else None
+        resumed = run_folders.open_to_resume(command.config) if command.config["resume"] else None
         if resumed and not resumed.finished and is_main_process():
             locks.enter_context(run_folders.locked(resumed.folder))
             resumed = Run.open(resumed.folder)  # as the job that held the lock has left it
@@ -47,32 +36,34 @@ def train(*overrides: str, **keywords: object) -> Path:
             log.info("%s is finished already.", resumed.folder)
             run_folders.remove_drafts(resumed)
             return resumed.folder
-        return _train(config, typed, resumed, locks)
+        return _train(command, resumed, locks)
 
 
-def _train(config: Config, typed: list[str], resumed: Run | None, locks: ExitStack) -> Path:
+def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
+    config, task = command.config, command.task
     started, settings = time.monotonic(), _check_settings(config)
     if config["run_dir"] and not resumed:
         run_folders.require_free(Path(config["run_dir"]))
-    parent = Run.open(config["init_from"]) if config["init_from"] and not resumed else None
-    if parent:
+    if parent := command.run:
         parent.require_finished()
-    task = build_task(config)
-    train, dev = read_training_data(config, task)
-    base = None if resumed else read_base(config, task, parent)
+    train, dev = read_training_data(command)
+    resources = [] if resumed else command.read_resources()
     data = {"train": train.examples.digest(), "dev": dev.examples.digest() if dev else None}
     if resumed and data != resumed.record["data"]:
         raise UserError(f"The data has changed since {resumed.folder} began. Restore it, or train anew.")
-    if dev is None and settings.dev_fraction:
+    log.info("Training data, %s: %s.", train.file or train.name, task.summary(train.examples))
+    if dev:
+        log.info("Dev data, %s: %s.", dev.file or dev.name, task.summary(dev.examples))
+        task.metric.load()
+        if task.metric.scores_gold:  # gold that cannot be scored should fail now, not after an epoch
+            task.metric.statistics(dev.examples, dev.examples.gold)
+    elif settings.dev_fraction:
         log.info("There is too little data to hold any out, so the last model is kept.")
-    elif dev:  # gold that cannot be scored should fail now, not after an epoch
-        task.metric.statistics(dev.examples, dev.examples.gold)
 
     # Imported this late so that a mistake above is reported without waiting for torch.
     from baselines.engine.loop import Loop
-    from baselines.engine.runtime import Runtime
 
-    runtime, baseline = Runtime(config["device"], config["precision"]), build(config["baseline"])
+    runtime, baseline = command.runtime, command.baseline
     if baseline.trains_alone and runtime.processes > 1:
         raise UserError(
             "This baseline trains in one process, on threads or a GPU. Start it without torchrun."
@@ -81,15 +72,20 @@ def _train(config: Config, typed: list[str], resumed: Run | None, locks: ExitSta
     if source := resumed or parent:
         baseline.load(source.model)
     if not resumed:
-        _prepare(baseline, task, train, dev, base, is_loaded=parent is not None)
-    learned_from = list(parent.record.get("learned_from", [])) if parent else []
-    if baseline.learns_from_gold:
-        learned_from.append(describe(train, config))
+        if baseline.learns_from_gold and not train.examples.gold:
+            raise UserError(
+                f"{train.file or train.name} has no labels to learn from. Add them, "
+                "or `predict` with a baseline that needs no training."
+            )
+        give_resources(command, resources, train, dev)
+        if parent and dev:
+            baseline.forget(dev.examples.inputs)
+        with command.naming_model_keys():
+            baseline.prepare(train.examples)
 
     with StopRequest() as stop:
         # Each process would make up its own name for the folder: all take the first one's.
-        about = {"overrides": typed, "data": data, "learned_from": learned_from}
-        run = resumed or runtime.gather(_new_run(config, baseline, parent, about))[0]
+        run = resumed or runtime.gather(_new_run(command, train, data))[0]
         if runtime.is_main:
             if not resumed:
                 locks.enter_context(run_folders.locked(run.folder))
@@ -108,7 +104,7 @@ def _train(config: Config, typed: list[str], resumed: Run | None, locks: ExitSta
             runtime=runtime,
             settings=settings,
             seed=config["seed"],
-            wandb_config=config if config["tracker"] == "wandb" else None,
+            wandb_config=dict(config) if config["tracker"] == "wandb" else None,
         )
         with _recording_the_end(run, started) if runtime.is_main else nullcontext():
             loop.fit(stop)
@@ -116,23 +112,6 @@ def _train(config: Config, typed: list[str], resumed: Run | None, locks: ExitSta
     if stop.signal_number:  # it came during the last step, and the next job of a sweep must not start
         raise Interrupted(f"Stopped after finishing {run.folder}", stop.signal_number)
     return run.folder
-
-
-def _prepare(
-    baseline: Baseline[Any, Any], task: AnyTask, train: Part, dev: Part | None, base: Any, *, is_loaded: bool
-) -> None:
-    if baseline.learns_from_gold and not train.examples.gold:
-        raise UserError(
-            f"{train.file or train.name} has no labels to learn from. Add them, "
-            "or `predict` with a baseline that needs no training."
-        )
-    if base is not None:
-        baseline.use_base(base)
-    for labelled in filter(None, (train, dev)):
-        check_gold(task, baseline.base, labelled)
-    if is_loaded and dev:
-        baseline.forget(dev.examples.inputs)
-    baseline.prepare(train.examples)
 
 
 @contextmanager
@@ -151,8 +130,7 @@ def _recording_the_end(run: Run, started: float) -> Iterator[None]:
             run.update(status="finished" if run.finished else status, cost=cost)
 
 
-def _check_settings(config: Config) -> TrainerSettings:
-    require_number("seed", config["seed"], 0, whole=True)
+def _check_settings(config: Node) -> TrainerSettings:
     if config["tracker"] not in (*TRACKERS, None):
         raise unknown("tracker", config["tracker"], TRACKERS)
     if config["precision"] in FAST_PRECISIONS:
@@ -163,8 +141,15 @@ def _check_settings(config: Config) -> TrainerSettings:
     return settings
 
 
-def _new_run(config: Config, baseline: Baseline[Any, Any], parent: Run | None, about: Config) -> Run:
-    id = uuid.uuid4().hex[:8]
+def _new_run(command: Command, train: Part, data: Node) -> Run:
+    config, baseline, dataset, id = command.config, command.baseline, command.dataset, uuid.uuid4().hex[:8]
+    parent = command.run.record if command.run else {}
+    source = {  # in a form that outlives its paths
+        "dataset": dataset and dataset.name,
+        "split": train.split,
+        "licence": dataset and dataset.licence,
+        "digest": (train.whole or train.examples).unordered_digest(),
+    }
     default = Path("runs", f"{config['task']['name']}-{time.strftime('%Y%m%d-%H%M%S')}-{id}").absolute()
     record = {
         "id": id,
@@ -172,8 +157,10 @@ def _new_run(config: Config, baseline: Baseline[Any, Any], parent: Run | None, a
         "track": baseline.track,
         "command": provenance.command(),
         "versions": provenance.versions(),
-        **about,
-        "model_revisions": (parent.record["model_revisions"] if parent else {}) | baseline.revisions,
+        "overrides": list(map(str, config.overrides)),
+        "data": data,
+        "learned_from": [*parent.get("learned_from", []), *[source] * baseline.learns_from_gold],
+        "model_revisions": parent.get("model_revisions", {}) | baseline.revisions,
         "step": 0,
         "best_step": None,
         "dev": None,

@@ -4,15 +4,17 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from baselines.core.errors import UserError, require_number, unknown
+from baselines.config.composition import configure_alone
+from baselines.config.config import Config
+from baselines.config.overrides import Argument
+from baselines.core.errors import UserError, unknown
 from baselines.core.reading import read_lines
 from baselines.core.records import names_jsonl, read_json_records
+from baselines.core.settings import as_list
 from baselines.core.writing import require_new_folder, share_weights, staged
-from baselines.workflows.composition import configure_alone
-from baselines.workflows.config import Config, as_list
 
 
-def trim(*overrides: str, **keywords: object) -> dict[str, tuple[int, int]]:
+def trim(*overrides: Argument, **keywords: object) -> dict[str, tuple[int, int]]:
     """Write a trimmed encoder. Gives its `tokens` and `parameters`, each before and after."""
     config = configure_alone("trim", overrides, keywords)
     if not (config["model"] and config["output"]):
@@ -21,7 +23,6 @@ def trim(*overrides: str, **keywords: object) -> dict[str, tuple[int, int]]:
         )
     if not (config["scripts"] or config["languages"] or config["corpus"]):
         raise UserError("Say what to keep, with scripts=, languages= or corpus=.")
-    require_number("words", config["words"], 1, whole=True)
     output = Path(config["output"])
     require_new_folder(output, "output")
     if config["corpus"] and not any(read_lines(Path(config["corpus"]))):

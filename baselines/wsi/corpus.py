@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
 from baselines.core.digests import digest, file_digest
-from baselines.core.errors import UserError, require_number
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Download
 from baselines.core.reading import DATASETS_PREFIX, encoding_of, read_text, stream_lines
 from baselines.core.sources import cache_folder
@@ -80,8 +80,6 @@ class CorpusSource:
 
 def load_corpus(source: str, *, lemmas: bool, min_count: int, max_words: int | None) -> Corpus:
     """Encode the source, unless the cache has it already. Words rarer than `min_count` are left out."""
-    require_number("baseline.min_count", min_count, 1, whole=True)
-    require_number("baseline.max_corpus_words", max_words or 1, 1, whole=True)
     key = [FORMAT_VERSION, _identity(source), lemmas and version("pymorphy3-dicts-ru"), min_count, max_words]
     folder = cache_folder("corpora") / digest(key)[:16]
     if not folder.exists():

@@ -16,6 +16,7 @@ class WeightedAri(SummedMetric[Context, Sense]):
     """A row is a word."""
 
     main = "ari"
+    scores_gold = True
     signature = "wsi|russe2018-weighted-ari"
 
     def statistics(self, examples: Examples[Context, Sense], predictions: Mapping[str, Sense]) -> Rows:

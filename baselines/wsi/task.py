@@ -36,16 +36,20 @@ class WsiTask(Task[Context, Sense]):
     def write_examples(self, path: Path, examples: Examples[Context, Sense]) -> None:
         formats.write_submission(path, examples, {})
 
-    def disguise(self, examples: Examples[Context, Sense]) -> Examples[Context, Sense]:
+    def shuffled(self, examples: Examples[Context, Sense]) -> Examples[Context, Sense]:
         """Tables are often sorted by sense, and numbered in that order. Those are shuffled and renumbered."""
         by_id = sorted(examples.inputs, key=lambda context: (len(context.id), context.id))
         if not any(_sorted_by_sense(order, examples.gold) for order in (examples.inputs, by_id)):
             return examples
         # The gold is the seed: a bundle built again is the same, and no participant can undo the shuffle.
-        shuffled = random.Random(examples.digest()).sample(by_id, len(by_id))
-        numbered = dict(enumerate(sorted(shuffled, key=lambda context: context.word), start=1))
+        drawn = random.Random(examples.digest()).sample(by_id, len(by_id))
+        numbered = dict(enumerate(sorted(drawn, key=lambda context: context.word), start=1))
         gold = {str(n): examples.gold[c.id] for n, c in numbered.items() if c.id in examples.gold}
         return Examples([replace(context, id=str(n)) for n, context in numbered.items()], gold)
+
+    def summary(self, examples: Examples[Context, Sense]) -> str:
+        senses = {(c.word, examples.gold[c.id]) for c in examples.inputs if c.id in examples.gold}
+        return f"{len(examples.inputs):,} contexts of {len(by_word(examples.inputs)):,} words, with {len(senses):,} gold senses"
 
     def carries_gold(self, predictions: Path) -> bool:
         return formats.has_gold(predictions)

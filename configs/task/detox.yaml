@@ -8,3 +8,5 @@ defaults:
 task:
   _target_: baselines.detox.task.DetoxTask
   name: detox
+
+metrics: null  # some of [sta,sim,fl,j,chrf]; null is chrf for train and bundle, and all of them for evaluate

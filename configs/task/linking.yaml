@@ -8,3 +8,5 @@ task:
   _target_: baselines.linking.task.LinkingTask
   name: linking
   system_id: baseline  # what a submission calls your system
+
+kb: null  # a knowledge base, instead of the data set's or the run's

@@ -9,12 +9,14 @@ import pytest
 import yaml
 
 from baselines import workflows
-from baselines.core.catalog import GROUPS, options
+from baselines.config.catalog import options
+from baselines.config.composition import configure
+from baselines.config.nodes import build
+from baselines.config.sweep import resumed_if_requeued
 from baselines.engine.tracking import Tracker
-from baselines.workflows.composition import configure
-from baselines.workflows.config import build
-from baselines.workflows.sweep import resumed_if_requeued
 from tests import runs, tiny
+
+GROUPS = ("task", "baseline", "dataset", "protocol", "experiment")
 
 
 @pytest.mark.parametrize("verb", [[], ["train"], ["predict"], ["evaluate"]])

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
-from baselines.workflows.composition import configure
+from baselines.config.composition import configure
 from tests import tiny
 
 

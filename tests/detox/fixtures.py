@@ -10,11 +10,16 @@ def pairs_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def detox_settings(tmp_path_factory, pairs_file):
+def detox_encoder(tmp_path_factory):
+    return world.bert(tmp_path_factory.mktemp("bert"))
+
+
+@pytest.fixture(scope="session")
+def detox_settings(tmp_path_factory, pairs_file, detox_encoder):
     new = tmp_path_factory.mktemp
     shared = [f"train_file={pairs_file}", "device=cpu", "precision=fp32"]
     quick = ["trainer.learning_rate=5e-3", "trainer.eval_every_steps=1000"]
-    encoder = [f"baseline.model={world.bert(new('bert'))}", "baseline.freeze_embeddings=false", *quick]
+    encoder = [f"baseline.model={detox_encoder}", "baseline.freeze_embeddings=false", *quick]
     lexicon = new("data") / "lexicon.txt"
     lexicon.write_text("\n".join(world.RUDE), encoding="utf-8")
     own = {

@@ -7,7 +7,7 @@ import yaml
 from wandb.proto.wandb_internal_pb2 import Record
 
 from baselines import workflows
-from baselines.workflows.composition import configure
+from baselines.config.composition import configure
 from tests import runs
 
 FILE_HEADER, CHUNK_HEADER, BLOCK = 7, 7, 32768  # a .wandb file is a LevelDB log

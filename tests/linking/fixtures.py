@@ -16,10 +16,15 @@ def kb_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def linking_settings(tmp_path_factory, posts_file, kb_file):
+def linking_encoder(tmp_path_factory):
+    return world.bert(tmp_path_factory.mktemp("bert"))
+
+
+@pytest.fixture(scope="session")
+def linking_settings(linking_encoder, posts_file, kb_file):
     shared = ["task=linking", f"train_file={posts_file}", f"kb={kb_file}", "device=cpu", "precision=fp32"]
     ranker = [
-        f"baseline.model={world.bert(tmp_path_factory.mktemp('bert'))}",
+        f"baseline.model={linking_encoder}",
         *("baseline.layers=1", "baseline.confidence=1", "trainer.max_steps=4", "trainer.dev_fraction=0"),
     ]
     simple = dict.fromkeys(["always_nil", "exact_match", "most_frequent"], shared)

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from baselines import workflows
+from baselines.linking.alias_counts import AliasCounts, TrainingMention
 from baselines.linking.keys import keys
 from baselines.linking.models.ranker.topics import Topics
 from baselines.linking.names import Names
 from baselines.linking.records import NIL, Assertion, Document, Entry, Mention
 from baselines.linking.retrieval import Retriever
 from baselines.linking.search import NgramIndex
-from baselines.linking.sightings import Sighting, Sightings
 from tests.linking import world
 from tests.tiny import read_jsonl, write_jsonl
 
@@ -22,8 +22,8 @@ def about(name, id="1"):
     return Document(id, name, (Mention("1", 0, len(name)),))
 
 
-def retrieve(document, sightings=(), **options):
-    [[found]] = Retriever(Names.build(BASE), Sightings(sightings), 2).retrieve([document], **options)
+def retrieve(document, alias_counts=(), **options):
+    [[found]] = Retriever(Names.build(BASE), AliasCounts(alias_counts), 2).retrieve([document], **options)
     return found
 
 
@@ -59,10 +59,10 @@ def test_search_gives_the_cosines_of_brute_force():
 
 def test_a_training_mention_does_not_retrieve_itself():
     document, other = about("蓝色巨人"), about("蓝色巨人", id="2")
-    own = [Sighting("蓝色巨人", "IBM", document.fingerprint)]
+    own = [TrainingMention("蓝色巨人", "IBM", document.fingerprint)]
     assert retrieve(document, own)["IBM"].times == 1
     assert list(retrieve(document, own, training=True)) == [NIL]
-    both = [*own, Sighting("蓝色巨人", "IBM", other.fingerprint)]
+    both = [*own, TrainingMention("蓝色巨人", "IBM", other.fingerprint)]
     assert retrieve(document, both, training=True)["IBM"].times == 1
 
 

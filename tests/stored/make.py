@@ -24,8 +24,8 @@ def test_make_the_archive(case, stop_at, corpus_file, monkeypatch, tmp_path_fact
     assert not target.exists()
     monkeypatch.setattr(sys, "orig_argv", ["baselines", "train"])
     monkeypatch.setattr(substitutes, "common_nouns", lambda among: {word: word for word in topics.WORDS})
-    for baseline in CASES:
-        settings, labelled = case(baseline)
+    for full in CASES:
+        (settings, labelled), baseline = case(full), full.split("/")[1]
         run = workflows.train(*settings, device="cpu", precision="fp32", run_dir=root / baseline)
         shutil.copy(labelled, root)
         workflows.predict(run=run, input=labelled, precision="fp32", output=root / f"{baseline}.answers")

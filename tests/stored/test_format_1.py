@@ -5,16 +5,19 @@ import shutil
 import pytest
 
 from baselines import workflows
-from baselines.workflows.composition import configure
-from baselines.workflows.config import build
+from baselines.config.composition import configure
+from baselines.config.nodes import build
 from tests import runs
 from tests.wsi import topics
 
-BASELINES = """
-    adagram always_nil bert_clustering bert_tagger candidate_ranker classifier copy delete edit_tagger
-    exact_match http most_frequent no_entities one_cluster prompted_lm random rubert_tagger sense_inventory
-    singletons slovnet substitutes t5 word2vec_clustering
+STORED = """
+    ner/bert_tagger ner/http ner/no_entities ner/rubert_tagger ner/slovnet
+    wsi/adagram wsi/bert_clustering wsi/one_cluster wsi/random wsi/sense_inventory wsi/singletons
+    wsi/substitutes wsi/word2vec_clustering
+    linking/always_nil linking/candidate_ranker linking/exact_match linking/most_frequent
+    detox/copy detox/delete detox/edit_tagger detox/prompted_lm detox/t5 detox_sta/classifier
 """.split()  # noqa: SIM905
+BASELINES = [case.split("/")[1] for case in STORED]
 FILES = {"ner": "names.jsonl", "wsi": "contexts.csv", "linking": "posts.jsonl"}
 CLUSTERED = {"bert_clustering", "substitutes", "word2vec_clustering"}  # their stored numbers are arbitrary
 

@@ -5,16 +5,12 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
+from baselines.config.composition import configure
+from baselines.config.nodes import build
 from baselines.core.interfaces import Examples
-from baselines.detox.comments import Comment
-from baselines.detox.scorers.texts import Text
-from baselines.linking import records
-from baselines.ner.spans import Document
-from baselines.workflows.composition import configure
-from baselines.workflows.config import build
-from baselines.wsi.contexts import Context
 from tests import tiny
-from tests.stored.test_format_1 import BASELINES
+from tests.cases import CASES, cases_of
+from tests.stored.test_format_1 import STORED
 
 ODD = [
     *(
@@ -32,31 +28,19 @@ ODD = [
     *("[MASK]", "</s> <pad> <unk> [SEP]", "\x00", "и\u0306од", "я" * 10_000),
 ]
 MILLION = f"{tiny.FILLER} " * (1_000_000 // len(tiny.FILLER))
-SLOW = {"bert_tagger", "rubert_tagger", "slovnet"}  # our tagger reads the million in the last test
 
 
-def inputs_for(task, texts):
-    numbered = [(str(number), text) for number, text in enumerate(texts)]
-    if task == "linking":  # the odd text is a mention, and the context of another
-        spans = [[(0, 2), *[(2, 2 + min(len(text), 10_000))] * bool(text)] for text in texts]
-        mentions = [tuple(records.Mention(str(n), *span) for n, span in enumerate(own)) for own in spans]
-        return [
-            records.Document(id, f"长江{text}", own)
-            for (id, text), own in zip(numbered, mentions, strict=True)
-        ]
-    make = {"ner": Document, "wsi": lambda id, text: Context(id, "замок", text), "detox": Comment}
-    return [make[task](id, text) if task in make else Text(id, text, id) for id, text in numbered]
-
-
-@pytest.mark.parametrize("baseline", BASELINES)
-def test_every_input_gets_an_output_that_reads_back(baseline, opening):
-    task = build(configure("predict", opening(baseline), {})["task"])
-    inputs = inputs_for(task.name, [*ODD, *[MILLION] * (baseline not in SLOW)])
+@pytest.mark.parametrize("baseline", CASES)
+def test_every_input_gets_an_output_that_reads_back(baseline, opening, case):
+    """A stored run spares training one."""
+    cases, name = cases_of(baseline), baseline.split("/")[1]
+    run = opening(name) if baseline in STORED else [f"run={workflows.train(*case(baseline)[0])}"]
+    task = build(configure("predict", run)["task"])
+    long = [] if name in getattr(cases, "SLOW_ON_LONG_TEXT", ()) else [MILLION]
+    inputs = cases.odd_inputs(task.name, [*ODD, *long])
     task.write_examples(file := Path(f"odd.{task.examples_suffix}"), Examples(inputs))
-    quick = ["baseline.max_tokens=32"] * (baseline == "t5")
-    predictions = workflows.predict(
-        *opening(baseline), *quick, input=file, output="answers", precision="fp32"
-    )
+    quick = getattr(cases, "ON_LONG_TEXT", {}).get(name, [])
+    predictions = workflows.predict(*run, *quick, input=file, output="answers", precision="fp32")
     assert list(predictions) == [record.id for record in inputs]
     assert task.read_predictions(Path("answers"), task.read_inputs(file).inputs) == predictions
 

@@ -18,10 +18,14 @@ def corpus_file(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def wsi_settings(tmp_path_factory, contexts_file, corpus_file):
+def wsi_encoder(tmp_path_factory):
+    return tiny.bag_of_words_bert(tmp_path_factory.mktemp("encoder"), topics.WORDS)
+
+
+@pytest.fixture(scope="session")
+def wsi_settings(tmp_path_factory, contexts_file, corpus_file, wsi_encoder):
     """For each baseline, the overrides with which it parts the two topics."""
-    folder = tmp_path_factory.mktemp("wsi")
-    encoder = tiny.bag_of_words_bert(folder / "encoder", topics.WORDS)
+    folder, encoder = tmp_path_factory.mktemp("wsi"), wsi_encoder
     dictionary = topics.write_table(folder / "senses.csv", topics.dictionary_rows())
     model, corpus = f"baseline.model={encoder}", [f"corpus={corpus_file}", "baseline.size=16"]
     own = {

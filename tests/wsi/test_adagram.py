@@ -10,7 +10,7 @@ import torch
 from scipy.special import digamma, expit, log_expit, softmax
 
 from baselines import workflows
-from baselines.workflows.composition import configure
+from baselines.config.composition import configure
 from baselines.wsi.corpus import LINE_END, load_corpus
 from baselines.wsi.models.adagram import numba_step, torch_step
 from baselines.wsi.models.adagram.model import LEARNED, SenseModel

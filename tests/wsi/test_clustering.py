@@ -7,9 +7,9 @@ import torch
 from gensim.models import KeyedVectors
 
 from baselines import workflows
+from baselines.config.composition import configure
+from baselines.config.nodes import build
 from baselines.engine.runtime import Runtime
-from baselines.workflows.composition import configure
-from baselines.workflows.config import build
 from baselines.wsi.clustering import LINKAGES, partitions, similarities
 from baselines.wsi.contexts import Passage
 from baselines.wsi.dictionary import definition_and_examples, wiktionary

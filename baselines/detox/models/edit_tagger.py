@@ -7,8 +7,13 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from baselines.core.errors import require_number
 from baselines.core.interfaces import Baseline, Learner
+from baselines.core.settings import (
+    BatchSize,
+    Count,
+    Model,
+    Share,
+)
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, texts_of
 from baselines.detox.edits import CAPITALISE, DELETE, KEEP, REPLACE, apply_edits, find_edits, words_of
 from baselines.engine.pretrained import has_head, resolved_revision
@@ -21,23 +26,19 @@ PLAIN_EDITS = (KEEP, CAPITALISE, DELETE, REPLACE)  # the first labels, in this o
 
 
 class EditTagger(Baseline[Comment, Rewrite]):
-    """`configs/baseline/edit_tagger.yaml` says what each setting does."""
+    """`configs/baseline/detox/edit_tagger.yaml` says what each setting does."""
 
     def __init__(
         self,
-        model: str,
+        model: Model,
         revision: str | None = None,
-        min_replacements: int = 3,
-        edit_above: float = 0.95,
-        replace_above: float = 0.05,
+        min_replacements: Count = 3,
+        edit_above: Share = 0.95,
+        replace_above: Share = 0.05,
         freeze_embeddings: bool = True,
-        predict_batch_size: int = 32,
+        predict_batch_size: BatchSize = 32,
     ) -> None:
         super().__init__()
-        require_number("baseline.min_replacements", min_replacements, 1, whole=True)
-        require_number("baseline.edit_above", edit_above, 0, 1)
-        require_number("baseline.replace_above", replace_above, 0, 1)
-        require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
         self._model, self._revision = model, revision
         self._min_replacements = min_replacements
         self._edit_above, self._replace_above = edit_above, replace_above

@@ -7,8 +7,12 @@ from typing import Any
 
 from transformers import AutoModelForCausalLM
 
-from baselines.core.errors import UserError, require_number, some
+from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Baseline
+from baselines.core.settings import (
+    BatchSize,
+    Model,
+)
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, one_line
 from baselines.detox.models.generation import generate, keep_only_ids
 from baselines.engine import feeding, pretrained
@@ -27,15 +31,18 @@ log = logging.getLogger(__name__)
 
 
 class PromptedLm(Baseline[Comment, Rewrite]):
-    """`configs/baseline/prompted_lm.yaml` says what each setting does."""
+    """`configs/baseline/detox/prompted_lm.yaml` says what each setting does."""
 
     needs_training = learns_from_gold = False
 
     def __init__(
-        self, model: str, revision: str | None = None, prompt: str | None = None, predict_batch_size: int = 8
+        self,
+        model: Model,
+        revision: str | None = None,
+        prompt: str | None = None,
+        predict_batch_size: BatchSize = 8,
     ) -> None:
         super().__init__()
-        require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
         if prompt and PLACEHOLDER not in prompt:
             raise UserError(f"baseline.prompt lacks {PLACEHOLDER}. Put it where the comment goes.")
         self._name, self._revision = model, revision

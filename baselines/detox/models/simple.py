@@ -2,12 +2,17 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
 import regex
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Download, Stateless
 from baselines.core.reading import read_lines
+from baselines.core.settings import (
+    File,
+    Role,
+)
 from baselines.core.sources import Source
 from baselines.core.writing import write_text
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line
@@ -29,7 +34,7 @@ class Copy(Stateless[Comment, Rewrite]):
 class Delete(Baseline[Comment, Rewrite]):
     needs_training = learns_from_gold = uses_runtime = False
 
-    def __init__(self, lexicon: str | None = None) -> None:
+    def __init__(self, lexicon: Annotated[File, Role.FIXED] = None) -> None:
         super().__init__()
         self._path = lexicon
         self._obscene: set[str] = set()

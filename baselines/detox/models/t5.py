@@ -5,13 +5,19 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import torch
 from transformers import AutoModelForSeq2SeqLM
 
-from baselines.core.errors import require_number, some
+from baselines.core.errors import some
 from baselines.core.interfaces import Baseline, Learner
+from baselines.core.settings import (
+    BatchSize,
+    Count,
+    Model,
+    Range,
+)
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, pairs
 from baselines.detox.models.generation import generate, keep_only_ids
 from baselines.engine import feeding, pretrained
@@ -34,22 +40,18 @@ class Encoded(NamedTuple):
 
 
 class T5(Baseline[Comment, Rewrite]):
-    """`configs/baseline/t5.yaml` says what each setting does."""
+    """`configs/baseline/detox/t5.yaml` says what each setting does."""
 
     def __init__(
         self,
-        model: str,
+        model: Model,
         revision: str | None = None,
-        beams: int = 3,
-        repetition_penalty: float = 3.0,
-        max_tokens: int = 512,
-        predict_batch_size: int = 32,
+        beams: Count = 3,
+        repetition_penalty: Annotated[float, Range(1)] = 3.0,
+        max_tokens: Annotated[int, Range(8)] = 512,
+        predict_batch_size: BatchSize = 32,
     ) -> None:
         super().__init__()
-        require_number("baseline.beams", beams, 1, whole=True)
-        require_number("baseline.repetition_penalty", repetition_penalty, 1)
-        require_number("baseline.max_tokens", max_tokens, 8, whole=True)
-        require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
         self._name, self._revision = model, revision
         self._decoding = {"num_beams": beams, "repetition_penalty": repetition_penalty}
         self._max_tokens, self._predict_batch_size = max_tokens, predict_batch_size

@@ -4,14 +4,21 @@ import random
 from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import regex
 import torch
 from transformers import AutoModelForSequenceClassification
 
-from baselines.core.errors import UserError, require_number
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Learner
+from baselines.core.settings import (
+    BatchSize,
+    Count,
+    Model,
+    Role,
+    Share,
+)
 from baselines.detox.scorers.reading import encode, run_by_length
 from baselines.detox.scorers.texts import Text, Texts
 from baselines.engine import feeding, pretrained
@@ -21,21 +28,18 @@ from baselines.engine.settings import TrainerSettings
 
 
 class Classifier(Baseline[Text, float]):
-    """`configs/baseline/classifier.yaml` says what each setting does."""
+    """`configs/baseline/detox_scorers/classifier.yaml` says what each setting does."""
 
     def __init__(
         self,
-        model: str,
+        model: Model,
         revision: str | None = None,
-        layers: int | None = None,
-        plain_share: float = 0,
+        layers: Annotated[Count | None, Role.FIXED] = None,
+        plain_share: Share = 0,
         freeze_embeddings: bool = True,
-        predict_batch_size: int = 32,
+        predict_batch_size: BatchSize = 32,
     ) -> None:
         super().__init__()
-        require_number("baseline.layers", 1 if layers is None else layers, 1, whole=True)
-        require_number("baseline.plain_share", plain_share, 0, 1)
-        require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
         self._name, self._revision, self._layers = model, revision, layers
         self._plain_share, self._freeze_embeddings = plain_share, freeze_embeddings
         self._predict_batch_size = predict_batch_size

@@ -14,7 +14,7 @@ import yaml
 from numpy.typing import NDArray
 
 from baselines.core.digests import digest, file_digest
-from baselines.core.errors import UserError, some
+from baselines.core.errors import NoModel, UserError, some
 from baselines.core.reading import read_text
 from baselines.core.run import Run
 from baselines.core.sources import cache_folder
@@ -53,7 +53,7 @@ class Judge:
         self._source = source
         self.name = f"{Path(model).resolve().name if Path(model).is_dir() else model}@{self._version[:8]}"
 
-    def carry(self, folder: Path, place: Path) -> dict[str, str | None]:
+    def copy_to(self, folder: Path, place: Path) -> dict[str, str | None]:
         """Give settings that name this model on another machine: its commit, or a copy under `folder`."""
         if not Path(self._source).is_dir():
             return {"model": self._source, "revision": self._version}
@@ -105,7 +105,7 @@ def _load(source: str, revision: str | None, *, has_head: bool) -> Any:
         return pretrained.load_whole_model(transformers.AutoModelForSequenceClassification, source, revision)
     model, report = pretrained.load_model(transformers.AutoModel, source, revision, output_loading_info=True)
     if report["missing_keys"] or getattr(model, "pooler", None) is None:
-        raise pretrained.NoModel(f"{source} has no trained pooler, whose output SIM compares.")
+        raise NoModel(f"{source} has no trained pooler, whose output SIM compares.")
     return model
 
 

@@ -20,6 +20,7 @@ class Auc(Metric[Text, float]):
     """A row is a text. `auc_sources`, if it is given, is of the comments, and `auc` of the references."""
 
     main = "auc"
+    scores_gold = True
 
     def __init__(self, signature: str, *, sources_apart: bool) -> None:
         self.signature, self._sources_apart = signature, sources_apart
@@ -55,6 +56,9 @@ class ScorerTask(Task[Text, float]):
 
     def unit(self, record: Text) -> str:
         return record.comment
+
+    def labels(self, gold: float) -> list[int]:
+        return [int(gold)]
 
     def from_dataset(self, examples: Comments) -> Texts:
         originals = []

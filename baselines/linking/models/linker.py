@@ -7,9 +7,9 @@ from pathlib import Path
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Examples
+from baselines.linking.alias_counts import AliasCounts, mentions_in
 from baselines.linking.names import Names
 from baselines.linking.records import NIL, Base, Document, Links
-from baselines.linking.sightings import Sightings, sightings_in
 
 log = logging.getLogger(__name__)
 
@@ -18,7 +18,7 @@ class Linker(Baseline[Document, Links]):
     def __init__(self) -> None:
         super().__init__()
         self.names: Names
-        self.sightings = Sightings()
+        self.alias_counts = AliasCounts()
 
     def use_base(self, base: Base) -> None:
         """A training mention stays only if the new base has its entry under the same id and name."""
@@ -27,38 +27,38 @@ class Linker(Baseline[Document, Links]):
             kept = {id for id, _ in same}
             if len(same) == len(self.base) == len(base):  # or else a NIL may have an entry now
                 kept.add(NIL)
-            self.sightings = Sightings(s for s in self.sightings.all if s.entity in kept)
+            self.alias_counts = AliasCounts(s for s in self.alias_counts.all if s.entity in kept)
             log.info("%d of the base's %d entries are known from training.", len(same), len(base))
         if self.base != base:
             self.base, self.names = base, Names.build(base)
 
     def forget(self, dev: Sequence[Document]) -> None:
         held_out = {document.fingerprint for document in dev}
-        self.sightings = Sightings(s for s in self.sightings.all if s.source not in held_out)
+        self.alias_counts = AliasCounts(s for s in self.alias_counts.all if s.source not in held_out)
 
     def prepare(self, train: Examples[Document, Links]) -> None:
         if self.base is None:
             raise UserError("There is no knowledge base to link to. Name one with kb=.")
         known = {NIL, *self.names.numbers}
-        new = [sighting for sighting in sightings_in(train) if sighting.entity in known]
+        new = [seen for seen in mentions_in(train) if seen.entity in known]
         if train.gold and not new:
             raise UserError("The base has none of the training answers. Name the right one with kb=.")
-        self.sightings = Sightings([*self.sightings.all, *new])
+        self.alias_counts = AliasCounts([*self.alias_counts.all, *new])
         if train.gold:
             self._drop_held_out_assertions()
             self.revisions["kb"] = digest([digest(entry) for entry in self.base])
 
     def save(self, folder: Path) -> None:
         self.names.save(folder)
-        self.sightings.save(folder)
+        self.alias_counts.save(folder)
 
     def load(self, folder: Path) -> None:
-        self.names, self.sightings = Names.load(folder), Sightings.load(folder)
+        self.names, self.alias_counts = Names.load(folder), AliasCounts.load(folder)
         self.base = self.names.entries
 
     def _drop_held_out_assertions(self) -> None:
         """A base that was built from the training split also quotes the part that is held out of it."""
-        sources = {"", *(sighting.source for sighting in self.sightings.all)}
+        sources = {"", *(seen.source for seen in self.alias_counts.all)}
         self.base = self.names.entries = [
             entry._replace(assertions=tuple(a for a in entry.assertions if a.source in sources))
             if any(a.source not in sources for a in entry.assertions)

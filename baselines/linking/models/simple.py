@@ -37,7 +37,7 @@ class ExactMatch(Lookup):
 
 class MostFrequent(Lookup):
     def answer(self, name: str) -> str:
-        counts = self.sightings.entities(key(name))
+        counts = self.alias_counts.entities(key(name))
         return max(counts, key=counts.__getitem__) if counts else self.exact(name) or NIL
 
 

@@ -5,11 +5,19 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated
 
 import razdel
 
-from baselines.core.errors import UserError, require_number, some
+from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Baseline, Examples, Learner
+from baselines.core.settings import (
+    BatchSize,
+    CountOrZero,
+    Model,
+    Range,
+    Share,
+)
 from baselines.engine.pretrained import has_head, resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
@@ -25,25 +33,20 @@ BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 
 
 class BertTagger(Baseline[Document, Spans]):
-    """`configs/baseline/bert_tagger.yaml` says what each setting does."""
+    """`configs/baseline/ner/bert_tagger.yaml` says what each setting does."""
 
     def __init__(
         self,
-        model: str,
+        model: Model,
         revision: str | None = None,
-        window: int = 128,
-        context: int = 16,
+        window: Annotated[int, Range(MAX_WORD_SUBWORDS)] = 128,
+        context: CountOrZero = 16,
         freeze_embeddings: bool = True,
-        freeze_layers: int = 0,
-        pooling: float = 0.5,
-        predict_batch_size: int = 16,
+        freeze_layers: CountOrZero = 0,
+        pooling: Share = 0.5,
+        predict_batch_size: BatchSize = 16,
     ) -> None:
         super().__init__()
-        require_number("baseline.window", window, MAX_WORD_SUBWORDS, whole=True)
-        require_number("baseline.context", context, 0, whole=True)
-        require_number("baseline.pooling", pooling, 0, 1)
-        require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
-        require_number("baseline.freeze_layers", freeze_layers, 0, whole=True)
         if freeze_layers and not freeze_embeddings:
             raise UserError("baseline.freeze_layers also freezes the embeddings. To train them, set it to 0.")
         self._model, self._revision = model, revision

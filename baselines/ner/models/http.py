@@ -1,14 +1,19 @@
 """A system behind HTTP, as Naeval runs them."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 import requests
 from tqdm.auto import tqdm
 from urllib3.util import Retry
 
-from baselines.core.errors import UserError, require_number
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Stateless
 from baselines.core.records import parse_json
+from baselines.core.settings import (
+    Range,
+    Role,
+)
 from baselines.ner.formats import predicted_spans
 from baselines.ner.spans import Document, Spans
 
@@ -18,14 +23,17 @@ MAX_ANSWER_BYTES = 64_000_000
 
 
 class Http(Stateless[Document, Spans]):
-    """`configs/baseline/http.yaml` says what each setting does."""
+    """`configs/baseline/ner/http.yaml` says what each setting does."""
 
-    def __init__(self, url: str | None, timeout_seconds: float = 60, retries: int = 3) -> None:
+    def __init__(
+        self,
+        url: Annotated[str | None, Role.FREE],
+        timeout_seconds: Annotated[float, Range(0.001)] = 60,
+        retries: Annotated[int, Range(0, 10)] = 3,
+    ) -> None:
         super().__init__()
         if not str(url).lower().startswith(("http://", "https://")):
             raise UserError(f"baseline.url is {url!r}. Name your system's, such as http://localhost:8080/.")
-        require_number("baseline.timeout_seconds", timeout_seconds, 0.001)
-        require_number("baseline.retries", retries, 0, 10, whole=True)
         self._url, self._timeout_seconds = str(url), timeout_seconds
         self._retry = Retry(
             retries,

@@ -5,7 +5,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import require_number
+from baselines.core.settings import (
+    BatchSize,
+    CountOrZero,
+    Model,
+)
 from baselines.engine.feeding import require_known_words
 from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
@@ -16,23 +20,21 @@ from baselines.wsi.models.clustered import Clustered
 
 
 class BertClustering(Clustered):
-    """`configs/baseline/bert_clustering.yaml` says what each setting does."""
+    """`configs/baseline/wsi/bert_clustering.yaml` says what each setting does."""
 
     views: Sequence[str] = ("target", "target+context")
 
     def __init__(
         self,
         *,
-        model: str,
+        model: Model,
         revision: str | None,
-        context: int,
+        context: CountOrZero,
         centred: bool,
-        predict_batch_size: int,
+        predict_batch_size: BatchSize,
         **clustering: Any,
     ) -> None:
         super().__init__(**clustering)
-        require_number("baseline.context", context, 0, whole=True)
-        require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
         self._model, self._revision = model, revision
         self._context, self._centred, self._batch_size = context, centred, predict_batch_size
 

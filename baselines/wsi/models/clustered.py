@@ -6,10 +6,15 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Annotated
 
-from baselines.core.errors import UserError, require_number, unknown
+from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Baseline, Examples
 from baselines.core.reading import read_text
+from baselines.core.settings import (
+    Count,
+    Tuned,
+)
 from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import LINKAGES, Labels, Matrix, Setting, best_setting, partitions
@@ -43,12 +48,18 @@ class Clustered(Baseline[Context, Sense]):
     track = "knowledge-free"
     views: Sequence[str]
 
-    def __init__(self, *, view: str, linkage: str, max_senses: int, tune: bool) -> None:
+    def __init__(
+        self,
+        *,
+        view: Annotated[str, Tuned("tune")],
+        linkage: Annotated[str, Tuned("tune")],
+        max_senses: Annotated[Count, Tuned("tune")],
+        tune: bool,
+    ) -> None:
         super().__init__()
         for key, value, choices in (("view", view, self.views), ("linkage", linkage, LINKAGES)):
             if value not in choices:
                 raise unknown(f"baseline.{key}", value, choices)
-        require_number("baseline.max_senses", max_senses, 1, whole=True)
         self._default = self._setting = Setting(view, linkage, max_senses)
         self.learns_from_gold = tune
 

@@ -5,14 +5,21 @@ import logging
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from sklearn.metrics.pairwise import cosine_similarity
 
 from baselines.core.digests import digest
-from baselines.core.errors import require_number, some
+from baselines.core.errors import some
 from baselines.core.reading import read_text
+from baselines.core.settings import (
+    BatchSize,
+    Count,
+    File,
+    Model,
+    Role,
+)
 from baselines.core.writing import write_json
 from baselines.engine import feeding, pretrained
 from baselines.engine.runtime import Runtime
@@ -26,7 +33,7 @@ log = logging.getLogger(__name__)
 
 
 class SenseInventory(Clustered):
-    """`configs/baseline/sense_inventory.yaml` says what each setting does."""
+    """`configs/baseline/wsi/sense_inventory.yaml` says what each setting does."""
 
     track = "knowledge-rich"
     views = ("sentence",)
@@ -34,16 +41,14 @@ class SenseInventory(Clustered):
     def __init__(
         self,
         *,
-        dictionary: str | None,
-        model: str,
+        dictionary: Annotated[File, Role.FIXED],
+        model: Model,
         revision: str | None,
-        context_words: int,
-        predict_batch_size: int,
+        context_words: Count,
+        predict_batch_size: BatchSize,
         **clustering: Any,
     ) -> None:
         super().__init__(**clustering)
-        require_number("baseline.context_words", context_words, 1, whole=True)
-        require_number("baseline.predict_batch_size", predict_batch_size, 1, whole=True)
         self._file, self._model, self._revision = dictionary, model, revision
         self._context_words, self._batch_size = context_words, predict_batch_size
         self._last: tuple[Sequence[Passage], Matrix] | None = None

@@ -4,12 +4,19 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from baselines.core.errors import require_number
 from baselines.core.reading import read_text
+from baselines.core.settings import (
+    BatchSize,
+    Count,
+    CountOrZero,
+    Model,
+    Pretrained,
+    Role,
+)
 from baselines.core.writing import write_json
 from baselines.engine.feeding import require_known_words
 from baselines.engine.pretrained import resolved_revision
@@ -23,35 +30,27 @@ from baselines.wsi.nouns import Nouns, common_nouns
 
 
 class Substitutes(Clustered):
-    """`configs/baseline/substitutes.yaml` says what each setting does."""
+    """`configs/baseline/wsi/substitutes.yaml` says what each setting does."""
 
     def __init__(
         self,
         *,
-        model: str,
+        model: Model,
         revision: str | None,
-        context: int,
+        context: CountOrZero,
         conjunction: str,
-        vocabulary: int,
-        top: int,
-        encoder: str | None,
+        vocabulary: Annotated[Count, Role.FIXED],
+        top: Count,
+        encoder: Annotated[str | None, Pretrained("encoder_revision")],
         encoder_revision: str | None,
-        encoder_context: int,
-        predict_batch_size: int,
+        encoder_context: CountOrZero,
+        predict_batch_size: BatchSize,
         **clustering: Any,
     ) -> None:
         self.views = ("substitutes", "joined") if encoder else ("substitutes",)
         if not encoder and clustering["view"] == "joined":
             clustering["view"] = "substitutes"  # joined with nothing
         super().__init__(**clustering)
-        for key, value in {"context": context, "encoder_context": encoder_context}.items():
-            require_number(f"baseline.{key}", value, 0, whole=True)
-        for key, value in {
-            "vocabulary": vocabulary,
-            "top": top,
-            "predict_batch_size": predict_batch_size,
-        }.items():
-            require_number(f"baseline.{key}", value, 1, whole=True)
         self._model, self._revision, self._context = model, revision, context
         self._conjunction, self._vocabulary, self._top = conjunction, vocabulary, top
         self._encoder_name, self._encoder_revision = encoder, encoder_revision

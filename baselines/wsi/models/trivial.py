@@ -2,9 +2,13 @@
 
 import random
 from collections.abc import Sequence
+from typing import Annotated
 
-from baselines.core.errors import require_number
 from baselines.core.interfaces import Stateless
+from baselines.core.settings import (
+    Count,
+    Role,
+)
 from baselines.wsi.contexts import Context, Sense
 
 
@@ -23,9 +27,8 @@ class Singletons(Trivial):
 
 
 class Random(Trivial):
-    def __init__(self, senses: int = 2, seed: int = 0) -> None:
+    def __init__(self, senses: Count = 2, seed: Annotated[int, Role.SEED] = 0) -> None:
         super().__init__()
-        require_number("baseline.senses", senses, 1, whole=True)
         self._senses, self._seed = senses, seed
 
     def predict(self, inputs: Sequence[Context], runtime: object) -> dict[str, Sense]:

@@ -4,15 +4,20 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
 from sklearn.preprocessing import normalize
 
-from baselines.core.errors import UserError, require_number
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Download
 from baselines.core.reading import read_text
+from baselines.core.settings import (
+    Count,
+    File,
+    Role,
+)
 from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
@@ -32,26 +37,24 @@ class Table(NamedTuple):
 
 
 class Word2VecClustering(Clustered):
-    """`configs/baseline/word2vec_clustering.yaml` says what each setting does."""
+    """`configs/baseline/wsi/word2vec_clustering.yaml` says what each setting does."""
 
     views = tuple(HALF_WEIGHT_RANKS)
 
     def __init__(
         self,
         *,
-        vectors: str | None,
-        corpus: str,
-        lemmas: bool,
-        min_count: int,
-        max_corpus_words: int | None,
-        size: int,
-        window: int,
-        word2vec_epochs: int,
+        vectors: Annotated[File, Role.FIXED],
+        corpus: Annotated[str, Role.READ, Role.FIXED, Role.FREE],
+        lemmas: Annotated[bool, Role.FIXED],
+        min_count: Annotated[Count, Role.FIXED],
+        max_corpus_words: Annotated[Count | None, Role.FIXED],
+        size: Annotated[Count, Role.FIXED],
+        window: Annotated[Count, Role.FIXED],
+        word2vec_epochs: Annotated[Count, Role.FIXED],
         **clustering: Any,
     ) -> None:
         super().__init__(**clustering)
-        for key, value in {"size": size, "window": window, "word2vec_epochs": word2vec_epochs}.items():
-            require_number(f"baseline.{key}", value, 1, whole=True)
         self._file, self._lemmas, self.needs_training = vectors, lemmas, vectors is None
         self._corpus = CorpusSource(corpus, lemmas, min_count, max_corpus_words)
         self._train = partial(skip_gram, vector_size=size, window=window, epochs=word2vec_epochs)

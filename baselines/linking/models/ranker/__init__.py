@@ -1,1 +1,1 @@
-"""The candidate ranker: match scores decide, and a transformer reads the close calls."""
+"""The candidate ranker: features score each candidate, and a cross-encoder reranks where the top score is low."""

@@ -1,19 +1,29 @@
-"""The ranker as a baseline: retrieve, score the matches, and have the transformer settle close calls."""
+"""The ranker as a baseline: retrieve candidates, score their features, and rerank with a cross-encoder."""
 
 import json
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from baselines.core.errors import UserError, require_number
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Learner
 from baselines.core.reading import read_text
+from baselines.core.settings import (
+    BatchSize,
+    Count,
+    CountOrZero,
+    Model,
+    Pretrained,
+    Range,
+    Role,
+    Share,
+)
 from baselines.core.writing import write_json
 from baselines.engine.batching import by_length, chunks
 from baselines.engine.feeding import require_known_words
@@ -21,6 +31,7 @@ from baselines.engine.gradient import GradientLearner
 from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
+from baselines.linking.alias_counts import AliasCounts
 from baselines.linking.dense import DenseIndex
 from baselines.linking.models.linker import Linker
 from baselines.linking.models.ranker.features import Matcher, Question
@@ -30,17 +41,16 @@ from baselines.linking.models.ranker.topics import Topics
 from baselines.linking.models.ranker.wording import Wording
 from baselines.linking.records import NIL, Base, Candidate, Document, Link, Links
 from baselines.linking.retrieval import Retriever
-from baselines.linking.sightings import Sightings
 
 BARE_MENTIONS = 4000  # also learned from with no training mentions to find, as on a new base
-MIN_PROBABILITY = 0.01  # of a candidate that the transformer reads, past the first two
+MIN_PROBABILITY = 0.01  # of a candidate that is reranked, past the first two
 DOCUMENTS_AT_ONCE = 2000  # in prediction, to bound memory
 
 log = logging.getLogger(__name__)
 
 
 class Call(NamedTuple):
-    """The candidates of one mention that the transformer reads."""
+    """The candidates of one mention that the cross-encoder reranks."""
 
     rows: Tensor
     logits: Tensor  # by the match scores alone
@@ -48,33 +58,26 @@ class Call(NamedTuple):
 
 
 class CandidateRanker(Linker):
-    """`configs/baseline/candidate_ranker.yaml` says what each setting does."""
+    """`configs/baseline/linking/candidate_ranker.yaml` says what each setting does."""
 
     def __init__(
         self,
         *,
-        model: str,
+        model: Model,
         revision: str | None,
-        layers: int | None,
-        context: int,
-        candidates: int,
-        shortlist: int,
-        confidence: float,
-        nil_threshold: float,
-        prior_weight: float,
-        encoder: str | None,
+        layers: Annotated[Count | None, Role.FIXED],
+        context: CountOrZero,
+        candidates: Count,
+        shortlist: Annotated[int, Range(2)],
+        confidence: Share,
+        nil_threshold: Share,
+        prior_weight: Annotated[float, Range(0)],
+        encoder: Annotated[str | None, Pretrained("encoder_revision")],
         encoder_revision: str | None,
-        predict_batch_size: int,
-        seed: int,
+        predict_batch_size: BatchSize,
+        seed: Annotated[int, Role.SEED],
     ) -> None:
         super().__init__()
-        whole = {"layers": 1 if layers is None else layers, "candidates": candidates, "shortlist": shortlist}
-        for key, value in (whole | {"predict_batch_size": predict_batch_size}).items():
-            require_number(f"baseline.{key}", value, 2 if key == "shortlist" else 1, whole=True)
-        require_number("baseline.context", context, 0, whole=True)
-        require_number("baseline.confidence", confidence, 0, 1)
-        require_number("baseline.nil_threshold", nil_threshold, 0, 1)
-        require_number("baseline.prior_weight", prior_weight, 0)
         self._model, self._revision, self._layers, self._context = model, revision, layers, context
         self._encoder, self._encoder_revision = encoder, encoder_revision
         self._candidates, self._shortlist, self._confidence = candidates, shortlist, confidence
@@ -93,7 +96,7 @@ class CandidateRanker(Linker):
     def prepare(self, train: Examples[Document, Links]) -> None:
         super().prepare(train)
         entries = {id: self.names.entry_keys[number] for id, number in self.names.numbers.items()}
-        pairs = ((s.key, entries[s.entity][0]) for s in self.sightings.all if entries.get(s.entity))
+        pairs = ((s.key, entries[s.entity][0]) for s in self.alias_counts.all if entries.get(s.entity))
         self._wording = Wording(list(dict.fromkeys([*self._wording.pairs, *pairs])))
         if not hasattr(self, "_reader"):
             torch.manual_seed(self._seed)  # every process must fit the same scorer
@@ -103,13 +106,13 @@ class CandidateRanker(Linker):
             if self._encoder:
                 self._dense = DenseIndex(self._encoder, self._encoder_revision)
                 self.revisions[self._encoder] = resolved_revision(self._encoder, self._encoder_revision)
-        require_known_words(self._reader.tokenizer, self.sightings.keys[:1000])
+        require_known_words(self._reader.tokenizer, self.alias_counts.keys[:1000])
         self._scorer.fitted.fill_(False)
 
     def learner(
         self, train: Examples[Document, Links], runtime: Runtime, settings: TrainerSettings
     ) -> Learner | None:
-        questions, targets = self._lessons(train, runtime)
+        questions, targets = self._training_questions(train, runtime)
         if not self._scorer.fitted:  # a resumed run may have it already
             self._scorer.fit(questions, targets, self._seed)
         if not self._scorer.knows_nil:
@@ -120,10 +123,10 @@ class CandidateRanker(Linker):
         tables = self._scorer.log_probabilities(questions, self._prior_weight)
         calls, wanted = [], []
         for question, target, table in zip(questions, targets, tables, strict=True):
-            if target in (rows := self._close_rows(table)):
+            if target in (rows := self._shortlisted_rows(table)):
                 calls.append(self._call(question, rows, table))
                 wanted.append(rows.index(target))
-        log.info("The transformer learns from %d close calls.", len(calls))
+        log.info("The cross-encoder trains on the %d mentions that it would rerank.", len(calls))
         if not calls:
             return None
 
@@ -137,12 +140,12 @@ class CandidateRanker(Linker):
 
     def predict(self, inputs: Sequence[Document], runtime: Runtime) -> dict[str, Links]:
         self._reader.to(runtime.device).eval()
-        matcher = self._matcher(self.sightings, runtime)
+        matcher = self._matcher(self.alias_counts, runtime)
         links: dict[str, Links] = {document.id: {} for document in inputs}
         for part in chunks(range(len(inputs)), DOCUMENTS_AT_ONCE):
             questions = list(matcher.questions([inputs[index] for index in part]))
             tables = self._scorer.log_probabilities(questions, self._prior_weight)
-            self._settle_close_calls(questions, tables, runtime)
+            self._rerank(questions, tables, runtime)
             for question, table in zip(questions, tables, strict=True):
                 links[question.document.id][question.mention.id] = self._link(question, table)
         return links
@@ -167,41 +170,47 @@ class CandidateRanker(Linker):
     def _topics(self) -> Topics:
         return Topics(self.base)
 
-    def _matcher(self, sightings: Sightings, runtime: Runtime) -> Matcher:
+    def _matcher(self, alias_counts: AliasCounts, runtime: Runtime) -> Matcher:
         dense = None
         if self._dense:
             dense = partial(self._dense.search, keys=self.names.keys, count=self._candidates, runtime=runtime)
-        return Matcher(Retriever(self.names, sightings, self._candidates, dense), self._wording, self._topics)
+        return Matcher(
+            Retriever(self.names, alias_counts, self._candidates, dense), self._wording, self._topics
+        )
 
-    def _lessons(
+    def _training_questions(
         self, train: Examples[Document, Links], runtime: Runtime
     ) -> tuple[list[Question], list[int]]:
         """Give the training mentions whose answer was retrieved, with that answer's row."""
         documents = [document for document in train.inputs if document.id in train.gold]
-        lessons = list(self._answered(documents, train.gold, self.sightings, runtime))
+        lessons = list(self._answered(documents, train.gold, self.alias_counts, runtime))
         labelled = sum(map(len, train.gold.values()))
         log.info("Learning from the %d of %d mentions whose answer is found.", len(lessons), labelled)
         if self.names.keys:
             bare = documents[:: sum(len(d.mentions) for d in documents) // BARE_MENTIONS + 1]
-            lessons += self._answered(bare, train.gold, Sightings(), runtime)
+            lessons += self._answered(bare, train.gold, AliasCounts(), runtime)
         if not lessons:
             raise UserError("No training mention is like a name of its entry. Add aliases to the base.")
         return [question for question, _ in lessons], [target for _, target in lessons]
 
     def _answered(
-        self, documents: Sequence[Document], gold: Mapping[str, Links], sightings: Sightings, runtime: Runtime
+        self,
+        documents: Sequence[Document],
+        gold: Mapping[str, Links],
+        alias_counts: AliasCounts,
+        runtime: Runtime,
     ) -> Iterator[tuple[Question, int]]:
-        asked = self._matcher(sightings, runtime).questions(documents, training=True)
+        asked = self._matcher(alias_counts, runtime).questions(documents, training=True)
         total = sum(len(document.mentions) for document in documents)
         for question in runtime.progress(asked, "retrieve", total):
             if link := gold[question.document.id].get(question.mention.id):
                 # In a base of nothing but training mentions, an entity that no other has is not there.
-                exists = self.names.keys or sightings.documents(link.entity, question.hidden)
+                exists = self.names.keys or alias_counts.documents(link.entity, question.hidden)
                 if (entity := link.entity if exists else NIL) in question.entities:
                     yield question, question.entities.index(entity)
 
-    def _close_rows(self, table: Tensor) -> list[int]:
-        """Give the candidates that the transformer reads: none if the match scores are sure."""
+    def _shortlisted_rows(self, table: Tensor) -> list[int]:
+        """Give the candidates to rerank. There are none if the top score reaches `confidence`."""
         best = table.exp().topk(min(self._shortlist, int(table.isfinite().sum())))
         if len(best.values) < 2 or not (best.values[0] < self._confidence or self._confidence == 1):
             return []
@@ -215,11 +224,11 @@ class CandidateRanker(Linker):
             torch.tensor(rows), table[rows], self._reader.pairs(question, rows, entries, self._scorer.varied)
         )
 
-    def _settle_close_calls(
-        self, questions: Sequence[Question], tables: list[Tensor], runtime: Runtime
-    ) -> None:
-        """The candidates that are read share out anew what probability they had together."""
-        close = [(index, rows) for index, table in enumerate(tables) if (rows := self._close_rows(table))]
+    def _rerank(self, questions: Sequence[Question], tables: list[Tensor], runtime: Runtime) -> None:
+        """Renormalise the reranked candidates so that their total probability is unchanged."""
+        close = [
+            (index, rows) for index, table in enumerate(tables) if (rows := self._shortlisted_rows(table))
+        ]
         calls = [self._call(questions[index], rows, tables[index]) for index, rows in close]
         batches = by_length([max(len(pair.ids) for pair in call.pairs) for call in calls], self._batch_size)
         for batch in runtime.progress(batches, "predict"):
@@ -233,7 +242,7 @@ class CandidateRanker(Linker):
         candidates = []
         for row in table.argsort(descending=True, stable=True)[: int(table.isfinite().sum())].tolist():
             entity = question.entities[row]
-            name = row and (self.names.entries[self.names.numbers[entity]].name or question.sighted_keys[row])
+            name = row and (self.names.entries[self.names.numbers[entity]].name or question.alias_keys[row])
             score, match = round(table[row].exp().item(), 6), round(question.matches[row], 6)
             candidates.append(Candidate(entity, name or "", score, match))
         best = candidates[0]

@@ -29,7 +29,7 @@ class Question:
     document: Document
     mention: Mention
     entities: list[str]
-    sighted_keys: list[str]  # each one's nearest training mention
+    alias_keys: list[str]  # each one's nearest training mention
     matches: list[float]
     times: list[int]  # training documents that link this very key to each
     features: NDArray[np.float32]  # (candidates, FEATURES)
@@ -59,7 +59,7 @@ class Matcher:
                     document,
                     mention,
                     list(candidates),
-                    [evidence.sighted_key for evidence in candidates.values()],
+                    [evidence.alias_key for evidence in candidates.values()],
                     [0.0 if entity == NIL else _match(evidence) for entity, evidence in candidates.items()],
                     [evidence.times for evidence in candidates.values()],
                     np.array(list(rows), np.float32),
@@ -75,7 +75,7 @@ class Matcher:
         support: dict[str, dict[str, float]],
         hidden: str,
     ) -> Iterator[list[float]]:
-        names, sightings = self.retriever.names, self.retriever.sightings
+        names, alias_counts = self.retriever.names, self.retriever.alias_counts
         own = terms(own_key)
         left, right = document.around(mention, NEAR_CHARACTERS)
         near, far = keys.terms(keys.key(f"{left} {right}")), _far_terms(document, mention)
@@ -83,12 +83,12 @@ class Matcher:
         costs = self.wording.costs(own_key if hidden else None)
         times = sum(evidence.times for evidence in candidates.values())
         votes = sum(evidence.votes for evidence in candidates.values())
-        shared = [*_shape(document, mention), bool(sightings.all), math.log1p(times) / 4]
+        shared = [*_shape(document, mention), bool(alias_counts.all), math.log1p(times) / 4]
         for entity, evidence in candidates.items():
             number = names.numbers.get(entity)
             entry_keys = [] if number is None else names.entry_keys[number]
             name_key = evidence.name_key or next(iter(entry_keys), "")
-            rest = terms(name_key or evidence.sighted_key) - own
+            rest = terms(name_key or evidence.alias_key) - own
             others = [match for key, match in support.get(entity, {}).items() if key != own_key]
             yield [
                 *shared,
@@ -101,13 +101,13 @@ class Matcher:
                 evidence.dense_cosine,
                 *_likeness(own_key, name_key, *costs),
                 # The training mentions, and the prior
-                evidence.sighted_cosine,
-                *_likeness(own_key, evidence.sighted_key, costs[0], costs[0]),
+                evidence.alias_cosine,
+                *_likeness(own_key, evidence.alias_key, costs[0], costs[0]),
                 evidence.times > 0,
                 evidence.times / (times or 1),
                 evidence.votes / (votes or 1),
                 math.log1p(evidence.votes),
-                math.log1p(sightings.documents(entity, hidden)) / 4,
+                math.log1p(alias_counts.documents(entity, hidden)) / 4,
                 # The document
                 len(rest & near) / (len(rest) or 1),
                 len(rest & far) / (len(rest) or 1),
@@ -124,7 +124,7 @@ class Matcher:
 
 
 def _match(evidence: Evidence) -> float:
-    return max(evidence.name_cosine, evidence.sighted_cosine)
+    return max(evidence.name_cosine, evidence.alias_cosine)
 
 
 def _shape(document: Document, mention: Mention) -> list[float]:

@@ -92,7 +92,7 @@ class Reader(nn.Module):
         for row, entry in zip(rows, entries, strict=True):
             texts = {
                 NAME: self._ids(entry.name if entry else "", NAME_SUBWORDS),
-                ALIAS: self._ids(question.sighted_keys[row], NAME_SUBWORDS),
+                ALIAS: self._ids(question.alias_keys[row], NAME_SUBWORDS),
                 ASSERTIONS: self._ids(_assertions(entry, topic, question.hidden), 2 * room),
             }
             second = [(id, role) for role, ids in texts.items() for id in ids]

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import torch
 
@@ -12,6 +12,12 @@ from baselines.core.errors import UserError, require_number, some, unknown
 from baselines.core.interfaces import Baseline, Download, Examples, Learner
 from baselines.core.morphology import lemma
 from baselines.core.reading import read_text
+from baselines.core.settings import (
+    Count,
+    CountOrZero,
+    Range,
+    Role,
+)
 from baselines.core.writing import write_text
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
@@ -28,7 +34,7 @@ log = logging.getLogger(__name__)
 
 
 class AdaGram(Baseline[Context, Sense]):
-    """`configs/baseline/adagram.yaml` says what each setting does."""
+    """`configs/baseline/wsi/adagram.yaml` says what each setting does."""
 
     learns_from_gold = False
     trains_alone = True
@@ -37,29 +43,23 @@ class AdaGram(Baseline[Context, Sense]):
     def __init__(
         self,
         *,
-        corpus: str,
-        lemmas: bool,
-        min_count: int,
-        max_corpus_words: int | None,
-        size: int,
-        senses: int,
-        start_senses: int,
-        alpha: float,
-        window: int,
-        subsample: float,
-        word2vec_epochs: int,
-        context_words: int,
-        kernel: str,
-        tokens_at_once: int,
+        corpus: Annotated[str, Role.READ, Role.FREE],
+        lemmas: Annotated[bool, Role.FIXED],
+        min_count: Annotated[Count, Role.FIXED],
+        max_corpus_words: Annotated[Count | None, Role.FIXED],
+        size: Annotated[Count, Role.FIXED],
+        senses: Annotated[Count, Role.FIXED],
+        start_senses: Annotated[int, Role.FIXED],
+        alpha: Annotated[float, Range(1e-6)],
+        window: Count,
+        subsample: Annotated[float, Range(0, 0.5)],
+        word2vec_epochs: Annotated[CountOrZero, Role.FIXED],
+        context_words: Count,
+        kernel: Annotated[str, Role.FREE],
+        tokens_at_once: Count,
     ) -> None:
         super().__init__()
-        whole = {"size": size, "senses": senses, "window": window, "context_words": context_words}
-        for key, value in (whole | {"tokens_at_once": tokens_at_once}).items():
-            require_number(f"baseline.{key}", value, 1, whole=True)
         require_number("baseline.start_senses", start_senses, 1, senses, whole=True)
-        require_number("baseline.alpha", alpha, 1e-6)
-        require_number("baseline.subsample", subsample, 0, 0.5)
-        require_number("baseline.word2vec_epochs", word2vec_epochs, 0, whole=True)
         if kernel not in KERNELS:
             raise unknown("baseline.kernel", kernel, KERNELS)
         self._corpus = CorpusSource(corpus, lemmas, min_count, max_corpus_words)

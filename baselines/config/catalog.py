@@ -1,0 +1,80 @@
+"""Finding the tasks and their config files. `--help` is made from these, so this module loads no library."""
+
+import os
+import pkgutil
+import sys
+from collections.abc import Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import UserError
+from baselines.core.spec import TaskSpec
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel has the configs inside the package, and a clone has them beside it.
+CONFIG_DIR = PACKAGE / "configs" if (PACKAGE / "configs").is_dir() else PACKAGE.parent / "configs"
+ENTRY_POINTS = "shared_task_baselines.tasks"
+TASKS_VARIABLE = "BASELINES_TASKS"
+TASK_GROUPS = ("baseline", "dataset")  # each task has a folder of its own in these
+
+
+def specs(*, installed: bool = True) -> dict[str, TaskSpec]:
+    """Give the tasks by name. Looking through the `installed` packages takes longer than all of `--help`."""
+    modules = [f"baselines.{file.parent.name}.spec" for file in sorted(PACKAGE.glob("*/task.py"))]
+    modules += [
+        *(_entry_points() if installed else ()),
+        *os.environ.get(TASKS_VARIABLE, "").replace(",", " ").split(),
+    ]
+    found: dict[str, TaskSpec] = {}
+    for module in dict.fromkeys(modules):
+        for spec in resolve(f"{module}:SPECS"):
+            if found.setdefault(spec.name, spec) is not spec:
+                raise UserError(f"{module} defines task={spec.name}, which exists already. Rename it.")
+    return found
+
+
+@cache
+def _entry_points() -> list[str]:
+    from importlib.metadata import entry_points
+
+    return sorted(point.module for point in entry_points(group=ENTRY_POINTS))
+
+
+def resolve(name: str) -> Any:
+    """Import a class or a function by its path, which may lie in the user's working folder."""
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    try:
+        return pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise UserError(f"Cannot import {name}: {error}. Run from the folder of its file.") from None
+
+
+def config_folders(tasks: Iterable[TaskSpec]) -> list[Path]:
+    return list(
+        dict.fromkeys([CONFIG_DIR, *(Path(spec.configs).absolute() for spec in tasks if spec.configs)])
+    )
+
+
+def files(group: str, tasks: Iterable[TaskSpec]) -> dict[str, Path]:
+    """Give a group's files by option. Of baselines and data sets, give those that these tasks can use."""
+    tasks = list(tasks)
+    folders = [root / group for root in config_folders(tasks)]
+    if group in TASK_GROUPS:
+        own = [
+            (spec.baseline_folder if group == "baseline" else spec.dataset_folder) or spec.name
+            for spec in tasks
+        ]
+        folders = [folder / name for folder in folders for name in ["", *own]]
+    return dict(sorted({file.stem: file for folder in folders for file in folder.glob("*.yaml")}.items()))
+
+
+def options(group: str, task: str | None = None) -> list[str]:
+    tasks = specs()
+    return list(files(group, [tasks[task]] if task in tasks else tasks.values()))
+
+
+def verb_owners(tasks: Mapping[str, TaskSpec]) -> dict[str, TaskSpec]:
+    """Give the verbs that tasks add, each with its task."""
+    return {verb: spec for spec in tasks.values() for verb in spec.verbs}

@@ -1,0 +1,217 @@
+"""Composing a command's config. Each of these overrides the one before: files, a named run, the user."""
+
+import logging
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from baselines.config import catalog, conflicts, declarations, hub
+from baselines.config.config import Config, absolute
+from baselines.config.encodings import check_encodings, is_encoding
+from baselines.config.hydra_calls import apply, compose_files
+from baselines.config.nodes import Node, leaves, stored_config
+from baselines.config.overrides import (
+    Argument,
+    Override,
+    escaped,
+    from_keywords,
+    named_values,
+    parse,
+    split_plain,
+)
+from baselines.core import released
+from baselines.core.errors import UserError, unknown
+from baselines.core.run import Run
+from baselines.core.settings import Pretrained, Role, Setting
+from baselines.core.spec import TaskSpec
+
+Keywords = Mapping[str, object] | None
+JOB_NUMBER, SEARCH_PATH = "hydra.job.num", "hydra.searchpath"
+RUN_KEYS = ("resume", "init_from", "run")
+
+log = logging.getLogger(__name__)
+
+
+def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = None) -> Config:
+    """Give the config of a verb that has a task.
+
+    The baseline's declarations are left for `settle_component`, unless the user names one of its settings.
+    Its module may load torch, which a command that only scores a file should not wait for.
+    """
+    overrides = [
+        replace(o, key=released.SHORT_KEYS.get(o.key, o.key)) for o in _flat(parse(arguments, keywords))
+    ]
+    named = named_values(o.as_text() if o.key in RUN_KEYS else o for o in overrides)
+    conflicts.check_sources(named)
+    paths = {key: absolute(named[key]) if key == "resume" else named[key] for key in RUN_KEYS if key in named}
+    runs = {key: hub.locate(path, trusted=named.get("trust_run") is True) for key, path in paths.items()}
+    stored = next((stored_config(Run.open(folder)) for folder in runs.values()), None)
+    spec, defaults = _from_files(verb, _choices(overrides), stored)
+    if stored:
+        defaults = _inherit(defaults, stored, named, spec)
+    if "trainer.epochs" in named and "trainer" in defaults and "resume" not in named:
+        defaults["trainer"]["max_steps"] = None  # a recipe's steps must not undo the user's epochs
+    if "baseline" in named and (stored or "experiment" in named):
+        _check_fixed_baseline(verb, spec, defaults["baseline"], named)
+    if "baseline._target_" in named and not stored:
+        defaults["baseline"] = _own_baseline(defaults["baseline"], named)
+    defaults |= released.missing_keys(defaults, {o.key: o.value for o in overrides})
+
+    located = [replace(o, value=runs[o.key]) if o.key in runs else o for o in overrides]
+    config = _apply(verb, spec, defaults, located, stored)
+    if config.get("finished", False) is None:  # a recipe's own model is where its training starts
+        config["finished"] = bool(config.models("baseline.").keys() & named.keys())
+    return config
+
+
+def configure_alone(verb: str, arguments: Iterable[Argument], keywords: Keywords = None) -> Config:
+    """Give the config of a verb that has no task."""
+    return _apply(verb, TaskSpec(""), compose_files(verb, {}), parse(arguments, keywords), None)
+
+
+def configure_around(
+    verb: str, arguments: Iterable[Argument], keywords: Keywords = None
+) -> tuple[list[str], Config, list[Override]]:
+    """Give a verb's plain arguments, its own config, and the settings that it passes on."""
+    plain, settings = split_plain(arguments)
+    own_keys, overrides = {*compose_files(verb, {}), JOB_NUMBER}, parse(settings, keywords)
+    own = configure_alone(verb, [o for o in overrides if o.key in own_keys])
+    return plain, own, [o for o in overrides if o.key not in own_keys]
+
+
+def _apply(
+    verb: str, spec: TaskSpec, defaults: Node, overrides: Sequence[Override], stored: Node | None
+) -> Config:
+    named, groups = named_values(overrides), _groups(spec) if "task" in defaults else ()
+    touched = {key.removeprefix("encoding.").partition(".")[0] for key in named if "." in key}
+    eager = [g for g in declarations.components(defaults) if g != "baseline" or g in touched]
+    settings = declarations.of_command(spec, verb)
+    for group in eager:
+        typed = {key.partition(".")[2]: value for key, value in named.items() if key.startswith(f"{group}.")}
+        settings |= declarations.of_component(group, defaults[group] | typed)
+    check_encodings(named, [key for key, setting in settings.items() if setting.has(Role.READ)])
+
+    known, values = dict(leaves(defaults)), []
+    for override in overrides:
+        key = override.key
+        if key in (*groups, SEARCH_PATH, JOB_NUMBER) or (is_encoding(key) and "encoding" in defaults):
+            continue
+        if key not in known and not override.prefix.startswith("+"):
+            raise unknown("key", key, [*groups, *(k for k in known if not k.startswith("task."))])
+        if override.prefix == "~" and key.partition(".")[0] not in declarations.components(defaults):
+            override = replace(override, prefix="")  # a command reads each of its keys, so this one is null
+        if (
+            isinstance(known.get(key), bool)
+            and override.prefix != "~"
+            and not isinstance(override.value, bool)
+        ):
+            raise UserError(f"{key} is {override.value!r}. It must be true or false.")
+        values.append(override.as_text() if settings.get(key, Setting()).is_text else override)
+
+    given = [override for override in overrides if override.key != JOB_NUMBER]
+    job = named.get(JOB_NUMBER)
+    config = Config(verb=verb, spec=spec, overrides=given, defaults=defaults, stored=stored, job=job)
+    config.update(apply(defaults, values))
+    if "dataset" in config and any(config.get(key) for key in conflicts.OWN_DATA):
+        config["dataset"] = None
+    config.settle(settings)
+    return config
+
+
+def _flat(overrides: Iterable[Override]) -> Iterator[Override]:
+    """Spell trainer={epochs:2} as trainer.epochs=2, so that each setting is named by its own key."""
+    for override in overrides:
+        if isinstance(override.value, dict) and "." not in override.key and not override.prefix:
+            yield from from_keywords({override.key: override.value})
+        else:
+            yield override
+
+
+def _groups(spec: TaskSpec) -> tuple[str, ...]:
+    return "task", *catalog.TASK_GROUPS, "experiment", *filter(None, [spec.metric_group])
+
+
+def _choices(overrides: Iterable[Override]) -> dict[str, Any]:
+    """Give the file that the user chose of each group."""
+    groups = {group for spec in catalog.specs().values() for group in _groups(spec)}
+    choices = {}
+    for override in overrides:
+        if override.key in groups and override.value in (None, ""):
+            raise UserError(f"{override} leaves no {override.key}. Name one, or leave it out.")
+        if override.key in groups and (override.is_sweep or isinstance(override.value, list)):
+            raise UserError(
+                f"{override} names several. Name one or, to run each in turn, add -m and no brackets."
+            )
+        if override.key in (*groups, SEARCH_PATH):
+            choices[override.key] = override.value if override.key == SEARCH_PATH else str(override.value)
+    return choices
+
+
+def _from_files(verb: str, choices: dict[str, Any], stored: Node | None) -> tuple[TaskSpec, Node]:
+    tasks = catalog.specs()
+    if stored:
+        name = stored["task"]["name"]
+        if choices.get("task", name) != name and choices["task"] in tasks:
+            raise UserError(f"The run has task.name={name}, not {choices['task']}. Leave that out.")
+        choices = (
+            _files_of(stored, tasks.get(name)) | choices
+            if name in tasks or SEARCH_PATH in choices
+            else choices
+        )
+    elif (name := choices.get("task")) not in tasks:  # the name is then in the files
+        outline = {key: value for key, value in choices.items() if key not in catalog.TASK_GROUPS}
+        if not (name := compose_files(verb, outline).get("task", {}).get("name")):
+            raise UserError(
+                f"Name a task, such as task={min(tasks)}. Choose from: {', '.join(sorted(tasks))}."
+            )
+    spec = tasks.get(name) or released.implied_spec(name)
+    if "experiment" in choices:  # its keys suit only its own baseline
+        choices.pop("baseline", None)
+    if foreign := choices.keys() - {*_groups(spec), SEARCH_PATH}:
+        raise UserError(f"task={name} has no {min(foreign)} to choose. Leave {min(foreign)}= out.")
+    config = {"dataset": None, **compose_files(verb, choices, spec)}
+    if verb != "train":  # a baseline's or an experiment's file also says how to train
+        config = {key: value for key, value in config.items() if key not in ("trainer", "seed")}
+    return spec, config | {k: v for k, v in spec.verb_defaults.get(verb, {}).items() if config.get(k) is None}
+
+
+def _files_of(stored: Node, spec: TaskSpec | None) -> dict[str, str]:
+    """Name a run's task and baseline, whose file also has the recipe for training it further."""
+    targets = hub.targets("baseline", filter(None, [spec]))
+    same = [name for name, target in targets if target == stored["baseline"]["_target_"]]
+    return {"task": stored["task"]["name"]} | ({"baseline": same[0]} if same else {})
+
+
+def _inherit(defaults: Node, stored: Node, named: Mapping[str, object], spec: TaskSpec) -> Node:
+    """Take a run's own settings, not today's defaults, for all that the user did not name."""
+    groups = ["baseline", spec.metric_group, *["dataset"] * ("init_from" not in named)]
+    groups += ["task"] * (defaults.get("task", {}).get("_target_") != stored["task"]["_target_"])
+    kept = (
+        dict(stored) if "resume" in named else {group: stored[group] for group in groups if group in stored}
+    )
+    if "gold" in defaults and not stored["dataset"] and not named.keys() & {"dataset", "split"}:
+        kept["gold"] = stored["dev_file"]
+    for group in named.keys() & {"dataset", spec.metric_group}:
+        kept.pop(group, None)
+    return defaults | escaped(kept)  # type: ignore[no-any-return]
+
+
+def _check_fixed_baseline(verb: str, spec: TaskSpec, fixed: Node, named: Mapping[str, Any]) -> None:
+    """A run or an experiment brings its own baseline, whatever baseline= says."""
+    owner, name = "experiment" if "experiment" in named else "run", named["baseline"]
+    search_path = {key: value for key, value in named.items() if key == SEARCH_PATH}
+    wanted = compose_files(verb, {"task": spec.name, "baseline": name, **search_path}, spec)["baseline"]
+    if fixed["_target_"] != wanted["_target_"]:
+        raise UserError(f"The {owner} does not use baseline={name}. Leave one of them out.")
+    for key, setting in declarations.of_component("baseline", fixed).items():
+        own = key.removeprefix("baseline.")
+        if setting.mark(Pretrained) and key not in named and fixed.get(own) != wanted.get(own):
+            log.warning("Using the %s's model, %s, not that of baseline=%s.", owner, fixed.get(own), name)
+
+
+def _own_baseline(ours: Node, named: Mapping[str, object]) -> Node:
+    """A user's class takes the keys that the user gives, and those of our baseline if it is a subclass."""
+    ancestors = getattr(catalog.resolve(str(named["baseline._target_"])), "__mro__", ())
+    inherits = ours["_target_"] in (f"{kind.__module__}.{kind.__name__}" for kind in ancestors)
+    keys = {key.split(".")[1]: None for key in named if key.startswith("baseline.") and key.count(".") == 1}
+    return keys | (ours if inherits else {})

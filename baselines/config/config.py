@@ -1,0 +1,81 @@
+"""A command's config, with what its components declare of their settings."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from baselines.config import conflicts, declarations
+from baselines.config.encodings import settle_encodings
+from baselines.config.nodes import Node, leaves, set_leaf
+from baselines.config.overrides import Override, named_values
+from baselines.core.reading import DATASETS_PREFIX, plain_name
+from baselines.core.settings import Pretrained, Role, Setting, beside
+from baselines.core.spec import TaskSpec
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Config(dict[str, Any]):
+    """It is the dictionary of resolved settings, and knows where they came from."""
+
+    verb: str
+    spec: TaskSpec
+    overrides: Sequence[Override]
+    defaults: Node  # the settings before the user's overrides
+    stored: Node | None = None  # those of the run that the command names
+    job: int | None = None  # the command's number in a sweep
+    declared: dict[str, Setting] = field(default_factory=dict)
+
+    @property
+    def named(self) -> dict[str, Any]:
+        return named_values(self.overrides)
+
+    def having(self, role: Role) -> dict[str, Any]:
+        """Give the values of the settings that have a role."""
+        return {key: value for key, value in leaves(self) if self.declared.get(key, Setting()).has(role)}
+
+    def models(self, group: str) -> dict[str, tuple[str, str | None]]:
+        """Give the name and the revision of each pretrained model that a group names, by key."""
+        values, marks = dict(leaves(self)), {k: s.mark(Pretrained) for k, s in self.declared.items()}
+        return {
+            key: (str(values[key]), values.get(beside(key, mark.revision)))
+            for key, mark in marks.items()
+            if mark and values.get(key) and key.startswith(group)
+        }
+
+    def settle_component(self, group: str) -> None:
+        self.settle(declarations.of_component(group, self[group]))
+
+    def settle(self, settings: Mapping[str, Setting]) -> None:
+        """Apply these declarations, once each: check the values, and make the paths absolute."""
+        values, defaults = dict(leaves(self)), dict(leaves(self.defaults))
+        new = {key: setting for key, setting in settings.items() if key not in self.declared}
+        self.declared |= new
+        for key, setting in ((key, setting) for key, setting in new.items() if key in values):
+            setting.check(key, value := values[key])
+            if setting.is_path and not str(value).startswith(DATASETS_PREFIX):
+                path = self.own_path(key, value) if key in self.named or key == "output" else value
+                set_leaf(self, key, absolute(path) if value else None)
+            if model := setting.mark(Pretrained):
+                set_leaf(self, key, absolute(value) if str(value).startswith("~") else value)
+                pin = beside(key, model.revision)
+                if value != defaults.get(key) and pin in values and pin not in self.named:
+                    set_leaf(self, pin, None)  # the files' revision is a commit of the files' model
+        settle_encodings(self, self.having(Role.READ), self.named, self.stored)
+        conflicts.check_roles(dict(leaves(self)), new, self.named, self.stored, trains=self.verb == "train")
+
+    def own_path(self, key: str, value: Any) -> Any:
+        """Keep the jobs of a sweep from writing to one place, unless the user has done so with ${…}."""
+        is_written = value and self.declared[key].has(Role.WRITTEN)
+        if self.job is None or not is_written or "${" in str(self.named.get(key)):
+            return value
+        path = Path(value)
+        stem = plain_name(path).stem  # the number goes before all of .txt.zip, since those choose the format
+        numbered = path.with_name(f"{stem}-{self.job}{path.name.removeprefix(stem)}")
+        return str(path / str(self.job) if key == "run_dir" else numbered)
+
+
+def absolute(path: object) -> str:
+    """So that a run resumes from any folder."""
+    return os.path.abspath(os.path.expanduser(str(path)))

@@ -1,0 +1,89 @@
+"""Which type and roles each key of a config has. The commands declare their own keys here."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Annotated, Any, TypedDict
+
+from baselines.config.catalog import resolve
+from baselines.core import released
+from baselines.core.errors import UserError
+from baselines.core.settings import (
+    Count,
+    CountOrZero,
+    File,
+    Model,
+    Role,
+    Setting,
+    Share,
+    declared,
+    setting_of,
+)
+from baselines.core.spec import TaskSpec
+from baselines.engine.settings import TrainerSettings
+
+Movable = Annotated[File, Role.FREE]  # a run knows its data by a hash, so the files may move
+Free = Annotated[object, Role.FREE]
+
+
+class CommandSettings(TypedDict):
+    """The keys of the verbs' own files that have a role or a range. A key means the same to every verb."""
+
+    run: File
+    init_from: File
+    resume: Movable
+    run_dir: Annotated[str | None, Role.WRITTEN, Role.FREE]
+    output: Annotated[str | None, Role.WRITTEN]
+    train_file: Movable
+    dev_file: Movable
+    input: File
+    gold: File
+    private_gold: File
+    predictions: File
+    corpus: File
+    terms: File
+    results: File
+    model: Model
+    seed: Annotated[CountOrZero, Role.SEED]
+    device: Free
+    precision: Free
+    tracker: Free
+    trust_run: Free
+    piece_size: Count | None
+    words: Count
+    errors: CountOrZero
+    submissions_per_day: Count
+    private_fraction: Share | None
+    title: str
+    docker_image: str
+    upload: str
+
+
+def of_command(spec: TaskSpec | None, verb: str = "") -> dict[str, Setting]:
+    """Give the settings at the top of a config, with the trainer's, and those that the task adds there."""
+    found = {**declared(CommandSettings), **_under("trainer", declared(TrainerSettings))}
+    found |= dict.fromkeys({**released.KNOWLEDGE_BASE, **(spec.resources if spec else {})}, setting_of(File))
+    return found | dict(declared(resolve(spec.verbs[verb].function)) if spec and verb in spec.verbs else {})
+
+
+def of_component(group: str, node: Mapping[str, Any]) -> dict[str, Setting]:
+    """Ask the class that a node names. That imports it, and a baseline's module may load torch."""
+    own = declared(resolve(node["_target_"]))
+    plain = released.undeclared_settings(node) if group == "baseline" else {}
+    return _under(group, {**own, **{k: s for k, s in plain.items() if not own.get(k, Setting()).marks}})
+
+
+def of_stored(config: Mapping[str, Any], spec: TaskSpec | None) -> dict[str, Setting]:
+    """A run is still reported on and exported where the class of its baseline is not installed."""
+    found = of_command(spec)
+    for group in components(config):
+        with suppress(UserError):
+            found |= of_component(group, config[group])
+    return found
+
+
+def components(config: Mapping[str, Any]) -> list[str]:
+    return [group for group, node in config.items() if isinstance(node, dict) and "_target_" in node]
+
+
+def _under(group: str, settings: Mapping[str, Setting]) -> dict[str, Setting]:
+    return {f"{group}.{key}": setting for key, setting in settings.items()}

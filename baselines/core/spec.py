@@ -1,0 +1,33 @@
+"""How a task describes itself. Classes are named by their paths, so that `--help` imports none of them."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Verb(NamedTuple):
+    """A command that asks a trained run something. Its keys are in `<verb>.yaml` among the task's configs."""
+
+    function: str  # takes the loaded baseline, and those keys as keywords
+    printer: str  # takes what the function gave
+
+
+class TaskSpec(NamedTuple):
+    """A task's `spec.py` lists one of these in `SPECS`. Only the name is required."""
+
+    name: str
+    configs: Path | None = None  # the folder with its task/, baseline/, dataset/ and experiment/, if not ours
+    baseline_folder: str = ""  # under baseline/, if tasks share one; by default it has the task's name
+    dataset_folder: str = ""  # likewise under dataset/
+    examples: Sequence[str] = ()  # for --help: each is a verb with its settings
+    recorded: Path | None = None  # the file of its recorded results
+    verbs: Mapping[str, Verb] = {}
+    resources: Mapping[str, str] = {}  # a key of its config file -> the `Resource` that it names a file of
+    metric_group: str = ""  # a config group that builds its metric, if there is a choice of them
+    metric_keys: Sequence[str] = ()  # the command's settings that this metric also takes
+    verb_defaults: Mapping[str, Mapping[str, object]] = {}  # by verb, for keys that its config leaves null
+    trivial_baseline: str = ""  # answers for a starting kit; by default the task's own baseline does
+    can_bundle: bool = True  # false if `write_examples` cannot keep the gold
+    scoring_packages: Sequence[str] = ()  # pure Python distributions that its scoring program carries
+    networked_baselines: Sequence[str] = ()  # they send the inputs somewhere, so a Hub run may not name them
+    card_note: str = ""  # a caution for the model card of an export

@@ -1,0 +1,39 @@
+"""What the shared commands need to know of detoxification, and of the two tasks that train its scorers."""
+
+from pathlib import Path
+
+from baselines.core.spec import TaskSpec
+
+CAUTION = "Detoxification data is offensive by nature, and the model may repeat it."
+NO_MODELS = {"metrics": ["chrf"]}  # the other scores would load three models
+
+SPECS = [
+    TaskSpec(
+        "detox",
+        examples=[
+            "train task=detox baseline=edit_tagger run_dir=runs/detox",
+            "predict task=detox baseline=delete input=comments.tsv output=clean.txt",
+            "evaluate task=detox predictions=clean.txt 'metrics=[sim,chrf]'",
+            "fetch experiment=detox-t5",
+            "pack task=detox split=test predictions=clean.txt",
+            "compare theirs.txt mine.txt task=detox metrics=chrf",
+        ],
+        recorded=Path(__file__).with_name("recorded.yaml"),
+        metric_group="protocol",
+        metric_keys=["metrics", "device"],
+        verb_defaults={"train": NO_MODELS, "bundle": NO_MODELS},
+        trivial_baseline="copy",
+        card_note=CAUTION,
+    ),
+    *(
+        TaskSpec(
+            f"detox_{score}",
+            baseline_folder="detox_scorers",
+            dataset_folder="detox",
+            recorded=Path(__file__).with_name("scorers") / f"recorded_{score}.yaml",
+            can_bundle=False,
+            card_note=CAUTION,
+        )
+        for score in ("sta", "fl")
+    ),
+]

@@ -1,0 +1,49 @@
+"""The knowledge base as a resource: how a command reads it, hands it over, and checks ids against it."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import UserError, some
+from baselines.core.interfaces import Baseline, Dataset, Examples, Resource, Task
+
+log = logging.getLogger(__name__)
+
+
+class KnowledgeBase(Resource):
+    title = "knowledge base"
+
+    def __init__(self, task: Task[Any, Any]) -> None:
+        super().__init__(task)
+        self.is_needed = task.needs_base
+
+    def read(self, path: Path) -> Any:
+        return self.task.read_base(path)
+
+    def of_dataset(self, dataset: Dataset[Any, Any]) -> Any:
+        return dataset.base()
+
+    def give(self, baseline: Baseline[Any, Any], value: Any) -> Any:
+        if value is not None:
+            baseline.use_base(value)
+        return baseline.base
+
+    def check_gold(self, value: Any, examples: Examples[Any, Any], *, is_users: bool) -> None:
+        """A user's own file is refused. A named data set is not the user's to mend, so it gets a warning."""
+        if not (outside := self.task.gold_outside(value, examples)):
+            return
+        found = f"{outside[0][0]}: the knowledge base lacks the gold id {outside[0][1]!r}."
+        if len(outside) > 1:
+            found += (
+                f" It lacks {len(outside)} answers in all: {some(dict.fromkeys(id for _, id in outside))}."
+            )
+        if is_users:
+            raise UserError(f"{found} Name the right knowledge base with kb=, add the entry, or write NIL.")
+        log.warning("%s No system can give them.", found)
+
+    def check_predictions(self, value: Any, predicted: Examples[Any, Any]) -> None:
+        if outside := self.task.gold_outside(value, predicted):
+            ids = some(dict.fromkeys(id for _, id in outside))
+            log.warning(
+                "%d answers are not in the knowledge base, and will count as wrong: %s.", len(outside), ids
+            )

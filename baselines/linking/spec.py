@@ -1,0 +1,20 @@
+"""What the shared commands need to know of entity linking."""
+
+from pathlib import Path
+
+from baselines.core.spec import TaskSpec
+
+SPECS = [
+    TaskSpec(
+        "linking",
+        examples=[
+            "train task=linking train_file=posts.jsonl kb=kb.jsonl run_dir=runs/link",
+            "predict run=runs/link input=queries.xml kb=other.xml output=submission.tsv",
+            "reproduce task=linking",
+        ],
+        recorded=Path(__file__).with_name("recorded.yaml"),
+        resources={"kb": "baselines.linking.knowledge_base.KnowledgeBase"},
+        trivial_baseline="always_nil",
+        card_note="A linker's files hold its knowledge base and its training mentions.",
+    )
+]

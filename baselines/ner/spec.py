@@ -1,0 +1,29 @@
+"""What the shared commands need to know of NER."""
+
+from pathlib import Path
+
+from baselines.core.spec import TaskSpec
+
+SPECS = [
+    TaskSpec(
+        "ner",
+        examples=[
+            "train task=ner dataset=collection5 run_dir=runs/ner",
+            "train task=ner train_file=mine.jsonl dev_file=dev.jsonl init_from=runs/ner",
+            "train -m experiment=ner-sample seed=1,2,3 run_dir=runs/seeds",
+            "predict run=runs/ner input=article.txt",
+            "predict run=runs/ner dataset=factru split=test format=factru output=submission",
+            "evaluate run=runs/ner dataset=factru split=test",
+            "evaluate task=ner gold=gold.jsonl predictions=mine.jsonl output=scores.json",
+            "fetch reproduce ner-collection5",
+            "validate task=ner input=inputs.jsonl predictions=mine.jsonl",
+            "pack run=runs/ner dataset=factru split=test",
+            "report runs/ner theirs.jsonl dataset=factru split=all",
+            "bundle task=ner dataset=factru private_split=test",
+        ],
+        recorded=Path(__file__).with_name("recorded.yaml"),
+        trivial_baseline="no_entities",
+        scoring_packages=["razdel"],
+        networked_baselines=["http"],
+    )
+]

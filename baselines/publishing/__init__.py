@@ -1,0 +1,1 @@
+"""What an organiser does: reports, comparisons, recorded results, competitions and exports."""

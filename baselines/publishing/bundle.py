@@ -1,0 +1,141 @@
+"""`bundle`: a Codabench competition for a task."""
+
+import datetime
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from baselines.config.config import Config
+from baselines.config.overrides import Argument, Override, parse
+from baselines.core.errors import UserError
+from baselines.core.evaluation import TRAINED_ON
+from baselines.core.reading import read_text
+from baselines.publishing import codabench
+from baselines.publishing.codabench import Competition, Phase
+from baselines.workflows.command import Command
+from baselines.workflows.data import AnyExamples, Part, read_gold, read_labelled, read_split, set_aside
+from baselines.workflows.inference import predictor
+from baselines.workflows.outputs import check_output
+from baselines.workflows.scoring import use_in_training
+
+PLAIN_IMAGE = "python:3.11-slim"
+PRIVATE_KEYS = ("private_split", "private_gold", "private_fraction")
+
+log = logging.getLogger(__name__)
+
+
+def bundle(*overrides: Argument, **keywords: object) -> Path:
+    """Write the zip that an organiser uploads to Codabench. Gives its path."""
+    command = _command(parse(overrides, keywords))
+    config, task = command.config, command.task
+    check_output(config)
+    judged = not task.metric.needs_gold
+    if judged and not config["docker_image"]:
+        raise UserError(
+            "Scores by models need torch: name an image that has shared-task-baselines installed with "
+            "docker_image=, or choose scores that need no model."
+        )
+    for key, resource in command.resources.items():
+        if resource.is_needed and not config.get(key):
+            log.warning(
+                "The starting kit has no %s. Name a file with %s=, or hand one out yourself.",
+                resource.title,
+                key,
+            )
+    terms = read_text(Path(config["terms"])) if config["terms"] else None
+    dates = _dates(config)
+    parts = _parts(command)
+    answer = predictor(command, [record for examples in parts for record in examples.inputs])
+    names = ("Public", "Private")
+    phases = [Phase(names[n], part, answer(part.inputs), *dates[n : n + 2]) for n, part in enumerate(parts)]
+    competition = Competition(
+        title=str(config["title"] or f"{task.name} on {(config['dataset'] or {}).get('name', 'our data')}"),
+        task=task,
+        task_config=config["task"],
+        metric_config=command.metric_node if judged else None,
+        packages=config.spec.scoring_packages,
+        phases=phases,
+        terms=terms,
+        resources={r.title: Path(config[key]) for key, r in command.resources.items() if config.get(key)},
+        docker_image=config["docker_image"] or PLAIN_IMAGE,
+        submissions_per_day=config["submissions_per_day"],
+    )
+    codabench.write_bundle(output := Path(config["output"]), competition)
+    log.info("Wrote %s", output)
+    return output
+
+
+def _command(overrides: Sequence[Override]) -> Command:
+    command = Command("bundle", overrides)
+    config, spec = command.config, command.config.spec
+    if not spec.can_bundle:
+        raise UserError(f"task={spec.name} is no shared task: its gold cannot be written to a file.")
+    if spec.trivial_baseline and not config.named.keys() & {
+        "run",
+        "baseline",
+        "baseline._target_",
+        "experiment",
+    }:
+        command = Command("bundle", overrides, {"baseline": spec.trivial_baseline})
+    if len(private := [key for key in PRIVATE_KEYS if config[key]]) > 1:
+        raise UserError(f"{private[0]}= and {private[1]}= both name the private data. Give one of them.")
+    if config["private_split"] and not config["dataset"]:
+        raise UserError("private_split= needs a named data set. With gold=, name a file with private_gold=.")
+    if Path(config["output"] or "").suffix.lower() != ".zip":
+        raise UserError("Codabench takes a zip, so output= must end in .zip.")
+    return command
+
+
+def _parts(command: Command) -> list[AnyExamples]:
+    """Give the public examples and, if there are any, the private ones."""
+    config, task, parts = command.config, command.task, [read_gold(command)]
+    if config["private_gold"]:
+        parts.append(read_labelled(task, config["private_gold"]))
+    elif config["private_split"]:
+        parts.append(read_split(command, config["private_split"]))
+    if len(parts) == 2 and (shared := len(set(parts[0].examples.inputs) & set(parts[1].examples.inputs))):
+        raise UserError(f"The public and the private data share {shared} inputs. Name two that are apart.")
+    chosen = [_hidden(part, command) for part in parts]
+    if config["private_fraction"]:
+        chosen = set_aside(task, chosen[0], config["private_fraction"])
+    for name, examples in zip(("public", "private"), chosen, strict=False):
+        if not (examples.gold if task.metric.needs_gold else examples.inputs):
+            raise UserError(f"The {name} data has no labels to score against. Name more, or other, data.")
+    return chosen
+
+
+def _hidden(part: Part, command: Command) -> AnyExamples:
+    """See to it that nothing but the reference data tells the gold."""
+    if use_in_training(command, part) == TRAINED_ON:
+        raise UserError(f"The run was trained on {part.name}, so its submission would give the gold away.")
+    if part.split and not command.config["dataset"].get("path"):
+        if part.examples.gold:
+            log.warning(
+                "Anyone can download the labels of %s. For a contest, name yours with gold=.", part.name
+            )
+        return part.examples
+    examples = command.task.shuffled(part.examples)
+    if examples is not part.examples:
+        log.warning(
+            "The order of %s tells its gold, so the bundle has it shuffled, under new ids.", part.name
+        )
+    return examples
+
+
+def _dates(config: Config) -> list[datetime.date | None]:
+    """Give the day on which each phase starts, and then the day on which the last one ends."""
+    days: dict[str, Any] = {}
+    for key in ("start", "private_start", "end"):
+        try:
+            days[key] = config[key] and datetime.date.fromisoformat(str(config[key]))
+        except ValueError:
+            raise UserError(f"{key} is {config[key]!r}. Write a date like 2027-03-01.") from None
+    days["start"] = days["start"] or datetime.date.today()
+    if any(config[key] for key in PRIVATE_KEYS):
+        days["private_start"] = days["private_start"] or days["start"] + datetime.timedelta(days=30)
+    elif days.pop("private_start"):
+        raise UserError(f"private_start= needs private data. Name it with one of {', '.join(PRIVATE_KEYS)}.")
+    if (given := list(filter(None, days.values()))) != sorted(set(given)):
+        raise UserError(f"Each date must be after the one before: {', '.join(map(str, given))}.")
+    return list(days.values())

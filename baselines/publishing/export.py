@@ -1,0 +1,118 @@
+"""`export`: a finished run as a folder for the Hub, with its model card."""
+
+import logging
+import os
+import shlex
+import shutil
+from collections.abc import Mapping
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from baselines.config import catalog, declarations, hub
+from baselines.config.composition import configure_alone
+from baselines.config.nodes import Node, leaves, set_leaf, stored_config
+from baselines.config.overrides import Argument, parse
+from baselines.core import released
+from baselines.core.errors import UserError
+from baselines.core.evaluation import SavedEvaluation
+from baselines.core.run import Run
+from baselines.core.settings import Pretrained, Role, Setting
+from baselines.core.writing import require_new_folder, staged, write_text
+from baselines.publishing.card import model_card
+
+OWN_FILES = ("README.md", "run.json", "config.yaml", "metrics.jsonl")
+
+log = logging.getLogger(__name__)
+
+
+def export(*overrides: Argument, **keywords: object) -> Path:
+    """Write a run with its model at the top, where transformers looks. Gives the folder."""
+    settings = configure_alone("export", overrides, keywords)
+    if not (settings["run"] and settings["output"]):
+        raise UserError("Name a run and a new folder, as in: export run=runs/mine output=my-model")
+    run, output = Run.open(settings["run"]), Path(settings["output"])
+    run.require_finished()
+    if run.exported:
+        raise UserError(f"{run.folder} is an export already. To upload it, use `hf upload --private`.")
+    if output.is_relative_to(run.model):
+        raise UserError(f"output={output} lies in the run's model. Name a folder outside it.")
+    require_new_folder(output, "output")
+    if taken := [name for name in OWN_FILES if (run.model / name).exists()]:
+        raise UserError(
+            f"The model has a file {taken[0]}, and an export needs that name. Save it under another."
+        )
+    if settings["upload"] and not hub.HUB_ID.fullmatch(settings["upload"]):
+        raise UserError(f"upload={settings['upload']} is not a Hub id. Write it as owner/name.")
+
+    config = stored_config(run)
+    spec = catalog.specs().get(name := config["task"]["name"]) or released.implied_spec(name)
+    config.pop(spec.metric_group, None)  # that is the next user's to choose
+    declared = declarations.of_stored(config, spec)
+    record = _public_record(run, declared)
+    card = model_card(
+        name=settings["upload"] or output.name,
+        licence=settings["license"],
+        note=spec.card_note,
+        config=config,
+        record=record,
+        model=run.model,
+        evaluations=SavedEvaluation.of_run(run),
+    )
+    with staged(output) as draft:
+        shutil.copytree(run.model, draft)
+        exported = Run(draft, record)
+        exported.update()
+        write_text(
+            exported.config_file,
+            yaml.safe_dump(_public_config(config, declared), allow_unicode=True, sort_keys=False),
+        )
+        write_text(draft / "README.md", card)
+        if run.metrics_file.exists():
+            shutil.copy(run.metrics_file, exported.metrics_file)
+    log.info("Wrote %s", output)
+    if not (target := config["baseline"]["_target_"]).startswith("baselines."):
+        log.warning("The export does not hold the code of %s. Hand that out with it.", target)
+    if settings["upload"]:
+        log.info("Uploaded to %s", hub.upload(output, str(settings["upload"]), private=settings["private"]))
+    return output
+
+
+def _public_config(stored: Node, declared: Mapping[str, Setting]) -> Node:
+    """Leave out the paths of this machine."""
+    config = deepcopy(stored)
+    for key, value in leaves(stored):
+        setting = declared.get(key, Setting())
+        if setting.mark(Pretrained) and value:
+            set_leaf(config, key, _short(value))
+        elif setting.is_path or (not setting.types and _is_absolute(value) and os.path.exists(value)):
+            set_leaf(config, key, None)
+    return config
+
+
+def _public_record(run: Run, declared: Mapping[str, Setting]) -> dict[str, Any]:
+    settings = []
+    for override in parse(run.record.get("overrides", [])):
+        setting = declared.get(key := released.SHORT_KEYS.get(override.key, override.key), Setting())
+        is_path = setting.is_path or setting.mark(Pretrained) or _is_absolute(override.value)
+        if not (setting.has(Role.WRITTEN) or key.startswith("hydra.")):
+            settings.append(
+                f"{key}={_short(override.as_text().value)}" if is_path and override.value else str(override)
+            )
+    record = {key: value for key, value in run.record.items() if key not in ("overrides", "wandb")}
+    return record | {
+        "exported": True,
+        "command": shlex.join(["baselines", "train", *settings]),
+        "model_revisions": {_short(name): commit for name, commit in record["model_revisions"].items()},
+    }
+
+
+def _short(name: object) -> str:
+    """A Hub id stays whole. A path keeps its last part."""
+    return str(name) if hub.HUB_ID.fullmatch(str(name)) else Path(str(name)).name
+
+
+def _is_absolute(value: object) -> bool:
+    return isinstance(value, str) and os.path.isabs(value)

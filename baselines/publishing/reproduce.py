@@ -1,0 +1,167 @@
+"""`reproduce`: run recorded experiments again, and say which results left their tolerance."""
+
+import json
+import logging
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from baselines.config import records
+from baselines.config.composition import configure
+from baselines.config.config import Config
+from baselines.config.nodes import leaves, stored_config
+from baselines.config.overrides import Argument
+from baselines.config.recipes import choose, configure_reproduce
+from baselines.config.records import Record
+from baselines.core.digests import digest
+from baselines.core.errors import UserError, require_number
+from baselines.core.evaluation import CROSS_VALIDATED, SavedEvaluation
+from baselines.core.interfaces import Metric
+from baselines.core.reading import read_text
+from baselines.core.run import Run
+from baselines.core.settings import Role, as_list
+from baselines.core.sources import Source
+from baselines.core.writing import write_json
+from baselines.publishing import cost, resampling
+from baselines.workflows import provenance
+from baselines.workflows.command import Command
+from baselines.workflows.scoring import score
+from baselines.workflows.training import train
+
+WITHIN, OUTSIDE, UNRECORDED, FAILED = "within tolerance", "OUT OF TOLERANCE", "not recorded", "FAILED"
+INCOMPARABLE = "OTHER SIGNATURE"
+FINGERPRINT = re.compile(r"@\w+")  # scorers that were built again differ in these, and still compare
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    system: str
+    data: str
+    seed: int
+    status: str
+    score: str = ""  # the name of the one that ranks
+    value: float | None = None
+    recorded: float | None = None
+    tolerance: float | None = None
+    remark: str = ""
+
+    @property
+    def ok(self) -> bool:
+        return self.status in (WITHIN, UNRECORDED)
+
+
+def reproduce(*arguments: Argument, **keywords: object) -> list[Outcome]:
+    """Run the named experiments, or all of a task's. One that fails does not stop the others."""
+    config, by_task = configure_reproduce(arguments, keywords)
+    seeds, outcomes = _seeds(config), []
+    for task, record in choose(config, by_task):
+        metric = Command("evaluate", [], {"task": task}).task.metric
+        results = {}
+        kept = list(record.seeds) if config["record"] or not seeds else []  # a record loses no seed
+        for seed in [0] if record.output else sorted({*kept, *seeds}) or [0]:
+            try:
+                results[seed] = _result(record, seed, config)
+                outcomes.append(_outcome(record, seed, results[seed], metric))
+            except UserError as error:
+                log.error("%s failed: %s", record.system, error)
+                outcomes.append(Outcome(record.system, record.data, seed, FAILED, remark=str(error)))
+                break
+        else:
+            if config["record"]:
+                _update(record, results, metric, config)
+                records.write_records(config["results"], task, by_task[task])
+    return outcomes
+
+
+def _seeds(config: Config) -> list[int]:
+    seeds = [config["seeds"]] if isinstance(config["seeds"], int) else as_list(config["seeds"])
+    numbers = [int(seed) if str(seed).isdecimal() else seed for seed in seeds]
+    for number in numbers:
+        require_number("A seed", number, 0, whole=True)
+    return list(dict.fromkeys(map(int, numbers)))
+
+
+def _folder(record: Record, seed: int, config: Config) -> Path:
+    name = "-".join([record.experiment, *record.train]) if record.experiment else record.system
+    return Path(config["run_dir"], re.sub(r"[^\w.-]+", "-", name), f"seed-{seed}")
+
+
+def _machine(record: Record, config: Config) -> dict[str, str]:
+    return {"device": config["device"], "precision": config["precision"] or record.precision or "auto"}
+
+
+def _result(record: Record, seed: int, config: Config) -> SavedEvaluation:
+    folder = _folder(record, seed, config)
+    machine = _machine(record, config)
+    if record.experiment:
+        recipe = [f"experiment={record.experiment}", *record.train, f"seed={seed}"]
+        _train(folder, recipe, machine | {"tracker": config["tracker"]})
+        if not record.evaluate and (tuned := next(folder.glob(f"eval/*-{CROSS_VALIDATED}"), None)):
+            return SavedEvaluation.open(tuned)
+
+    # Which folder of eval/ each list of settings has written. Training again empties eval/.
+    index_file, key = folder / "eval" / "reproduced.json", digest([record.evaluate, record.output])[:16]
+    index = json.loads(read_text(index_file)) if index_file.exists() else {}
+    if key not in index or not (index_file.parent / index[key]).is_dir():
+        source = {"predictions": Source(**record.output).fetch()} if record.output else {"run": folder}
+        scored = score(Command("evaluate", record.evaluate, machine | source))
+        saved = scored.keep_with_run() or scored.save(index_file.parent / key)
+        write_json(index_file, index := index | {key: saved.folder.name})
+    return SavedEvaluation.open(index_file.parent / index[key])
+
+
+def _train(folder: Path, recipe: list[str], machine: dict[str, str]) -> None:
+    if not (folder / "run.json").exists():
+        train(*recipe, **machine, run_dir=folder)
+        return
+    stored = dict(leaves(stored_config(Run.open(folder))))
+    (wanted := configure("train", recipe)).settle_component("baseline")
+    for key, value in leaves(wanted):
+        if key not in wanted.having(Role.FREE) and stored.get(key, value) != value:
+            raise UserError(f"{folder} has {key}={stored[key]}, and the experiment {value}. Move it away.")
+    train(**machine, resume=folder)
+
+
+def _outcome(record: Record, seed: int, saved: SavedEvaluation, metric: Metric[Any, Any]) -> Outcome:
+    """A seed that has no record of its own is held to the mean of those that have."""
+    name = metric.headline(saved.scores)
+    held_to = [record.seeds[seed]] if seed in record.seeds else list(record.seeds.values())
+    recorded, value = resampling.mean_scores(held_to or [{}]).get(name), saved.scores[name]
+    within = recorded is not None and abs(value - recorded) <= record.tolerance + 1e-6
+    status = WITHIN if within else OUTSIDE
+    if FINGERPRINT.sub("", record.signature) != FINGERPRINT.sub("", saved.signature):
+        status = INCOMPARABLE
+    return Outcome(
+        system=record.system,
+        data=saved.data,
+        seed=seed,
+        status=status if record.seeds else UNRECORDED,
+        score=name,
+        value=value,
+        recorded=recorded,
+        tolerance=record.tolerance,
+        remark="" if record.signature in ("", saved.signature) else f"its signature is now {saved.signature}",
+    )
+
+
+def _update(
+    record: Record, results: dict[int, SavedEvaluation], metric: Metric[Any, Any], config: Config
+) -> None:
+    """Replace the figures. The tolerance and the note are a person's to change."""
+    seed, first = next(iter(results.items()))
+    headline = metric.headline(first.scores)
+    interval = resampling.intervals(metric, [saved.rows for saved in results.values()])[headline]
+    record.data, record.signature, record.units = first.data, first.signature, len(first.rows)
+    record.seeds = {n: {k: round(v, 6) for k, v in saved.scores.items()} for n, saved in results.items()}
+    record.intervals, record.cost = {headline: [round(end, 6) for end in interval]}, {}
+    record.use = first.note
+    if record.experiment:
+        run = Run.open(_folder(record, seed, config))
+        record.precision = run.record["device"]["precision"]
+        record.hardware = provenance.hardware(run.record["device"])
+        if config["cost"]:
+            record.cost, hardware = cost.measure(run, first, **_machine(record, config))
+            record.hardware += "" if hardware in ("", record.hardware) else f"; cost on {hardware}"

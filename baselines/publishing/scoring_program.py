@@ -1,0 +1,50 @@
+"""A competition's scoring program. Codabench runs it with the folders of its input and its output.
+
+It imports only what the bundle carries beside it.
+"""
+
+import importlib
+import json
+import logging
+import sys
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import UserError
+from baselines.core.evaluation import Evaluation
+from baselines.core.ids import Problems
+from baselines.core.reading import file_to_read, read_text
+from baselines.core.writing import write_json
+
+MAX_PROBLEMS = 200
+
+
+def main(program: Path, inputs: Path, output: Path) -> None:
+    logging.basicConfig(format="%(message)s")
+    try:
+        evaluation = _evaluate(json.loads(read_text(program / "settings.json")), inputs)
+    except UserError as error:
+        lines = list(map(str, error.all)) if isinstance(error, Problems) else [str(error)]
+        more = [f"There are {len(lines) - MAX_PROBLEMS} more."] * (len(lines) > MAX_PROBLEMS)
+        message = "\n".join(["The submission was not scored.", *lines[:MAX_PROBLEMS], *more])
+        sys.exit(message.replace(f"{inputs / 'res'}/", ""))
+    write_json(output / "scores.json", evaluation.scores)
+    print(json.dumps(evaluation.report(), indent=2))
+
+
+def _evaluate(settings: dict[str, Any], inputs: Path) -> Evaluation:
+    task = _build(**settings["task"])
+    if metric := settings["metric"]:
+        task.metric = _build(**metric)
+    examples = task.read_examples(inputs / "ref" / f"gold.{task.examples_suffix}")
+    return Evaluation(task, examples, task.read_predictions(_submission(inputs / "res"), examples.inputs))
+
+
+def _build(_target_: str, **keywords: object) -> Any:
+    module, _, name = _target_.rpartition(".")
+    return getattr(importlib.import_module(module), name)(**keywords)
+
+
+def _submission(folder: Path) -> Path:
+    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and not path.is_symlink())
+    return folder / file_to_read((file.relative_to(folder).as_posix() for file in files), "The zip")

@@ -1,0 +1,103 @@
+"""The runs and prediction files that `report` and `compare` are given, each with its evaluations."""
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from baselines.config import hub
+from baselines.config.composition import SEARCH_PATH
+from baselines.config.nodes import stored_config
+from baselines.config.overrides import Override, from_keywords, named_values
+from baselines.core.errors import UserError
+from baselines.core.evaluation import SavedEvaluation
+from baselines.core.interfaces import Metric
+from baselines.core.run import Run
+from baselines.core.writing import DRAFT_PREFIX
+from baselines.workflows.command import Command
+from baselines.workflows.scoring import score
+
+SHARED_KEYS = {
+    "task",
+    "device",
+    "precision",
+    "trust_run",
+    SEARCH_PATH,
+}  # any other setting asks for new scores
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    path: Path
+    run: Run | None  # None for a file of predictions
+    evaluations: Sequence[SavedEvaluation] = ()
+    scored_by: Metric[Any, Any] | None = None  # if it was scored just now
+
+    def metric(self) -> Metric[Any, Any]:
+        """Give a metric that can summarize its rows. That needs none of the metric's models."""
+        return self.scored_by or Command("evaluate", [], self.setting).task.metric
+
+    @property
+    def setting(self) -> dict[str, Path]:
+        """Give the key that names it to `evaluate`."""
+        return {"run" if self.run else "predictions": self.path}
+
+
+def read_systems(sources: Sequence[str], settings: Sequence[Override], scratch: Path) -> list[System]:
+    """Take the scores that runs have kept. Score anew for settings, for files, and if a run has none."""
+    named = named_values(settings)
+    if taken := named.keys() & {"run", "predictions"}:
+        raise UserError(f"Give runs and files as plain arguments, with no {taken.pop()}= before them.")
+    found = [system for source in sources for system in _find(source, named.get("trust_run") is True)]
+    systems = _with_short_names(list({system.path: system for system in found}.values()))
+    for system in systems:
+        if system.run and (task := stored_config(system.run)["task"]["name"]) != named.get("task", task):
+            raise UserError(f"{system.name} is a run of task={task}. Leave it out, or task={named['task']}.")
+    anew = named.keys() - SHARED_KEYS or not all(system.run for system in systems)
+    return [
+        system if system.evaluations and not anew else score_anew(system, systems, settings, scratch)
+        for system in systems
+    ]
+
+
+def score_anew(
+    system: System, among: Sequence[System], settings: Sequence[Override], scratch: Path
+) -> System:
+    """Files are scored on the task and the data of the first run, unless the settings name others."""
+    first = next((other.run for other in among if other.run), None)
+    shared = _data_of(first, settings) if first and not system.run else []
+    scored = score(Command("evaluate", [*shared, *settings], system.setting))
+    saved = scored.keep_with_run() or scored.save(scratch / str(len(os.listdir(scratch))))
+    return replace(system, evaluations=[saved], scored_by=scored.command.task.metric)
+
+
+def _find(source: str, trusted: bool) -> Iterator[System]:
+    path = hub.locate(source, trusted=trusted)
+    if path.is_file():
+        yield System("", path, None)
+        return
+    folders = sorted(file.parent for file in path.rglob("run.json") if DRAFT_PREFIX not in str(file))
+    if not folders:
+        raise UserError(f"{source} is no file of predictions, and holds no run. Check the path.")
+    for folder in [path] if path in folders else folders:
+        run = Run.open(folder)
+        yield System(source if hub.is_download(path) else "", folder, run, SavedEvaluation.of_run(run))
+
+
+def _with_short_names(systems: Sequence[System]) -> list[System]:
+    """Name each by its path from the folder that holds them all: a report is for others to read."""
+    parents = [system.path.parent for system in systems if not system.name]
+    common = Path(os.path.commonpath(parents)) if parents else Path()
+    return [replace(s, name=s.name or s.path.relative_to(common).as_posix()) for s in systems]
+
+
+def _data_of(run: Run, settings: Sequence[Override]) -> list[Override]:
+    stored, named = stored_config(run), named_values(settings)
+    keys = {"task": stored["task"]["name"]}
+    if not named.keys() & {"gold", "dataset", "experiment"}:
+        dataset = stored["dataset"] or {}
+        keys |= {"dataset": dataset.get("name"), "dataset.path": dataset.get("path")}
+        keys |= {"gold": None if dataset else stored["dev_file"]}
+    return list(from_keywords({key: value for key, value in keys.items() if value and key not in named}))

@@ -1,0 +1,99 @@
+"""A board as cells of text, and boards as CSV."""
+
+import csv
+import io
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from baselines.publishing.leaderboard import Board, Entry
+
+COSTS = {
+    "startup_seconds": "Start-up, s",
+    "disk_mb": "Disk, MB",
+    "peak_memory_mb": "Memory, MB",
+    "items_per_second": "Items a second",
+}
+TEXT_COLUMNS = ("System", "Source", "Notes")
+FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+class Table(NamedTuple):
+    columns: list[str]
+    rows: list[list[str]]
+
+
+def table(board: Board) -> Table:
+    """Leave out the columns that are empty."""
+    rows = [_cells(board, entry) for entry in board.entries]
+    columns = [name for name in rows[0] if any(row[name] for row in rows)]
+    return Table(columns, [[row[name] for name in columns] for row in rows])
+
+
+def to_csv(boards: Sequence[Board]) -> str:
+    """One table for all the boards, with the numbers unrounded."""
+    rows = [_record(board, entry) for board in boards for entry in board.entries]
+    last = [*COSTS, "notes", "signature"]
+    columns = list({name: None for row in rows for name in row if name not in last})
+    text = io.StringIO("\ufeff")  # or Excel garbles Cyrillic
+    text.seek(1)
+    writer = csv.writer(text)
+    writer.writerow(map(_no_formula, columns + last))
+    writer.writerows([_no_formula(row.get(name)) for name in columns + last] for row in rows)
+    return text.getvalue()
+
+
+def _cells(board: Board, entry: Entry) -> dict[str, str]:
+    scores = {name: _figure(entry, name) if name in entry.scores else "" for name in board.names}
+    interval, spread = entry.intervals.get(board.headline), _spread(board, entry)
+    return {
+        "Rank": str(board.rank(entry) or ""),
+        "System": entry.system,
+        "Source": entry.source,
+        board.headline: scores.pop(board.headline),
+        "95% interval": "{:.3f} to {:.3f}".format(*interval) if interval else "",
+        "SD over seeds": "" if spread is None else f"{spread:.4f} of {len(entry.seeds)}",
+        **scores,
+        **{label: _rounded(entry.cost[key]) if key in entry.cost else "" for key, label in COSTS.items()},
+        "Notes": "; ".join(entry.notes),
+    }
+
+
+def _record(board: Board, entry: Entry) -> dict[str, object]:
+    low, high = entry.intervals.get(board.headline, (None, None))
+    return {
+        "task": board.task,
+        "data": board.data,
+        "rank": board.rank(entry),
+        "system": entry.system,
+        "source": entry.source,
+        "ranked_by": board.headline,
+        "score": entry.scores.get(board.headline),
+        "low": low,
+        "high": high,
+        "seeds": len(entry.seeds),
+        "seed_sd": _spread(board, entry),
+        **entry.scores,
+        **entry.cost,
+        "notes": "; ".join(entry.notes),
+        "signature": board.signature,
+    }
+
+
+def _figure(entry: Entry, name: str) -> str:
+    """A figure with no rows behind it keeps its own digits. It gets zeros only as far as its fellows show."""
+    digits = {key: len(f"{score:.5f}".rstrip("0").partition(".")[2]) for key, score in entry.scores.items()}
+    places = 4 if entry.intervals else max(digits[name], min(3, max(digits.values())))
+    return f"{entry.scores[name]:.{places}f}"
+
+
+def _spread(board: Board, entry: Entry) -> float | None:
+    return entry.spread(board.headline) if board.headline in entry.scores else None
+
+
+def _rounded(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
+
+
+def _no_formula(cell: object) -> object:
+    """A spreadsheet would run such a cell. After an apostrophe it is text."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS) else cell

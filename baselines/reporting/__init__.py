@@ -1,1 +1,0 @@
-"""What is made from scores: intervals, leaderboards, the report, model cards and competitions."""

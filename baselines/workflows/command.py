@@ -1,0 +1,92 @@
+"""One command's config, with the things that it names. Each is built once, when it is first needed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from baselines.config.catalog import resolve
+from baselines.config.composition import configure
+from baselines.config.nodes import build
+from baselines.config.overrides import Argument
+from baselines.core import released
+from baselines.core.errors import NoModel, UserError
+from baselines.core.interfaces import Baseline, Dataset, Resource, Task
+from baselines.core.run import Run
+
+if TYPE_CHECKING:
+    from baselines.engine.runtime import Runtime
+
+
+class Command:
+    def __init__(
+        self, verb: str, arguments: Iterable[Argument], keywords: Mapping[str, object] | None = None
+    ):
+        self.config = configure(verb, arguments, keywords)
+
+    @cached_property
+    def metric_node(self) -> dict[str, Any] | None:
+        """The config of the metric, if the task has a choice of them."""
+        spec, node = self.config.spec, self.config.get(self.config.spec.metric_group)
+        return node and node | {key: self.config[key] for key in spec.metric_keys if self.config.get(key)}
+
+    @cached_property
+    def task(self) -> Task[Any, Any]:
+        task: Task[Any, Any] = build(self.config["task"])
+        if self.metric_node:
+            task.metric = build(self.metric_node)
+        return task
+
+    @cached_property
+    def dataset(self) -> Dataset[Any, Any] | None:
+        return build(self.config["dataset"]) if self.config["dataset"] else None
+
+    @cached_property
+    def baseline(self) -> Baseline[Any, Any]:
+        self.config.settle_component("baseline")
+        baseline: Baseline[Any, Any] = build(self.config["baseline"])
+        return baseline
+
+    @cached_property
+    def runtime(self) -> "Runtime":
+        from baselines.engine.runtime import Runtime  # only now, since it loads torch
+
+        return Runtime(self.config["device"], self.config["precision"])
+
+    @cached_property
+    def run(self) -> Run | None:
+        """The run that the command predicts with, or fine-tunes."""
+        folder = self.config.get("run") or (not self.config.get("resume") and self.config.get("init_from"))
+        return Run.open(folder) if folder else None
+
+    @cached_property
+    def resources(self) -> dict[str, Resource]:
+        """What the task's baselines need besides its data, by the key that names a file of it."""
+        kinds = released.resources(self.config.spec, self.config, self.dataset)
+        return {key: resolve(kind)(self.task) for key, kind in kinds.items()}
+
+    def read_resources(self, *, named_only: bool = False) -> list[tuple[Resource, Any]]:
+        """Read each from the user's file, or else from the data set. A run has its own data set's already."""
+        is_runs_own = self.config.stored and self.config.stored["dataset"] == self.config["dataset"]
+        found = []
+        for key, resource in self.resources.items():
+            if self.config.get(key):
+                found.append((resource, resource.read(Path(self.config[key]))))
+            elif not named_only:
+                found.append(
+                    (
+                        resource,
+                        resource.of_dataset(self.dataset) if self.dataset and not is_runs_own else None,
+                    )
+                )
+        return found
+
+    @contextmanager
+    def naming_model_keys(self) -> Iterator[None]:
+        """If one of the baseline's models cannot be loaded, say which setting names another."""
+        try:
+            yield
+        except NoModel as error:
+            keys = [key for key, (name, _) in self.config.models("baseline.").items() if name in error.reason]
+            raise UserError(f"{error} The setting is {keys[0]}=." if keys else str(error)) from error

@@ -1,0 +1,22 @@
+"""What the shared commands need to know of word sense induction."""
+
+from pathlib import Path
+
+from baselines.core.spec import TaskSpec, Verb
+
+SPECS = [
+    TaskSpec(
+        "wsi",
+        examples=[
+            "train task=wsi baseline=substitutes dataset=bts-rnc run_dir=runs/wsi",
+            "predict task=wsi input=contexts.csv output=senses.csv",
+            "validate task=wsi dataset=wiki-wiki split=test predictions=mine.csv",
+            "reproduce wsi-random wsi-one-cluster seeds=0,1,2",
+            "bundle task=wsi gold=test.csv private_fraction=0.5",
+            "senses run=runs/adagram word=замок",
+        ],
+        recorded=Path(__file__).with_name("recorded.yaml"),
+        verbs={"senses": Verb("baselines.wsi.senses.senses", "baselines.wsi.senses.print_senses")},
+        trivial_baseline="one_cluster",
+    )
+]

@@ -1,4 +1,0 @@
-# @package _global_
-# Linking: NIL for every mention
-baseline:
-  _target_: baselines.linking.models.simple.AlwaysNil

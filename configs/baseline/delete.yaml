@@ -1,5 +1,0 @@
-# @package _global_
-# Detox: drops punctuation and obscene words; needs no training
-baseline:
-  _target_: baselines.detox.models.simple.Delete
-  lexicon: null  # a file of word forms, one a line; null takes the organisers' Russian list

@@ -1,4 +1,0 @@
-# @package _global_
-# Linking: the entry with the mention's text as its name or alias, or else NIL
-baseline:
-  _target_: baselines.linking.models.simple.ExactMatch

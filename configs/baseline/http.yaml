@@ -1,7 +1,0 @@
-# @package _global_
-# NER: a system that you run, which is posted each text and answers with spans
-baseline:
-  _target_: baselines.ner.models.http.Http
-  url: null            # such as http://localhost:8080/
-  timeout_seconds: 60  # to connect, and for each wait for the answer
-  retries: 3           # after a timeout, a refused connection, or status 429, 502, 503 or 504; at most 10

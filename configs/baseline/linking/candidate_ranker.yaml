@@ -1,0 +1,22 @@
+# @package _global_
+# Features rank the candidates and NIL, and a cross-encoder reranks where the top score is low
+baseline:
+  _target_: baselines.linking.models.ranker.baseline.CandidateRanker
+  model: google-bert/bert-base-chinese  # a Hub id or a folder; it must know your language
+  revision: null  # a Hub commit; null takes the latest, and run.json records which
+  layers: 4  # the lowest layers of the model to keep; null keeps all, which suits a GPU
+  context: 16  # subwords read on each side of a mention; twice as many of an entry's assertions
+  candidates: 20  # from each source, besides the exact matches
+  shortlist: 4  # candidates that the cross-encoder reranks, at most
+  confidence: 0.95  # it reranks a mention whose top score is below this; 0 reranks none, 1 all
+  nil_threshold: 0  # answer NIL where the best candidate's match, from 0 to 1, is lower
+  prior_weight: 0  # above 0, lean further towards the commonest training answer to the same text
+  encoder: null  # a sentence-transformers model, to retrieve by meaning too
+  encoder_revision: null  # its Hub commit
+  predict_batch_size: 16  # mentions a pass
+  seed: ${oc.select:seed,0}  # the seed of the run
+
+trainer:
+  epochs: 2  # over the mentions that are reranked
+  batch_size: 16  # mentions
+  learning_rate: 1.0e-4  # for a shallow encoder

@@ -1,4 +1,0 @@
-# @package _global_
-# Linking: the commonest training answer for the mention's text, or else exact_match
-baseline:
-  _target_: baselines.linking.models.simple.MostFrequent

@@ -1,4 +1,0 @@
-# @package _global_
-# NER: no spans at all; needs no training
-baseline:
-  _target_: baselines.ner.models.no_entities.NoEntities

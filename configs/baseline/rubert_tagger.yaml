@@ -1,8 +1,0 @@
-# @package _global_
-# NER: bert_tagger on a Russian-only BERT (not run: we have no figures for it)
-defaults:
-  - bert_tagger
-  - _self_
-
-baseline:
-  model: ai-forever/ruBert-base

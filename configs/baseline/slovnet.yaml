@@ -1,4 +1,0 @@
-# @package _global_
-# NER: Natasha's slovnet, from the extra of that name; needs no training
-baseline:
-  _target_: baselines.ner.models.slovnet.Slovnet

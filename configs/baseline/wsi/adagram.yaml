@@ -1,0 +1,25 @@
+# @package _global_
+# Adaptive skip-gram, which learns senses from a corpus
+baseline:
+  _target_: baselines.wsi.models.adagram.baseline.AdaGram
+  corpus: datasets:wikimedia/wikipedia:20231101.ru  # or a text file; also set by corpus=
+  lemmas: true  # false keeps word forms
+  min_count: 20  # rarer words are left out; a small corpus needs less
+  max_corpus_words: null  # read only the start of the corpus
+  size: 100  # of a vector
+  senses: 5  # at most, for a word
+  start_senses: 1  # that share a word's count at the start; the paper has 1
+  alpha: 0.1  # higher finds more senses
+  window: 4  # words on each side, in training
+  subsample: 1.0e-4  # words commoner than this share are thinned out; 0 keeps all
+  word2vec_epochs: 0  # passes of gensim's skip-gram, as a warm start
+  context_words: 10  # known words read on each side of the target, in prediction
+  kernel: auto  # auto (torch on CUDA, otherwise numba), numba or torch
+  tokens_at_once: 1024  # in the torch kernel
+
+trainer:
+  epochs: 1  # a small corpus needs more
+  batch_size: 64  # stretches of 1,024 tokens
+  learning_rate: 0.025  # at the start
+  warmup_fraction: 0  # the rate only falls
+  checkpoint_every_steps: 2000  # a large vocabulary makes a checkpoint of gigabytes

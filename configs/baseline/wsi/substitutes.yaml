@@ -1,0 +1,18 @@
+# @package _global_
+# Clusters of a masked language model's substitutes, alone or with an encoder's vector
+baseline:
+  _target_: baselines.wsi.models.substitutes.Substitutes
+  model: FacebookAI/xlm-roberta-base  # a masked language model: a Hub id or a folder
+  revision: null  # a Hub commit; null takes the latest, and run.json records which
+  context: 24  # subwords that it reads on each side of the target
+  conjunction: или  # joins the target and the masks
+  vocabulary: 150000  # substitutes are the nouns among this many of the commonest word forms
+  top: 50  # lemmas kept for each length of a substitute
+  encoder: sentence-transformers/LaBSE  # gives the target's vector; null uses substitutes alone
+  encoder_revision: null  # a Hub commit
+  encoder_context: 64  # subwords that it reads on each side of the target
+  predict_batch_size: 16  # sequences a pass
+  tune: true  # training chooses the three settings below; false keeps them
+  view: joined  # substitutes or joined
+  linkage: average  # average or ward
+  max_senses: 4  # the silhouette chooses a number from 2 to this

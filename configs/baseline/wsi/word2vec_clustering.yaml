@@ -1,0 +1,16 @@
+# @package _global_
+# Clusters of weighted means of word vectors
+baseline:
+  _target_: baselines.wsi.models.word2vec_clustering.Word2VecClustering
+  vectors: null  # a file in word2vec's format, commonest words first; null trains on the corpus
+  corpus: datasets:wikimedia/wikipedia:20231101.ru  # or a text file; also set by corpus=
+  lemmas: true  # false keeps word forms
+  min_count: 20  # rarer words are left out; a small corpus needs less
+  max_corpus_words: null  # read only the start of the corpus
+  size: 100  # of a vector
+  window: 5  # words on each side, in training
+  word2vec_epochs: 5  # passes over the corpus
+  tune: true  # training chooses the three settings below; false keeps them
+  view: sharp-weights  # soft-weights or sharp-weights: how little common words count
+  linkage: ward  # average or ward
+  max_senses: 4  # the silhouette chooses a number from 2 to this

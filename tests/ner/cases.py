@@ -1,0 +1,24 @@
+"""What the shared tests need of NER. `tests/cases.py` says what each name is."""
+
+import pytest
+
+from baselines.ner.spans import Document
+from tests.cases import tiny_model
+
+SCORES = {"no_entities": (-1, 0), "slovnet": (0.8, 1)}
+SLOW_ON_LONG_TEXT = {"bert_tagger", "rubert_tagger", "slovnet"}  # a test of its own gives our tagger one
+
+
+def settings(baseline, fixture):
+    labelled = fixture("names_file")
+    if baseline.endswith("bert_tagger"):
+        return fixture("ner_settings"), labelled
+    if baseline == "slovnet":
+        pytest.importorskip("slovnet")
+    own = [f"baseline.url={fixture('tagging_server')}"] if baseline == "http" else []
+    model = tiny_model("ner", baseline, lambda: fixture("bert"))
+    return ["task=ner", f"train_file={labelled}", *own, *model], labelled
+
+
+def odd_inputs(task, texts):
+    return [Document(str(number), text) for number, text in enumerate(texts)]
