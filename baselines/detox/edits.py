@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 KEEP, CAPITALISE, DELETE = "keep", "capitalise", "delete"
 REPLACE = "replace:"  # the new words follow; with none, they were too rare to learn
 TOKEN = regex.compile(r"\w+(?:['’*-]+\w+)*|\X")
-RESPELLING = 80  # a word this like its counterpart, of 100, was corrected and not replaced
+RESPELLING = 80  # a word this similar to its counterpart (0 to 100) is a spelling fix, not a replacement
 PAUSES = ",;:"
 BRACKETS = {"(": ")", "[": "]", "«": "»", '"': '"'}
 OPENED = re.compile(r'\s[(\[«"]')
@@ -51,7 +51,7 @@ def find_edits(source: Sequence[str], target: Sequence[str]) -> list[str]:
 
 
 def apply_edits(text: str, edits: Sequence[str]) -> str:
-    """What is kept stays as it was typed, but for the spaces, commas and brackets that a deletion strands."""
+    """Apply the edits. Kept text is unchanged, except spaces, commas and brackets orphaned by a deletion."""
     tokens = tokenize(text)
     result, gap, done, after_deletion = "", "", 0, False
     settled = []  # the start of the result, which no deletion can reach, and which need not be copied again

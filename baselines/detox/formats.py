@@ -17,7 +17,7 @@ from baselines.core.writing import write_jsonl
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, texts_of
 
 OWN_COLUMNS = ("toxic_comment", "ru_toxic_comment", "en_toxic_comment")  # RUSSE's, and the Hub's ParaDetox
-# MERA's and ParaDetox's are plain words, and `toxic` often heads labels. Each counts only beside a partner.
+# MERA's and ParaDetox's headers are ordinary words (`toxic` often heads labels), so they count only in pairs.
 PLAIN_COLUMNS = {"inputs": ("instruction", "outputs"), "toxic": ("neutral", "neutral1", "neutral_comment1")}
 SOURCE_COLUMNS = (*OWN_COLUMNS, *PLAIN_COLUMNS)
 REFERENCE_COLUMN = re.compile(r"(?:(?:ru_|en_)?neutral(?:_comment)?|outputs)_?(\d{0,9})")
@@ -91,7 +91,7 @@ def reference_columns(names: Iterable[str]) -> list[str]:
 
 
 def _plain_lines(path: Path) -> Iterator[str]:
-    """An empty line keeps its place, unless only empty lines follow it."""
+    """An empty line counts as a comment, unless only empty lines follow it."""
     blanks = 0
     for line in stream_lines(path, translate_newlines=True):
         if line.strip():

@@ -1,4 +1,4 @@
-"""The two chrF scores, which compare a rewrite with people's.
+"""The two chrF scores, which compare a rewrite with human references.
 
 Both are counted here, so that a competition's scoring program needs no library. Tests hold them to the
 organisers' figures and to sacreBLEU.
@@ -54,7 +54,7 @@ class Chrf(SummedMetric[Comment, Rewrite]):
 
 
 def organisers_chrf(output: str, references: Iterable[str]) -> float:
-    """nltk's chrF as RUSSE 2022 called it, which glues a comment's references into one text."""
+    """nltk's chrF as RUSSE 2022 called it, which concatenates a comment's references into one text."""
     weight = ORGANISERS_BETA**2
     return fmean(
         (1 + weight) * shared / (weight * wanted + given) if shared else EPSILON

@@ -8,7 +8,7 @@ from baselines.core.interfaces import Rows
 from baselines.core.review import Line, Mistake, Piece
 from baselines.detox.comments import Comments, Rewrite, texts_of
 
-SHOWN = {"j": "J", "sta": "STA", "sim": "SIM", "fl": "FL", "chrf": "chrF"}  # the first at hand orders them
+SHOWN = {"j": "J", "sta": "STA", "sim": "SIM", "fl": "FL", "chrf": "chrF"}  # errors sort by the first present
 MAX_TOKENS = 1000  # a diff takes quadratic time
 
 

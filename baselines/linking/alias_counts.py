@@ -28,7 +28,7 @@ def mentions_in(train: Examples[Document, Links]) -> Iterator[TrainingMention]:
 
 
 class AliasCounts:
-    """Counts are of documents. `hidden` leaves one out, so that a training mention cannot find itself."""
+    """Count links by document. `hidden` excludes one document, so a training mention cannot find itself."""
 
     def __init__(self, mentions: Iterable[TrainingMention] = ()) -> None:
         self.all = dict.fromkeys(mentions)

@@ -22,8 +22,8 @@ ID_ATTRIBUTES = ("enity_id", "entity_id", "id")  # the first is how the organise
 ENTITY = re.compile(r"<\s*entity\s+(.*?=.*?[^\s/])\s*(/?)\s*>(?=\s*(?:<|$))", re.IGNORECASE)
 ENTITY_END = re.compile(r"<\s*/\s*entity\s*>$", re.IGNORECASE)
 BEFORE_ENTITY = re.compile(r">\s*(?=<\s*entity\s)", re.IGNORECASE)
-ENDS = re.compile(r"(?:</[^<>]*>\s*)*")  # such as a root's
-WRAPPERS = re.compile(r"(?:<(?:/?[\w:-]+\s*|\?[^<>]*)>\s*)*")  # of a root or a group, and declarations
+ENDS = re.compile(r"(?:</[^<>]*>\s*)*")  # closing tags, such as the root's
+WRAPPERS = re.compile(r"(?:<(?:/?[\w:-]+\s*|\?[^<>]*)>\s*)*")  # root and group tags, declarations
 OPENING = re.compile(r"<([^<>/][^<>]*)>")
 MAX_VALUE_LINES = 200
 
@@ -45,7 +45,7 @@ def read_base(path: Path) -> list[Entry]:
 def _with_asserted_aliases(entry: Entry) -> Entry:
     values = (a.object for a in entry.assertions if ALIAS_PREDICATE.match(a.predicate))
     listed = (part for value in values for part in ALIAS_SEPARATOR.split(value))
-    # A slash may part two names, or belong to one, as in AC/DC.
+    # A slash may separate two names, or belong to one, as in AC/DC.
     aliases = [*entry.aliases, *(alias for part in listed for alias in (part, *part.split("/")))]
     return entry._replace(aliases=tuple(dict.fromkeys(filter(None, map(str.strip, aliases)))))
 
@@ -113,7 +113,7 @@ def _blocks(path: Path) -> Iterator[tuple[tuple[str, str], list[tuple[str, str]]
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:
     """Leave out comments, and start a new line at each entity."""
-    opened = ""  # the place of a comment that has not ended
+    opened = ""  # where the unclosed comment began, if there is one
     for where, whole in read_lines(path):
         *closed, last = ("<!--" * bool(opened) + whole).split("-->")
         text = (

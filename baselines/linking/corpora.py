@@ -1,4 +1,4 @@
-"""CHIP 2019, NEREL and CCKS 2019, each read as documents and a base."""
+"""CHIP 2019, NEREL and CCKS 2019, each read as documents and a knowledge base."""
 
 import logging
 import re
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 def read_chip(path: Path, split: str) -> Iterator[Draft]:
-    """A row is a term, which is its own document. An entry's id is its name, since gold is a name."""
+    """Read each row's term as a document. An entry's id is its name, since the gold answers are names."""
     several = 0
     for number, (where, row) in enumerate(read_table(path, ["原始词", "标准词"]), start=1):
         term, answer = row["原始词"], row["标准词"].strip()
@@ -41,7 +41,7 @@ def read_chip_base(path: Path) -> list[Entry]:
 
 
 class Article(NamedTuple):
-    """One of NEREL's."""
+    """One NEREL article."""
 
     document: Document
     gold: Links
@@ -84,7 +84,7 @@ def read_nerel(annotation_file: Path) -> Article:
 
 
 def nerel_base(train: Iterable[Article], others: Iterable[Article]) -> list[Entry]:
-    """Labels are Wikidata's, so those of any split may name an entry. All else comes from train."""
+    """Entry names are Wikidata labels, so they may come from any split. All else comes from train."""
     labels: defaultdict[str, Counter[str]] = defaultdict(Counter)
     assertions: dict[str, list[Assertion]] = {}
     train = list(train)

@@ -1,4 +1,4 @@
-"""The named linking data sets: where their files are, how they are split, and their bases."""
+"""The named linking data sets: where their files are, how they are split, and their knowledge bases."""
 
 import logging
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Finding the keys that mean much the same as a query, with a sentence encoder."""
+"""Dense retrieval: finding the keys closest in meaning to a query, with a sentence encoder."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ VECTORS = "vectors.safetensors"
 
 
 class DenseIndex:
-    """The keys are encoded at the first search, which knows the device."""
+    """The keys are encoded at the first search, because the device is not known before it."""
 
     def __init__(self, name: str | Path, revision: str | None) -> None:
         self._encoder = load_sentence_encoder(name, revision)
@@ -30,7 +30,7 @@ class DenseIndex:
         if not (queries and keys):
             return [[] for _ in queries]
         if self._vectors is None:
-            self._vectors = self._encode(keys, runtime).half().cpu()  # a large base has gigabytes of these
+            self._vectors = self._encode(keys, runtime).half().cpu()  # fp16: these can take gigabytes
         vectors = self._vectors.to(runtime.device).float()
         found = semantic_search(self._encode(queries, runtime), vectors, top_k=count)
         return [[(int(hit["corpus_id"]), float(hit["score"])) for hit in hits] for hits in found]

@@ -1,4 +1,4 @@
-"""Names as an index holds them. Only these keys are converted, never the text that offsets point into."""
+"""Keys: names normalised for the index. The text that offsets point into is never normalised."""
 
 import re
 import unicodedata
@@ -35,7 +35,7 @@ def key(name: str, script: str = "t2s") -> str:
 
 
 def keys(name: str) -> list[str]:
-    """Give the key, and after it that of the mainland's words if it differs: 欧巴马, 奥巴马."""
+    """Give the key, then its mainland Chinese variant if that differs: 欧巴马, 奥巴马."""
     return list(dict.fromkeys([key(name), key(name, "tw2sp")]))
 
 
@@ -44,7 +44,7 @@ def unqualified(key: str) -> str:
 
 
 def ngrams(key: str) -> list[str]:
-    """Cut Chinese into characters and their pairs, and other words into three letters at a time."""
+    """Give the character unigrams and bigrams of Chinese, and the character trigrams of other words."""
     grams = []
     for han, word in PIECE.findall(key):
         edged = f" {word} "
@@ -53,7 +53,7 @@ def ngrams(key: str) -> list[str]:
 
 
 def terms(key: str) -> frozenset[str]:
-    """Like `ngrams`, but a word is one term: its start, which related words share."""
+    """Like `ngrams`, but a non-Chinese word gives one term: its first letters, as a crude stem."""
     pieces = PIECE.findall(key)
     return frozenset(term for han, word in pieces for term in (_han_grams(han) or [word[:STEM_LETTERS]]))
 

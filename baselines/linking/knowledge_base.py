@@ -29,7 +29,7 @@ class KnowledgeBase(Resource):
         return baseline.base
 
     def check_gold(self, value: Any, examples: Examples[Any, Any], *, is_users: bool) -> None:
-        """A user's own file is refused. A named data set is not the user's to mend, so it gets a warning."""
+        """Refuse a user's file with unknown gold ids. Only warn for a named data set: users cannot fix it."""
         if not (outside := self.task.gold_outside(value, examples)):
             return
         found = f"{outside[0][0]}: the knowledge base lacks the gold id {outside[0][1]!r}."

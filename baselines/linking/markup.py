@@ -8,7 +8,7 @@ ATTRIBUTE = re.compile(
     # A value ends at the quote before the next attribute or the tag's end, so it may hold quotes itself.
     rf"""([\w-]+)\s*=\s*(?:[{QUOTES}](.*?)[{QUOTES}](?=\s*(?:[\w-]+\s*=|/?\s*$))|([^\s{QUOTES}]+))"""
 )
-# Only XML's own: HTML would also turn the `&copy=1` of an address into a sign.
+# Only XML's escapes: HTML unescaping would also turn the `&copy=1` of a URL into ©=1.
 ESCAPE = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
 CDATA = re.compile(r"\s*<!\[CDATA\[(.*)\]\]>\s*", re.DOTALL)
 

@@ -1,4 +1,4 @@
-"""NLPCC's accuracy, and the scores that say where it was lost."""
+"""NLPCC's accuracy, with scores that separate NIL, retrieval and ranking errors."""
 
 import logging
 from collections import Counter

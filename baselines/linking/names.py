@@ -1,4 +1,4 @@
-"""A base's entries, indexed by their names and aliases."""
+"""The entries of a knowledge base, indexed by their names and aliases."""
 
 import gc
 import json
@@ -30,7 +30,7 @@ class Names:
     @classmethod
     def build(cls, entries: Base) -> Self:
         collecting = gc.isenabled()
-        gc.disable()  # nothing here makes a cycle, and each pass over a large base takes seconds
+        gc.disable()  # nothing here makes a cycle, and a collection over many entries takes seconds
         try:
             return cls(entries, [_entry_keys(entry) for entry in entries])
         finally:

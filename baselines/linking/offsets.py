@@ -9,13 +9,13 @@ from baselines.linking.records import Mention
 Span = tuple[int, int]
 Reading = Callable[[int, int], Span | None]
 
-# The room that a character takes, in each way of counting.
+# How many offset units a character takes, in each way of counting.
 WIDTHS: tuple[Callable[[str], int], ...] = (
     lambda character: 1,
     lambda character: not character.isspace(),  # as in the guideline's example
     lambda character: len(character.encode("utf-16-le")) // 2,  # as Java counts an emoji
 )
-# What to add to a start and to an end: as they should be, with the end included, and that from 1.
+# Corrections to a start and an end: for correct offsets, an inclusive end, and an inclusive end from 1.
 SHIFTS = ((0, 0), (0, 1), (-1, 0))
 
 
@@ -34,7 +34,7 @@ def locate(text: str, queries: Sequence[Query]) -> tuple[tuple[Mention, ...], li
     spans = [(query.start, query.stop) for query in queries]
     if not all(_fits(text, query, span) for query, span in zip(queries, spans, strict=True)):
         readings = [_reading(text, width, shift) for shift in SHIFTS for width in WIDTHS]
-        # One hand counted the whole document, so the reading that fits most of it goes first.
+        # A document's offsets were probably all counted alike, so try the way that fits most spans first.
         usual = max(readings, key=lambda read: sum(_fits(text, q, read(q.start, q.stop)) for q in queries))
         spans = [_repair(text, query, usual, readings) for query in queries]
     repairs = [

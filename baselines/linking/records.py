@@ -1,4 +1,4 @@
-"""Documents with mentions, the entries of a base, and the links between them."""
+"""Documents with mentions, the entries of a knowledge base, and the links between them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -32,7 +32,7 @@ class Document:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Tell it from the documents of other files too, where its id may occur again."""
+        """Identify the document across files, where its id alone may not be unique."""
         return digest([self.id, self.text])[:16]
 
 
@@ -40,7 +40,7 @@ class Candidate(NamedTuple):
     entity: str
     name: str
     score: float  # a mention's scores add up to 1
-    match: float  # how like the mention the entry's nearest name is, from 0 to 1
+    match: float  # similarity of the mention to the entry's nearest name, from 0 to 1
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Gathering each mention's candidates from the base's names and the training mentions."""
+"""Retrieving each mention's candidates from the knowledge base's names and the training mentions."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence

@@ -16,7 +16,7 @@ def tag_set(types: Iterable[str]) -> list[str]:
 
 
 def as_tag(label: str, *, opens: bool = False) -> str:
-    """Read a model's label. A bare type is inside a span. With `opens`, the tag continues no span."""
+    """Convert a model's label to a tag. A bare type becomes I-. With `opens`, the tag continues no span."""
     if not TAG.fullmatch(label):
         label = f"I-{label}"
     prefix = label[0].upper()

@@ -46,7 +46,7 @@ def read_folder(folder: Path, *, labelled: bool) -> Iterator[tuple[str, Record]]
 
 
 def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:
-    """A broken span is taken whole, from its first piece to its last."""
+    """A discontinuous span is read as one span, from its first character to its last."""
     for where, line in read_lines(annotation_file):
         if NOT_AN_ENTITY.match(line):
             continue

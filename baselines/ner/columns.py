@@ -49,7 +49,7 @@ def choose_tags(tagged: Sequence[str], role: Role, where: object) -> str | None:
 
 
 def find_layout(lines: Sequence[str], role: Role, path: Path) -> Layout | None:
-    """Judge by a file's first lines that are not blank."""
+    """Infer the layout from a file's first non-blank lines."""
     for separator in "\t;, ":
         rows = [row for line in lines if any(row := cells_of(line, separator))]
         width = sorted(map(len, rows))[len(rows) // 2] if rows else 0

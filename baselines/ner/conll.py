@@ -30,7 +30,7 @@ class Row(NamedTuple):
 
 
 def is_conll(path: Path) -> bool:
-    """Prose is saved as .txt too, and may hold an E-mail. So nearly every line must have a tag."""
+    """Require a tag on nearly every line: plain text is .txt too, and "E-mail" looks like a tag."""
     top = _top(path)
     tags = [match[1] for line in top if (match := TAGGED_LINE.match(line.strip()))]
     return len(tags) >= max(2, 0.8 * len(top)) and bio.OUTSIDE in tags
@@ -103,12 +103,12 @@ def _row(cells: Sequence[str], layout: Layout, where: str) -> Row:
     if not (word and bio.TAG.fullmatch(tag)):
         raise UserError(
             f"{where}: expected a token in column {layout.token + 1} and one tag, such as B-PER or O, not "
-            f"{word[:40]!r} and {tag[:40]!r}. If a token holds the separator, part the columns with tabs. "
+            f"{word[:40]!r} and {tag[:40]!r}. If a token holds the separator, put tabs between columns. "
             "If the columns lie elsewhere, or under a title, name them token and tag in a header."
         )
     return Row(where, word, tag)
 
 
 def _is_comment(line: str, cells: Sequence[str]) -> bool:
-    """# is a token too."""
+    """Tell a comment from a line whose token is #."""
     return line.startswith(("# ", "#\t")) and not any(map(bio.TAG.fullmatch, [*cells[1:2], *cells[-1:]]))

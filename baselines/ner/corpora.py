@@ -50,7 +50,7 @@ def read_factru(text_file: Path) -> Labelled:
 
 
 def read_collection5(root: Path, keeps: Callable[[int], bool]) -> Iterator[Labelled]:
-    """Read a brat folder or a dump. `keeps` chooses by place in order of id, before the slow tokenising."""
+    """Read a brat folder or a dump. `keeps` selects by index in id order, before the slow tokenising."""
     found = map(_collection5_brat, root.rglob("*.ann")) if root.is_dir() else _collection5_dump(root)
     for place, (id, text, spans) in enumerate(sorted(found, key=lambda document: document[0])):
         if keeps(place):

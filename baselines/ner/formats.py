@@ -1,4 +1,4 @@
-"""The files that users bring and take. Each kind that is read becomes records like those of JSON Lines."""
+"""Reading and writing users' files. Every input format is converted to JSON Lines-style records."""
 
 import json
 import logging
@@ -136,7 +136,7 @@ def _spans(record: Mapping[str, Any], text: str, where: str) -> Spans:
     for first, second in pairwise(spans):
         if second.start < first.stop:
             raise UserError(
-                f"{where}: the spans {list(first)} and {list(second)} overlap. The task is flat: keep one."
+                f"{where}: the spans {list(first)} and {list(second)} overlap. Keep only one of them."
             )
     return tuple(spans)
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 def pool_mentions(
     scores: NDArray[np.float32], words: Sequence[str], tags: Sequence[str], share: float
 ) -> NDArray[np.float32]:
-    """Give `share` of each capitalised word's type probabilities to their mean over its repeats.
+    """Mix each capitalised word's type probabilities with their mean over its repeats, weighted by `share`.
 
     `scores` are log-probabilities (words, tags). B- and I- keep their ratio: that depends on the place alone.
     """

@@ -14,7 +14,7 @@ class Document:
 
 
 class Span(NamedTuple):
-    """Code points of the untouched text; `stop` is exclusive."""
+    """Offsets count code points of the original text; `stop` is exclusive."""
 
     start: int
     stop: int

@@ -60,7 +60,7 @@ def _places(words: Sequence[str], text: str, where: str) -> list[Bounds]:
     for word in words:
         if (start := text.find(word, done)) < 0:
             raise UserError(
-                f'{where}: the "text" lacks the token {word[:40]!r}. Mend one, or leave "text" out.'
+                f'{where}: the "text" lacks the token {word[:40]!r}. Fix either, or leave "text" out.'
             )
         places.append((start, done := start + len(word)))
     return places

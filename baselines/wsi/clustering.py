@@ -17,13 +17,13 @@ LINKAGES = ("average", "ward")
 
 
 class Setting(NamedTuple):
-    view: str  # which of a baseline's similarities
+    view: str  # which of the baseline's representations is clustered
     linkage: str
     max_senses: int
 
 
 def similarities(vectors: Any, *, centred: bool = False) -> Matrix:
-    """Centring takes out what all the contexts of a word share."""
+    """Give pairwise cosines. `centred` first subtracts the mean, which all contexts of a word share."""
     cosines: Matrix = cosine_similarity(vectors - vectors.mean(0) if centred else vectors)
     return cosines.astype(np.float64)
 

@@ -25,7 +25,7 @@ class Context:
 
 
 class Passage(NamedTuple):
-    """A context cut at its target. Ids and row order are gone, so they cannot sway a model."""
+    """A context split at its target word. It has no id or row number, so neither can influence a model."""
 
     left: str
     target: str

@@ -1,4 +1,4 @@
-"""A text corpus, encoded once into a memory-mapped file of word numbers."""
+"""A text corpus, encoded once into a memory-mapped file of word ids."""
 
 import hashlib
 import json
@@ -24,13 +24,13 @@ from baselines.wsi.text import words
 FORMAT_VERSION = 1
 LINE_END = -1
 BLOCK_TOKENS = 1 << 18
-GENSIM_SENTENCE = 10_000  # it drops the rest of a longer one
+GENSIM_SENTENCE = 10_000  # gensim truncates longer sentences
 
 log = logging.getLogger(__name__)
 
 
 class Corpus:
-    """`tokens` number the `words`, which come commonest first, and have LINE_END after each line."""
+    """`tokens` are indices into `words` (most frequent first), with LINE_END after each line."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

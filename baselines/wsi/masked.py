@@ -20,7 +20,7 @@ class MaskedModel(Encoder):
     auto_class = AutoModelForMaskedLM
 
     def states(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
-        """Give what enters the output layer. Running that layer at every place would double the work."""
+        """Give the output layer's input. Running that layer at every position would double the work."""
         taken = []
 
         def take(_: torch.nn.Module, arguments: tuple[torch.Tensor]) -> torch.Tensor:

@@ -1,4 +1,4 @@
-"""The words that may stand in for a target, common Russian nouns in every form, and ranking them."""
+"""The candidate substitutes for a target word (frequent Russian nouns, in every form), and their ranking."""
 
 import re
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from baselines.wsi.masked import LENGTHS, SLOTS, MaskedModel
 from baselines.wsi.text import is_noun
 
 CYRILLIC_WORD = re.compile("[а-яё]{3,}")  # shorter ones are mostly abbreviations
-PRIOR_WEIGHT = 0.5  # of a noun's mean score, taken off so that nouns which fit anywhere sink
+PRIOR_WEIGHT = 0.5  # this share of a noun's mean score is subtracted, to demote nouns that fit anywhere
 PASSAGES_AT_ONCE = 256
 
 
@@ -25,7 +25,7 @@ def common_nouns(among: int) -> dict[str, str]:
 
 
 class Nouns:
-    """`lemmas` maps each form to its lemma. Forms that the model cannot spell in `LENGTHS` are unused."""
+    """`lemmas` maps each form to its lemma. Forms whose number of subwords is not in `LENGTHS` are unused."""
 
     def __init__(self, masked: MaskedModel, lemmas: Mapping[str, str]) -> None:
         self.lemmas, self._masked = lemmas, masked

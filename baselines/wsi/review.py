@@ -26,7 +26,7 @@ def review(
 
 
 def _cluster(name: Sense, members: Sequence[Context], gold: Mapping[str, Sense]) -> Iterator[Line]:
-    """Show a context of each sense in the cluster. All but the commonest sense are strays."""
+    """Show a context of each sense in the cluster. All but the most frequent sense are marked as errors."""
     for rank, (sense, count) in enumerate(Counter(gold[c.id] for c in members).most_common(MAX_SENSES)):
         left, target, right = passage(next(context for context in members if gold[context.id] == sense))
         marked = [Piece(target, "spurious" if rank else "right", f"sense {sense}")]

@@ -50,7 +50,7 @@ class EditTagger(Baseline[Comment, Rewrite]):
         texts, edits = _aligned(train)
         counts = Counter(edit for rewrites in edits for rewrite in rewrites for edit in rewrite)
         labels = [*PLAIN_EDITS, *sorted(e for e, count in counts.items() if count >= self._min_replacements)]
-        if hasattr(self, "_tagger"):  # a few new pairs must not cost a run the replacements that it knows
+        if hasattr(self, "_tagger"):  # fine-tuning on a few pairs must keep the learned replacements
             labels += self._tagger.labels
         else:
             self._open(finished=False)
@@ -89,7 +89,7 @@ class EditTagger(Baseline[Comment, Rewrite]):
         }
 
     def _edit(self, probabilities: NDArray[np.float32], labels: Sequence[str]) -> str:
-        """First decide whether the word goes, since that chance is spread over many labels."""
+        """Decide first whether to edit the word at all, since that probability is spread over many labels."""
         keep, capitalise, _, _, *replacements = probabilities.tolist()
         if 1 - keep - capitalise <= self._edit_above:
             return CAPITALISE if capitalise > 2 * keep else KEEP  # in doubt, as it was typed

@@ -1,4 +1,4 @@
-"""Decoding in batches by length, with a limit that is each sequence's own."""
+"""Decoding in batches of similar length, with a separate length limit for each sequence."""
 
 import inspect
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ ID_KEYS = ("bos_token_id", "forced_bos_token_id", "decoder_start_token_id")
 
 
 def keep_only_ids(model: Any, tokenizer: Any, ends: Sequence[int]) -> None:
-    """Drop the checkpoint's way of decoding, such as sampling or a summary's least length."""
+    """Reset the checkpoint's generation settings, such as sampling or a summariser's minimum length."""
     ids = {key: getattr(model.generation_config, key, None) for key in ID_KEYS}
     pad = ends[0] if tokenizer.pad_token_id is None else tokenizer.pad_token_id
     model.generation_config = transformers.GenerationConfig(**ids, eos_token_id=list(ends), pad_token_id=pad)
@@ -59,7 +59,7 @@ def _cache_keyword(model: Any) -> str:
 
 
 class _SharedSourceCache(transformers.EncoderDecoderCache):
-    """A sentence's beams all attend to one source, so that half of the cache need not follow them."""
+    """A sentence's beams all attend to one source, so the cross-attention cache needs no reordering."""
 
     def __init__(self) -> None:
         super().__init__(transformers.DynamicCache(), transformers.DynamicCache())

@@ -73,7 +73,7 @@ class Classifier(Baseline[Text, float]):
         return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings, chain(*ids))
 
     def _restyled(self, text: str) -> str:
-        """People tidy what they rewrite. Unless both labels lose that at times, it passes for politeness."""
+        """Randomly strip case and punctuation, or the model would take tidy writing for politeness."""
         chance = random.Random(text).random
         text = text.lower() if chance() < self._plain_share else text
         return regex.sub(r"\p{P}+", " ", text) if chance() < self._plain_share else text

@@ -1,4 +1,4 @@
-"""Damaged copies of a text, from which a fluency scorer learns what people do not write."""
+"""Corrupted copies of a text: the negative examples for the fluency classifier."""
 
 import random
 from collections import defaultdict
@@ -15,7 +15,7 @@ Words = list[str]
 
 
 class Corrupter:
-    """Stray words and letters come from `texts`, so that a foreign word is not what gives a copy away."""
+    """Inserted words and letters come from `texts`, so unfamiliar vocabulary does not reveal a corruption."""
 
     def __init__(self, texts: Iterable[str]) -> None:
         sentences = sorted(text.split() for text in texts)

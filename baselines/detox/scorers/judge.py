@@ -1,4 +1,4 @@
-"""One scoring model, and what it has made of the sources already."""
+"""One scoring model, with a cache of its outputs for the source comments."""
 
 import logging
 import shutil
@@ -71,7 +71,7 @@ class Judge:
     def compare(
         self, sources: list[str], outputs: list[str]
     ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """Read both sides. An output that is one of the sources is not read again."""
+        """Run the model on sources and outputs. An output that equals a source reuses its result."""
         before = self._read_once(sources)
         known = dict(zip(sources, before, strict=True))
         if new := [output for output in outputs if output not in known]:
@@ -80,7 +80,7 @@ class Judge:
 
     def _read_once(self, sources: list[str]) -> NDArray[np.float32]:
         path = cache_folder("scores") / f"{digest([CACHE_VERSION, self._version, self._column, sources])}.npy"
-        with suppress(OSError, ValueError, EOFError):  # a cache that cannot be read is only missed
+        with suppress(OSError, ValueError, EOFError):  # an unreadable cache is a cache miss
             return np.asarray(np.load(path))
         rows = self.read(sources)
         try:
@@ -122,6 +122,6 @@ def _column(config: Any, label: int | str, setting: str) -> int:
 
 
 def _fingerprint(folder: Path) -> str:
-    """A folder has no commit, so its weights and vocabulary name it."""
+    """A local folder has no commit, so a hash of its weights and vocabulary identifies it."""
     kinds = (".safetensors", ".bin", ".json", ".model", ".txt")
     return digest([file_digest(path) for path in sorted(folder.iterdir()) if path.suffix in kinds])

@@ -1,4 +1,4 @@
-"""Passing texts through an encoder that answers with one row for each."""
+"""Running an encoder over texts, to get one row of output for each."""
 
 from collections.abc import Sequence
 from typing import Any

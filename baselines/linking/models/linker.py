@@ -1,4 +1,4 @@
-"""What the linking baselines share: a base, and the training mentions that point into it."""
+"""What the linking baselines share: a knowledge base, and the training mentions that point into it."""
 
 import logging
 from collections.abc import Sequence
@@ -21,14 +21,14 @@ class Linker(Baseline[Document, Links]):
         self.alias_counts = AliasCounts()
 
     def use_base(self, base: Base) -> None:
-        """A training mention stays only if the new base has its entry under the same id and name."""
+        """Keep a training mention only if the new knowledge base has its entry, with the same id and name."""
         if self.base is not None and self.base != base:
             same = {entry[:2] for entry in self.base} & {entry[:2] for entry in base}
             kept = {id for id, _ in same}
             if len(same) == len(self.base) == len(base):  # or else a NIL may have an entry now
                 kept.add(NIL)
             self.alias_counts = AliasCounts(s for s in self.alias_counts.all if s.entity in kept)
-            log.info("%d of the base's %d entries are known from training.", len(same), len(base))
+            log.info("%d of %d knowledge base entries are known from training.", len(same), len(base))
         if self.base != base:
             self.base, self.names = base, Names.build(base)
 
@@ -42,7 +42,7 @@ class Linker(Baseline[Document, Links]):
         known = {NIL, *self.names.numbers}
         new = [seen for seen in mentions_in(train) if seen.entity in known]
         if train.gold and not new:
-            raise UserError("The base has none of the training answers. Name the right one with kb=.")
+            raise UserError("The knowledge base lacks all the training answers. Name the right one with kb=.")
         self.alias_counts = AliasCounts([*self.alias_counts.all, *new])
         if train.gold:
             self._drop_held_out_assertions()
@@ -57,7 +57,7 @@ class Linker(Baseline[Document, Links]):
         self.base = self.names.entries
 
     def _drop_held_out_assertions(self) -> None:
-        """A base that was built from the training split also quotes the part that is held out of it."""
+        """Drop assertions taken from held-out documents, which would otherwise leak their answers."""
         sources = {"", *(seen.source for seen in self.alias_counts.all)}
         self.base = self.names.entries = [
             entry._replace(assertions=tuple(a for a in entry.assertions if a.source in sources))

@@ -21,7 +21,7 @@ class Lookup(Linker):
         return {d.id: {m.id: Link(self.answer(d.name(m))) for m in d.mentions} for d in inputs}
 
     def exact(self, name: str) -> str | None:
-        """Prefer a name to an alias, and then the entry that comes first in the base."""
+        """Prefer a name to an alias, and then the entry that comes first in the knowledge base."""
         forms = keys(name)
         owners = (number for form in forms for number in self.names.owners.get(form, ()))
         best = min(owners, key=lambda n: (key(self.names.entries[n].name) not in forms, n), default=None)

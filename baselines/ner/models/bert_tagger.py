@@ -123,7 +123,7 @@ class BertTagger(Baseline[Document, Spans]):
 
 
 def read_words(text: str) -> tuple[list[Bounds], Words]:
-    """Give the tokens that can be seen, and the words that the encoder gets for them."""
+    """Give the tokens that have visible characters, and the words that the encoder gets for them."""
     words = {(a, b): INVISIBLE.sub("", unicodedata.normalize("NFC", text[a:b])) for a, b in tokenize(text)}
     tokens = [token for token, word in words.items() if word]
     starts = [_token_at(sentence.start, tokens) for sentence in razdel.sentenize(text)] if tokens else []

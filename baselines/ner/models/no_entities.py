@@ -1,4 +1,4 @@
-"""The floor, which also shows a competition's format."""
+"""The trivial baseline, which finds no spans. It also makes a competition's sample submission."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What the clustering baselines share: all but how alike two contexts are."""
+"""What the clustering baselines share. Each subclass supplies the similarity between contexts."""
 
 import json
 import logging
@@ -21,7 +21,7 @@ from baselines.wsi.clustering import LINKAGES, Labels, Matrix, Setting, best_set
 from baselines.wsi.contexts import Context, Passage, Sense, by_word, passage
 from baselines.wsi.metric import adjusted_rand_index
 
-MAX_CONTEXTS = 10_000  # of one word: time and memory grow with the square
+MAX_CONTEXTS = 10_000  # for one word, since time and memory are quadratic
 SENSE_LIMITS = (2, 3, 4, 6, 8)
 
 log = logging.getLogger(__name__)

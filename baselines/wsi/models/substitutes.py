@@ -49,7 +49,7 @@ class Substitutes(Clustered):
     ) -> None:
         self.views = ("substitutes", "joined") if encoder else ("substitutes",)
         if not encoder and clustering["view"] == "joined":
-            clustering["view"] = "substitutes"  # joined with nothing
+            clustering["view"] = "substitutes"  # there is no encoder vector to join with
         super().__init__(**clustering)
         self._model, self._revision, self._context = model, revision, context
         self._conjunction, self._vocabulary, self._top = conjunction, vocabulary, top

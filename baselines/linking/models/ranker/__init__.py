@@ -1,1 +1,1 @@
-"""The candidate ranker: features score each candidate, and a cross-encoder reranks where the top score is low."""
+"""The candidate ranker: features score the candidates, and a cross-encoder reranks the uncertain cases."""

@@ -42,8 +42,8 @@ from baselines.linking.models.ranker.wording import Wording
 from baselines.linking.records import NIL, Base, Candidate, Document, Link, Links
 from baselines.linking.retrieval import Retriever
 
-BARE_MENTIONS = 4000  # also learned from with no training mentions to find, as on a new base
-MIN_PROBABILITY = 0.01  # of a candidate that is reranked, past the first two
+BARE_MENTIONS = 4000  # also trained on with no training mentions indexed, as for a new knowledge base
+MIN_PROBABILITY = 0.01  # a candidate after the first two is reranked only if it is this likely
 DOCUMENTS_AT_ONCE = 2000  # in prediction, to bound memory
 
 log = logging.getLogger(__name__)
@@ -53,7 +53,7 @@ class Call(NamedTuple):
     """The candidates of one mention that the cross-encoder reranks."""
 
     rows: Tensor
-    logits: Tensor  # by the match scores alone
+    logits: Tensor  # from the feature scorer alone
     pairs: list[Pair]
 
 
@@ -190,7 +190,7 @@ class CandidateRanker(Linker):
             bare = documents[:: sum(len(d.mentions) for d in documents) // BARE_MENTIONS + 1]
             lessons += self._answered(bare, train.gold, AliasCounts(), runtime)
         if not lessons:
-            raise UserError("No training mention is like a name of its entry. Add aliases to the base.")
+            raise UserError("No training mention resembles its entry's name. Add knowledge base aliases.")
         return [question for question, _ in lessons], [target for _, target in lessons]
 
     def _answered(
@@ -204,7 +204,7 @@ class CandidateRanker(Linker):
         total = sum(len(document.mentions) for document in documents)
         for question in runtime.progress(asked, "retrieve", total):
             if link := gold[question.document.id].get(question.mention.id):
-                # In a base of nothing but training mentions, an entity that no other has is not there.
+                # If entries come only from training mentions, one that no other document has is NIL.
                 exists = self.names.keys or alias_counts.documents(link.entity, question.hidden)
                 if (entity := link.entity if exists else NIL) in question.entities:
                     yield question, question.entities.index(entity)

@@ -1,4 +1,4 @@
-"""The match scores: a row of numbers for each candidate of a mention. None of them depends on an id."""
+"""The ranker's features: a row of numbers for each candidate of a mention. None depends on an entity's id."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -33,7 +33,7 @@ class Question:
     matches: list[float]
     times: list[int]  # training documents that link this very key to each
     features: NDArray[np.float32]  # (candidates, FEATURES)
-    hidden: str  # the fingerprint of the document that the base must not quote
+    hidden: str  # the fingerprint of the document whose own mentions and assertions are hidden
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Matcher:
         retrieved = self.retriever.retrieve(documents, training=training)
         for document, found in zip(documents, retrieved, strict=True):
             own_keys = [keys.key(document.name(mention)) for mention in document.mentions]
-            # A surname alone is likelier an entry whose whole name another mention gives.
+            # A surname alone probably refers to an entry that another mention names in full.
             support: dict[str, dict[str, float]] = {}
             for own_key, candidates in dict(zip(own_keys, found, strict=True)).items():
                 for entity, evidence in candidates.items():
@@ -93,7 +93,7 @@ class Matcher:
             yield [
                 *shared,
                 entity == NIL,
-                # The base's names
+                # Names in the knowledge base
                 bool(name_key),
                 evidence.exact,
                 evidence.exact and name_key == entry_keys[0],
@@ -159,7 +159,7 @@ def _likeness(own_key: str, other_key: str, own_costs: Costs, other_costs: Costs
 
 
 def _far_terms(document: Document, mention: Mention) -> Terms:
-    """Neighbouring mentions share a stretch, so that it is cut into terms once."""
+    """Neighbouring mentions share one context window, so that it is split into terms only once."""
     start = mention.start // FAR_CHARACTERS * FAR_CHARACTERS
     return _text_terms(document.text[max(start - FAR_CHARACTERS, 0) : start + 2 * FAR_CHARACTERS])
 

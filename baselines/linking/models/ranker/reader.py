@@ -1,4 +1,4 @@
-"""A transformer that reads a mention in its context against an entry's name and assertions."""
+"""The cross-encoder: it reads a mention in its context together with an entry's name and assertions."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,7 +19,7 @@ from baselines.linking.records import Entry
 NAME_SUBWORDS = 40
 CHARACTERS_PER_SUBWORD = 12  # at most, to cut a long text before it is tokenised
 MAX_ASSERTIONS = 200  # to choose from
-# What a subword is a part of. The encoder is told this, and whether the other side has that subword too,
+# The segment that a subword is in. The encoder is told this, and whether the other side has the subword too,
 # since a few thousand examples are too few to learn either.
 SPECIAL, CONTEXT, MENTION, NAME, ALIAS, ASSERTIONS = ROLES = range(6)
 
@@ -54,7 +54,7 @@ class Reader(nn.Module):
             }
         )
         nn.init.normal_(self.head.get_parameter("marks.weight"), std=0.02)
-        nn.init.zeros_(self.head.get_parameter("score.weight"))  # untrained, it changes no ranking
+        nn.init.zeros_(self.head.get_parameter("score.weight"))  # so it starts with no effect
         if (stored := Path(name, "head.safetensors")).is_file():
             self.head.load_state_dict(load_file(stored))
         self.encoder.get_input_embeddings().requires_grad_(False)  # most of a multilingual model
@@ -119,7 +119,7 @@ class Reader(nn.Module):
 
 
 def _assertions(entry: Entry | None, topic: frozenset[str], hidden: str) -> str:
-    """Few will fit, so those that share most with the context go first."""
+    """Few assertions fit in the input, so those that overlap most with the context go first."""
     visible = [a for a in (entry.assertions if entry else ()) if not hidden or a.source != hidden]
     texts = dict.fromkeys(f"{a.predicate} {a.object}".strip() for a in visible[:MAX_ASSERTIONS])
     return "; ".join(sorted(texts, key=lambda text: -len(terms(keys.key(text)) & topic)))

@@ -1,4 +1,4 @@
-"""A small network that ranks a mention's candidates by their match scores."""
+"""A small network that ranks a mention's candidates by their features."""
 
 import math
 from collections.abc import Sequence
@@ -11,17 +11,17 @@ from baselines.linking.models.ranker.features import FEATURES, Question
 
 WIDTH = 64
 EPOCHS, MIN_STEPS, MAX_STEPS, BATCH_SIZE, LEARNING_RATE = 12, 150, 3000, 128, 0.005
-UNSEEN_SHARE = 0.02  # so that the prior rules nothing out
+UNSEEN_SHARE = 0.02  # smoothing, so that the prior rules no candidate out
 
 
 class MatchScorer(nn.Module):
-    """Each candidate is also shown the best of its rivals, which is how NIL learns when none is good."""
+    """Each candidate also sees a max-pool over all candidates, so NIL can win when none of them is good."""
 
     def __init__(self) -> None:
         super().__init__()
         self.alone = nn.Sequential(nn.Linear(FEATURES, WIDTH), nn.GELU(), nn.Linear(WIDTH, WIDTH), nn.GELU())
         self.together = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, 1))
-        # A score that training never varied, such as context in a set of terms, must not act in prediction.
+        # Mask the features that were constant in training, such as context in a data set of bare terms.
         self.varied = nn.Buffer(torch.zeros(FEATURES))
         self.knows_nil = nn.Buffer(torch.tensor(False))
         self.fitted = nn.Buffer(torch.tensor(False))
@@ -39,7 +39,7 @@ class MatchScorer(nn.Module):
         return logits.masked_fill(absent, -torch.inf)
 
     def fit(self, questions: Sequence[Question], targets: Sequence[int], seed: int) -> None:
-        """It takes seconds, and decides which mentions the transformer will learn from. So it comes first."""
+        """Fit the scorer first, since it selects the mentions that the cross-encoder trains on."""
         highest = torch.stack([torch.from_numpy(q.features).amax(0) for q in questions]).amax(0)
         lowest = torch.stack([torch.from_numpy(q.features).amin(0) for q in questions]).amin(0)
         self.varied[highest > lowest] = 1
@@ -67,7 +67,7 @@ class MatchScorer(nn.Module):
 
 
 def _lean(table: Tensor, question: Question, prior_weight: float) -> Tensor:
-    """Multiply in a power of each candidate's share of the training answers to the same text."""
+    """Multiply each candidate's probability by its prior for this text, to the power `prior_weight`."""
     if not (prior_weight and any(question.times)):
         return table
     shares = torch.tensor(question.times) / sum(question.times)

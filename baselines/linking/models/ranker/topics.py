@@ -9,7 +9,7 @@ from baselines.linking.keys import key, terms
 from baselines.linking.records import Base, Entry
 
 BACKGROUND_ENTRIES = 20_000  # enough to tell common terms from rare ones
-SMOOTHING = 5  # assertions' worth of the background
+SMOOTHING = 5  # the weight of the background distribution, counted in assertions
 
 
 class Profile(NamedTuple):
@@ -25,7 +25,7 @@ class Topics:
         self._profiles = lru_cache(BACKGROUND_ENTRIES)(lambda number: _profiles(base[number]))
 
     def fit(self, number: int, context: frozenset[str], hidden: str) -> tuple[float, float, float]:
-        """Give the entry's size, the share of the context that it has, and how much likelier it makes it."""
+        """Give the entry's size, its share of the context's terms, and the context's likelihood ratio."""
         if not (context and self._base[number].assertions):
             return 0, 0, 0
         whole, by_source = self._profiles(number)

@@ -1,4 +1,4 @@
-"""AdaGram in the shared loop. An item is a stretch of the corpus."""
+"""AdaGram's learner for the shared training loop. One training item is a chunk of the corpus."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -15,7 +15,7 @@ STRETCH_TOKENS = 1024
 
 
 def keep_chances(corpus: Corpus, subsample: float) -> Tensor:
-    """Give each word's chance to stay in a step's text, by word2vec's rule."""
+    """Give each word's probability of being kept, by word2vec's subsampling of frequent words."""
     counts = torch.from_numpy(corpus.counts).double()
     ratio = subsample * counts.sum() / counts
     return (ratio.sqrt() + ratio).clamp(max=1) if subsample else torch.ones_like(counts)

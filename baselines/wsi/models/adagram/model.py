@@ -16,8 +16,8 @@ from baselines.core.writing import write_json
 from baselines.wsi.corpus import Corpus
 from baselines.wsi.word2vec import skip_gram
 
-MIN_PROBABILITY = 1e-3  # a sense that is less likely does not exist
-MIN_POSTERIOR = 1e-10  # a sense that is less likely in a context learns nothing from it
+MIN_PROBABILITY = 1e-3  # a sense with a lower prior probability is treated as unused
+MIN_POSTERIOR = 1e-10  # a context does not update a sense whose posterior is lower
 LEARNED = ("senses", "nodes", "counts")
 
 
@@ -51,7 +51,7 @@ class SenseModel:
         epochs: int,
         **options: Any,
     ) -> Self:
-        """gensim builds the tree. With `epochs`, its skip-gram starts the nodes and the `live` senses."""
+        """Build the Huffman tree. With `epochs`, skip-gram initialises the nodes and the `live` senses."""
         gensim = skip_gram(corpus, epochs=epochs, hs=1, negative=0, **options)
         words, size = corpus.words, gensim.vector_size
         paths, signs = _tree(gensim.wv, words)
@@ -67,7 +67,7 @@ class SenseModel:
         )
         if epochs:
             for word, own in zip(words, parameters.senses.numpy(), strict=True):
-                own[:live] += gensim.wv[word]  # the noise parts them
+                own[:live] += gensim.wv[word]  # the noise breaks their symmetry
             parameters.nodes.copy_(torch.from_numpy(gensim.syn1[:-1]))
         return cls(words, parameters, alpha)
 
@@ -81,7 +81,7 @@ class SenseModel:
         return cls(words, Parameters(**load_file(folder / "model.safetensors")), alpha)
 
     def priors(self, words: int | slice) -> Tensor:
-        """Give E π, the share of the stick that each sense expects."""
+        """Give E π, each sense's expected probability under the stick-breaking prior."""
         own, later = stick(self.parameters.counts[words], self.alpha)
         taken = own / (own + later)
         taken[..., -1] = 1

@@ -7,8 +7,8 @@ from torch.nn.functional import logsigmoid
 from baselines.wsi.corpus import LINE_END
 from baselines.wsi.models.adagram.model import MIN_POSTERIOR, Parameters, stick
 
-# The root is on every path, and thousands of its steps added up would overshoot. Past this many, they are
-# scaled down to as many average ones.
+# The root is on every path, and the sum of its thousands of updates would overshoot. Past this many updates,
+# the sum is scaled down to this many times their mean.
 MAX_ADDED_STEPS = 64
 
 
