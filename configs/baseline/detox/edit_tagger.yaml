@@ -4,11 +4,11 @@ baseline:
   _target_: baselines.detox.models.edit_tagger.EditTagger
   model: sentence-transformers/LaBSE  # a Hub id or a folder
   revision: null                      # a Hub commit; null takes the latest, and run.json records which
-  min_replacements: 3                 # times that new words must replace others to become a label
-  edit_above: 0.95                    # a word goes when people this surely drop it; lower is more polite
-  replace_above: 0.05                 # and is replaced, not deleted, when one replacement is this likely
-  freeze_embeddings: true             # most of a multilingual model is this table
-  predict_batch_size: 32              # comments a pass in prediction
+  min_replacements: 3                 # a replacement becomes a label if it occurs this often in training
+  edit_above: 0.95                    # delete or replace a word above this probability; lower is more polite
+  replace_above: 0.05                 # replace it, rather than delete it, if one replacement is this likely
+  freeze_embeddings: true             # the embeddings are most of a multilingual model's parameters
+  predict_batch_size: 32              # comments per batch in prediction
 
 trainer:
   epochs: 3

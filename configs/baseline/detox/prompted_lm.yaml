@@ -5,4 +5,4 @@ baseline:
   model: Qwen/Qwen2.5-7B-Instruct  # a Hub id or a folder; this one takes 15 GB in bf16
   revision: null                   # a Hub commit; null takes the latest
   prompt: null                     # with {toxic_comment}; null takes a record's instruction, or else ours
-  predict_batch_size: 8            # comments a pass
+  predict_batch_size: 8            # comments per batch

@@ -7,7 +7,7 @@ baseline:
   beams: 3                     # 1 decodes greedily
   repetition_penalty: 3.0      # 1 turns it off
   max_tokens: 512              # a longer comment or reference is cut, with a warning
-  predict_batch_size: 32       # comments a pass in prediction
+  predict_batch_size: 32       # comments per batch in prediction
 
 trainer:
   max_steps: 10000        # naming trainer.epochs turns this off

@@ -1,13 +1,13 @@
 # @package _global_
-# An encoder with two labels
+# An encoder fine-tuned as a binary classifier
 baseline:
   _target_: baselines.detox.scorers.classifier.Classifier
   model: sentence-transformers/LaBSE  # a Hub id or a folder
   revision: null                      # a Hub commit; null takes the latest, and run.json records which
   layers: null                        # keep only this many of the lowest layers; null keeps all
-  plain_share: 0                      # share of training texts that lose their case, and their punctuation
-  freeze_embeddings: true             # most of a multilingual model is this table
-  predict_batch_size: 32              # texts a pass in prediction
+  plain_share: 0                      # chance of lower-casing a training text, and of dropping punctuation
+  freeze_embeddings: true             # the embeddings are most of a multilingual model's parameters
+  predict_batch_size: 32              # texts per batch in prediction
 
 trainer:
   epochs: 1

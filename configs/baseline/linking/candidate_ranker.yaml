@@ -6,14 +6,14 @@ baseline:
   revision: null  # a Hub commit; null takes the latest, and run.json records which
   layers: 4  # the lowest layers of the model to keep; null keeps all, which suits a GPU
   context: 16  # subwords read on each side of a mention; twice as many of an entry's assertions
-  candidates: 20  # from each source, besides the exact matches
+  candidates: 20  # retrieved from each source, besides the exact matches
   shortlist: 4  # candidates that the cross-encoder reranks, at most
   confidence: 0.95  # it reranks a mention whose top score is below this; 0 reranks none, 1 all
-  nil_threshold: 0  # answer NIL where the best candidate's match, from 0 to 1, is lower
-  prior_weight: 0  # above 0, lean further towards the commonest training answer to the same text
-  encoder: null  # a sentence-transformers model, to retrieve by meaning too
+  nil_threshold: 0  # answer NIL if the best candidate's string similarity (match, 0 to 1) is below this
+  prior_weight: 0  # above 0, favour the entity that this text is most often linked to in training
+  encoder: null  # a sentence-transformers model, to add dense retrieval
   encoder_revision: null  # its Hub commit
-  predict_batch_size: 16  # mentions a pass
+  predict_batch_size: 16  # mentions per batch in prediction
   seed: ${oc.select:seed,0}  # the seed of the run
 
 trainer:

@@ -6,10 +6,10 @@ baseline:
   revision: null                      # a Hub commit; null takes the latest, and run.json records which
   window: 128                         # subwords tagged in one pass, in whole sentences where they fit
   context: 16                         # subwords read, but not tagged, on each side of a window
-  freeze_embeddings: true             # most of a multilingual model is this table
-  freeze_layers: 0                    # the lowest layers to leave as they are; each saves time
-  pooling: 0.5                        # share of a name's type that its repeats in the document decide
-  predict_batch_size: 16              # windows a pass in prediction
+  freeze_embeddings: true             # the embeddings are most of a multilingual model's parameters
+  freeze_layers: 0                    # how many of the lowest layers to freeze; each saves time
+  pooling: 0.5                        # weight of the mean over a word's occurrences in deciding its type
+  predict_batch_size: 16              # windows per batch in prediction
 
 trainer:
   epochs: 3              # suits a few hundred documents; Collection5 needs fewer

@@ -1,5 +1,5 @@
 # @package _global_
-# A system that you run, which is posted each text and answers with spans
+# Your own HTTP server, which receives each text and returns its spans
 baseline:
   _target_: baselines.ner.models.http.Http
   url: null            # such as http://localhost:8080/

@@ -5,9 +5,9 @@ baseline:
   model: sentence-transformers/LaBSE  # a Hub id or a folder
   revision: null  # a Hub commit; null takes the latest, and run.json records which
   context: 64  # subwords read on each side of the target
-  centred: true  # take the mean of a word's vectors out of each
-  predict_batch_size: 16  # contexts a pass
+  centred: true  # subtract the mean vector of a word's contexts from each of them
+  predict_batch_size: 16  # contexts per batch
   tune: true  # training chooses the three settings below; false keeps them
-  view: target  # target, or target+context
+  view: target  # what to cluster: target (the target word's vector), or target+context
   linkage: ward  # average or ward
   max_senses: 4  # the silhouette chooses a number from 2 to this

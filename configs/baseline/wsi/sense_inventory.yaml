@@ -6,7 +6,7 @@ baseline:
   model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2  # a Hub id or a folder
   revision: null  # a Hub commit; null takes the latest, and run.json records which
   context_words: 16  # words read on each side of the target
-  predict_batch_size: 16  # texts a pass
+  predict_batch_size: 16  # texts per batch
   tune: true  # training chooses the three settings below; false keeps them
   view: sentence  # the only one; these three apply to words that the dictionary lacks
   linkage: ward  # average or ward

@@ -11,8 +11,8 @@ baseline:
   encoder: sentence-transformers/LaBSE  # gives the target's vector; null uses substitutes alone
   encoder_revision: null  # a Hub commit
   encoder_context: 64  # subwords that it reads on each side of the target
-  predict_batch_size: 16  # sequences a pass
+  predict_batch_size: 16  # sequences per batch
   tune: true  # training chooses the three settings below; false keeps them
-  view: joined  # substitutes or joined
+  view: joined  # what to cluster: substitutes, or joined (substitutes and the encoder's vector)
   linkage: average  # average or ward
   max_senses: 4  # the silhouette chooses a number from 2 to this

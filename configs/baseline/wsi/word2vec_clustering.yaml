@@ -7,10 +7,10 @@ baseline:
   lemmas: true  # false keeps word forms
   min_count: 20  # rarer words are left out; a small corpus needs less
   max_corpus_words: null  # read only the start of the corpus
-  size: 100  # of a vector
+  size: 100  # dimensions of a word vector
   window: 5  # words on each side, in training
   word2vec_epochs: 5  # passes over the corpus
   tune: true  # training chooses the three settings below; false keeps them
-  view: sharp-weights  # soft-weights or sharp-weights: how little common words count
+  view: sharp-weights  # soft-weights or sharp-weights, which down-weights frequent words more
   linkage: ward  # average or ward
   max_senses: 4  # the silhouette chooses a number from 2 to this
