@@ -2,10 +2,10 @@
 
 Each task has `tests/<its package>/cases.py`, with these names:
 
-- `settings(baseline, fixture)` gives the overrides with which a baseline learns a tiny set, and that set's file.
+- `settings(baseline, fixture)` gives the overrides with which a baseline learns a tiny set, and its file.
 - `odd_inputs(task, texts)` makes the task's inputs of any texts.
 - `SCORES` has the range of each baseline that cannot score over .95 on the tiny set.
-- If need be, `SLOW_ON_LONG_TEXT` spares a baseline the longest odd text, and `ON_LONG_TEXT` gives it overrides.
+- If need be, `SLOW_ON_LONG_TEXT` spares a baseline the longest text, and `ON_LONG_TEXT` has overrides.
 """
 
 import shutil

@@ -63,8 +63,8 @@ def _parser(verb: str | None, tasks: dict[str, TaskSpec], task: TaskSpec | None)
         sections[f"keys{more}"] = list(_keys(files))
     parser = argparse.ArgumentParser(
         prog=f"baselines {verb or ''}".strip(),
-        description="Reference baselines for shared tasks. Add task=NAME to see the help for that task alone, "
-        "\nwhich also finds a task that another package has added.",
+        description="Reference baselines for shared tasks.\n"
+        "With task=NAME, this help is for that task alone, which may come from another package.",
         epilog="\n\n".join("\n  ".join([f"{title}:", *lines]) for title, lines in sections.items() if lines),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )

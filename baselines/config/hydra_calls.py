@@ -20,77 +20,76 @@ from baselines.config.overrides import Override, written
 from baselines.core.errors import UserError, first_line, unknown
 from baselines.core.spec import TaskSpec
 
+ShortName = tuple[str, str, str | None]  # a group, an option, and the path of the config that it stands for
+
 
 def compose_files(verb: str, choices: Mapping[str, Any], spec: TaskSpec | None = None) -> Node:
-    """Compose a verb's file with the chosen file of each group. ${…} is left for later.
-
-    A short name such as baseline=NAME stands for the file in that task's folder. With no task, it stands
-    for nothing, which is enough to find out which task an experiment is for.
-    """
-    tasks = catalog.specs()
+    """Compose a verb's file with the chosen file of each group. ${…} is left for later."""
+    tasks, users_own = catalog.specs(), list(choices.get("hydra.searchpath", ()))
     folders = catalog.config_folders(tasks.values())
-    search_path = [*(f"file://{folder}" for folder in folders[1:]), *choices.get("hydra.searchpath", ())]
-    short_names: dict[str, str | None] = {}
-    for group in catalog.TASK_GROUPS:
-        for name, file in catalog.files(group, [spec] if spec else tasks.values()).items():
-            if file.parent.name != group:
-                short_names[f"{group}/{name}"] = f"/{group}/{file.parent.name}/{name}" if spec else None
+    search_path = [*(f"file://{folder}" for folder in folders[1:]), *users_own]
     lines = [f"{key}={written(value)}" for key, value in {**choices, "hydra.searchpath": search_path}.items()]
+    short_names = _short_names([spec] if spec else list(tasks.values()), users_own, resolved=bool(spec))
     # A report or a sweep composes the same files many times, at a quarter of a second each.
     edits = frozenset((file, file.stat().st_mtime_ns) for root in folders for file in root.rglob("*.yaml"))
-    compose = _compose_files.__wrapped__ if "hydra.searchpath" in choices else _compose_files
-    try:
-        return deepcopy(compose(verb, tuple(lines), tuple(short_names.items()), edits))
-    except MissingConfigException as error:
-        group, _, name = str(error.missing_cfg_file).partition("/")
-        owners = [task for task in tasks if name in catalog.options(group, task)]
-        if spec and owners:
-            raise UserError(
-                f"That {group} belongs to task={owners[0]}, not task={spec.name}. Change one of them."
-            ) from None
-        raise unknown(group, name, catalog.options(group, spec.name if spec else None)) from None
+    compose = _compose.__wrapped__ if users_own else _compose
+    return deepcopy(compose(verb, tuple(lines), tuple(short_names), spec.name if spec else None, edits))
 
 
 def apply(defaults: Node, overrides: Sequence[Override]) -> Node:
     """Give the settings after the overrides, with ${…} resolved."""
-    with own_hydra() as store:
+    with own_hydra(catalog.CONFIG_DIR) as store:
         store.store("settings", defaults)
         lines = [override.for_hydra() for override in overrides]
         return _plain(hydra.compose("settings", lines) if lines else OmegaConf.create(defaults), resolve=True)
 
 
 @contextmanager
-def own_hydra(folder: Path = catalog.CONFIG_DIR) -> Iterator[ConfigStore]:
+def own_hydra(folder: str | Path) -> Iterator[ConfigStore]:
     """A sweep, or a user's own Hydra program, has a Hydra running already. Ours stands in for a moment."""
     shared, store = GlobalHydra.instance(), ConfigStore.instance()
-    running, shared.hydra = shared.hydra, None
-    stored, store.repo = (
-        store.repo,
-        {k: dict(v) if k in catalog.TASK_GROUPS else v for k, v in store.repo.items()},
-    )
+    running, stored, shared.hydra = shared.hydra, store.repo, None
+    store.repo = {key: dict(node) if key in catalog.TASK_GROUPS else node for key, node in stored.items()}
     try:
-        with hydra.initialize_config_dir(str(folder), version_base="1.3"):
+        with hydra.initialize_config_dir(str(Path(folder).absolute()), version_base="1.3"):
             yield store
-    except MissingConfigException:
-        raise
     except (HydraException, OmegaConfBaseException) as error:
         raise UserError(f"Bad setting: {first_line(error)}") from None
     finally:
         GlobalHydra.instance().hydra, store.repo = running, stored
 
 
+def _short_names(
+    tasks: Sequence[TaskSpec], search_path: Sequence[str], *, resolved: bool
+) -> Iterator[ShortName]:
+    """Let a name such as baseline=NAME stand for the file in the task's folder, unless the user has one.
+
+    Until the task is known, the names stand for nothing. That is enough to find an experiment's task.
+    """
+    for group in catalog.TASK_GROUPS:
+        for name, file in catalog.files(group, tasks).items():
+            is_users = any(
+                Path(root.removeprefix("file://"), group, file.name).exists() for root in search_path
+            )
+            if file.parent.name != group and not is_users:
+                yield group, name, f"/{group}/{file.parent.name}/{name}" if resolved else None
+
+
 @cache
-def _compose_files(
-    verb: str, lines: Sequence[str], short_names: Sequence[tuple[str, str | None]], _edits: object
+def _compose(
+    verb: str, lines: Sequence[str], short_names: Sequence[ShortName], task: str | None, _edits: object
 ) -> Node:
     owner = catalog.verb_owners(catalog.specs()).get(verb)
-    with own_hydra(
-        Path(owner.configs).absolute() if owner and owner.configs else catalog.CONFIG_DIR
-    ) as store:
-        for short, full in short_names:
-            group, name = short.split("/")
+    with own_hydra((owner and owner.configs) or catalog.CONFIG_DIR) as store:
+        for group, name, full in short_names:
             store.store(name, {"defaults": [full] if full else []}, group, package="_global_")
-        return _plain(hydra.compose(verb, list(lines)), resolve=False)
+        try:
+            return _plain(hydra.compose(verb, list(lines)), resolve=False)
+        except MissingConfigException as error:
+            group, _, name = str(error.missing_cfg_file).partition("/")
+    if task and (owners := [other for other in catalog.specs() if name in catalog.options(group, other)]):
+        raise UserError(f"That {group} belongs to task={owners[0]}, not task={task}. Change one of them.")
+    raise unknown(group, name, catalog.options(group, task))
 
 
 def _plain(config: Any, *, resolve: bool) -> Node:

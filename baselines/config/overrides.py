@@ -1,4 +1,4 @@
-"""Reading what users type, or pass as keywords. Hydra's grammar rejects or misreads many paths, so we quote."""
+"""Reading what users type or pass as keywords, and quoting what Hydra would reject or misread."""
 
 import os
 import re

@@ -53,7 +53,10 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[Argument]], None]) -
             if group == name:
                 del os.environ["WANDB_RUN_GROUP"]
 
-    with tempfile.TemporaryDirectory() as scratch, own_hydra():  # Hydra writes files whatever it is told
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        own_hydra(scratch),
+    ):  # Hydra writes files whatever it is told
         launcher = next((str(o.value) for o in for_hydra if o.key == "hydra/launcher"), "basic")
         folder = scratch if launcher == "basic" else _launcher_folder(launcher, name)
         lines = [f"hydra.sweep.dir={written(folder)}", "hydra/job_logging=none", "hydra/hydra_logging=none"]

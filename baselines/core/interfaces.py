@@ -41,7 +41,7 @@ Rows = dict[str, dict[str, float]]  # unit -> its statistics
 
 
 class _GoldLikeOutput:
-    """`Task[Input, Output]` is short for `Task[Input, Output, Output]`, whose gold has the type of a prediction."""
+    """Lets `Task[Input, Output]` stand for a task whose gold has the type of its predictions."""
 
     def __class_getitem__(cls, types: Any) -> Any:
         is_short = isinstance(types, tuple) and len(types) == 2 and len(cls.__parameters__) == 3  # type: ignore[attr-defined]
@@ -255,7 +255,7 @@ class Resource(ABC):
 
     @abstractmethod
     def give(self, baseline: "Baseline[Any, Any]", value: Any) -> Any:
-        """Hand a value over, unless it is None, between `load` and `prepare`. Give what the baseline then has."""
+        """Hand over a value, unless it is None, before `prepare`. Give what the baseline then has."""
 
     def check_gold(self, value: Any, examples: Examples[Any, Any], *, is_users: bool) -> None:  # noqa: B027
         """Refuse, or warn of, gold that does not fit the resource."""

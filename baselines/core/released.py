@@ -1,4 +1,4 @@
-"""Keeps the names of the first release working. It is the only shared module that knows of particular tasks."""
+"""Keeps the first release's names working. No other shared module knows of particular tasks."""
 
 import os
 from collections.abc import Mapping

@@ -49,7 +49,8 @@ class WsiTask(Task[Context, Sense]):
 
     def summary(self, examples: Examples[Context, Sense]) -> str:
         senses = {(c.word, examples.gold[c.id]) for c in examples.inputs if c.id in examples.gold}
-        return f"{len(examples.inputs):,} contexts of {len(by_word(examples.inputs)):,} words, with {len(senses):,} gold senses"
+        words = by_word(examples.inputs)
+        return f"{len(examples.inputs):,} contexts of {len(words):,} words, with {len(senses):,} gold senses"
 
     def carries_gold(self, predictions: Path) -> bool:
         return formats.has_gold(predictions)

@@ -18,7 +18,7 @@ from tests import tiny
     [
         ("evaluate task=ner gold=a.jsonl split=test", "gold= and split= both name the data"),
         ("predict task=ner input=a.txt dataset.path=copy", "input= and dataset.path= both name the data"),
-        ("train experiment=ner-sample baseline=adagram", "does not use baseline=adagram"),
+        ("train experiment=ner-sample baseline=slovnet", "does not use baseline=slovnet"),
         ("train task=ner baseline=adagram", "belongs to task=wsi"),
         ("train task=wsi dataset=factru", "belongs to task=ner"),
         ("train task=ner dataset=null", "leaves no dataset"),

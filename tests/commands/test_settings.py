@@ -115,7 +115,7 @@ def test_each_job_of_a_sweep_packs_its_own_file(command):
 
 def test_a_sweep_keeps_names_as_they_were_typed(command, names_file):
     for name in ("007", "имена"):
-        Path(name).write_text(name, encoding="utf-8")
+        tiny.write_jsonl(Path(name), [{"id": name, "text": "Чехов"}])
     command("predict", "-m", "task=ner", "baseline=no_entities", "input=007,имена", "output=out.jsonl")
     assert [tiny.read_jsonl(Path(f"out-{job}.jsonl"))[0]["id"] for job in (0, 1)] == ["007", "имена"]
 

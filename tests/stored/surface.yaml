@@ -16,7 +16,7 @@ keys:
   bundle: [device, precision, encoding, kb, trust_run, output, title, gold, split, private_gold, private_split,
     private_fraction, run, start, private_start, end, submissions_per_day, terms, metrics, docker_image]
   export: [run, output, license, upload, private]
-  senses: [run, word, neighbours, encoding]
+  senses: [run, word, neighbours]
   trim: [model, revision, scripts, languages, words, corpus, encoding, output]
 tasks:
   detox:
