@@ -72,7 +72,7 @@ PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 test: $(INSTALLED)
 	$(BIN)/python -m pytest $(PARALLEL)
 
-# The tests that train no model and start no process.
+# The quick tests, which need no model.
 test-quick: $(INSTALLED)
 	$(BIN)/python -m pytest $(PARALLEL) --quiet -m "not slow"
 

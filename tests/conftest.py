@@ -20,6 +20,14 @@ FIXTURES = [
     f"tests.{file.parent.name}.fixtures" for file in sorted(Path(__file__).parent.glob("*/fixtures.py"))
 ]
 pytest_plugins = ["tests.cases", "tests.devices", "tests.hub", *FIXTURES]
+MODEL_FIXTURES = {"bert", "case", "hub", "judges", "stored"}  # and each task's own *_encoder
+
+
+def pytest_collection_modifyitems(items):
+    """`make test-quick` leaves out the tests that need a model, and those that are marked slow."""
+    for item in items:
+        if any(name in MODEL_FIXTURES or name.endswith("_encoder") for name in item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -4,6 +4,8 @@ from nbclient import NotebookClient
 
 from tests import runs
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize(
     ("name", "file"), [("fine-tune", "submission.zip"), ("reference-numbers", "leaderboard.html")]

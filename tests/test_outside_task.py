@@ -18,6 +18,8 @@ from baselines import workflows
 from baselines.config import catalog
 from tests import runs
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = runs.ROOT / "examples/sentiment"
 GUIDE = (runs.ROOT / "docs/extending.md").read_text(encoding="utf-8")
 

@@ -22,6 +22,8 @@ from baselines.wsi.contexts import Context
 from tests import files
 from tests.files import DETOX, LINKING, NER, WSI
 
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("PROPERTY_EXAMPLES", 40))
 seeded = settings(
     derandomize=True,

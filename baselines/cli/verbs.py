@@ -17,6 +17,8 @@ from baselines.core.run import Run
 from baselines.core.sources import cache_folder, data_folder
 from baselines.publishing.resampling import FEW_UNITS
 
+INTERVAL = "{:+.4f} to {:+.4f}"
+
 
 def run(verb: str, arguments: Sequence[Argument]) -> None:
     """Call the verb's function of the Python API, and print what it gives. Some only write files."""
@@ -70,14 +72,7 @@ def _compare(comparisons: Sequence[Mapping[str, Any]]) -> None:
         for letter, name, note in zip("AB", comparison["systems"], comparison["notes"], strict=True):
             print(f"{letter} is {name}{f' ({note})' if note else ''}")
         rows = [
-            (
-                name,
-                s["first"],
-                s["second"],
-                s["difference"],
-                "{:+.4f} to {:+.4f}".format(*s["interval"]),
-                s["p"],
-            )
+            (name, s["first"], s["second"], s["difference"], INTERVAL.format(*s["interval"]), s["p"])
             for name, s in comparison["scores"].items()
         ]
         digits = ("", ".4f", ".4f", "+.4f", "", ".4f")

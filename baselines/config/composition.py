@@ -38,9 +38,7 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
     The baseline's declarations are left for `settle_component`, unless the user names one of its settings.
     Its module may load torch, which a command that only scores a file should not wait for.
     """
-    overrides = [
-        replace(o, key=released.SHORT_KEYS.get(o.key, o.key)) for o in _flat(parse(arguments, keywords))
-    ]
+    overrides = list(_by_full_keys(parse(arguments, keywords)))
     named = named_values(o.as_text() if o.key in RUN_KEYS else o for o in overrides)
     conflicts.check_sources(named)
     paths = {key: absolute(named[key]) if key == "resume" else named[key] for key in RUN_KEYS if key in named}
@@ -82,7 +80,7 @@ def configure_around(
 def _apply(
     verb: str, spec: TaskSpec, defaults: Node, overrides: Sequence[Override], stored: Node | None
 ) -> Config:
-    named, groups = named_values(overrides), _groups(spec) if "task" in defaults else ()
+    named, groups = named_values(overrides), _groups(spec) if spec.name else ()
     touched = {key.removeprefix("encoding.").partition(".")[0] for key in named if "." in key}
     eager = [g for g in declarations.components(defaults) if g != "baseline" or g in touched]
     settings = declarations.of_command(spec, verb)
@@ -100,10 +98,8 @@ def _apply(
             raise unknown("key", key, [*groups, *(k for k in known if not k.startswith("task."))])
         if override.prefix == "~" and key.partition(".")[0] not in declarations.components(defaults):
             override = replace(override, prefix="")  # a command reads each of its keys, so this one is null
-        if (
-            isinstance(known.get(key), bool)
-            and override.prefix != "~"
-            and not isinstance(override.value, bool)
+        if isinstance(known.get(key), bool) and not (
+            isinstance(override.value, bool) or override.prefix == "~"
         ):
             raise UserError(f"{key} is {override.value!r}. It must be true or false.")
         values.append(override.as_text() if settings.get(key, Setting()).is_text else override)
@@ -118,13 +114,13 @@ def _apply(
     return config
 
 
-def _flat(overrides: Iterable[Override]) -> Iterator[Override]:
+def _by_full_keys(overrides: Iterable[Override]) -> Iterator[Override]:
     """Spell trainer={epochs:2} as trainer.epochs=2, so that each setting is named by its own key."""
     for override in overrides:
         if isinstance(override.value, dict) and "." not in override.key and not override.prefix:
             yield from from_keywords({override.key: override.value})
         else:
-            yield override
+            yield replace(override, key=released.SHORT_KEYS.get(override.key, override.key))
 
 
 def _groups(spec: TaskSpec) -> tuple[str, ...]:
@@ -153,11 +149,8 @@ def _from_files(verb: str, choices: dict[str, Any], stored: Node | None) -> tupl
         name = stored["task"]["name"]
         if choices.get("task", name) != name and choices["task"] in tasks:
             raise UserError(f"The run has task.name={name}, not {choices['task']}. Leave that out.")
-        choices = (
-            _files_of(stored, tasks.get(name)) | choices
-            if name in tasks or SEARCH_PATH in choices
-            else choices
-        )
+        if name in tasks or SEARCH_PATH in choices:  # or else the run's own config must do
+            choices = _files_of(stored, tasks.get(name)) | choices
     elif (name := choices.get("task")) not in tasks:  # the name is then in the files
         outline = {key: value for key, value in choices.items() if key not in catalog.TASK_GROUPS}
         if not (name := compose_files(verb, outline).get("task", {}).get("name")):
@@ -186,9 +179,7 @@ def _inherit(defaults: Node, stored: Node, named: Mapping[str, object], spec: Ta
     """Take a run's own settings, not today's defaults, for all that the user did not name."""
     groups = ["baseline", spec.metric_group, *["dataset"] * ("init_from" not in named)]
     groups += ["task"] * (defaults.get("task", {}).get("_target_") != stored["task"]["_target_"])
-    kept = (
-        dict(stored) if "resume" in named else {group: stored[group] for group in groups if group in stored}
-    )
+    kept = {key: value for key, value in stored.items() if "resume" in named or key in groups}
     if "gold" in defaults and not stored["dataset"] and not named.keys() & {"dataset", "split"}:
         kept["gold"] = stored["dev_file"]
     for group in named.keys() & {"dataset", spec.metric_group}:

@@ -1,7 +1,6 @@
 """Which type and roles each key of a config has. The commands declare their own keys here."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Annotated, Any, TypedDict
 
 from baselines.config.catalog import resolve
@@ -67,17 +66,18 @@ def of_command(spec: TaskSpec | None, verb: str = "") -> dict[str, Setting]:
 
 def of_component(group: str, node: Mapping[str, Any]) -> dict[str, Setting]:
     """Ask the class that a node names. That imports it, and a baseline's module may load torch."""
-    own = declared(resolve(node["_target_"]))
+    try:
+        own = declared(resolve(node["_target_"]))
+    except UserError:  # a run can be reported on without its classes, and building one says what is wrong
+        own = {}
     plain = released.undeclared_settings(node) if group == "baseline" else {}
     return _under(group, {**own, **{k: s for k, s in plain.items() if not own.get(k, Setting()).marks}})
 
 
 def of_stored(config: Mapping[str, Any], spec: TaskSpec | None) -> dict[str, Setting]:
-    """A run is still reported on and exported where the class of its baseline is not installed."""
     found = of_command(spec)
     for group in components(config):
-        with suppress(UserError):
-            found |= of_component(group, config[group])
+        found |= of_component(group, config[group])
     return found
 
 

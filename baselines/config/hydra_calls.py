@@ -21,6 +21,20 @@ from baselines.core.errors import UserError, first_line, unknown
 from baselines.core.spec import TaskSpec
 
 ShortName = tuple[str, str, str | None]  # a group, an option, and the path of the config that it stands for
+# Loading these parts of Hydra's own config would take half the time of applying the overrides.
+UNUSED_PARTS = [
+    {f"override hydra/{group}": None}
+    for group in (
+        "output",
+        "launcher",
+        "sweeper",
+        "help",
+        "hydra_help",
+        "hydra_logging",
+        "job_logging",
+        "env",
+    )
+]
 
 
 def compose_files(verb: str, choices: Mapping[str, Any], spec: TaskSpec | None = None) -> Node:
@@ -38,8 +52,8 @@ def compose_files(verb: str, choices: Mapping[str, Any], spec: TaskSpec | None =
 
 def apply(defaults: Node, overrides: Sequence[Override]) -> Node:
     """Give the settings after the overrides, with ${…} resolved."""
-    with own_hydra(catalog.CONFIG_DIR) as store:
-        store.store("settings", defaults)
+    with own_hydra(Path(__file__).parent) as store:  # it has no config files, so no key is taken for a group
+        store.store("settings", {"defaults": [*UNUSED_PARTS, "_self_"], **defaults})
         lines = [override.for_hydra() for override in overrides]
         return _plain(hydra.compose("settings", lines) if lines else OmegaConf.create(defaults), resolve=True)
 

@@ -42,7 +42,7 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[Argument]], None]) -
             own = swept[line.key]
             chosen.append(f"{own.prefix}{own.key}={line.typed if _is_hydras(own) else line.value}")
         log.info("Job %s: %s", current.job.num, " ".join(chosen))
-        settings = [*plain, *fixed, *chosen, f"{JOB_NUMBER}={current.job.num}"]
+        settings: list[Argument] = [*plain, *fixed, *chosen, f"{JOB_NUMBER}={current.job.num}"]
         group = os.environ.setdefault("WANDB_RUN_GROUP", name)
         try:
             job(resumed_if_requeued(settings, Path(current.runtime.output_dir, f"started-by-{name}")))

@@ -15,6 +15,7 @@ KNOWLEDGE_BASE = {"kb": "baselines.linking.knowledge_base.KnowledgeBase"}
 # What a setting of these names meant, even to a class that declares nothing.
 UNDECLARED = {
     "model": Model,
+    "prompt": str,
     "corpus": Annotated[File, Role.FREE],
     **dict.fromkeys(["vectors", "dictionary", "lexicon"], File),
     **dict.fromkeys(["predict_batch_size", "kernel", "url"], Annotated[object, Role.FREE]),
@@ -23,14 +24,14 @@ UNDECLARED = {
 
 
 def undeclared_settings(node: Mapping[str, Any]) -> dict[str, Setting]:
-    """A value counts as a path only if it names a file, and as a model only if it is text."""
+    """A value counts as a path only if it names a file."""
     settings = {key: setting_of(hint) for key, hint in UNDECLARED.items() if key in node}
-    return {
-        key: setting
-        for key, setting in settings.items()
-        if not setting.is_text or isinstance(node[key], str)
-        if not setting.is_path or os.path.exists(os.path.expanduser(node[key]))
+    files = {
+        key
+        for key in settings
+        if isinstance(node[key], str) and os.path.exists(os.path.expanduser(node[key]))
     }
+    return {key: setting for key, setting in settings.items() if key in files or not setting.is_path}
 
 
 def implied_spec(name: str) -> TaskSpec:

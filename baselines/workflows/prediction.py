@@ -32,7 +32,7 @@ def predict(
 
     With `show`, none is kept, so memory stays flat. If there is no `output`, `show` gets each one in words.
     """
-    command, kept = Command("predict", overrides, keywords), {}
+    command, kept = Command("predict", overrides, keywords), dict[str, Any]()
     task, output = command.task, command.config["output"]
     format = choose_format(task, command.config["format"] or task.format_for(Path(output or "")))
     check_output(command.config, is_folder=format in task.folder_formats)

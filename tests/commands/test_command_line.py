@@ -35,6 +35,7 @@ def test_a_task_brings_its_defaults(command):
     assert config["baseline"]["_target_"].endswith("BertTagger")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("experiment", options("experiment"))
 def test_every_experiment_builds(experiment):
     config = configure("train", [f"experiment={experiment}"], {})
@@ -131,6 +132,7 @@ def test_help_loads_no_library():
     assert not [name for name in ("hydra", "numpy", "torch") if name in imported]
 
 
+@pytest.mark.slow
 def test_a_sweep_runs_through_submitits_local_executor(command, tmp_path):
     settings = ["task=wsi", "dataset=sample", "baseline=random", "baseline.senses=2,3"]
     command("evaluate", "-m", "hydra/launcher=submitit_local", *settings, "output=оценки.json")

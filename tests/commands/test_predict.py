@@ -53,9 +53,9 @@ def test_the_output_never_replaces_the_input(refusal, ner_run, texts):
 
 def test_scores_on_training_data_come_with_a_warning(ner_run, names_file, caplog):
     workflows.evaluate(run=ner_run, dataset="sample")
-    assert "flatter" not in caplog.text
+    assert "optimistic" not in caplog.text
     workflows.evaluate(run=ner_run, gold=names_file)
-    assert "flatter" in caplog.text
+    assert "optimistic" in caplog.text
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,8 @@ from baselines.detox.models.simple import Copy
 from tests import tiny
 from tests.linking import world
 
+pytestmark = pytest.mark.slow
+
 LONG = "слово " * 300
 FILES = {
     "ner.jsonl": lambda n: f'{{"id": "d{n}", "text": "{LONG}"}}',

@@ -15,6 +15,8 @@ from baselines.core.errors import UserError
 from baselines.core.reading import MAX_LINE_CHARACTERS, MAX_UNPACKED_BYTES, read_text
 from baselines.core.records import MAX_NESTING, read_jsonl
 
+pytestmark = pytest.mark.slow
+
 CAP_BYTES, CAP_SECONDS = 700_000_000, 20  # of processor time, which a busy machine does not stretch
 CAPPED = (
     f"import resource as r; r.setrlimit(r.RLIMIT_AS, ({CAP_BYTES},) * 2); "

@@ -11,6 +11,8 @@ from baselines.detox.datasets import RUSSE, ParaDetox, RuDetox, RusseDetox, russ
 from baselines.detox.scorers import curves
 from tests.runs import present
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def russe():

@@ -14,6 +14,8 @@ from tests import tiny
 from tests.detox import world
 from tests.pretend_gpu import PretendGpu
 
+pytestmark = pytest.mark.slow
+
 TEXTS = [text for pair in world.pairs() for text in pair] + ["замокзамок  поездной стоитнадоел, Щи"]
 
 

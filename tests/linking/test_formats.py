@@ -221,7 +221,7 @@ def test_a_gold_id_that_the_base_lacks_is_named_with_its_line(kb_file, refusal):
     gold = saved(QUERIES.replace(">pku<", ">KB9<"))
     for verb, data in (("train", "train_file"), ("evaluate", "gold")):
         message = refusal(verb, "task=linking", "baseline=exact_match", f"kb={kb_file}", f"{data}={gold}")
-        assert "file.xml, line 5: the base lacks the gold id 'KB9'" in message
+        assert "file.xml, line 5: the knowledge base lacks the gold id 'KB9'" in message
 
 
 def test_own_files_load_no_base_unless_one_is_named(posts_file, refusal):

@@ -8,6 +8,8 @@ from baselines.linking.documents import read_examples
 from baselines.linking.records import NIL
 from tests.runs import present
 
+pytestmark = pytest.mark.slow
+
 
 def answers(examples):
     return [link.entity for links in examples.gold.values() for link in links.values()]

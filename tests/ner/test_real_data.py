@@ -14,6 +14,8 @@ from baselines.ner import datasets
 from baselines.ner.task import NerTask
 from tests.runs import present
 
+pytestmark = pytest.mark.slow
+
 DATA = Path(os.environ.get("BASELINES_DATA", "unset")).expanduser().resolve()
 CORUS = DATA / "natasha/corus/data"
 SLOVNET = DATA.parent / "expected/ner"

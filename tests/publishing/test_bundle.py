@@ -17,6 +17,8 @@ from baselines.config.composition import configure
 from baselines.config.nodes import build
 from tests.detox import world
 
+pytestmark = pytest.mark.slow
+
 TASKS = ["ner", "wsi", "linking", "detox"]
 
 

@@ -12,6 +12,8 @@ from baselines.config.composition import configure
 from tests import runs, tiny
 from tests.detox import world
 
+pytestmark = pytest.mark.slow
+
 SCRIPT = "<script>document.title='run'</script><img src=x onerror=alert(1)>"
 
 

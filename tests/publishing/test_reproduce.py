@@ -10,6 +10,8 @@ from baselines.config.records import Record
 from baselines.core.run import Run
 from tests import runs
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def reproduce(tmp_path):

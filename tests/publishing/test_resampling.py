@@ -8,6 +8,8 @@ from baselines.ner.metric import TokenF1
 from baselines.publishing import resampling
 from benchmarks.resampling_simulation import document, simulate
 
+pytestmark = pytest.mark.slow
+
 
 def answers(right):
     return {str(n): {"queries": 1, "correct": int(correct)} for n, correct in enumerate(right)}

@@ -32,6 +32,7 @@ def test_a_command_takes_each_of_its_keys(verb, command):
     assert set(keys) <= dict(leaves(config)).keys()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("task", SURFACE["tasks"])
 def test_each_option_has_its_class_and_keys(task):
     for option, (target, *keys) in SURFACE["tasks"][task].items():

@@ -17,6 +17,8 @@ from baselines.wsi.models.adagram.model import LEARNED, SenseModel
 from tests import runs
 from tests.wsi import topics
 
+pytestmark = pytest.mark.slow
+
 WINDOW, ALPHA, RATE = 3, 0.3, 0.05
 
 

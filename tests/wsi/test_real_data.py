@@ -8,6 +8,8 @@ from baselines.wsi.datasets import Russe
 from baselines.wsi.text import clean
 from tests.runs import present
 
+pytestmark = pytest.mark.slow
+
 PUBLISHED = {
     "wiki-wiki": 0.392449,
     "bts-rnc": 0.223731,

@@ -45,7 +45,7 @@ class LogLoss(SummedMetric[Review, float, str]):  # the types of an input, a pre
 
 
 def read_reviews(path: Path) -> Reviews:
-    inputs, gold = [], {}
+    inputs, gold = [], dict[str, str]()
     for where, record in read_jsonl(path):
         if not isinstance(record.get("text"), str) or record.get("label") not in (None, *LABELS):
             raise UserError(f'{where}: give a "text", and a "label" that is negative or positive.')
