@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterator, Sequence
+from functools import cache
 from pathlib import Path
 
 from baselines.config import catalog
@@ -37,7 +38,9 @@ def parse_arguments(verb: str | None, arguments: Sequence[str]) -> tuple[str, ar
     if named not in (None, *tasks) or (verb or [*arguments, ""][0]) not in (*EXAMPLES, "-h", "--help"):
         tasks = catalog.specs()
     if verb is None:
-        verb, arguments = str(_parser(None, tasks, None).parse_args(arguments[:1]).verb), arguments[1:]
+        is_known = bool(arguments) and arguments[0] in EXAMPLES  # then the parser of the verbs is not needed
+        verb = arguments[0] if is_known else str(_parser(None, tasks, None).parse_args(arguments[:1]).verb)
+        arguments = arguments[1:]
     return verb, _parser(verb, tasks, tasks.get(named or "")).parse_intermixed_args(arguments)
 
 
@@ -107,5 +110,6 @@ def _keys(files: Sequence[Path]) -> Iterator[str]:
                     yield f"{line} (task={file.stem})" if is_tasks else line
 
 
+@cache
 def _text(file: Path) -> str:
     return file.read_text(encoding="utf-8")

@@ -1,10 +1,10 @@
 """Finding the tasks and their config files. `--help` is made from these, so this module loads no library."""
 
 import os
-import pkgutil
 import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -21,14 +21,15 @@ TASK_GROUPS = ("baseline", "dataset")  # each task has a folder of its own in th
 
 def specs(*, installed: bool = True) -> dict[str, TaskSpec]:
     """Give the tasks by name. Looking through the `installed` packages takes longer than all of `--help`."""
-    modules = [f"baselines.{file.parent.name}.spec" for file in sorted(PACKAGE.glob("*/task.py"))]
-    modules += [
+    ours = [f"baselines.{file.parent.name}.spec" for file in sorted(PACKAGE.glob("*/task.py"))]
+    modules = [
+        *ours,
         *(_entry_points() if installed else ()),
         *os.environ.get(TASKS_VARIABLE, "").replace(",", " ").split(),
     ]
     found: dict[str, TaskSpec] = {}
     for module in dict.fromkeys(modules):
-        for spec in resolve(f"{module}:SPECS"):
+        for spec in import_module(module).SPECS if module in ours else resolve(f"{module}:SPECS"):
             if found.setdefault(spec.name, spec) is not spec:
                 raise UserError(f"{module} defines task={spec.name}, which exists already. Rename it.")
     return found
@@ -43,6 +44,8 @@ def _entry_points() -> list[str]:
 
 def resolve(name: str) -> Any:
     """Import a class or a function by its path, which may lie in the user's working folder."""
+    import pkgutil  # slow to import, for `--help`
+
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:

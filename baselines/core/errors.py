@@ -1,6 +1,5 @@
 """The two ways a command ends early, and helpers that word the message."""
 
-import difflib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,6 +56,8 @@ def some(values: Collection[str], limit: int = 5, show: Callable[[str], str] = r
 
 
 def unknown(kind: str, value: object, choices: Iterable[str]) -> UserError:
+    import difflib  # `--help` imports this module, and should not wait for that one
+
     names, typed = sorted(set(choices)), str(value).lower()
     meant = [name for name in names if f".{name}".endswith(f".{SYNONYMS.get(typed, typed)}")]
     close = meant or difflib.get_close_matches(typed, names, n=1)
