@@ -126,3 +126,36 @@ def test_a_task_with_only_config_files_on_hydras_search_path_works_too(command):
     assert comparison["scores"]["log_loss"]["difference"] > 0
     assert "A lower log" in workflows.report(run, cost=False, output="report.md").read_text()
     assert workflows.bundle(search_path, "task=sentiment", "baseline=random").is_file()
+
+
+EXTRAS = """
+from pathlib import Path
+from baselines.core.interfaces import Resource
+from baselines.core.spec import TaskSpec, Verb
+
+class Table(Resource):
+    title = "table"
+    def read(self, path): return path.read_text()
+    def of_dataset(self, dataset): return None
+    def give(self, baseline, value):
+        baseline.table = value
+        return value
+
+def explain(baseline, word: str):
+    return f"{word!r} in {baseline.table}"
+
+verbs, configs = {"explain": Verb("extras.explain", "builtins.print")}, Path("sentiment/configs")
+SPECS = [TaskSpec("sentiment", configs=configs, resources={"table": "extras.Table"}, verbs=verbs)]
+"""
+
+
+def test_a_task_adds_a_resource_and_a_verb_as_the_guide_says(command, monkeypatch):
+    shutil.copytree(EXAMPLE / "sentiment", "sentiment")
+    Path("extras.py").write_text(EXTRAS)
+    [verb_file] = re.findall(r"```yaml\n(defaults:\n  - common.*?)```", GUIDE, re.DOTALL)
+    Path("sentiment/configs/explain.yaml").write_text(verb_file.replace("mine", "sentiment"))
+    Path("table.txt").write_text("a table")
+    monkeypatch.setenv(catalog.TASKS_VARIABLE, "extras")
+    run = workflows.train("task=sentiment", "baseline=random", "table=table.txt")
+    assert command("explain", f"run={run}", "word=007", "table=table.txt") == "'007' in a table\n"
+    assert workflows.explain(run=run, word="good") == "'good' in None"

@@ -134,7 +134,7 @@ def _choices(overrides: Iterable[Override]) -> dict[str, Any]:
     for override in overrides:
         if override.key in groups and override.value in (None, ""):
             raise UserError(f"{override} leaves no {override.key}. Name one, or leave it out.")
-        if override.key in groups and (override.is_sweep or isinstance(override.value, list)):
+        if override.key in groups and (override.sweep or isinstance(override.value, list)):
             raise UserError(
                 f"{override} names several. Name one or, to run each in turn, add -m and no brackets."
             )
@@ -162,7 +162,7 @@ def _from_files(verb: str, choices: dict[str, Any], stored: Node | None) -> tupl
         choices.pop("baseline", None)
     if foreign := choices.keys() - {*_groups(spec), SEARCH_PATH}:
         raise UserError(f"task={name} has no {min(foreign)} to choose. Leave {min(foreign)}= out.")
-    config = {"dataset": None, **compose_files(verb, choices, spec)}
+    config = {"dataset": None, **dict.fromkeys(spec.resources), **compose_files(verb, choices, spec)}
     if verb != "train":  # a baseline's or an experiment's file also says how to train
         config = {key: value for key, value in config.items() if key not in ("trainer", "seed")}
     return spec, config | {k: v for k, v in spec.verb_defaults.get(verb, {}).items() if config.get(k) is None}

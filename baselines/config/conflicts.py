@@ -33,7 +33,7 @@ def check_roles(
         tuned = setting.mark(Tuned)
         if tuned and key in named and (trains or stored) and values.get(switch := beside(key, tuned.switch)):
             raise UserError(f"Training chooses {key}. To set it yourself, add {switch}=false.")
-        if setting.has(Role.FIXED) and key.startswith("baseline.") and key in earlier:
+        if setting.has(Role.FIXED) and key.startswith(("baseline.", "task.")) and key in earlier:
             # A file may move before its run is resumed, and an export keeps no path.
             has_moved = setting.has(Role.FREE) and ("resume" in named or earlier[key] is None)
             if values.get(key) != earlier[key] and not has_moved:

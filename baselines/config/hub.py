@@ -29,7 +29,7 @@ def locate(name: object, *, trusted: bool = False) -> Path:
     folder = _download(repo, revision, allow_patterns=["run.json", "config.yaml"])
     if not (folder / "run.json").is_file():
         raise UserError(
-            f"{name} on the Hub is not a run. A plain model is a setting of a baseline: see --cfg job."
+            f"{name} on the Hub is a plain model, and no run. Give it as the baseline's `model` setting."
         )
     if not trusted and (foreign := next(_foreign(folder / "config.yaml"), None)):
         raise UserError(

@@ -17,31 +17,23 @@ from omegaconf.errors import OmegaConfBaseException
 from baselines.config import catalog
 from baselines.config.nodes import Node
 from baselines.config.overrides import Override, written
+from baselines.core import released
 from baselines.core.errors import UserError, first_line, unknown
 from baselines.core.spec import TaskSpec
 
 ShortName = tuple[str, str, str | None]  # a group, an option, and the path of the config that it stands for
 # Loading these parts of Hydra's own config would take half the time of applying the overrides.
-UNUSED_PARTS = [
-    {f"override hydra/{group}": None}
-    for group in (
-        "output",
-        "launcher",
-        "sweeper",
-        "help",
-        "hydra_help",
-        "hydra_logging",
-        "job_logging",
-        "env",
-    )
-]
+UNUSED_PARTS = ("output", "launcher", "sweeper", "help", "hydra_help", "hydra_logging", "job_logging", "env")
+
+for name, resolver in released.RESOLVERS.items():
+    OmegaConf.register_new_resolver(name, resolver, replace=True)
 
 
 def compose_files(verb: str, choices: Mapping[str, Any], spec: TaskSpec | None = None) -> Node:
     """Compose a verb's file with the chosen file of each group. ${…} is left for later."""
     tasks, users_own = catalog.specs(), list(choices.get("hydra.searchpath", ()))
     folders = catalog.config_folders(tasks.values())
-    search_path = [*(f"file://{folder}" for folder in folders[1:]), *users_own]
+    search_path = [*(f"file://{folder}" for folder in folders), *users_own]
     lines = [f"{key}={written(value)}" for key, value in {**choices, "hydra.searchpath": search_path}.items()]
     short_names = _short_names([spec] if spec else list(tasks.values()), users_own, resolved=bool(spec))
     # A report or a sweep composes the same files many times, at a quarter of a second each.
@@ -53,7 +45,8 @@ def compose_files(verb: str, choices: Mapping[str, Any], spec: TaskSpec | None =
 def apply(defaults: Node, overrides: Sequence[Override]) -> Node:
     """Give the settings after the overrides, with ${…} resolved."""
     with own_hydra(Path(__file__).parent) as store:  # it has no config files, so no key is taken for a group
-        store.store("settings", {"defaults": [*UNUSED_PARTS, "_self_"], **defaults})
+        unused = [{f"override hydra/{part}": None} for part in UNUSED_PARTS]
+        store.store("settings", {"defaults": [*unused, "_self_"], **defaults})
         lines = [override.for_hydra() for override in overrides]
         return _plain(hydra.compose("settings", lines) if lines else OmegaConf.create(defaults), resolve=True)
 

@@ -22,7 +22,7 @@ class Override:
     value: Any  # as Hydra reads it or, where Hydra cannot, as it was typed
     typed: str
     prefix: str = ""  # Hydra's +, ++ or ~
-    is_sweep: bool = False
+    sweep: str = ""  # its several values in Hydra's grammar, if -m would run each
 
     def __str__(self) -> str:
         return f"{self.prefix}{self.key}={self.typed}" if self.typed or self.prefix != "~" else f"~{self.key}"
@@ -67,8 +67,8 @@ def from_keywords(keywords: Mapping[str, object], prefix: str = "") -> Iterator[
         if isinstance(value, Mapping):
             yield from from_keywords(value, f"{prefix}{key}.")
         else:
-            name = f"{prefix}{key}"
-            yield Override(name.lstrip("+"), value, written(value), "+" * name.startswith("+"))
+            full = f"{prefix}{key}"
+            yield Override(name := full.lstrip("+~"), value, written(value), full.removesuffix(name))
 
 
 def named_values(overrides: Iterable[Override]) -> dict[str, Any]:
@@ -102,10 +102,11 @@ def _parse(argument: str) -> Override:
             "predictions=mine.txt, and put one that has spaces in quotes."
         )
     prefix, key, typed = match[1], match[2], match[3] or ""
+    quoted = ",".join(map(written, typed.split(","))) if "," in typed else ""
     try:
         found = OverridesParser.create().parse_override(f"key={typed}")
     except HydraException:
-        return Override(key, typed, typed, prefix)
-    if found.is_sweep_override():
-        return Override(key, typed, typed, prefix, is_sweep=True)
+        return Override(key, typed, typed, prefix, quoted)
+    if found.is_sweep_override():  # Hydra reads range(3) and the like. In a plain list, 007 may name a file.
+        return Override(key, typed, typed, prefix, typed if set(typed) & set("([{'\"\\") else quoted)
     return Override(key, None if prefix == "~" else found.value(), typed, prefix)

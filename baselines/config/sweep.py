@@ -31,7 +31,7 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[Argument]], None]) -
     plain, typed = split_plain(arguments)
     overrides = parse(typed)
     for_hydra = [o for o in overrides if o.key.startswith(("hydra.", "hydra/")) and o.key != SEARCH_PATH]
-    swept = {o.key.replace(".", "_"): o for o in overrides if o not in for_hydra and _values(o)}
+    swept = {o.key.replace(".", "_"): o for o in overrides if o not in for_hydra and _is_swept(o)}
     fixed = [o for o in overrides if o not in (*for_hydra, *swept.values())]
     name = f"sweep-{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
 
@@ -40,7 +40,7 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[Argument]], None]) -
         chosen = []
         for line in parse(current.overrides.task):
             own = swept[line.key]
-            chosen.append(f"{own.prefix}{own.key}={line.typed if _is_hydras(own) else line.value}")
+            chosen.append(f"{own.prefix}{own.key}={line.typed if own.sweep == own.typed else line.value}")
         log.info("Job %s: %s", current.job.num, " ".join(chosen))
         settings: list[Argument] = [*plain, *fixed, *chosen, f"{JOB_NUMBER}={current.job.num}"]
         group = os.environ.setdefault("WANDB_RUN_GROUP", name)
@@ -60,25 +60,15 @@ def sweep(arguments: Sequence[str], job: Callable[[Sequence[Argument]], None]) -
         launcher = next((str(o.value) for o in for_hydra if o.key == "hydra/launcher"), "basic")
         folder = scratch if launcher == "basic" else _launcher_folder(launcher, name)
         lines = [f"hydra.sweep.dir={written(folder)}", "hydra/job_logging=none", "hydra/hydra_logging=none"]
-        lines += [*map(str, for_hydra), *(f"+{alias}={_values(o)}" for alias, o in swept.items())]
+        lines += [*map(str, for_hydra), *(f"+{alias}={o.sweep}" for alias, o in swept.items())]
         running: Any = GlobalHydra.instance().hydra
         running.multirun(None, run_job, lines)
 
 
-def _values(override: Override) -> str:
-    """Give the values to sweep over in Hydra's grammar, or nothing if the setting has only one."""
+def _is_swept(override: Override) -> bool:
+    """A comma may also be a part of a path: of one to write, or of one that exists."""
     is_written = declarations.of_command(None).get(override.key, Setting()).has(Role.WRITTEN)
-    if is_written or os.path.exists(os.path.expanduser(override.typed)):
-        return ""
-    if _is_hydras(override):
-        return override.typed
-    has_several = override.value == override.typed and "," in override.typed
-    return ",".join(map(written, override.typed.split(","))) if has_several else ""
-
-
-def _is_hydras(override: Override) -> bool:
-    """Hydra reads range(3) and the like. We quote a plain list, whose 007 may be the name of a file."""
-    return override.is_sweep and bool(set(override.typed) & set("([{'\""))
+    return bool(override.sweep) and not (is_written or os.path.exists(os.path.expanduser(override.typed)))
 
 
 def _launcher_folder(launcher: str, sweep_name: str) -> str:

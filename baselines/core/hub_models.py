@@ -9,7 +9,6 @@ from pathlib import Path, PurePosixPath
 from baselines.core.errors import UserError, first_line
 from baselines.core.retrying import with_retries
 
-MODEL_ID = re.compile(r"([\w-][\w.-]*/)?[\w-][\w.-]*", re.ASCII)
 # The top folder, sentence-transformers' modules, and chat templates. Others hold ONNX copies and the like.
 FOLDERS = re.compile(r"\.|\d+_\w+|additional_chat_templates")
 SMALL_FILES = (".json", ".txt", ".model", ".spm", ".codes", ".tiktoken", ".jinja")
@@ -26,7 +25,7 @@ class HubModel:
     @property
     def is_folder(self) -> bool:
         """Tell whether the name is a path, if only to a folder that is not there yet."""
-        return Path(self.name).is_dir() or not MODEL_ID.fullmatch(self.name)
+        return Path(self.name).is_dir() or self.name.startswith(("/", "."))
 
     def fetch(self) -> Path:
         from huggingface_hub import list_repo_files, snapshot_download

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Generic, Protocol, Self, SupportsFloat, TypeVar
 
@@ -76,7 +75,7 @@ class Metric(Renamed, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     scores_gold = False  # true if the gold can stand in for predictions, to check it before training
     needs_gold = True  # false if models judge the predictions
 
-    def sign(self, name: str) -> int:
+    def sign_of(self, name: str) -> int:
         """Give 1 if a higher value of this score is better, and -1 if a lower one is."""
         higher = self.higher_is_better
         return 1 if (higher.get(name, True) if isinstance(higher, Mapping) else higher) else -1
@@ -133,7 +132,7 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     takes_zip = True  # whether the organisers ask for a submission zipped
     submission_help = ""  # the first of `formats`, in words for a competition's page
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: Annotated[str, Role.FIXED]) -> None:
         self.name = name
 
     def unit(self, record: Input) -> str:
@@ -160,17 +159,14 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Make this task's examples from a named data set's, if it borrows those of another task."""
         return examples
 
-    def summary(self, examples: Examples[Input, Gold]) -> str:
+    def describe_data(self, examples: Examples[Input, Gold]) -> str:
         """Say how much data this is, and which labels it has. Training starts by logging it."""
-        labels = Counter(map(str, chain.from_iterable(map(self.labels, examples.gold.values()))))
-        listed = (
-            f"; labels {some([f'{name} {n:,}' for name, n in labels.most_common()], 10, str)}"
-            if labels
-            else ""
-        )
-        return f"{len(examples.inputs):,} {self.inputs_name}, {len(examples.gold):,} with gold{listed}"
+        labels = Counter(str(label) for gold in examples.gold.values() for label in self.labels_in(gold))
+        listed = some([f"{name} ({count:,})" for name, count in labels.most_common()], 10, str)
+        size = f"{len(examples.inputs):,} {self.inputs_name}, {len(examples.gold):,} with gold"
+        return f"{size}; labels {listed}" if labels else size
 
-    def labels(self, gold: Gold) -> Iterable[object]:
+    def labels_in(self, gold: Gold) -> Iterable[object]:
         """Give the labels in one gold answer, if the task has a set of them."""
         return [gold] if isinstance(gold, str | int) else ()
 
@@ -283,7 +279,7 @@ class Learner(ABC):
     @abstractmethod
     def load_state_dict(self, state: Mapping[str, Any]) -> None: ...
 
-    def evaluating(self) -> AbstractContextManager[None]:
+    def ready_to_score(self) -> AbstractContextManager[None]:
         """Put the baseline's model in the form that is scored and saved, if training needs another."""
         return nullcontext()
 

@@ -6,15 +6,20 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from baselines.core.errors import UserError
-from baselines.core.settings import File, Model, Role, Setting, setting_of
+from baselines.core.settings import File, Model, Pretrained, Role, Setting, setting_of, with_revisions
 from baselines.core.spec import TaskSpec
 
 SHORT_KEYS = {"corpus": "baseline.corpus"}
 RENAMED_METHODS = (("disguise", "shuffled"), ("carry", "copy_models"))
 KNOWLEDGE_BASE = {"kb": "baselines.linking.knowledge_base.KnowledgeBase"}
+RESOLVERS = {"task_folder": lambda target: target.split(".")[1]}  # for copies of the old sample.yaml
+IMPLIED: dict[str, Any] = {"resources": KNOWLEDGE_BASE, "metric_group": "protocol"}
+IMPLIED |= {"metric_keys": ("metrics", "device")}
+IMPLIED |= {"verb_defaults": {verb: {"metrics": ["chrf"]} for verb in ("train", "bundle")}}
 # What a setting of these names meant, even to a class that declares nothing.
 UNDECLARED = {
     "model": Model,
+    "encoder": Annotated[str, Pretrained("encoder_revision")],
     "prompt": str,
     "corpus": Annotated[File, Role.FREE],
     **dict.fromkeys(["vectors", "dictionary", "lexicon"], File),
@@ -24,21 +29,16 @@ UNDECLARED = {
 
 
 def undeclared_settings(node: Mapping[str, Any]) -> dict[str, Setting]:
-    """A value counts as a path only if it names a file."""
-    settings = {key: setting_of(hint) for key, hint in UNDECLARED.items() if key in node}
-    files = {
-        key
-        for key in settings
-        if isinstance(node[key], str) and os.path.exists(os.path.expanduser(node[key]))
-    }
+    """A value counts as a path only if it is absolute, or names a file."""
+    settings = with_revisions({key: setting_of(hint) for key, hint in UNDECLARED.items() if key in node})
+    paths = {key: os.path.expanduser(value) for key, value in node.items() if isinstance(value, str)}
+    files = {key for key, path in paths.items() if os.path.isabs(path) or os.path.exists(path)}
     return {key: setting for key, setting in settings.items() if key in files or not setting.is_path}
 
 
 def implied_spec(name: str) -> TaskSpec:
     """Describe a task that has config files and no spec, as one on `hydra.searchpath` may."""
-    return TaskSpec(
-        name, resources=KNOWLEDGE_BASE, metric_group="protocol", metric_keys=("metrics", "device")
-    )
+    return TaskSpec(name, **IMPLIED)
 
 
 def resources(spec: TaskSpec, config: Mapping[str, Any], dataset: object) -> Mapping[str, str]:

@@ -10,9 +10,10 @@ import math
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import cache
-from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints, is_typeddict
+from types import NoneType, SimpleNamespace, UnionType
+from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-from baselines.core.errors import require_number
+from baselines.core.errors import UserError, require_number
 
 
 class Role(Enum):
@@ -68,10 +69,12 @@ class Setting(NamedTuple):
     @property
     def is_text(self) -> bool:
         """Then 007, true and a,b are taken as they were typed."""
-        return self.is_path or set(self.types) - {type(None)} == {str}
+        return self.is_path or [kind for kind in self.types if kind is not NoneType] == [str]
 
     def check(self, key: str, value: object) -> None:
-        if (bounds := self.mark(Range)) and not (value is None and type(None) in self.types):
+        if self.is_path and list in (*self.types, *map(get_origin, self.types)):
+            raise UserError(f"{key} is declared as a list of paths. Only a single path can have that role.")
+        if (bounds := self.mark(Range)) and not (value is None and NoneType in self.types):
             require_number(key, value, *bounds, whole=float not in self.types)
 
 
@@ -80,7 +83,7 @@ def setting_of(hint: object) -> Setting:
         inner, *marks = get_args(hint)
         found = setting_of(inner)
         return found._replace(marks=(*marks, *found.marks))
-    if type(None) in get_args(hint):
+    if get_origin(hint) in (Union, UnionType):
         parts = list(map(setting_of, get_args(hint)))
         return Setting(sum((part.types for part in parts), ()), sum((part.marks for part in parts), ()))
     return Setting((hint,))
@@ -91,24 +94,32 @@ def declared(component: Any) -> Mapping[str, Setting]:
     """Give a class's settings by key, with those of its base classes. A TypedDict gives dotted keys."""
     found: dict[str, Setting] = {}
     for owner in reversed(getattr(component, "__mro__", [component])):
-        for key, setting in _annotated(
-            owner if is_typeddict(owner) or inspect.isfunction(owner) else owner.__init__
-        ):
-            if setting.marks or key not in found:  # a subclass that repeats an argument keeps its roles
-                found[key] = setting
-    for key, setting in list(found.items()):
+        source = owner if is_typeddict(owner) or inspect.isfunction(owner) else owner.__init__
+        # A subclass that repeats an argument keeps its roles.
+        found |= {key: setting for key, setting in _annotated(source) if setting.marks or key not in found}
+    return with_revisions(found)
+
+
+def with_revisions(settings: Mapping[str, Setting]) -> dict[str, Setting]:
+    """A pretrained model is fixed, and so is the setting that pins its commit."""
+    found = dict(settings)
+    for key, setting in settings.items():
         if model := setting.mark(Pretrained):
             found[key] = setting._replace(marks=(*setting.marks, Role.FIXED))
-            found[beside(key, model.revision)] = Setting((str, type(None)), (Role.FIXED,))
+            found[beside(key, model.revision)] = Setting((str, NoneType), (Role.FIXED,))
     return found
 
 
 def _annotated(source: Any) -> Iterator[tuple[str, Setting]]:
-    try:
-        hints = get_type_hints(source, include_extras=True)
-    except NameError:  # a name that is imported only for type checkers
-        hints = source.__annotations__
-    for key, hint in hints.items():
+    """Read each annotation alone: one may be a mere remark, or a name that only type checkers import."""
+    names = getattr(source, "__globals__", {})
+    for key, written in getattr(source, "__annotations__", {}).items():
+        try:
+            hint = get_type_hints(
+                SimpleNamespace(__annotations__={key: written}), names, include_extras=True
+            )[key]
+        except Exception:
+            continue
         if is_typeddict(hint):
             yield from ((f"{key}.{inner}", setting) for inner, setting in _annotated(hint))
         elif key != "return":

@@ -14,7 +14,6 @@ from baselines.detox.review import review
 
 class DetoxTask(StreamedTask[Comment, Rewrite]):
     metric: Metric[Comment, Rewrite] = Chrf()  # a config's protocol takes its place
-    inputs_name = "comments"
     formats = ("txt", "mera")
     submission_help = "A text file with one rewrite on each line, in the order of the inputs."
 
@@ -30,8 +29,9 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
     def write_examples(self, path: Path, examples: Comments) -> None:
         formats.write_comments(path, examples)
 
-    def labels(self, gold: Rewrite) -> list[str]:
-        return ["reference"] * len(texts_of(gold))
+    def describe_data(self, examples: Comments) -> str:
+        references = sum(len(texts_of(gold)) for gold in examples.gold.values())
+        return f"{len(examples.inputs):,} comments, with {references:,} reference rewrites"
 
     def format_for(self, output: Path) -> str:
         if formats.names_table(output):

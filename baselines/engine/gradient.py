@@ -41,7 +41,7 @@ class GradientLearner(Learner):
         used_ids: Iterable[int] | None = None,
     ) -> None:
         self.lengths = lengths
-        self._module, self._summed_loss, self._counts = module.to(runtime.device), summed_loss, counts
+        self._module, self._summed_loss, self._counts = runtime.place(module), summed_loss, counts
         self._runtime, self._settings = runtime, settings
         self._micro_batch_size = settings.micro_batch_size or settings.batch_size
         self._rows = None
@@ -77,7 +77,7 @@ class GradientLearner(Learner):
         """Before it runs a layer again, torch rewinds its own generator, but not quick dropout's."""
         return nullcontext(), deepcopy(self._dropout)
 
-    def evaluating(self) -> AbstractContextManager[None]:
+    def ready_to_score(self) -> AbstractContextManager[None]:
         return self._adapters.merged() if self._adapters else nullcontext()
 
     def step(self, batch: Sequence[int], learning_rate: float) -> dict[str, SupportsFloat]:

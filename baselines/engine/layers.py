@@ -51,12 +51,14 @@ def checkpoint_layers(module: nn.Module, context_fn: Callable[[], tuple[Any, Any
 
 def depths(module: nn.Module) -> dict[str, int]:
     """Count down from the top for each weight: 0 for the head, 1 for the last layer, and so on."""
-    layers = layers_of(module)
+    body = next((part.base_model for part in module.modules() if isinstance(part, PreTrainedModel)), module)
+    layers = layers_of(body)
     numbers = {weight: number for number, layer in enumerate(layers) for weight in layer.parameters()}
+    tables = {part.weight for part in body.modules() if isinstance(part, nn.Embedding)}
     found, passed = {}, 0
-    for name, weight in module.named_parameters():
+    for weight in body.parameters():
         if weight in numbers:
-            found[name], passed = len(layers) - numbers[weight], numbers[weight] + 1
-        else:  # the embeddings lie one below the first layer
-            found[name] = 0 if passed == len(layers) else len(layers) - passed + 1
-    return found
+            found[weight], passed = len(layers) - numbers[weight], numbers[weight] + 1
+        elif weight in tables or passed < len(layers):  # the embeddings lie one below the first layer
+            found[weight] = len(layers) + 1 - (0 if weight in tables else passed)
+    return {name: found.get(weight, 0) for name, weight in module.named_parameters()}

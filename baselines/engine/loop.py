@@ -56,7 +56,7 @@ class Loop:
             if learner:
                 self._take_steps(learner, progress, tracker, stop)
                 if self.dev is None:
-                    with learner.evaluating():
+                    with learner.ready_to_score():
                         self._keep_model(progress)
             else:
                 self._tune(progress, tracker, stop)
@@ -83,12 +83,13 @@ class Loop:
 
                 evaluates = step % (settings.eval_every_steps or epoch_steps) == 0 or step == total_steps
                 saves = step % (settings.checkpoint_every_steps or total_steps) == 0
-                if not (evaluates or saves or step % self.runtime.steps_between_reads == 0):
+                stops = stop.signal_number and self.runtime.processes == 1  # several must agree on the step
+                if not (evaluates or saves or stops or step % self.runtime.steps_between_reads == 0):
                     continue
                 for number in list(unread):
                     line = _read_finite(unread.pop(number), number)
                     if evaluates and number == step and self.dev is not None:
-                        with learner.evaluating():
+                        with learner.ready_to_score():
                             line |= self._evaluate(progress)
                     tracker.log(number, line)
                     bar.set_postfix(loss=f"{line['loss']:.4f}", refresh=False)
@@ -142,7 +143,7 @@ class Loop:
         name = metric.main if metric.main in evaluation.scores else metric.headline(evaluation.scores)
         log.info("Step %d: dev %s %.4f", progress.step, name, score := evaluation.scores[name])
         # Any number beats NaN, and NaN beats none.
-        improved = best is None or math.isnan(best) or metric.sign(name) * (score - best) > 0
+        improved = best is None or math.isnan(best) or metric.sign_of(name) * (score - best) > 0
         progress.evaluations_since_best = 0 if improved else progress.evaluations_since_best + 1
         if improved or score == best:  # a small dev set ties often: prefer more training
             progress.best_score = score

@@ -121,7 +121,9 @@ def _loading(name: str | Path, revision: str | None) -> Iterator[None]:
         reason = first_line(error)
         if str(name).startswith(("/", ".")) and not Path(name).is_dir():
             reason = "no such folder."
-        elif is_offline_mode() and not Path(name).is_dir():
+        elif Path(name, "run.json").is_file() and not Path(name, "config.json").exists():
+            reason = "it is a run folder. Name it with run= to predict, or with init_from= to train."
+        elif is_offline_mode() and isinstance(error.__cause__, EntryNotFoundError):
             reason += " HF_HUB_OFFLINE is set. First run `baselines fetch` where there is a network."
         which = f"{name} at revision {revision}" if revision else name
         raise NoModel(f"Could not load the model {which}: {reason}") from error

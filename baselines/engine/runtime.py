@@ -66,6 +66,15 @@ class Runtime:
         finally:
             torch.set_float32_matmul_precision(before)
 
+    def place(self, module: Any) -> Any:
+        """Move a model to the device."""
+        try:
+            return module.to(self.device)
+        except torch.OutOfMemoryError:
+            raise UserError(
+                f"The model's weights do not fit on {self.device}. Choose a smaller model, or another device."
+            ) from None
+
     def reseed(self, seed: int, step: int) -> None:
         """Make a step's randomness independent of the steps before, so that a checkpoint needs none.
 

@@ -122,7 +122,7 @@ class WordTagger:
         self, texts: Sequence[Words], runtime: Runtime, batch_size: int
     ) -> list[NDArray[np.float32]]:
         """Give a (words, labels) table for each text."""
-        self._model.to(runtime.device).eval()
+        runtime.place(self._model).eval()
         items = self.encode(texts)
         width = len(self.labels)
         tables = [np.empty((len(text.texts), width), np.float32) for text in texts]

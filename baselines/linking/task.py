@@ -36,7 +36,7 @@ class LinkingTask(StreamedTask[Document, Links]):
     def write_examples(self, path: Path, examples: Examples[Document, Links]) -> None:
         documents.write_links(path, ((d, examples.gold.get(d.id, {})) for d in examples.inputs))
 
-    def labels(self, gold: Links) -> list[str]:
+    def labels_in(self, gold: Links) -> list[str]:
         return [NIL if link.entity == NIL else "linked" for link in gold.values()]
 
     def read_base(self, path: Path) -> Base:

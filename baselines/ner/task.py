@@ -32,7 +32,7 @@ class NerTask(StreamedTask[Document, Spans]):
     def write_examples(self, path: Path, examples: Examples[Document, Spans]) -> None:
         formats.write_documents(path, ((d, examples.gold.get(d.id)) for d in examples.inputs))
 
-    def labels(self, gold: Spans) -> list[str]:
+    def labels_in(self, gold: Spans) -> list[str]:
         return [span.type for span in gold]
 
     def format_for(self, output: Path) -> str:

@@ -20,6 +20,7 @@ from baselines.workflows.outputs import check_output
 from baselines.workflows.scoring import use_in_training
 
 PLAIN_IMAGE = "python:3.11-slim"
+SYSTEM_KEYS = {"run", "baseline", "baseline._target_", "experiment"}  # each names who answers for the kit
 PRIVATE_KEYS = ("private_split", "private_gold", "private_fraction")
 
 log = logging.getLogger(__name__)
@@ -71,12 +72,7 @@ def _command(overrides: Sequence[Override]) -> Command:
     config, spec = command.config, command.config.spec
     if not spec.can_bundle:
         raise UserError(f"task={spec.name} is no shared task: its gold cannot be written to a file.")
-    if spec.trivial_baseline and not config.named.keys() & {
-        "run",
-        "baseline",
-        "baseline._target_",
-        "experiment",
-    }:
+    if spec.trivial_baseline and not config.named.keys() & SYSTEM_KEYS:
         command = Command("bundle", overrides, {"baseline": spec.trivial_baseline})
     if len(private := [key for key in PRIVATE_KEYS if config[key]]) > 1:
         raise UserError(f"{private[0]}= and {private[1]}= both name the private data. Give one of them.")

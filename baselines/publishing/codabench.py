@@ -92,7 +92,7 @@ def _description(competition: Competition, names: Sequence[str]) -> dict[str, An
             "index": index,
             "title": name,
             "key": name,
-            "sorting": "desc" if competition.task.metric.sign(name) > 0 else "asc",
+            "sorting": "desc" if competition.task.metric.sign_of(name) > 0 else "asc",
             "precision": 4,
         }
         for index, name in enumerate(names)

@@ -70,5 +70,5 @@ def _comparison(
         ],
         "units": len(first.rows),
         "scores": {name: asdict(difference) for name, difference in differences.items()},
-        "lower_is_better": [name for name in differences if metric.sign(name) < 0],
+        "lower_is_better": [name for name in differences if metric.sign_of(name) < 0],
     }

@@ -87,8 +87,10 @@ def _public_config(stored: Node, declared: Mapping[str, Setting]) -> Node:
         setting = declared.get(key, Setting())
         if setting.mark(Pretrained) and value:
             set_leaf(config, key, _short(value))
-        elif setting.is_path or (not setting.types and _is_absolute(value) and os.path.exists(value)):
+        elif setting.is_path:
             set_leaf(config, key, None)
+        elif _is_absolute(value):
+            log.warning("The export keeps %s=%s, since its class does not declare it as a file.", key, value)
     return config
 
 

@@ -44,7 +44,7 @@ class Board:
         self.task, self.data, self.signature = entries[0].task, entries[0].data, entries[0].signature
         names = list({name: None for entry in entries for name in entry.scores})
         self.headline = chosen if chosen and chosen in names else metric.headline(names)
-        self.dev_score, self.sign = metric.main, metric.sign(self.headline)
+        self.dev_score, self.sign = metric.main, metric.sign_of(self.headline)
         self.entries = sorted(entries, key=self._merit, reverse=True)
         self.names = list(dict.fromkeys([self.headline, *(name for e in self.entries for name in e.scores)]))
         self.units = next((entry.units for entry in entries if entry.units), None)

@@ -113,27 +113,26 @@ def _all_recorded(config: Config, named: dict[str, object]) -> list[Entry]:
     return chosen
 
 
-def _recipe(run: Run) -> list[tuple[str, object]]:
-    """Give the settings in which the seeds of one system agree. Which file chose the model is not one."""
+def _recipe_and_seed(run: Run) -> tuple[object, str]:
+    """Give the settings in which the seeds of one system agree, and then those that are the seed."""
     config = stored_config(run)
     settings = declarations.of_stored(config, catalog.specs().get(config["task"]["name"]))
-    varying = {key for key, s in settings.items() if s.has(Role.SEED, Role.FREE) and not s.has(Role.READ)}
-    return sorted(
-        (key, value) for key, value in leaves(config) if key not in {*varying, "dev_file", "resume"}
-    )
+    values, seeds = dict(leaves(config)), [key for key, s in settings.items() if s.has(Role.SEED)]
+    free = [key for key, s in settings.items() if s.has(Role.FREE) and not s.has(Role.READ)]
+    recipe = {key: value for key, value in values.items() if key not in (*seeds, *free, "dev_file", "resume")}
+    return recipe, digest([values.get(key) for key in seeds])
 
 
 def _seed_groups(systems: Sequence[System]) -> Iterator[list[Seed]]:
     """Group the evaluations that differ only in their run's seed. A seed that comes again stands apart."""
-    groups: dict[str, list[dict[object, Seed]]] = {}
+    groups: dict[str, list[dict[str, Seed]]] = {}
     for system in systems:
-        config = stored_config(system.run) if system.run else {}
-        recipe = _recipe(system.run) if system.run else []
+        recipe, seed = _recipe_and_seed(system.run) if system.run else (None, "")
         for saved in system.evaluations:
             like = groups.setdefault(digest([recipe, saved.signature, saved.note, saved.changed]), [])
-            if (group := next((g for g in like if config.get("seed") not in g), None)) is None:
+            if (group := next((g for g in like if seed not in g), None)) is None:
                 like.append(group := {})
-            group[config.get("seed")] = Seed(system, saved)
+            group[seed] = Seed(system, saved)
     return (list(group.values()) for like in groups.values() for group in like)
 
 

@@ -18,13 +18,8 @@ from baselines.core.writing import DRAFT_PREFIX
 from baselines.workflows.command import Command
 from baselines.workflows.scoring import score
 
-SHARED_KEYS = {
-    "task",
-    "device",
-    "precision",
-    "trust_run",
-    SEARCH_PATH,
-}  # any other setting asks for new scores
+# Any other setting asks for new scores.
+SHARED_KEYS = {"task", "device", "precision", "trust_run", SEARCH_PATH}
 
 
 @dataclass(frozen=True)

@@ -74,12 +74,8 @@ class Command:
             if self.config.get(key):
                 found.append((resource, resource.read(Path(self.config[key]))))
             elif not named_only:
-                found.append(
-                    (
-                        resource,
-                        resource.of_dataset(self.dataset) if self.dataset and not is_runs_own else None,
-                    )
-                )
+                dataset = None if is_runs_own else self.dataset
+                found.append((resource, resource.of_dataset(dataset) if dataset else None))
         return found
 
     @contextmanager

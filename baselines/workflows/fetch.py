@@ -104,7 +104,9 @@ def _read_dataset(command: Command) -> None:
 
 
 def _models(config: Config, group: str) -> Needs:
-    models = (HubModel(*named) for named in config.models(group).values())
+    models = [HubModel(*named) for named in config.models(group).values()]
+    for model in (model for model in models if model.is_folder and not Path(model.name).is_dir()):
+        log.warning("There is no folder %s. The command will need that model.", model.name)
     return _named(model for model in models if not model.is_folder)
 
 

@@ -53,6 +53,7 @@ def ask_run(verb: str, *overrides: Argument, **keywords: object) -> Any:
             f"{run.folder} is a run of task={command.config.spec.name}, which has no verb {verb}."
         )
     command.baseline.load(run.model)
+    give_resources(command, command.read_resources())
     function = resolve(own.function)
     _, *keys = inspect.signature(function).parameters
     return function(command.baseline, **{key: command.config[key] for key in keys})

@@ -46,11 +46,12 @@ def _require_replaceable(output: Path, config: Config, settings: list[tuple[str,
         settings += [*leaves(stored_config(run)), *(("run", file) for file in run.model.rglob("*"))]
     for key, value in settings:
         role = config.declared.get(key, Setting())
-        for item in value if isinstance(value, list) else [value]:
-            if isinstance(item, str | Path) and os.path.exists(absolute(item)) and key != "output":
+        may_be_file = role.has(Role.READ) or ("." in key and not key.endswith((".name", "._target_")))
+        for item in (value if isinstance(value, list) else [value]) if may_be_file else ():
+            if isinstance(item, str | Path) and os.path.exists(absolute(item)):
                 path = Path(absolute(item)).resolve()
                 if output == path:
-                    raise UserError(f"output= would overwrite {path}. Name another file.")
+                    raise UserError(f"output= would overwrite {path}, which {key}= names. Name another file.")
                 # A run's folder is no data, and may well hold the user's own outputs.
                 if role.has(Role.READ) and output.is_relative_to(path) and not (path / "run.json").exists():
                     raise UserError(f"output= would overwrite a file in {key}={path}. Name another file.")

@@ -51,9 +51,9 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     data = {"train": train.examples.digest(), "dev": dev.examples.digest() if dev else None}
     if resumed and data != resumed.record["data"]:
         raise UserError(f"The data has changed since {resumed.folder} began. Restore it, or train anew.")
-    log.info("Training data, %s: %s.", train.file or train.name, task.summary(train.examples))
+    log.info("Training data, %s: %s.", train.file or train.name, task.describe_data(train.examples))
     if dev:
-        log.info("Dev data, %s: %s.", dev.file or dev.name, task.summary(dev.examples))
+        log.info("Dev data, %s: %s.", dev.file or dev.name, task.describe_data(dev.examples))
         task.metric.load()
         if task.metric.scores_gold:  # gold that cannot be scored should fail now, not after an epoch
             task.metric.statistics(dev.examples, dev.examples.gold)

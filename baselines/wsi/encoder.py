@@ -56,7 +56,7 @@ class Encoder:
 
     def run(self, sequences: Sequence[list[int]], runtime: Runtime) -> Iterator[tuple[int, torch.Tensor]]:
         """Yield each sequence's index with its `states`, in no particular order."""
-        self.model.to(runtime.device)
+        runtime.place(self.model)
         for batch in by_length([len(ids) for ids in sequences], self._batch_size):
             ids = [sequences[index] for index in batch]
             inputs = feeding.inputs_for(self.model, ids, self.tokenizer, runtime.device)

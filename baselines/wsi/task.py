@@ -47,7 +47,7 @@ class WsiTask(Task[Context, Sense]):
         gold = {str(n): examples.gold[c.id] for n, c in numbered.items() if c.id in examples.gold}
         return Examples([replace(context, id=str(n)) for n, context in numbered.items()], gold)
 
-    def summary(self, examples: Examples[Context, Sense]) -> str:
+    def describe_data(self, examples: Examples[Context, Sense]) -> str:
         senses = {(c.word, examples.gold[c.id]) for c in examples.inputs if c.id in examples.gold}
         words = by_word(examples.inputs)
         return f"{len(examples.inputs):,} contexts of {len(words):,} words, with {len(senses):,} gold senses"

@@ -90,3 +90,10 @@ def test_what_was_fetched_from_a_busy_hub_trains_offline(hub, bert, ner_settings
     done = hub("train", *settings, offline=True)
     assert (done.returncode, hub.requests) == (0, []), done.stderr
     assert runs.record(tmp_path / "run")["model_revisions"]["team/tagger"].startswith("c0ffee")
+
+
+def test_a_model_that_cannot_be_fetched_is_not_passed_over(refusal, caplog):
+    own = ["task=ner", "dataset=sample"]
+    assert "Could not download the model owner/name/" in refusal("fetch", *own, "baseline.model=owner/name/")
+    workflows.fetch(*own, "baseline.model=./later")
+    assert "There is no folder ./later" in caplog.text

@@ -100,3 +100,10 @@ def test_a_head_that_the_config_promises_must_be_in_the_weights(names_file, refu
 @pytest.mark.parametrize("source", ["task=detox", "experiment=detox-t5-paradetox"])
 def test_the_model_that_a_recipe_starts_from_still_needs_training(source, pairs_file, refusal):
     assert "needs training" in refusal("predict", source, f"input={pairs_file}")
+
+
+def test_a_model_that_will_not_load_gets_the_advice_that_fits(ner_run, names_file, refusal):
+    ner = ["predict", "task=ner", f"input={names_file}"]
+    assert "Name it with run=" in refusal(*ner, f"baseline.model={ner_run}")
+    message = refusal(*ner, "baseline.model=not/fetched")
+    assert "baselines fetch" in message and "The setting is baseline.model=." in message

@@ -1,5 +1,6 @@
 """A setting means what its class declares, whatever its name, and a command does each thing once."""
 
+import csv
 import json
 import logging
 import math
@@ -8,6 +9,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
+import yaml
 
 from baselines import workflows
 from baselines.config import overrides
@@ -36,7 +38,15 @@ class Plain(Stateless):
         return {document.id: () for document in inputs}
 
 class Declared(Plain):
-    def __init__(self, names: File = None, tag: str = "", size: Annotated[int, Range(1, 9), Role.FIXED] = 1):
+    def __init__(
+        self,
+        names: "File" = None,
+        tag: str = "",
+        size: Annotated[int, Range(1, 9), Role.FIXED] = 1,
+        draw: Annotated[int, Role.SEED] = 0,
+        remarked: "any number" = 0,
+        unknown: "Tensor" = None,
+    ):
         super().__init__(names=names, tag=tag, size=size)
 """
 PLAIN, DECLARED = (
@@ -159,3 +169,35 @@ def test_help_for_a_task_lists_only_its_own(command, capsys):
         True
     ] * 4
     assert [name for name in ("bert_tagger", "factru", "protocol", "wsi-random") if name in printed] == []
+
+
+def test_runs_that_differ_in_a_declared_seed_are_one_system(command):
+    command("train", "-m", *DECLARED, "dataset=sample", "baseline.draw=1,2", "run_dir=seeds")
+    workflows.report("seeds", cost=False, output="report.csv")
+    [row] = csv.DictReader(Path("report.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert row["seeds"] == "2"
+
+
+def test_a_plain_classes_model_stays_fixed_and_its_export_keeps_what_is_not_declared(
+    refusal, caplog, tmp_path
+):
+    own = ["baseline.model=a", "baseline.revision=12e4567", f"baseline.table={tmp_path}"]
+    run = workflows.train(*PLAIN, "dataset=sample", *own, f"baseline.vectors={tmp_path}/gone.bin")
+    assert seen()["revision"] == "12e4567"
+    assert "The run has baseline.model=a" in refusal("evaluate", f"run={run}", "baseline.model=b")
+    assert "The run has task.name=ner" in refusal("evaluate", f"run={run}", "task.name=wsi")
+    config = yaml.safe_load((workflows.export(run=run, output="export") / "config.yaml").read_text())
+    assert (config["baseline"]["table"], config["baseline"]["vectors"]) == (str(tmp_path), None)
+    assert "The export keeps baseline.table=" in caplog.text
+
+
+def test_a_sweep_splits_only_where_hydra_would(command):
+    values = ["baseline.x=a\\,b,c", "baseline.y=${oc.env:NO_SUCH_VARIABLE,usual}"]
+    command("predict", "-m", *PLAIN, "dataset=sample", *values, "output=out.jsonl")
+    assert (len(list(Path().glob("out-*"))), seen()["x"], seen()["y"]) == (2, "c", "usual")
+
+
+def test_an_output_may_be_named_like_a_value_that_is_no_file():
+    for _ in range(2):
+        report = workflows.evaluate("task=wsi", "dataset=sample", "baseline=one_cluster", "output=wsi")
+    assert json.loads(Path("wsi").read_text()) == report

@@ -9,6 +9,7 @@ import transformers
 import yaml
 
 from baselines import workflows
+from baselines.engine import layers
 from baselines.engine.gradient import GradientLearner
 from tests import runs, tiny
 
@@ -141,3 +142,12 @@ def test_a_run_from_before_these_settings_resumes_with_checkpointing_but_not_lor
 )
 def test_a_bad_setting_is_refused(setting, message, ner_settings, refusal):
     assert message in refusal("train", *ner_settings, f"trainer.{setting}")
+
+
+@pytest.mark.parametrize("kind", ["bert", "xlm-roberta", "camembert", "deberta-v2"])
+def test_the_head_is_on_top_and_the_embeddings_below_whatever_their_order(kind):
+    sizes = tiny.SIZES | {"num_hidden_layers": 2, "vocab_size": 9, "relative_attention": True}
+    config = transformers.AutoConfig.for_model(kind, **sizes)
+    found = layers.depths(transformers.AutoModelForTokenClassification.from_config(config))
+    assert (found["classifier.weight"], found["classifier.bias"]) == (0, 0)
+    assert {depth for name, depth in found.items() if "embeddings" in name} == {3}

@@ -1,7 +1,10 @@
 """The pretend GPU catches mistakes, and what it shows of a training step."""
 
+import signal
+
 import pytest
 import torch
+import transformers
 
 from baselines import workflows
 from baselines.detox.scorers import classifier
@@ -90,3 +93,19 @@ def test_apples_gpu_is_chosen_and_gets_no_float64(baseline, case):
     with PretendGpu("mps"):
         run = workflows.train(*settings, "trainer.max_steps=2", device="auto", precision="auto")
     assert [runs.record(run)["device"][key] for key in ("type", "precision")] == ["mps", "fp32"]
+
+
+def test_a_signal_stops_training_on_a_gpu_after_the_step_that_it_came_in(ner_settings, monkeypatch):
+    step = GradientLearner.step
+    monkeypatch.setattr(GradientLearner, "step", lambda *given: signal.raise_signal(15) or step(*given))
+    with PretendGpu(), pytest.raises(workflows.Interrupted, match="saved at step 1\\."):
+        workflows.train(*ner_settings, device="cuda")
+
+
+def test_a_model_too_large_for_the_card_is_named_as_that(ner_settings, ner_run, refusal, monkeypatch):
+    def no_room(*_):
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(transformers.PreTrainedModel, "to", no_room)
+    for arguments in (["train", *ner_settings], ["predict", f"run={ner_run}", "dataset=sample"]):
+        assert "weights do not fit" in refusal(*arguments)

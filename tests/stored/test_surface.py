@@ -18,6 +18,7 @@ from baselines.wsi.task import WsiTask
 from tests import runs, tiny
 
 SURFACE = yaml.safe_load(Path(__file__).with_name("surface.yaml").read_text(encoding="utf-8"))
+OLD_SAMPLE = "baselines.${task_folder:${task._target_}}.datasets.Sample"
 WITH_NO_TASK = ("compare", "report", "reproduce", "export", "trim")
 
 
@@ -67,6 +68,8 @@ def test_a_users_yaml_names_our_files_by_their_short_names(tmp_path):
     files = {
         "experiment/mine.yaml": "defaults: [override /dataset: sample, override /baseline: bert_tagger, "
         "override /task: ner]\nbaseline: {window: 32}",
+        "dataset/copied.yaml": f"dataset:\n  _target_: {OLD_SAMPLE}",
+        "task/renamed.yaml": "defaults: [/protocol: local]\ntask: {name: other}",
         "baseline/deeper.yaml": "defaults: [bert_tagger, _self_]\nbaseline: {context: 4}",
     }
     for name, text in files.items():
@@ -80,6 +83,9 @@ def test_a_users_yaml_names_our_files_by_their_short_names(tmp_path):
     )
     baseline = configure("train", [search_path, "task=ner", "baseline=deeper"])["baseline"]
     assert (baseline["window"], baseline["context"]) == (128, 4)
+    copied = configure("train", [search_path, "task=wsi", "dataset=copied"])["dataset"]
+    assert copied["_target_"] == "baselines.wsi.datasets.Sample"
+    assert configure("train", [search_path, "task=renamed"])["metrics"] == ["chrf"]
 
 
 OLD_HOOKS = """
@@ -89,7 +95,7 @@ from baselines.ner.spans import Document, Span, Spans
 from baselines.ner.task import NerTask
 
 class Task(NerTask):
-    needs_base = True
+    needs_base, labels, summary = True, ("PER",), "their own attributes"
     def read_base(self, path): return path.read_text(encoding="utf-8").split()
     def gold_outside(self, base, examples): return [("line 1", "Q1")] if "refuse" in base else []
     def disguise(self, examples): return super().disguise(examples.select(examples.inputs[:3]))

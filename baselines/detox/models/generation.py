@@ -32,7 +32,7 @@ def generate(
     **options: Any,
 ) -> list[list[int]]:
     """Give the new ids of each input, up to its end token. A limit counts that token too."""
-    model.to(runtime.device).eval()
+    runtime.place(model).eval()
     penalties = [_RepetitionPenalty(repetition_penalty)] if repetition_penalty != 1 else []
     continues, ends = not model.config.is_encoder_decoder, model.generation_config.eos_token_id
     outputs: list[list[int]] = [[] for _ in inputs]

@@ -79,7 +79,7 @@ class Classifier(Baseline[Text, float]):
         return regex.sub(r"\p{P}+", " ", text) if chance() < self._plain_share else text
 
     def predict(self, inputs: Sequence[Text], runtime: Runtime) -> dict[str, float]:
-        self._model.to(runtime.device).eval()
+        runtime.place(self._model).eval()
         with runtime.autocast():
             texts = [text.text for text in inputs]
             logits = run_by_length(self._model, self._tokenizer, texts, "logits", self._predict_batch_size)

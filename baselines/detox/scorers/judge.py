@@ -47,7 +47,7 @@ class Judge:
         ):
             self._tokenizer = pretrained.load_tokenizer(source, revision)
             self._model = _load(source, revision, has_head=label is not None)
-        self._model.to(Runtime(device, "fp32").device).eval()
+        Runtime(device, "fp32").place(self._model).eval()
         self._column = None if label is None else _column(self._model.config, label, f"{key}={model}")
         self._version = pretrained.resolved_revision(source, revision) or _fingerprint(Path(source))
         self._source = source

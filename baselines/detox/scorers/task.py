@@ -57,7 +57,7 @@ class ScorerTask(Task[Text, float]):
     def unit(self, record: Text) -> str:
         return record.comment
 
-    def labels(self, gold: float) -> list[int]:
+    def labels_in(self, gold: float) -> list[int]:
         return [int(gold)]
 
     def from_dataset(self, examples: Comments) -> Texts:

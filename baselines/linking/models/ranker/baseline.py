@@ -139,7 +139,7 @@ class CandidateRanker(Linker):
         return GradientLearner(self._reader, summed_loss, lengths, [1] * len(calls), runtime, settings)
 
     def predict(self, inputs: Sequence[Document], runtime: Runtime) -> dict[str, Links]:
-        self._reader.to(runtime.device).eval()
+        runtime.place(self._reader).eval()
         matcher = self._matcher(self.alias_counts, runtime)
         links: dict[str, Links] = {document.id: {} for document in inputs}
         for part in chunks(range(len(inputs)), DOCUMENTS_AT_ONCE):
