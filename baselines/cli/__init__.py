@@ -4,7 +4,9 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from baselines.cli.usage import parse_arguments
 from baselines.core.errors import Interrupted, UserError
@@ -20,7 +22,8 @@ def main(verb: str | None = None, argv: Sequence[str] | None = None) -> None:
         verb, options = parse_arguments(verb, arguments)
         from baselines.cli import jobs  # only now, so that --help does not wait for Hydra
 
-        jobs.run(verb, options.overrides, multirun=options.multirun, print_config=bool(options.cfg))
+        with _stopping_on_sigterm():
+            jobs.run(verb, options.overrides, multirun=options.multirun, print_config=bool(options.cfg))
     except BrokenPipeError:  # a reader such as `head` has had enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + SIGPIPE)
@@ -30,3 +33,19 @@ def main(verb: str | None = None, argv: Sequence[str] | None = None) -> None:
     except KeyboardInterrupt as stop:
         print(str(stop) or "Stopped.", file=sys.stderr)
         sys.exit(128 + (stop.signal_number if isinstance(stop, Interrupted) else signal.SIGINT))
+
+
+@contextmanager
+def _stopping_on_sigterm() -> Iterator[None]:
+    """By default the signal ends the process on the spot, which leaves half-written files behind."""
+
+    def stop(number: int, _frame: object) -> None:
+        raise Interrupted("Stopped.", number)
+
+    may_handle = threading.current_thread() is threading.main_thread()
+    before = signal.signal(signal.SIGTERM, stop) if may_handle else None
+    try:
+        yield
+    finally:
+        if before is not None:
+            signal.signal(signal.SIGTERM, before)

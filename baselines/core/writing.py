@@ -32,6 +32,8 @@ def require_writable(path: Path) -> None:
     """Fail before the work is done, not when its result is to be written."""
     if path.exists() and not (path.is_file() or path.is_dir()):
         raise UserError(f"Cannot write {path}: it is a device or a pipe. Name a file.")
+    if path.is_file() and not (os.access(path, os.W_OK) and path.stat().st_mode & 0o222):
+        raise UserError(f"Cannot write {path}: it is write-protected. Name another file.")
     folder = next(parent for parent in path.absolute().parents if parent.exists())
     if not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise UserError(f"Cannot write {path}: {folder} is not a writable folder. Choose another place.")
@@ -69,6 +71,8 @@ def staged(path: Path) -> Iterator[Path]:
                     target.parent.mkdir(parents=True, exist_ok=True)
                     file.replace(target)
             else:
+                if path.is_file():  # a private file stays private
+                    shutil.copymode(path, draft)
                 draft.replace(path)
 
 

@@ -4,6 +4,8 @@ import gzip
 import json
 import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -73,3 +75,25 @@ def test_gold_files_of_one_name_keep_their_own_scores(ner_run):
 def test_half_a_character_is_refused_with_its_line(ner_run, refusal):
     Path("cut.jsonl").write_text('{"text": "a"}\n{"text": "\\ud83d"}')
     assert "line 2" in refusal("predict", f"run={ner_run}", "input=cut.jsonl")
+
+
+TRIVIAL = ["predict", "task=ner", "baseline=no_entities", "dataset=sample", "output=out.jsonl"]
+
+
+def test_an_output_keeps_its_mode_and_a_protected_one_is_refused(command, refusal):
+    (output := Path("out.jsonl")).touch(0o600)
+    command(*TRIVIAL)
+    assert (output.stat().st_mode & 0o777, len(tiny.read_jsonl(output))) == (0o600, 20)
+    output.write_text("mine")
+    output.chmod(0o444)
+    assert "write-protected" in refusal(*TRIVIAL)
+    assert output.read_text() == "mine"
+
+
+def test_sigterm_in_prediction_leaves_nothing_behind():
+    stop = "NoEntities.predict = lambda *_: signal.raise_signal(signal.SIGTERM)"
+    program = f"import signal; from baselines.ner.models.no_entities import NoEntities; {stop}"
+    done = subprocess.run(
+        [sys.executable, "-c", f"{program}; from baselines.cli import main; main()", *TRIVIAL]
+    )
+    assert (done.returncode, os.listdir()) == (143, [])
