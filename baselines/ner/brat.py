@@ -12,6 +12,7 @@ from baselines.core.records import Record
 from baselines.ner.spans import Span, flatten
 
 NOT_AN_ENTITY = re.compile(r"[REAMN#*]\d*\s")  # relations, events, attributes, links and notes
+ANY_ID = re.compile(r"[TREAMN]\d+\s|[#*]\d*\s|\S+\s+\S+\s+\d+\s+\d+")  # or a line with offsets
 
 log = logging.getLogger(__name__)
 
@@ -47,16 +48,28 @@ def read_folder(folder: Path, *, labelled: bool) -> Iterator[tuple[str, Record]]
 
 def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:
     """A discontinuous span is read as one span, from its first character to its last."""
-    for where, line in read_lines(annotation_file):
-        if NOT_AN_ENTITY.match(line):
-            continue
+    for where, line, *rest in _entity_lines(annotation_file):
         with expecting("an id, a type, a start, a stop and the entity's text", where):
             _, type, offsets, surface = re.findall(r"^(\S+)\s+(\S+)\s+(\d+\s+\d+(?:;\d+ \d+)*)(.*)", line)[0]
             pieces = [(int(start), int(stop)) for start, stop in map(str.split, offsets.split(";"))]
-        if (held := " ".join(text[start:stop] for start, stop in pieces)).split() != surface.split():
+        held = " ".join(text[start:stop] for start, stop in pieces)
+        if held.split() not in (surface.split(), " ".join([surface, *rest]).split()):
             raise UserError(
                 f"{where}: the text at {offsets} is {held[:80]!r}, not {surface.strip()[:80]!r}. "
                 "Offsets count an emoji as one, no byte-order mark, and both characters of CRLF. "
                 "If the text was saved again, restore the text's line ends."
             )
+        if rest:
+            log.warning("%s: the entity's text runs on to the next line. Its offsets decide the span.", where)
         yield Span(min(pieces)[0], max(pieces)[1], type)
+
+
+def _entity_lines(annotation_file: Path) -> list[list[str]]:
+    """Give each entity's place and line, and then the lines with no id that follow it."""
+    found: list[list[str]] = []
+    for where, line in read_lines(annotation_file):
+        if found and not ANY_ID.match(line):
+            found[-1].append(line)
+        else:
+            found.append([where, line])
+    return [lines for lines in found if not NOT_AN_ENTITY.match(lines[1])]

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from baselines.core.errors import UserError, some
 from baselines.core.tables import column_names
-from baselines.ner.bio import TAG
+from baselines.ner.bio import OUTSIDE, TAG
 
 Role = Literal["inputs", "gold", "predictions"]
 Rows = Sequence[Sequence[str]]
@@ -28,6 +28,7 @@ class Layout(NamedTuple):
     tag: int | None
     groups: Sequence[int] = ()  # columns that name a token's sentence or document
     header: Sequence[str] = ()
+    tag_ends_line: bool = False  # then a type may have spaces, even where spaces separate the columns
 
 
 def choose_tags(tagged: Sequence[str], role: Role, where: object) -> str | None:
@@ -71,14 +72,17 @@ def find_layout(lines: Sequence[str], role: Role, path: Path) -> Layout | None:
 
 def _without_header(rows: Rows, separator: str, tag: int) -> Layout:
     """The tokens are in the first column that holds neither numbers nor the name of a sentence."""
-    groups = []
+    groups, ends_line = (
+        [],
+        separator == " " and any(len(row) == tag + 1 and row[tag] == OUTSIDE for row in rows),
+    )
     for column in range(tag - 1):
         values = [cell(row, column) for row in rows]
         if 2 * sum(a == b for a, b in pairwise(values)) >= len(values) > 1:
             groups.append(column)
         elif 2 * sum(map(str.isdigit, values)) <= len(values):
-            return Layout(separator, column, tag, groups)
-    return Layout(separator, tag - 1, tag, groups)
+            return Layout(separator, column, tag, groups, (), ends_line)
+    return Layout(separator, tag - 1, tag, groups, (), ends_line)
 
 
 def _holds_tags(rows: Rows, column: int) -> bool:

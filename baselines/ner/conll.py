@@ -18,6 +18,7 @@ DOCUMENT_START = "-DOCSTART-"
 TAGGED_LINE = re.compile(
     r"[^\s,;]{0,200}(?:[ \t,;]+[^\s,;]{1,200}){0,10}?[ \t,;]+(O(?![^\s,;])|[BIEMSLU][-_]\w)", re.I
 )
+LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*:")
 TOP_LINES = 500
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ def is_conll(path: Path) -> bool:
 
 
 def read_conll(path: Path, role: Role) -> Iterator[tuple[str, Record]]:
-    """A document runs from one -DOCSTART- to the next. In a file that has none, it is a sentence."""
+    """A document runs from one -DOCSTART- to the next. With under two of those, it is a sentence."""
     layout = find_layout(_top(path), role, path)
     if not layout or (layout.tag is None and role != "inputs"):
         raise UserError(
@@ -45,19 +46,30 @@ def read_conll(path: Path, role: Role) -> Iterator[tuple[str, Record]]:
             "line: O, or a type with its prefix, as in B-PER. See docs/ner.md."
         )
     layout = layout._replace(tag=None) if role == "inputs" else layout
-    has_documents = any(DOCUMENT_START in line for _, line in read_lines(path))
+    has_documents = sum(DOCUMENT_START in line for _, line in read_lines(path)) > 1  # exports open with one
+    prefix = _language_prefix(path, layout)
     document: list[list[Row]] = []
     sentences = longest = 0
     for sentence in _sentences(path, layout):
         if document and not (sentence and has_documents):
             yield _record(document)
             document = []
-        document += [sentence] if sentence else []
+        if sentence:
+            document.append(
+                [row._replace(word=row.word.removeprefix(prefix) or row.word) for row in sentence]
+            )
         sentences, longest = sentences + 1, max(longest, len(sentence))
     if document:
         yield _record(document)
     if longest == 1 and sentences > 2:
         log.warning("%s: every sentence has one token. Remove the empty lines within sentences.", path)
+
+
+def _language_prefix(path: Path, layout: Layout) -> str:
+    """Find what WikiANN puts before every token, such as ru:."""
+    words = [row.word for sentence in islice(_sentences(path, layout), TOP_LINES) for row in sentence]
+    match = LANGUAGE.match(words[0]) if len(words) > 1 else None
+    return match[0] if match and all(word.startswith(match[0]) and word != match[0] for word in words) else ""
 
 
 def _top(path: Path) -> list[str]:
@@ -100,6 +112,8 @@ def _sentences(path: Path, layout: Layout) -> Iterator[list[Row]]:
 
 def _row(cells: Sequence[str], layout: Layout, where: str) -> Row:
     word, tag = cell(cells, layout.token), bio.OUTSIDE if layout.tag is None else cell(cells, layout.tag)
+    if layout.tag_ends_line and len(tag) > 1:  # O has no type to go on
+        tag = " ".join(cells[layout.tag :])
     if not (word and bio.TAG.fullmatch(tag)):
         raise UserError(
             f"{where}: expected a token in column {layout.token + 1} and one tag, such as B-PER or O, not "

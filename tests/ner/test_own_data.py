@@ -207,3 +207,29 @@ def test_the_tagger_learns_a_users_own_types_from_conll(ner_settings):
     Path("own.conll").write_text("\n".join([sentence()] * 8), encoding="utf-8")
     run = workflows.train(*ner_settings, "trainer.max_steps=30", train_file="own.conll", dev_file="own.conll")
     assert workflows.evaluate(run=run)["scores"]["f1_work-of-art"] == 1
+
+
+def test_a_type_may_have_spaces_where_spaces_separate_the_columns():
+    text = "Егор -X- _ B-Имя врача\nи -X- _ O\nНина -X- _ B-Имя пациента\nЛи -X- _ I-Имя пациента\nждут -X- _ O\n"
+    assert read("a.conll", text) == [
+        ("Егор и Нина Ли ждут", [("Егор", "Имя врача"), ("Нина Ли", "Имя пациента")])
+    ]
+
+
+def test_one_docstart_at_the_top_of_an_export_does_not_make_it_one_document():
+    assert read("a.conll", "-DOCSTART- O\n" + "\n".join([sentence()] * 3)) == [(TEXT, NAMES)] * 3
+
+
+def test_wikianns_language_prefix_is_dropped_only_if_every_token_has_it():
+    assert read("dev", sentence("ru:{word}\t{tag}")) == [(TEXT, NAMES)]
+    assert read("a.conll", "re:да\tO\nЧехов\tB-PER\n") == [("re:да Чехов", [("Чехов", "PER")])]
+
+
+@pytest.mark.parametrize(("stop", "surface"), [(6, "дома 5"), (12, "дома 5\nПотом")])
+def test_an_entitys_text_may_run_on_to_the_next_line_of_a_brat_file(stop, surface, caplog):
+    Path("corpus").mkdir()
+    Path("corpus/a.txt").write_text("дома 5\nПотом в Тверь", encoding="utf-8")
+    lines = f"T1\tLOC 0 {stop}\tдома 5\nПотом\nT2\tLOC 15 20\tТверь\n"
+    Path("corpus/a.ann").write_text(lines, encoding="utf-8")
+    assert read("corpus")[0][1] == [(surface, "LOC"), ("Тверь", "LOC")]
+    assert "a.ann, line 1: the entity's text runs on" in caplog.text
