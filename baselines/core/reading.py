@@ -89,6 +89,14 @@ def plain_name(path: Path) -> Path:
     return path.with_suffix("") if path.suffix.lower() in (*COMPRESSORS, ".zip") else path
 
 
+def unpacked_name(path: Path) -> Path:
+    """Give the name of the file that is read. In a zip, it need not be the zip's own."""
+    if path.suffix.lower() != ".zip":
+        return plain_name(path)
+    with zipfile.ZipFile(path) as archive:
+        return Path(file_to_read(archive.namelist(), path))
+
+
 def file_to_read(names: Iterable[str], holder: object, member: str | None = None) -> str:
     """Choose among an archive's files, at any depth, and past what archivers and sites add."""
     names = [name for name in names if not CLUTTER.search(name)]

@@ -10,17 +10,18 @@ from typing import Any, NamedTuple
 from baselines.core.errors import OnError, UserError, fail, place
 from baselines.core.ids import StreamedIds, json_id
 from baselines.core.interfaces import Examples
-from baselines.core.reading import plain_name, stream_lines
+from baselines.core.reading import plain_name, stream_lines, unpacked_name
 from baselines.core.records import is_jsonl, read_json_records
 from baselines.core.tables import find_column, read_table
 from baselines.core.writing import write_jsonl
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, texts_of
 
-OWN_COLUMNS = ("toxic_comment", "ru_toxic_comment", "en_toxic_comment")  # RUSSE's, and the Hub's ParaDetox
+# RUSSE's, the Hub's ParaDetox, and TextDetox
+OWN_COLUMNS = ("toxic_comment", "ru_toxic_comment", "en_toxic_comment", "toxic_sentence")
 # MERA's and ParaDetox's headers are ordinary words (`toxic` often heads labels), so they count only in pairs.
 PLAIN_COLUMNS = {"inputs": ("instruction", "outputs"), "toxic": ("neutral", "neutral1", "neutral_comment1")}
 SOURCE_COLUMNS = (*OWN_COLUMNS, *PLAIN_COLUMNS)
-REFERENCE_COLUMN = re.compile(r"(?:(?:ru_|en_)?neutral(?:_comment)?|outputs)_?(\d{0,9})")
+REFERENCE_COLUMN = re.compile(r"(?:(?:ru_|en_)?neutral(?:_comment|_sentence)?|outputs)_?(\d{0,9})")
 
 
 class Row(NamedTuple):
@@ -73,7 +74,7 @@ def write_comments(path: Path, examples: Comments) -> None:
 def source_column(path: Path) -> str | None:
     """Name the column of comments, or give None for a file of plain lines."""
     plain = [name for name, partners in PLAIN_COLUMNS.items() if find_column(path, partners)]
-    if (column := find_column(path, [*OWN_COLUMNS, *plain])) or not names_table(path):
+    if (column := find_column(path, [*OWN_COLUMNS, *plain])) or not names_table(unpacked_name(path)):
         return column
     raise UserError(
         f"{path} has no header with the column toxic_comment. Add one, with neutral_comment1 for a "

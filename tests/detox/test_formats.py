@@ -148,3 +148,15 @@ def test_meras_submission_is_a_zip_with_its_ids():
     )
     with pytest.raises(UserError, match="missing predictions for 1 of the inputs: '3'"):
         workflows.evaluate(**scored, predictions=write_json(Path("short.json"), records[:1]))
+
+
+def test_a_zipped_table_is_read_as_a_table_and_textdetoxs_headers_are_known():
+    def read(table):
+        with zipfile.ZipFile("submission.zip", "w") as archive:
+            archive.writestr("rewrites.tsv", table)
+        return DetoxTask("detox").read_examples(Path("submission.zip"))
+
+    examples = read("toxic_sentence\tneutral_sentence\tlang\nну и чушь\tя не согласен\tru\n")
+    assert ([c.text for c in examples.inputs], examples.gold) == (["ну и чушь"], {"0": ("я не согласен",)})
+    with pytest.raises(UserError, match="no header with the column toxic_comment"):
+        read("text\tlang\nну и чушь\tru\n")
