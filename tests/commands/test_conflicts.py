@@ -91,7 +91,7 @@ def test_an_output_keeps_its_mode_and_a_protected_one_is_refused(command, refusa
 
 
 def test_sigterm_in_prediction_leaves_nothing_behind():
-    stop = "NoEntities.predict = lambda *_: signal.raise_signal(signal.SIGTERM)"
+    stop = "NoEntities.predict = lambda *_, **__: signal.raise_signal(signal.SIGTERM)"
     program = f"import signal; from baselines.ner.models.no_entities import NoEntities; {stop}"
     done = subprocess.run(
         [sys.executable, "-c", f"{program}; from baselines.cli import main; main()", *TRIVIAL]

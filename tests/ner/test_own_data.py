@@ -210,7 +210,7 @@ def test_the_tagger_learns_a_users_own_types_from_conll(ner_settings):
 
 
 def test_a_type_may_have_spaces_where_spaces_separate_the_columns():
-    text = "Егор -X- _ B-Имя врача\nи -X- _ O\nНина -X- _ B-Имя пациента\nЛи -X- _ I-Имя пациента\nждут -X- _ O\n"
+    text = "Егор _ B-Имя врача\nи _ O\nНина _ B-Имя пациента\nЛи _ I-Имя пациента\nждут _ O\n"
     assert read("a.conll", text) == [
         ("Егор и Нина Ли ждут", [("Егор", "Имя врача"), ("Нина Ли", "Имя пациента")])
     ]
