@@ -34,7 +34,11 @@ class Evaluation:
         self._task, self._examples, self._predictions = task, examples, predictions
         self.rows = task.metric.statistics(examples, predictions)
         self.scores = task.metric.summarize(self.rows.values())
-        parts = [task.metric.signature, examples.variant, f"gold:{examples.unordered_digest()[:8]}"]
+        parts = [
+            task.metric.signature_of(examples),
+            examples.variant,
+            f"gold:{examples.unordered_digest()[:8]}",
+        ]
         self.signature = "|".join(part for part in parts if part)
 
     def report(self) -> dict[str, Any]:

@@ -4,14 +4,14 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Generic, Protocol, Self, SupportsFloat, TypeVar
 
 from baselines.core.digests import digest
-from baselines.core.errors import some
+from baselines.core.errors import UserError, some
 from baselines.core.released import BaselineHooks, DatasetHooks, Renamed, TaskHooks
-from baselines.core.review import Mistake
+from baselines.core.review import Breakdown, Mistake
 from baselines.core.settings import File, Role
 
 
@@ -37,6 +37,7 @@ if TYPE_CHECKING:  # Python 3.11 has no default for a type variable
 else:
     Gold = TypeVar("Gold")
 Rows = dict[str, dict[str, float]]  # unit -> its statistics
+TABLE = "table"  # a format that every task has: the user's rows, with the answers in added columns
 
 
 class _GoldLikeOutput:
@@ -54,10 +55,11 @@ class Examples(Generic[Input, Output]):
     inputs: Sequence[Input]
     gold: Mapping[str, Output] = field(default_factory=dict)
     variant: str = ""  # names a gold that differs from the task's official one
+    rules: str = field(default="", compare=False)  # how they are scored, if the metric has several ways
 
     def select(self, inputs: Iterable[Input]) -> Self:
         kept = list(inputs)
-        return type(self)(kept, {x.id: self.gold[x.id] for x in kept if x.id in self.gold}, self.variant)
+        return replace(self, inputs=kept, gold={x.id: self.gold[x.id] for x in kept if x.id in self.gold})
 
     def digest(self) -> str:
         return digest([(x, self.gold.get(x.id)) for x in self.inputs])
@@ -80,6 +82,10 @@ class Metric(Renamed, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         higher = self.higher_is_better
         return 1 if (higher.get(name, True) if isinstance(higher, Mapping) else higher) else -1
 
+    def signature_of(self, examples: Examples[Input, Gold]) -> str:
+        """Give the signature of these examples' scores. It may depend on their `rules`."""
+        return self.signature
+
     def load(self) -> None:
         """Bring the models that judge, so that a missing one fails before anything is predicted."""
 
@@ -98,6 +104,10 @@ class Metric(Renamed, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     @abstractmethod
     def summarize(self, rows: Iterable[Mapping[str, float]]) -> dict[str, float]:
         """Turn rows into named scores."""
+
+    def breakdowns(self, rows: Iterable[Mapping[str, float]]) -> Sequence[Breakdown]:
+        """Give the tables that a report shows for each system, such as a confusion table."""
+        return ()
 
     def headline(self, names: Collection[str]) -> str:
         """Choose the score that ranks a leaderboard."""
@@ -159,6 +169,15 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Make this task's examples from a named data set's, if it borrows those of another task."""
         return examples
 
+    def joined(self, parts: Sequence[Examples[Input, Gold]]) -> Examples[Input, Gold]:
+        """Make one training set of several. Each id gets its part's number before it, as in 2:17."""
+        inputs, gold = list[Any](), {}
+        for number, part in enumerate(parts, start=1):
+            inputs += [_with_id(record, f"{number}:{record.id}") for record in part.inputs]
+            gold |= {f"{number}:{id}": answer for id, answer in part.gold.items()}
+        rules = {part.rules for part in parts}
+        return Examples(inputs, gold, rules=rules.pop() if len(rules) == 1 else "")
+
     def describe_data(self, examples: Examples[Input, Gold]) -> str:
         """Say how much data this is, and which labels it has. Training starts by logging it."""
         labels = Counter(str(label) for gold in examples.gold.values() for label in self.labels_in(gold))
@@ -171,8 +190,38 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         return [gold] if isinstance(gold, str | int) else ()
 
     def format_for(self, output: Path) -> str:
-        """Choose among `formats` for a user who named only the file."""
+        """Choose among `formats` for a user who named only the file. `TABLE` is a choice too."""
         return self.formats[0]
+
+    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Input:
+        """Make an input of a plain text, for `baselines.load` and for a table.
+
+        `fields` has the other cells of the text's row, and over them the values of the spec's `text_keys`.
+        """
+        raise UserError(f"task={self.name} takes no plain texts. Give it inputs in its own format.")
+
+    def text_column(self, path: Path) -> str | None:
+        """If a file of inputs is a table with one input in each row, name the column of the texts."""
+        return None
+
+    def answer(self, record: Input, prediction: Output) -> Any:
+        """Give a prediction as a loaded model returns it."""
+        return prediction
+
+    def input_cells(self, record: Input) -> dict[str, Any]:
+        """Give an input as a table's row, where it did not come from one."""
+        return {"id": record.id, "text": getattr(record, "text", "")}
+
+    def answer_cells(self, record: Input, prediction: Output) -> dict[str, Any]:
+        """Give the columns that a prediction adds to its row. They are the same for every prediction."""
+        return {"prediction": prediction}
+
+    def mismatches(self, examples: Examples[Input, Gold], predictions: Mapping[str, Output]) -> Sequence[str]:
+        """Say why well-formed predictions cannot match the gold, as when their labels are another set's.
+
+        `validate` refuses such a file, and `evaluate` warns. The examples may have no gold.
+        """
+        return ()
 
     def carries_gold(self, predictions: Path) -> bool:
         """Tell whether a file of predictions can be scored alone."""
@@ -196,6 +245,10 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         self, examples: Examples[Input, Gold], predictions: Mapping[str, Output], rows: Rows
     ) -> Iterable[Mistake]:
         """Show what went wrong in each unit where something did."""
+
+
+def _with_id(record: Any, id: str) -> Any:
+    return record._replace(id=id) if isinstance(record, tuple) else replace(record, id=id)  # type: ignore[attr-defined]
 
 
 class StreamedTask(Task[Input, Output, Gold]):
@@ -253,11 +306,16 @@ class Resource(ABC):
     def give(self, baseline: "Baseline[Any, Any]", value: Any) -> Any:
         """Hand over a value, unless it is None, before `prepare`. Give what the baseline then has."""
 
+    def interpret(self, value: Any, examples: Examples[Any, Any]) -> Examples[Any, Any]:
+        """Give the gold, or predictions in its place, as they read with this value, which may be None."""
+        return examples
+
     def check_gold(self, value: Any, examples: Examples[Any, Any], *, is_users: bool) -> None:  # noqa: B027
         """Refuse, or warn of, gold that does not fit the resource."""
 
-    def check_predictions(self, value: Any, predicted: Examples[Any, Any]) -> None:  # noqa: B027
-        """Warn of predictions that do not fit it. They stand in the place of the gold."""
+    def mismatches(self, value: Any, predicted: Examples[Any, Any]) -> Sequence[str]:
+        """Say which predictions do not fit it, as `Task.mismatches` does. They stand in the gold's place."""
+        return ()
 
 
 class Learner(ABC):

@@ -40,6 +40,14 @@ class Mistake(NamedTuple):
         return cls(record["unit"], record["loss"], record["summary"], lines)
 
 
+class Breakdown(NamedTuple):
+    """A small table about one system. Each row starts with its label."""
+
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[str | int | float]]
+
+
 def in_context(text: str, start: int, stop: int, marked: Sequence[Piece], width: int = 60) -> list[Piece]:
     """Put what stands for `text[start:stop]` between some characters of its neighbours."""
     left = ("…" if start > width else "") + text[max(start - width, 0) : start]

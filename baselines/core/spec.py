@@ -23,6 +23,10 @@ class TaskSpec(NamedTuple):
     recorded: Path | None = None  # the file of its recorded results
     verbs: Mapping[str, Verb] = {}
     resources: Mapping[str, str] = {}  # a key of its config file -> the `Resource` that it names a file of
+    text_keys: Sequence[str] = ()  # settings of `predict`, and keywords of a loaded model, for `from_text`
+    upstream: Mapping[
+        str, str
+    ] = {}  # one of those keys that may name a run, whose answer it takes -> its task
     metric_group: str = ""  # a config group that builds its metric, if there is a choice of them
     metric_keys: Sequence[str] = ()  # the command's settings that this metric also takes
     verb_defaults: Mapping[str, Mapping[str, object]] = {}  # by verb, for keys that its config leaves null

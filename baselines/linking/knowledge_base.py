@@ -41,9 +41,8 @@ class KnowledgeBase(Resource):
             raise UserError(f"{found} Name the right knowledge base with kb=, add the entry, or write NIL.")
         log.warning("%s No system can give them.", found)
 
-    def check_predictions(self, value: Any, predicted: Examples[Any, Any]) -> None:
-        if outside := self.task.gold_outside(value, predicted):
-            ids = some(dict.fromkeys(id for _, id in outside))
-            log.warning(
-                "%d answers are not in the knowledge base, and will count as wrong: %s.", len(outside), ids
-            )
+    def mismatches(self, value: Any, predicted: Examples[Any, Any]) -> list[str]:
+        outside = self.task.gold_outside(value, predicted)
+        ids = some(dict.fromkeys(id for _, id in outside))
+        found = f"{len(outside)} answers are not in the knowledge base, and will count as wrong: {ids}."
+        return [found] if outside else []

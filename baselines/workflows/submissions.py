@@ -62,5 +62,6 @@ def pack(*overrides: Argument, **keywords: object) -> Path:
 def _read(command: Command, examples: AnyExamples) -> dict[str, Any]:
     predictions = command.task.read_predictions(Path(command.config["predictions"]), examples.inputs)
     for resource, value in command.read_resources(named_only=True):
-        resource.check_predictions(value, Examples(examples.inputs, predictions))
+        for message in resource.mismatches(value, Examples(examples.inputs, predictions)):
+            log.warning("%s", message)
     return predictions
