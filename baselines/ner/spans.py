@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import razdel
 
@@ -19,6 +19,36 @@ class Span(NamedTuple):
     start: int
     stop: int
     type: str
+
+
+class Entity(Span):
+    """A span with its text and a model's confidence. As a tuple, it is the span alone."""
+
+    text: str = ""
+    score: float | None = None
+
+    def __new__(
+        cls, start: int, stop: int, type: str, text: str = "", score: float | None = None
+    ) -> Self:
+        entity = super().__new__(cls, start, stop, type)
+        entity.text, entity.score = text, score
+        return entity
+
+    def __repr__(self) -> str:
+        values = ", ".join(f"{name}={value!r}" for name, value in self._asdict().items())
+        return f"Entity({values})"
+
+    def _asdict(self) -> dict[str, Any]:
+        return {**super()._asdict(), "text": self.text, "score": self.score}
+
+    def _replace(self, /, **changes: Any) -> Self:
+        """If an offset changes, the text is no longer the span's, so it is left empty."""
+        values = self._asdict() | changes
+        if (values["start"], values["stop"]) != (self.start, self.stop):
+            values["text"] = changes.get("text", "")
+        return type(self)(**values)
+
+    __replace__ = _replace
 
 
 Spans = tuple[Span, ...]
