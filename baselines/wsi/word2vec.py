@@ -1,43 +1,155 @@
-"""Word vectors by gensim: trained on a corpus, or read from the user's file."""
+"""A user's word vectors in word2vec's format, text or binary, and in GloVe's and fastText's variants."""
 
+import logging
+import re
+import tempfile
+import zipfile
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
-import torch
-from gensim.models import KeyedVectors, Word2Vec
+from gensim.models import KeyedVectors
+from gensim.models.fasttext import load_facebook_vectors
 from numpy.typing import NDArray
 
-from baselines.core.errors import UserError
-from baselines.core.reading import encoding_of
-from baselines.wsi.corpus import Corpus
+from baselines.core.errors import UserError, place, some
+from baselines.core.reading import (
+    CLUTTER,
+    COMPRESSORS,
+    MAX_LINE_CHARACTERS,
+    UNREADABLE,
+    encoding_of,
+    require_unpacked_size,
+)
+from baselines.core.writing import needing_room
 from baselines.wsi.text import normalize
 
+HEADER = re.compile(r"\s*(\d+)[ \t]+(\d+)\s*")  # the numbers of words and of dimensions
+NUMBER = re.compile(r"[-+]?\.?\d[\d.]*(?:e[-+]?\d+)?", re.IGNORECASE)
+TAG = re.compile(r"(?<=.)_[A-Z]+$|(?<=[а-яё])_[a-z]+$")  # as in замок_NOUN, but not железная_дорога
+CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
+FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
+SUFFIXES = (".vec", ".bin", ".txt")  # by preference; beside a .vec, a .bin is fastText's whole model
+SAMPLE_BYTES = 1 << 16
+LINES_AT_ONCE = 10_000
+FORMATS = (
+    "baseline.vectors takes word2vec's text or binary format, or GloVe's or fastText's. "
+    "Convert a model that gensim saved in its own format with `save_word2vec_format`."
+)
 
-def skip_gram(corpus: Corpus, *, epochs: int, **options: Any) -> Any:
-    """Train on torch's number of threads, seeded by its generator. With no epochs, only build the model."""
-    seed = int(torch.randint(2**31 - 1, ()))
-    model = Word2Vec(sg=1, min_count=1, workers=torch.get_num_threads(), seed=seed, **options)
-    model.build_vocab_from_freq(dict(zip(corpus.words, corpus.counts.tolist(), strict=True)))
-    if epochs:
-        model.train(corpus, total_words=int(corpus.counts.sum()), epochs=epochs)
-    return model
+log = logging.getLogger(__name__)
 
 
 def read_vectors(path: Path) -> tuple[list[str], NDArray[np.float32]]:
-    """Read word2vec's format, binary if the name has .bin. Tags, as in замок_NOUN, are dropped."""
-    encoding = "utf-8-sig" if encoding_of(path) == "utf-8" else encoding_of(path)
+    """Give the words, normalised and without part-of-speech tags, and their vectors."""
     try:
-        vectors = KeyedVectors.load_word2vec_format(
-            path, binary=".bin" in path.name.lower(), encoding=encoding
-        )
-    except (OSError, ValueError, EOFError) as error:
-        raise UserError(
-            f"Could not read the vectors in {path}: {error}\nbaseline.vectors takes what gensim's "
-            "`save_word2vec_format` writes, with .bin in the name if it is binary. "
-            "If it is not UTF-8, name its encoding with encoding=."
-        ) from None
+        with tempfile.TemporaryDirectory() as scratch:
+            parts = list(_load(path, Path(scratch)))
+    except FileNotFoundError:
+        raise UserError(f"{path}: no such file. Check the path.") from None
+    except UnicodeError:
+        raise _wrong_encoding(path) from None
+    except (*UNREADABLE, ValueError, MemoryError) as error:
+        raise UserError(f"Could not read the vectors in {path}: {error}.\n{FORMATS}") from None
+    keys = [key for part in parts for key in part.index_to_key]
+    # word2vec cuts a long word at a byte, even inside a character. Other damage means another encoding.
+    if sum(key.count("\ufffd") > 1 for key in keys if key) > len(keys) / 100:
+        raise _wrong_encoding(path)
     rows: dict[str, int] = {}
-    for row, key in enumerate(vectors.index_to_key):
-        rows.setdefault(normalize(key.rpartition("_")[0] or key), row)  # the first is the commonest
-    return list(rows), vectors.vectors[list(rows.values())]
+    for row, key in enumerate(keys):
+        if key:  # gensim leaves None for a repeated word
+            rows.setdefault(normalize(TAG.sub("", key)), row)  # the first is the commonest
+    if not rows:
+        raise UserError(f"{path} has no vectors. {FORMATS}")
+    vectors = np.concatenate([parts.pop(0).vectors for _ in range(len(parts))])[list(rows.values())]
+    if broken := [word for word, fine in zip(rows, np.isfinite(vectors).all(1), strict=True) if not fine]:
+        raise UserError(f"{path}: the vectors of {some(broken)} have NaN or infinity. Remove those words.")
+    return list(rows), vectors
+
+
+def _load(path: Path, scratch: Path) -> Iterator[Any]:
+    """Yield gensim's `KeyedVectors`, in one part or several. It reads only from files with a path."""
+    encoding = "utf-8-sig" if encoding_of(path) == "utf-8" else encoding_of(path)
+    source = _unzip(path, scratch) if path.suffix.lower() == ".zip" else path
+    opened = partial(COMPRESSORS.get(source.suffix.lower(), open), source)
+    with opened("rb") as file:
+        sample = file.read(SAMPLE_BYTES)
+    if sample.startswith(FASTTEXT_MAGIC):
+        yield load_facebook_vectors(str(source))
+    elif _is_binary(sample.decode(encoding, "replace"), source):
+        yield KeyedVectors.load_word2vec_format(
+            source, binary=True, encoding=encoding, unicode_errors="replace"
+        )
+    else:
+        with opened("rt", encoding=encoding, errors="replace") as file:
+            rows, tidy = _rows(file, path), scratch / "part"
+            while part := list(islice(rows, LINES_AT_ONCE)):
+                tidy.write_text("\n".join(part), encoding="utf-8")
+                yield KeyedVectors.load_word2vec_format(tidy, no_header=True)
+
+
+def _unzip(path: Path, folder: Path) -> Path:
+    """RusVectōrēs and NLPL zip the same vectors as model.bin and model.txt, with meta.json and a README."""
+    with zipfile.ZipFile(path) as archive:
+        names = [name for name in archive.namelist() if not CLUTTER.search(name)]
+        files = {Path(n): n for n in names if not Path(n).name.lower().startswith(("readme", "licen"))}
+        found = [file for suffix in SUFFIXES for file in files if file.suffix.lower() == suffix]
+        found = [file for file in found if file.stem == "model"] or found
+        if len({file.with_suffix("") for file in found}) != 1:
+            raise UserError(
+                f"{path} holds {some(names) or 'nothing'}, but not one set of vectors in a .bin, .txt or "
+                f".vec file. Unpack it, and name the file to read.\n{FORMATS}"
+            )
+        entry = archive.getinfo(files[found[0]])
+        require_unpacked_size(entry.file_size, path)
+        with needing_room(folder):
+            return Path(archive.extract(entry, folder))
+
+
+def _is_binary(sample: str, path: Path) -> bool:
+    """Go by the content, since word2vec writes either format under any name."""
+    first, _, rest = sample.partition("\n")
+    if not (header := HEADER.fullmatch(first)):
+        return False
+    _, *numbers = rest.partition("\n")[0].split() or [""]
+    is_text = len(numbers) == int(header[2]) and all(map(NUMBER.fullmatch, numbers))
+    return not is_text and bool(CONTROL.search(rest) or ".bin" in path.name.lower())
+
+
+def _rows(file: IO[str], path: Path) -> Iterator[str]:
+    """Yield lines as gensim needs them. It takes no tab or blank line, and pads a row of one number."""
+    lines = enumerate(iter(lambda: file.readline(MAX_LINE_CHARACTERS), ""), start=1)
+    filled = ((number, line) for number, line in lines if line.strip())
+    if not (first := next(filled, None)):
+        return
+    if CONTROL.search(first[1]):
+        raise ValueError("the file has no header, and is not text. If it is UTF-16, add encoding=utf-16")
+    header = HEADER.fullmatch(first[1])
+    size, count = int(header[2]) if header else len(_fields(first[1])) - 1, 0
+    for number, line in filled if header else chain([first], filled):
+        fields, count = _fields(line), count + 1
+        if len(fields) > size + 1 and not NUMBER.fullmatch(fields[-size - 1]):
+            continue  # a phrase with spaces, which no word of a context can match
+        if len(fields) != size + 1 or not size:
+            raise UserError(
+                f"{place(path, number)}: expected a word and {size or 'its'} numbers, separated by spaces, "
+                f"but the line has {len(fields)} fields. Mend or remove it.\n{FORMATS}"
+            )
+        yield " ".join(fields)
+    if header and int(header[1]) != count:
+        log.warning("The header of %s says %s words, but it has %d. Reading those.", path, header[1], count)
+
+
+def _fields(line: str) -> list[str]:
+    """Split at spaces and tabs alone: fastText's words may have a no-break space."""
+    return list(filter(None, line.rstrip("\n").replace("\t", " ").split(" ")))
+
+
+def _wrong_encoding(path: Path) -> UserError:
+    return UserError(
+        f"{path} is not {encoding_of(path).upper()} text. Name its encoding, as in "
+        "encoding.baseline.vectors=cp1251."
+    )

@@ -24,8 +24,9 @@ from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.corpus import CorpusSource
 from baselines.wsi.models.clustered import Clustered
+from baselines.wsi.skip_gram import skip_gram
 from baselines.wsi.text import words as split_words
-from baselines.wsi.word2vec import read_vectors, skip_gram
+from baselines.wsi.word2vec import read_vectors
 
 # A word weighs rank / (rank + this). By Zipf's law that is smooth inverse frequency, and needs no counts.
 HALF_WEIGHT_RANKS = {"soft-weights": 100, "sharp-weights": 1000}
@@ -71,7 +72,9 @@ class Word2VecClustering(Clustered):
         return [] if self._file else self._corpus.downloads()
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
-        if not any(self._ranks(context.text) for context in contexts):
+        known = self._table.ranks
+        found = (word in known for c in contexts for word in split_words(c.text, lemmas=self._lemmas))
+        if contexts and not any(found):
             raise UserError(
                 "The vectors cover no word of the contexts. Check their language, and baseline.lemmas."
             )
