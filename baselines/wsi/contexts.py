@@ -1,8 +1,8 @@
 """WSI's record, and finding the target word in it."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
@@ -17,6 +17,13 @@ class Context:
     word: str
     text: str
     positions: str = ""  # as the file has them, such as "0-5, 39-44"
+    file_ids: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)  # by their columns
+    part: int = field(default=0, compare=False, repr=False)  # its file, if the word is in several joined ones
+
+    @property
+    def group(self) -> str:
+        """Name the contexts that are clustered and scored together."""
+        return f"{self.part}:{self.word}" if self.part else self.word
 
     @property
     def starts(self) -> list[int]:
@@ -40,7 +47,7 @@ class Passage(NamedTuple):
 def by_word(contexts: Iterable[Context]) -> dict[str, list[Context]]:
     groups: dict[str, list[Context]] = {}
     for context in contexts:
-        groups.setdefault(context.word, []).append(context)
+        groups.setdefault(context.group, []).append(context)
     return dict(sorted(groups.items()))
 
 
@@ -50,6 +57,10 @@ def passage(context: Context) -> Passage:
         text, (start, stop) = context.text, found
         return Passage(clean(text[:start]), clean(text[start:stop]), clean(text[stop:]))
     return Passage("", clean(context.word), f": {clean(context.text)}")
+
+
+def has_target(context: Context) -> bool:
+    return _find_target(context) is not None
 
 
 def _find_target(context: Context) -> tuple[int, int] | None:

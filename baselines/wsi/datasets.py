@@ -29,7 +29,7 @@ SHA256 = {
 
 
 class Russe(Dataset[Context, Sense]):
-    default_split = "train"  # test has no labels
+    default_split = "train"  # the kit has no labels for test
 
     def __init__(self, name: str, path: str | None = None) -> None:
         super().__init__(name, path)

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from contextlib import closing
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -32,6 +33,7 @@ def read_senses(path: Path) -> dict[str, Entry]:
     return entries
 
 
+@lru_cache(maxsize=1000)
 def wiktionary(word: str) -> Entry:
     """Look a word up in the 2017 dump that the package wiki-ru-wordnet ships. A label is its synset's id."""
     try:

@@ -22,8 +22,8 @@ class WeightedAri(SummedMetric[Context, Sense]):
     def statistics(self, examples: Examples[Context, Sense], predictions: Mapping[str, Sense]) -> Rows:
         if not examples.gold:
             raise UserError(
-                "No row has a gold_sense_id, so there is nothing to score. RUSSE's test splits have no "
-                "labels: use split=train, or name a labelled file with gold=."
+                "No row has a gold_sense_id, so there is nothing to score. RUSSE's kit has no labels for "
+                "its test splits: use split=train, or name a labelled file with gold=."
             )
         if unlabelled := len(examples.inputs) - len(examples.gold):
             log.warning("%d of %d rows have no gold, and are not scored.", unlabelled, len(examples.inputs))

@@ -10,13 +10,16 @@ SPECS = [
         examples=[
             "train task=wsi baseline=substitutes dataset=bts-rnc run_dir=runs/wsi",
             "predict task=wsi input=contexts.csv output=senses.csv",
+            "predict task=wsi input=sentences.txt word=лук",
             "validate task=wsi dataset=wiki-wiki split=test predictions=mine.csv",
             "reproduce wsi-random wsi-one-cluster seeds=0,1,2",
             "bundle task=wsi gold=test.csv private_fraction=0.5",
             "senses run=runs/adagram word=замок",
+            "senses task=wsi input=sentences.txt word=лук",
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
         verbs={"senses": Verb("baselines.wsi.senses.senses", "baselines.wsi.senses.print_senses")},
+        text_keys=["word"],
         trivial_baseline="one_cluster",
     )
 ]

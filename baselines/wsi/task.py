@@ -6,7 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, Task
 from baselines.core.review import Mistake
 from baselines.wsi import formats
@@ -25,13 +27,31 @@ class WsiTask(Task[Context, Sense]):
     )
 
     def unit(self, record: Context) -> str:
-        return record.word
+        return record.group
 
     def read_inputs(self, path: Path) -> Examples[Context, Sense]:
         return formats.read_examples(path)
 
     def read_examples(self, path: Path) -> Examples[Context, Sense]:
         return formats.read_examples(path)
+
+    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Context:
+        cells = {key: str(value) for key, value in fields.items() if value is not None}
+        if "word" not in cells:
+            raise UserError(
+                "Name the ambiguous word with word=, as in word=лук, or in a table's column word."
+            )
+        return formats.context_of(id, cells | {"context": text}, f"Context {id}")
+
+    def text_column(self, path: Path) -> str | None:
+        return "context" if formats.has_header(path) else None
+
+    def input_cells(self, record: Context) -> dict[str, Any]:
+        cells = {"context_id": record.id, "word": record.word, "positions": record.positions}
+        return cells | {"context": record.text}
+
+    def answer_cells(self, record: Context, prediction: Sense) -> dict[str, Any]:
+        return {"predict_sense_id": prediction}
 
     def write_examples(self, path: Path, examples: Examples[Context, Sense]) -> None:
         formats.write_submission(path, examples, {})
@@ -47,9 +67,18 @@ class WsiTask(Task[Context, Sense]):
         gold = {str(n): examples.gold[c.id] for n, c in numbered.items() if c.id in examples.gold}
         return Examples([replace(context, id=str(n)) for n, context in numbered.items()], gold)
 
+    def joined(self, parts: Sequence[Examples[Context, Sense]]) -> Examples[Context, Sense]:
+        """Two files' sense labels are unrelated, so a word that both have is clustered and scored in each."""
+        files = Counter(word for part in parts for word in {context.word for context in part.inputs})
+        apart = [
+            part.select(replace(c, part=number) if files[c.word] > 1 else c for c in part.inputs)
+            for number, part in enumerate(parts, start=1)
+        ]
+        return super().joined(apart)
+
     def describe_data(self, examples: Examples[Context, Sense]) -> str:
-        senses = {(c.word, examples.gold[c.id]) for c in examples.inputs if c.id in examples.gold}
-        words = by_word(examples.inputs)
+        senses = {(c.group, examples.gold[c.id]) for c in examples.inputs if c.id in examples.gold}
+        words = {context.word for context in examples.inputs}
         return f"{len(examples.inputs):,} contexts of {len(words):,} words, with {len(senses):,} gold senses"
 
     def carries_gold(self, predictions: Path) -> bool:

@@ -8,5 +8,7 @@ task:
   _target_: baselines.wsi.task.WsiTask
   name: wsi
 
+word: null  # the ambiguous word, for inputs that are plain sentences
+
 trainer:
   dev_fraction: 0  # words are few, so tuning is cross-validated instead

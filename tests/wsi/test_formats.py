@@ -53,7 +53,7 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(text):
         ("2\tлук", "2\t", "line 3: the word is empty"),
         ("Лук, стрелы", "Лук,\nстрелы", "line 3: 1 cells under 6 columns"),
         ("Лук, стрелы", '"Лук\n4\tлук\t1\t\t\tстрелы"', "line 2: a quote opens a cell"),
-        ("0-3", "40-43", "line 2: '40-43' are not positions"),
+        ("0-3", "5-Oct", "line 2: '5-Oct' are not positions"),
         ("Лук, стрелы", "Лук\tстрелы", "line 2: 7 cells under 6 columns"),
         ("Лук, стрелы", '"Лук" и стрелы', "line 2: not a row of a table"),
     ],
@@ -72,6 +72,17 @@ def test_a_submission_is_the_input_with_predictions_zipped():
     assert workflows.evaluate(task="wsi", predictions="answer.zip")["scores"] == {"ari": 1}
 
 
+def test_lemmatised_contexts_may_keep_their_old_positions(caplog):
+    rows = [
+        "1\tключ\t1\ta\t41-45\tпотерять ключ",
+        "2\tключ\t1\ta\t0-4\tстарый ключ",
+        "3\tключ\t2\tb\t\tключ бить",
+    ]
+    table = write("\n".join([HEADER, *rows]))
+    assert workflows.evaluate(task="wsi", predictions=table)["scores"] == {"ari": 1}
+    assert "line 2: a position is past the end" in caplog.text
+
+
 def test_a_plain_table_needs_only_words_and_contexts():
     table = write("word,context\nлук,Тугой лук\nлук,\n")
     assert workflows.predict(task="wsi", baseline="one_cluster", input=table) == {"1": "1", "2": "1"}
@@ -85,6 +96,23 @@ def test_without_ids_rows_are_joined_only_if_their_contexts_agree(refusal):
         assert workflows.evaluate(task="wsi", gold=gold, predictions=answer)["scores"] == {"ari": 1}
     swapped = write('context,predict_sense_id\nв,y\n"а\rб",x', "swapped.csv")
     assert "no context_id" in refusal("evaluate", "task=wsi", f"gold={gold}", f"predictions={swapped}")
+
+
+@pytest.mark.parametrize("column", ["id", "doc_id"])
+@pytest.mark.parametrize("golds_column", ["context_id", "id", "doc_id"])
+def test_predictions_may_name_their_ids_otherwise(column, golds_column):
+    gold = write(f"{golds_column},word,gold_sense_id,context\n3,лук,1,а\n1,лук,1,б\n4,лук,2,в\n2,лук,2,г")
+    answer = write(f"{column},predict_sense_id\n1,x\n2,y\n3,x\n4,y", "answer.csv")
+    assert workflows.evaluate(task="wsi", gold=gold, predictions=answer)["scores"] == {"ari": 1}
+
+
+def test_an_id_that_names_no_context_is_refused_unless_the_texts_agree(refusal):
+    gold = write("doc_id,word,gold_sense_id,context\n1,лук,1,а\n1,лук,2,б\n2,лук,1,в")
+    files = ["task=wsi", f"gold={gold}", "predictions=answer.csv"]
+    write("doc_id,predict_sense_id\n1,x\n1,y\n2,x", "answer.csv")
+    assert "line 2: there is no context_id, and the doc_id '1' does not" in refusal("evaluate", *files)
+    write("doc_id,body,predict_sense_id\n2,а,x\n2,б,y\n1,в,x", "answer.csv")
+    assert workflows.evaluate(*files)["scores"] == {"ari": 1}
 
 
 def answers(change=lambda rows: rows):
@@ -152,6 +180,8 @@ def test_the_index_is_scikit_learns():
         ("замок", "Старый замок стоял", "8-13", ("Старый ", "замок", " стоял")),
         ("замок", "Старый замок стоял", "13-18", ("Старый ", "замок", " стоял")),
         ("замок", "Старый замко стоял", "7-12", ("Старый ", "замко", " стоял")),
+        ("ключ", "потерять ключ квартира", "41-45", ("потерять ", "ключ", " квартира")),
+        ("ключ", "потерять ключ квартира", "16-20", ("потерять ", "ключ", " квартира")),
         ("лук", "лук и лук", "6-9", ("лук и ", "лук", "")),
         ("железная дорога", "У железной дороги", "", ("У ", "железной дороги", "")),
         ("бизнес-план", "Два бизнес-плана", "4-16", ("Два ", "бизнес-плана", "")),

@@ -45,7 +45,9 @@ class BertClustering(Clustered):
         return encoder
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
-        require_known_words(self._encoder.tokenizer, words)
+        tokenizer = self._encoder.tokenizer
+        if words:
+            require_known_words(tokenizer, words)
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         vectors = self._encoder.vectors(passages, runtime)

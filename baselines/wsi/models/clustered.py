@@ -3,12 +3,13 @@
 import json
 import logging
 from abc import abstractmethod
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
-from baselines.core.errors import UserError, unknown
+from baselines.core.errors import UserError, some, unknown
 from baselines.core.interfaces import Baseline, Examples
 from baselines.core.reading import read_text
 from baselines.core.settings import (
@@ -18,7 +19,7 @@ from baselines.core.settings import (
 from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import LINKAGES, Labels, Matrix, Setting, best_setting, partitions
-from baselines.wsi.contexts import Context, Passage, Sense, by_word, passage
+from baselines.wsi.contexts import Context, Passage, Sense, by_word, has_target, passage
 from baselines.wsi.metric import adjusted_rand_index
 
 MAX_CONTEXTS = 10_000  # for one word, since time and memory are quadratic
@@ -62,10 +63,11 @@ class Clustered(Baseline[Context, Sense]):
                 raise unknown(f"baseline.{key}", value, choices)
         self._default = self._setting = Setting(view, linkage, max_senses)
         self.learns_from_gold = tune
+        self._checks_inputs = False
 
     @abstractmethod
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
-        """Load the models, and refuse them if they do not know the language."""
+        """Load the models, and refuse them if they do not know the language. With no words, only load."""
 
     @abstractmethod
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
@@ -76,9 +78,14 @@ class Clustered(Baseline[Context, Sense]):
         return None
 
     def prepare(self, train: Examples[Context, Sense]) -> None:
-        self.require_coverage(list(_groups(train.inputs)), train.inputs)
+        self._check(train.inputs)
+        self._checks_inputs = not train.inputs  # a loaded model meets its words only when it is called
 
     def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
+        if self._checks_inputs:
+            self._check(inputs)
+        if absent := [name for name, group in by_word(inputs).items() if not any(map(has_target, group))]:
+            log.warning("No context of %s has a form of that word. Check its spelling.", some(absent))
         view, linkage, limit = self._setting
         senses: dict[str, Sense] = {}
         for word in _words(inputs, runtime):
@@ -98,12 +105,10 @@ class Clustered(Baseline[Context, Sense]):
         words = _words([context for context in train.inputs if context.word in own], runtime)
         parts = runtime.gather([(w, self._try_all(w, runtime), self.assign(w, runtime)) for w in words])
         tried = list(chain(*parts))
-        scores = {
-            word.name: {
-                setting: _weighted_ari(word.senses(labels), train.gold) for setting, labels in cuts.items()
-            }
-            for word, cuts, _ in tried
-        }
+        scores = defaultdict[str, dict[Setting, float]](lambda: defaultdict(float))
+        for word, cuts, _ in tried:  # a word of two joined files comes twice, and is held out of both
+            for setting, labels in cuts.items():
+                scores[word.name][setting] += _weighted_ari(word.senses(labels), train.gold)
         self._setting = best_setting(scores, self._default)
         log.info("Chose %s.", ", ".join(f"{key}={value}" for key, value in self._setting._asdict().items()))
         held_out: dict[str, Sense] = {}
@@ -118,6 +123,9 @@ class Clustered(Baseline[Context, Sense]):
     def load(self, folder: Path) -> None:
         if self.learns_from_gold:
             self._setting = Setting(**json.loads(read_text(folder / "clustering.json")))
+
+    def _check(self, contexts: Sequence[Context]) -> None:
+        self.require_coverage(sorted({group[0].word for group in _groups(contexts).values()}), contexts)
 
     def _try_all(self, word: Word, runtime: Runtime) -> dict[Setting, Labels]:
         limits = sorted({*SENSE_LIMITS, self._default.max_senses})

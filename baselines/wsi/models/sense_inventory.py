@@ -64,9 +64,13 @@ class SenseInventory(Clustered):
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
         self._report_gaps(words)
-        self.revisions["dictionary"] = digest(self._entries) if self._entries else "wiki-ru-wordnet 1.0.3"
-        feeding.require_known_words(self._encoder.tokenizer, words)
-        self.revisions[self._model] = pretrained.resolved_revision(self._model, self._revision)
+        if "dictionary" not in self.revisions:
+            self.revisions["dictionary"] = digest(self._entries) if self._entries else "wiki-ru-wordnet 1.0.3"
+        tokenizer = self._encoder.tokenizer
+        if words:
+            feeding.require_known_words(tokenizer, words)
+        if self._model not in self.revisions:
+            self.revisions[self._model] = pretrained.resolved_revision(self._model, self._revision)
 
     def assign(self, word: Word, runtime: Runtime) -> Labels | None:
         entry = self._entry(word.name)

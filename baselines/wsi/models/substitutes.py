@@ -76,7 +76,8 @@ class Substitutes(Clustered):
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
         for model in filter(None, (self._masked, self._encoder)):
-            require_known_words(model.tokenizer, words)
+            if words:
+                require_known_words(model.tokenizer, words)
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         states = self._masked.mask_states(passages, self._conjunction, runtime)

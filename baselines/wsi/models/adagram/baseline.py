@@ -108,7 +108,7 @@ class AdaGram(Baseline[Context, Sense]):
     def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
         senses, unknown_words = dict.fromkeys((context.id for context in inputs), "1"), []
         for word, contexts in by_word(inputs).items():
-            if (number := self._number(word)) is None:
+            if (number := self._number(contexts[0].word)) is None:
                 unknown_words.append(word)
                 continue
             for context in contexts:
@@ -118,6 +118,9 @@ class AdaGram(Baseline[Context, Sense]):
         if unknown_words:
             log.warning("The corpus lacks %s, so each gets one cluster.", some(unknown_words))
         return senses
+
+    def knows(self, word: str) -> bool:
+        return self._number(word) is not None
 
     def senses(self, word: str, neighbours: int) -> list[dict[str, Any]]:
         """List a word's senses under the labels that `predict` gives."""

@@ -1,0 +1,69 @@
+"""The verbs that a task adds. Each calls a function of that task with the command's baseline."""
+
+import inspect
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from baselines.config.catalog import resolve
+from baselines.config.overrides import Argument
+from baselines.core.errors import UserError
+from baselines.workflows.command import Command
+from baselines.workflows.data import read_inputs, read_split
+from baselines.workflows.inference import predictor
+
+DATA_KEYS = ("input", "dataset", "split")
+
+
+def ask_run(verb: str, *overrides: Argument, **keywords: object) -> Any:
+    """Call the task's function with the loaded baseline, and with the settings that its parameters name.
+
+    Three names are no settings: `predict` answers a list of inputs, `find_inputs` is the function below,
+    and `names_inputs` tells whether the user named any. A function that takes `predict` can do without a run.
+    """
+    command = Command(verb, overrides, keywords)
+    config = command.config
+    if not (own := config.spec.verbs.get(verb)):
+        subject = f"{config['run']} is a run of" if command.run else "You named"
+        raise UserError(f"{subject} task={config.spec.name}, which has no verb {verb}.")
+    function = resolve(own.function)
+    _, *keys = inspect.signature(function).parameters
+    names_inputs = any(config.named.get(key) for key in DATA_KEYS)
+    if not (command.run or (names_inputs and "predict" in keys)):
+        other = "\nFor a baseline that needs no training, input= is enough." * ("predict" in keys)
+        raise UserError(f"Name a run, as in: {verb} run=runs/mine{other}")
+    given = {
+        "predict": predictor(command, []),
+        "find_inputs": partial(find_inputs, command),
+        "names_inputs": names_inputs,
+    }
+    return function(command.baseline, **{key: (given if key in given else config)[key] for key in keys})
+
+
+def find_inputs(command: Command, is_wanted: Callable[[Any], bool]) -> list[Any]:
+    """Give the wanted inputs of the first source that has any."""
+    return next(filter(None, (list(filter(is_wanted, inputs)) for inputs in _sources(command))), [])
+
+
+def _sources(command: Command) -> Iterator[Sequence[Any]]:
+    """Yield the user's inputs, or else each split of the data set, or else the run's training files."""
+    config = command.config
+    if config.get("input"):
+        yield read_inputs(command).inputs
+    elif config.get("split"):
+        yield read_split(command, config["split"]).examples.inputs
+    elif dataset := command.dataset:
+        for split in dict.fromkeys([dataset.default_split, *dataset.splits]):
+            yield read_split(command, split).examples.inputs
+    elif files := (config.stored or {}).get("train_file"):
+        parts = [_training_file(command, file) for file in (files if isinstance(files, list) else [files])]
+        yield (command.task.joined(parts) if len(parts) > 1 else parts[0]).inputs
+
+
+def _training_file(command: Command, file: str) -> Any:
+    if not Path(file).exists():
+        raise UserError(f"The run's training file, {file}, is not there. Name the inputs with input=.")
+    command.config["input"] = file
+    command.config.settle({})  # the file keeps the encoding that it had in training
+    return command.task.read_inputs(Path(file))
