@@ -91,4 +91,4 @@ def test_a_run_remembers_the_encoding_of_its_files_and_keeps_its_own(linking_set
 
 
 def test_a_workbook_is_named_as_one(refusal):
-    assert "Save its sheet as CSV" in refusal("evaluate", "task=wsi", "predictions=mine.xlsx")
+    assert "Save its sheet as XLSX" in refusal("evaluate", "task=wsi", "predictions=mine.xls")

@@ -21,7 +21,8 @@ MAX_UNPACKED_BYTES = 1_000_000_000
 DATASETS_PREFIX = "datasets:"  # names a set of the datasets library where a path would stand
 BLOCK_BYTES = 1 << 20
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+BINARY_TABLES = (".xlsx", ".parquet")
+OTHER_WORKBOOKS = (".xls", ".ods", ".numbers")
 CLUTTER = re.compile(r"(^|/)(__MACOSX/|\.[^./]|(metadata|Thumbs\.db|desktop\.ini)$)|/$")
 SUBMISSION = re.compile(r"(submission|predictions|rudetox)\.", re.IGNORECASE)
 # zipfile raises RuntimeError for a password.
@@ -48,8 +49,10 @@ def stream_lines(
 
     `member` is the file to take from a zip of several. `any_size` is for a reader that keeps nothing.
     """
-    if path.suffix.lower() in WORKBOOKS:
-        raise UserError(f"{path} is a workbook. Save its sheet as CSV UTF-8.")
+    if path.suffix.lower() in (*BINARY_TABLES, *OTHER_WORKBOOKS):
+        is_ours = path.suffix.lower() in BINARY_TABLES
+        advice = "This must be a text file." if is_ours else "Save its sheet as XLSX or CSV UTF-8."
+        raise UserError(f"{path} is a {path.suffix} table. {advice}")
     encoding, newline = encoding_of(path), None if translate_newlines else ""
     try:
         if plain_name(path) != path and not any_size:

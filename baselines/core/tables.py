@@ -1,64 +1,171 @@
-"""Tables with a header, as spreadsheets and scripts save them."""
+"""Tables with a header, as spreadsheets and scripts save them: CSV, TSV, XLSX and Parquet."""
 
 import csv
 import io
+import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from baselines.core.errors import OnError, UserError, fail, place
-from baselines.core.reading import MAX_LINE_CHARACTERS, stream_lines
+from baselines.core import parquet, workbooks
+from baselines.core.errors import OnError, UserError, fail, place, some
+from baselines.core.reading import BINARY_TABLES, MAX_LINE_CHARACTERS, plain_name, stream_lines
 from baselines.core.writing import write_text
 
 SEPARATORS = "\t,;"
 MAX_TITLE_LINES = 20
 QUOTING = 'Put a cell that has quotes in quotes, and double its own: """Замок"" Кафки".'
+PREDICTED = "predicted_"  # goes before the name of an answer's column, if the user's table has that name
+
+Rows = Iterator[tuple[str, list[Any]]]  # the place and the cells of each
+
+
+class Table(NamedTuple):
+    header: Sequence[str]  # as the file spells it
+    rows: Rows  # with a cell for each column, of the type that the file gives it
+
+
+def names_table(path: Path) -> bool:
+    return plain_name(path).suffix.lower() in (".tsv", ".csv") or is_binary_table(path)
+
+
+def is_binary_table(path: Path) -> bool:
+    return path.suffix.lower() in BINARY_TABLES
 
 
 def read_table(
     path: Path, required: Collection[str], *, unnamed: Sequence[str] = (), on_error: OnError = fail
 ) -> Iterator[tuple[str, dict[str, str]]]:
-    """Yield the place and the cells, by column, of each row that is not blank.
+    """Yield the place and the cells, as text and by column, of each row that is not blank.
 
     `unnamed` has the columns of a file with no header, if there may be one. The first of them is a number.
     """
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
-    lines = stream_lines(path)
-    top = list(islice(lines, MAX_TITLE_LINES + 1))
-    skipped, separator, columns = _find_header(top, required, unnamed, path)
-    reader = csv.reader(chain(top[skipped:], lines), delimiter=separator, strict=True)
-    while True:
-        where = place(path, skipped + reader.line_num + 1)
-        try:
-            cells = next(reader, None)
-        except csv.Error as error:
-            raise UserError(f"{where}: not a row of a table ({error}). {QUOTING}") from None
-        if cells is None:
-            return
-        if "".join(cells).strip() and column_names(cells) != columns:  # joined files repeat their header
-            if fault := _fault(cells, columns, required, separator):
-                on_error(UserError(f"{where}: {fault}"))
-            else:
-                yield where, dict(zip(columns, cells + [""] * len(columns), strict=False))
+    header, rows = open_table(path, required, unnamed=unnamed, on_error=on_error)
+    columns = column_names(header)
+    for where, cells in rows:
+        yield where, dict(zip(columns, map(as_text, cells), strict=True))
 
 
-def write_table(path: Path, rows: Iterable[Sequence[object]], kind: str) -> None:
-    write_text(path, map(_line, rows), kind)
+def with_answers(row: dict[str, str]) -> dict[str, str]:
+    """Give a row of predictions with its answers in the place of the columns that had their names."""
+    for name in sorted((name for name in row if name.startswith(PREDICTED)), key=len, reverse=True):
+        if (own := name.removeprefix(PREDICTED)) in row:
+            row = row | {own: row[name]}
+    return row
 
 
-def _line(row: Sequence[object]) -> str:
+def open_table(
+    path: Path, required: Collection[str], *, unnamed: Sequence[str] = (), on_error: OnError = fail
+) -> Table:
+    if not is_binary_table(path):
+        return _open_text(path, required, unnamed, on_error)
+    found = {}
+    for name, top in _tops(path).items():
+        if header := _find_header(top, required, unnamed, path):
+            found[name] = header
+    if not found:
+        raise _no_header(path, required)
+    if len(found) > 1:
+        raise UserError(f"{path}: the sheets {some(found)} all have these columns. Keep one, or join them.")
+    [(name, (_, skipped, names))] = found.items()
+    if path.suffix.lower() == ".parquet":
+        rows = enumerate(parquet.read_rows(path), start=1)
+    else:
+        rows = islice(enumerate(workbooks.read_sheet(path, name), start=1), skipped, None)
+    return Table(names, _filled(((f"{path}, row {n}", row) for n, row in rows), names, on_error))
+
+
+def as_text(value: object) -> str:
+    """Give a cell as a CSV file would hold it. Spreadsheets and pandas keep the number 7 as 7.0."""
+    if value is None or value != value:  # NaN stands for an empty cell
+        return ""
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def write_table(path: Path, rows: Iterable[Sequence[object]], kind: str, separator: str = "\t") -> None:
+    write_text(path, (_line(row, separator) for row in rows), kind)
+
+
+def _line(row: Sequence[object], separator: str) -> str:
     """The writer quotes a line break only if it is in its own line end. So it is given both."""
     line = io.StringIO()
-    csv.writer(line, delimiter="\t", lineterminator="\r\n").writerow(row)
+    csv.writer(line, delimiter=separator, lineterminator="\r\n").writerow(row)
     return line.getvalue().removesuffix("\r\n") + "\n"
 
 
 def find_column(path: Path, names: Sequence[str]) -> str | None:
     """Give the first of `names` that heads a column, if one does."""
-    top = islice(stream_lines(path), MAX_TITLE_LINES + 1)
-    cells = {cell for line in top for separator in SEPARATORS for cell in column_names(line.split(separator))}
+    cells = {cell for top in _tops(path).values() for row in top for cell in column_names(row)}
     return next((name for name in names if name in cells), None)
+
+
+def column_names(cells: Sequence[str]) -> list[str]:
+    return ["_".join(cell.strip().strip('"').lower().replace("-", " ").split()) for cell in cells]
+
+
+def _tops(path: Path) -> dict[str, list[list[str]]]:
+    """Give the rows that may be the header, for each sheet, or for each separator that a file may have."""
+    if path.suffix.lower() == ".parquet":
+        return {"": [parquet.read_schema(path).names]}
+    if is_binary_table(path):
+        sheets = {name: workbooks.read_sheet(path, name) for name in workbooks.sheet_names(path)}
+        tops = {name: islice(rows, MAX_TITLE_LINES + 1) for name, rows in sheets.items()}
+        return {name: [list(map(as_text, row)) for row in top] for name, top in tops.items()}
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
+    lines = list(islice(stream_lines(path), MAX_TITLE_LINES + 1))
+    return {separator: [_split(line, separator) for line in lines] for separator in SEPARATORS}
+
+
+def _split(line: str, separator: str) -> list[str]:
+    """Split a line that may be a header, a title or neither."""
+    return next(csv.reader([line.rstrip("\r\n")], delimiter=separator), [])
+
+
+def _open_text(path: Path, required: Collection[str], unnamed: Sequence[str], on_error: OnError) -> Table:
+    headers = {
+        separator: header
+        for separator, top in _tops(path).items()
+        if (header := _find_header(top, required, unnamed, path))
+    }
+    if not headers:
+        raise _no_header(path, required)
+    separator = min(headers, key=lambda separator: headers[separator][0])
+    _, skipped, names = headers[separator]
+    columns = column_names(names)
+
+    def rows() -> Rows:
+        reader = csv.reader(islice(stream_lines(path), skipped, None), delimiter=separator, strict=True)
+        while True:
+            where = place(path, skipped + reader.line_num + 1)
+            try:
+                cells = next(reader, None)
+            except csv.Error as error:
+                raise UserError(f"{where}: not a row of a table ({error}). {QUOTING}") from None
+            if cells is None:
+                return
+            if "".join(cells).strip() and (fault := _fault(cells, columns, required, separator)):
+                on_error(UserError(f"{where}: {fault}"))
+            else:
+                yield where, cells
+
+    return Table(names, _filled(rows(), names, on_error))
+
+
+def _filled(rows: Rows, header: Sequence[str], on_error: OnError) -> Rows:
+    """Leave out blank rows, and the header that joined files repeat. Give each other row all its cells."""
+    columns = column_names(header)
+    for where, cells in rows:
+        texts = list(map(as_text, cells))
+        if "".join(texts[len(header) :]).strip():
+            on_error(UserError(f"{where}: a cell lies past the last column. Name its column in the header."))
+        elif "".join(texts).strip() and column_names(texts) != columns:
+            yield where, [*cells, *[None] * len(header)][: len(header)]
 
 
 def _fault(cells: list[str], columns: list[str], required: Collection[str], separator: str) -> str | None:
@@ -74,22 +181,24 @@ def _fault(cells: list[str], columns: list[str], required: Collection[str], sepa
 
 
 def _find_header(
-    lines: Sequence[str], required: Collection[str], unnamed: Sequence[str], path: Path
-) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(lines, start=1):
-        for separator in SEPARATORS:
-            columns = column_names(line.split(separator))
-            if set(required) <= set(columns):
-                if repeated := [name for name, count in Counter(columns).items() if name and count > 1]:
-                    raise UserError(f"{place(path, number)}: two columns are named {repeated[0]}. Keep one.")
-                return number, separator, columns
-            if unnamed and columns[0].isdigit() and len(columns) > 1:
-                return number - 1, separator, list(unnamed)
-    raise UserError(
-        f"{path} has no header with the columns {', '.join(required)}. "
-        "Name them on the first line, separated by tabs, commas or semicolons."
+    rows: Iterable[list[str]], required: Collection[str], unnamed: Sequence[str], path: Path
+) -> tuple[int, int, list[str]] | None:
+    """Give the row that shows the layout, the number of rows before the data, and the columns."""
+    for index, cells in enumerate(rows):
+        columns = column_names(cells)
+        if any(columns) and set(required) <= set(columns):
+            if repeated := [name for name, count in Counter(columns).items() if name and count > 1]:
+                raise UserError(f"{place(path, index + 1)}: two columns are named {repeated[0]}. Keep one.")
+            return index, index + 1, cells
+        if unnamed and len(columns) > 1 and columns[0].isdigit():
+            return index, index, list(unnamed)
+    return None
+
+
+def _no_header(path: Path, required: Collection[str]) -> UserError:
+    widest = max((top[0] for top in _tops(path).values() if top), key=len, default=[])
+    found = f" Its first row has {some([cell[:30] for cell in widest], 10)}." if len(widest) > 1 else ""
+    how = "row" if is_binary_table(path) else "line, separated by tabs, commas or semicolons"
+    return UserError(
+        f"{path} has no header with the columns {', '.join(required)}. Name them on the first {how}.{found}"
     )
-
-
-def column_names(cells: Sequence[str]) -> list[str]:
-    return ["_".join(cell.strip().strip('"').lower().replace("-", " ").split()) for cell in cells]

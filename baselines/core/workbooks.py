@@ -1,0 +1,84 @@
+"""Excel's .xlsx files, as rows of values."""
+
+import datetime
+import re
+import warnings
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import UserError, first_line
+from baselines.core.reading import require_unpacked_size
+from baselines.core.writing import staged
+
+MAX_ROWS, MAX_CELL_CHARACTERS, MAX_EXACT_NUMBER = 1_048_576, 32_767, 10**15  # Excel's own limits
+UNFIT_FOR_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # Excel writes these as _x000D_ and the like
+
+
+def sheet_names(path: Path) -> list[str]:
+    with _opened(path, computed=True) as book:
+        return [sheet.title for sheet in book.worksheets if sheet.sheet_state == "visible"]
+
+
+def read_sheet(path: Path, name: str) -> Iterator[list[Any]]:
+    """A formula gives its value. Scripts save text that starts with = as a formula that has none."""
+    from openpyxl.utils.escape import unescape
+
+    with _opened(path, computed=True) as computed, _opened(path, computed=False) as typed:
+        for book in (computed, typed):
+            book[name].reset_dimensions()  # some programs state too small a size
+        for values, formulas in zip(computed[name].iter_rows(), typed[name].values, strict=True):
+            row = [
+                formula if cell.value is None and cell.data_type == "n" else cell.value
+                for cell, formula in zip(values, formulas, strict=True)
+            ]
+            yield [unescape(value) if isinstance(value, str) else value for value in row]
+
+
+def write_sheet(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    from openpyxl import Workbook
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet()
+    with staged(path) as draft:
+        try:
+            for number, row in enumerate(rows, start=1):
+                if number > MAX_ROWS or any(len(str(value)) > MAX_CELL_CHARACTERS for value in row):
+                    raise UserError(
+                        f"{path}, row {number}: a sheet holds {MAX_ROWS:,} rows, and a cell holds "
+                        f"{MAX_CELL_CHARACTERS:,} characters. Write .csv or .parquet instead."
+                    )
+                sheet.append([_cell(sheet, value) for value in row])
+        finally:
+            book.save(draft)  # this also removes the library's temporary file
+
+
+def _cell(sheet: Any, value: Any) -> Any:
+    from openpyxl.cell import WriteOnlyCell
+
+    is_long_id = isinstance(value, int) and abs(value) >= MAX_EXACT_NUMBER
+    has_zone = isinstance(value, datetime.datetime) and value.tzinfo
+    if not (isinstance(value, str | bytes) or is_long_id or has_zone):
+        return value
+    cell = WriteOnlyCell(sheet, UNFIT_FOR_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value)))
+    cell.data_type = "s"  # or a text that starts with = would be a formula
+    return cell
+
+
+@contextmanager
+def _opened(path: Path, *, computed: bool) -> Iterator[Any]:
+    from openpyxl import load_workbook
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            require_unpacked_size(sum(entry.file_size for entry in archive.infolist()), path)
+        with warnings.catch_warnings(action="ignore"):  # of styles and extensions, which we do not read
+            book = load_workbook(path, read_only=True, data_only=computed)
+        with closing(book):
+            yield book
+    except UserError:
+        raise
+    except Exception as error:  # zipfile, the XML parser and openpyxl each have types of their own
+        raise UserError(f"{path} cannot be read as a workbook: {first_line(error)}.") from None
