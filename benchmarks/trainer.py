@@ -10,6 +10,7 @@ from baselines.detox.models.t5 import IGNORED
 from baselines.engine.tagging import WordTagger
 from baselines.ner.bio import spans_to_tags
 from baselines.ner.models.bert_tagger import read_words
+from baselines.ner.splitting import Splitter
 from benchmarks.materials import Materials
 from benchmarks.timing import start_clock
 
@@ -70,7 +71,7 @@ class _TimingFromFirstStep(transformers.TrainerCallback):
 def _windows(materials: Materials) -> list[Features]:
     settings, examples = materials.config["baseline"], materials.examples
     tagger = WordTagger(materials.model, None, settings["window"], settings["context"])
-    tokens, texts = zip(*(read_words(document.text) for document in examples.inputs), strict=True)
+    tokens, texts = zip(*(read_words(document.text, Splitter()) for document in examples.inputs), strict=True)
     tags = [spans_to_tags(examples.gold[d.id], own) for d, own in zip(examples.inputs, tokens, strict=True)]
     windows = []
     for item in tagger.encode(texts):

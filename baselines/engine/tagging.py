@@ -49,6 +49,7 @@ class WordTagger:
         self._model = load(AutoModelForTokenClassification, name, revision)
         self._window, self._context = window, context
         self._short_in_training = True
+        self._placed_on: torch.device | None = None
         self._opening, self._closing = feeding.special_ids(self._tokenizer)
         room = feeding.max_length(self._model, self._tokenizer) - len(self._opening + self._closing)
         if window + 2 * context > room:
@@ -56,6 +57,11 @@ class WordTagger:
                 f"The window with its context is {window} + 2 * {context} subwords, but {name} reads at most "
                 f"{room}. Lower one of those two settings."
             )
+
+    @property
+    def config(self) -> Any:
+        """The model's config. What is added to it is saved in its config.json."""
+        return self._model.config
 
     @property
     def labels(self) -> list[str]:
@@ -79,6 +85,7 @@ class WordTagger:
                     if label.lower() in known:
                         weight[row] = old_weight[known[label.lower()]]
         self._model.set_submodule(name, new)
+        self._placed_on = None
         self._model.num_labels = len(labels)
         self._model.config.id2label = dict(enumerate(labels))
         self._model.config.label2id = {label: index for index, label in enumerate(labels)}
@@ -122,12 +129,14 @@ class WordTagger:
         self, texts: Sequence[Words], runtime: Runtime, batch_size: int
     ) -> list[NDArray[np.float32]]:
         """Give a (words, labels) table for each text."""
-        runtime.place(self._model).eval()
+        if self._model.training or self._placed_on != runtime.device:  # both calls visit every module
+            runtime.place(self._model).eval()
+            self._placed_on = runtime.device
         items = self.encode(texts)
         width = len(self.labels)
         tables = [np.empty((len(text.texts), width), np.float32) for text in texts]
         batches = by_length([len(item.ids) for item in items], batch_size)
-        for indices in runtime.progress(batches, "predict"):
+        for indices in runtime.progress(batches, "predict") if len(batches) > 1 else batches:
             batch = [items[index] for index in indices]
             with torch.no_grad(), runtime.autocast():
                 rows = self._logits(self._model, batch, runtime.device).log_softmax(-1).cpu()
@@ -170,7 +179,7 @@ class WordTagger:
         places = send(torch.tensor(firsts), device)
         short = self._short_in_training or not module.training
         if short and self._model.config.model_type in BERT_LIKE:
-            with _finishing_only(places, pretrained.layer_stack(self._model.base_model)[-1]):
+            with _finishing_only(places, self._model.base_model.encoder.layer[-1]):
                 logits: torch.Tensor = module(**inputs).logits[0]
         else:
             logits = module(**inputs).logits.flatten(0, 1)[places]

@@ -9,7 +9,7 @@ from baselines.core.interfaces import Dataset, Examples
 from baselines.core.sources import Source
 from baselines.ner import corpora, formats
 from baselines.ner.corpora import Labelled
-from baselines.ner.spans import Document, Spans
+from baselines.ner.spans import NAEVAL, Document, Spans
 
 
 class Corpus(Dataset[Document, Spans]):
@@ -30,7 +30,8 @@ class Corpus(Dataset[Document, Spans]):
         labelled = list(self.documents(root, split))
         if not labelled:
             raise UserError(f"{root} has no {self.name} documents for split={split}. See docs/ner.md.")
-        return Examples([d for d, _ in labelled], {d.id: spans for d, spans in labelled}, self.variant)
+        gold = {document.id: spans for document, spans in labelled}
+        return Examples([document for document, _ in labelled], gold, self.variant, NAEVAL)
 
     @abstractmethod
     def documents(self, root: Path, split: str) -> Iterable[Labelled]: ...

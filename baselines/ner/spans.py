@@ -54,6 +54,8 @@ class Entity(Span):
 Spans = tuple[Span, ...]
 Bounds = tuple[int, int]
 
+NAEVAL = "naeval"  # the `Examples.rules` of the data sets that are scored as Naeval scores them
+
 
 def tokenize(text: str) -> list[Bounds]:
     return [(token.start, token.stop) for token in razdel.tokenize(text) if token.text]

@@ -1,3 +1,5 @@
+import copy
+import pickle
 from itertools import pairwise, product
 
 import numpy as np
@@ -5,9 +7,23 @@ import pytest
 
 from baselines.ner import bio, viterbi
 from baselines.ner.corpora import QUOTES
-from baselines.ner.spans import Span, flatten, trim_both
+from baselines.ner.spans import Entity, Span, flatten, trim_both
 
 TOKENS = [(0, 2), (3, 5), (6, 8), (9, 11)]
+
+
+def test_an_entity_is_a_span_with_its_text_and_score():
+    entity, span = Entity(0, 5, "PER", "Чехов", 0.9), Span(0, 5, "PER")
+    assert (tuple(entity), entity, hash(entity)) == ((0, 5, "PER"), span, hash(span))
+    for same in (entity, copy.deepcopy(entity), pickle.loads(pickle.dumps(entity)), entity._replace()):
+        assert repr(same) == "Entity(start=0, stop=5, type='PER', text='Чехов', score=0.9)"
+    assert entity._replace(stop=3)._asdict() == {
+        "start": 0,
+        "stop": 3,
+        "type": "PER",
+        "text": "",
+        "score": 0.9,
+    }
 
 
 @pytest.mark.parametrize(

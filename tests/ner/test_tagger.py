@@ -1,9 +1,17 @@
-from itertools import pairwise
+import json
+import shutil
+from itertools import pairwise, product
+from pathlib import Path
 
 import pytest
 import torch
+import transformers
 
 from baselines import workflows
+from baselines.core.interfaces import Examples
+from baselines.ner.models.bert_tagger import BertTagger, read_words
+from baselines.ner.spans import NAEVAL, Document, Span
+from baselines.ner.splitting import Splitter
 from tests import runs, tiny
 
 SENTENCE = "Анна Ахматова живёт в Туле и любит Газпром."
@@ -109,3 +117,86 @@ def test_a_model_without_its_tokenizer_is_refused(ner_settings, refusal, tmp_pat
 
 def test_a_window_too_long_for_the_model_is_refused(ner_settings, refusal):
     assert "reads at most 190" in refusal("train", *ner_settings, "baseline.window=512")
+
+
+def test_a_span_has_its_text_and_the_mean_probability_of_its_tags(ner_run, tag):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(ner_run / "model")
+    model = transformers.AutoModelForTokenClassification.from_pretrained(ner_run / "model")
+    chances = model(**tokenizer(SENTENCE, return_tensors="pt")).logits[0].softmax(-1)  # a subword a word
+    first, second = (
+        chances[n, model.config.label2id[label]].item() for n, label in ((1, "B-PER"), (2, "I-PER"))
+    )
+    name = tag(SENTENCE)[0]
+    assert (name.text, name.score) == ("Анна Ахматова", pytest.approx((first + second) / 2, abs=1e-4))
+
+
+CHINESE = [
+    [(who, "PER"), verb, (where, "LOC"), "的", (what, "ORG"), "工作。"]
+    for who, verb, where, what in product(
+        ["王小明", "李娜"], ["在", "去年在"], ["北京", "哈尔滨"], ["IBM", "新华社"]
+    )
+]
+RAW = "李娜去年在哈尔滨的IBM工作。"
+RAW_NAMES = [("李娜", "PER"), ("哈尔滨", "LOC"), ("IBM", "ORG")]
+
+
+def write_characters(path, sentences):
+    lines = []
+    for parts in sentences:
+        for text, type in (part if isinstance(part, tuple) else (part, "") for part in parts):
+            lines += [f"{c} {'I' if n else 'B'}-{type}" if type else f"{c} O" for n, c in enumerate(text)]
+        lines.append("")
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+@pytest.mark.parametrize("form", ["characters", "offsets"])
+def test_a_tagger_of_chinese_finds_names_inside_raw_sentences(form, tag, tmp_path):
+    records = [tiny.record(n, *parts) for n, parts in enumerate(CHINESE)]
+    if form == "offsets":
+        file = tiny.write_jsonl(tmp_path / "train.jsonl", records)
+    else:
+        file = write_characters(tmp_path / "train.conll", CHINESE)
+    model = tiny.bag_of_words_bert(tmp_path / "model", [*"".join(r["text"] for r in records), "IBM"])
+    run = workflows.train(
+        task="ner",
+        train_file=file,
+        baseline={"model": model, "window": 16, "context": 0, "freeze_embeddings": False},
+        trainer={"max_steps": 60, "learning_rate": 5e-3, "eval_every_steps": 60},
+    )
+    assert surfaces(RAW * 3, tag(RAW * 3, run)) == RAW_NAMES * 3
+
+    export = workflows.export(run=run, output="export")
+    child = workflows.train(
+        init_from=export,
+        train_file=tiny.write_jsonl(tmp_path / "more.jsonl", records),
+        trainer={"max_steps": 1, "learning_rate": 0},
+    )
+    assert surfaces(RAW, tag(RAW, child)) == RAW_NAMES
+
+    config = json.loads((export / "config.json").read_text())
+    assert config.pop("token_splitting")["letters"] == (form == "characters")
+    (export / "config.json").write_text(json.dumps(config))  # as a tagger from elsewhere
+    Path("text.txt").write_text(text := RAW.replace("IBM", "新华社"), encoding="utf-8")
+    spans = workflows.predict(task="ner", baseline={"model": export}, finished=True, input="text.txt")["text"]
+    assert surfaces(text, spans) == [*RAW_NAMES[:2], ("新华社", "ORG")]
+
+
+def test_a_sentence_ends_at_a_chinese_full_stop():
+    assert read_words("他说：“好。”你呢？我也好", Splitter(unspaced=True))[1].sentence_starts == [0, 7, 10]
+
+
+@pytest.mark.parametrize(("rules", "splits"), [("", True), (NAEVAL, False)])
+def test_training_on_naevals_sets_keeps_razdels_tokens_whole(rules, splits, bert, tmp_path):
+    tagger = BertTagger(str(bert))
+    tagger.prepare(Examples([Document("1", "Тула - город")], {"1": (Span(0, 4, "LOC"),)}, rules=rules))
+    tagger.save(tmp_path)
+    stored = Splitter.from_record(json.loads((tmp_path / "config.json").read_text())["token_splitting"])
+    assert (stored != Splitter()) == splits
+
+
+def test_splitting_rules_of_a_later_release_are_refused(ner_run, refusal):
+    file = shutil.copytree(ner_run, Path("run")) / "model/config.json"
+    file.write_text(file.read_text().replace('"format_version": 1', '"format_version": 2'))
+    Path("text.txt").write_text(SENTENCE, encoding="utf-8")
+    assert "Upgrade shared-task-baselines" in refusal("predict", "run=run", "input=text.txt")
