@@ -1,15 +1,38 @@
-"""Naeval's token F1, and exact-match F1 over spans."""
+"""Precision, recall and F1, by token and by exact span."""
 
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib.metadata import version
+from typing import NamedTuple
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, SummedMetric
-from baselines.ner.spans import Document, Span, Spans, to_token_spans, tokenize
+from baselines.core.review import Breakdown
+from baselines.ner.spans import NAEVAL, Bounds, Document, Span, Spans, to_token_spans, tokenize
+from baselines.ner.splitting import Splitter, split_at, touched
 
 log = logging.getLogger(__name__)
+
+ALL_SPANS = "all_spans"  # marks a row in which every span counts; other rows follow Naeval's rules
+PREFIXES = {"tokens": "", "spans": "span_"}  # of the scores' names, by what they count
+OVERALL = ("precision", "recall", "span_precision", "span_recall")
+
+
+class Tally(NamedTuple):
+    correct: float
+    gold: float
+    predicted: float
+
+    def scores(self) -> dict[str, float]:
+        """A score with an empty denominator is 0, as in conlleval."""
+        correct, gold, predicted = self
+        return {
+            "precision": correct / predicted if correct else 0.0,
+            "recall": correct / gold if correct else 0.0,
+            "f1": 2 * correct / (gold + predicted) if correct else 0.0,
+            "support": round(gold),
+        }
 
 
 class TokenF1(SummedMetric[Document, Spans]):
@@ -17,52 +40,131 @@ class TokenF1(SummedMetric[Document, Spans]):
 
     main = "f1"
     scores_gold = True
-    signature = f"ner|naeval-token-f1|razdel:{version('razdel')}"
+    signature = f"ner|token-f1|spans:all|razdel:{version('razdel')}"
+
+    def signature_of(self, examples: Examples[Document, Spans]) -> str:
+        is_naevals = examples.rules == NAEVAL
+        return f"ner|naeval-token-f1|razdel:{version('razdel')}" if is_naevals else self.signature
 
     def statistics(self, examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Rows:
-        rows: Rows = {}
-        dropped_gold = dropped_predicted = 0
-        for document in examples.inputs:
-            tokens = tokenize(document.text)
-            gold = to_token_spans(examples.gold[document.id], tokens)
-            predicted = to_token_spans(predictions[document.id], tokens)
-            dropped_gold += len(examples.gold[document.id]) - len(gold)
-            dropped_predicted += len(predictions[document.id]) - len(predicted)
-            rows[document.id] = {
-                **_count("tokens", _each_token(gold), _each_token(predicted)),
-                **_count("spans", gold, predicted),
-            }
-        if dropped_gold or dropped_predicted:
-            log.warning(
-                "%d gold and %d predicted spans do not start and end on token boundaries. "
-                "As in Naeval, they are not scored.",
-                dropped_gold,
-                dropped_predicted,
-            )
-        if dropped_gold == sum(map(len, examples.gold.values())):
+        make_row = _naevals_row if examples.rules == NAEVAL else _row
+        gold, predicted = (
+            {d.id: {Span(a, b, type.lower()) for a, b, type in spans[d.id]} for d in examples.inputs}
+            for spans in (examples.gold, predictions)
+        )
+        rows = {d.id: make_row(d.text, gold[d.id], predicted[d.id]) for d in examples.inputs}
+        totals = _sum(rows.values())
+        if not _types(totals, "gold"):
             raise UserError("The gold has no spans to score. Check that it is the labelled file.")
+        scored = _tally(totals, "spans", _types(totals, "predicted")).predicted
+        if dropped := sum(map(len, predicted.values())) - scored:
+            log.warning(
+                "%d predicted spans do not start and end on token boundaries. "
+                "As in Naeval, they are not scored.",
+                dropped,
+            )
         return rows
 
     def from_totals(self, totals: Counter[str]) -> dict[str, float]:
-        types = sorted(key.removesuffix("/gold_spans") for key in +totals if key.endswith("/gold_spans"))
+        by_token, by_span = (_by_type(totals, unit) for unit in PREFIXES)
+        micro = _tally(totals, "spans", by_span).scores()
+        macro = {name: sum(own[name] for own in by_token.values()) / (len(by_token) or 1) for name in micro}
+        scores = {"f1": macro["f1"], **{f"f1_{type}": own["f1"] for type, own in by_token.items()}}
+        scores |= {"span_f1": micro["f1"], "precision": macro["precision"], "recall": macro["recall"]}
+        scores |= {"span_precision": micro["precision"], "span_recall": micro["recall"]}
+        for prefix, by_type in zip(PREFIXES.values(), (by_token, by_span), strict=True):
+            scores |= {f"{prefix}{name}_{type}": own[name] for type, own in by_type.items() for name in own}
+        return scores
 
-        def f1(unit: str, types: list[str]) -> float:
-            correct, gold, predicted = (
-                sum(totals[f"{type}/{side}_{unit}"] for type in types)
-                for side in ("correct", "gold", "predicted")
+    def overview(self, names: Iterable[str]) -> list[str]:
+        """Choose the scores that a table of systems shows. `breakdowns` has the others."""
+        return [name for name in names if name in ("f1", "span_f1", *OVERALL) or name.startswith("f1_")]
+
+    def breakdowns(self, rows: Iterable[Mapping[str, float]]) -> Sequence[Breakdown]:
+        totals = _sum(rows)
+        tables = [
+            Breakdown(
+                f"Scores by {unit.removesuffix('s')}",
+                ["Type", "Precision", "Recall", "F1", "Support"],
+                [[type.upper(), *own.values()] for type, own in _by_type(totals, unit).items()],
             )
-            return 2 * correct / (gold + predicted) if correct else 0.0
-
-        by_type = {f"f1_{type}": f1("tokens", [type]) for type in types}
-        mean = sum(by_type.values()) / len(types) if types else 0.0
-        return {"f1": mean, **by_type, "span_f1": f1("spans", types)}
-
-
-def _each_token(spans: Iterable[Span]) -> list[Span]:
-    return [Span(index, index + 1, type) for start, stop, type in spans for index in range(start, stop)]
+            for unit in PREFIXES
+        ]
+        has_pairs = any(key.endswith("/pairs") for key in totals)  # the first release's rows have none
+        return [*tables, _confusions(totals)] if has_pairs else tables
 
 
-def _count(unit: str, gold: Iterable[Span], predicted: Iterable[Span]) -> Counter[str]:
-    wanted, given = ({span._replace(type=span.type.lower()) for span in spans} for spans in (gold, predicted))
-    sides = {"gold": wanted, "predicted": given, "correct": wanted & given}
+def _row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:
+    """The tokens do not depend on the predictions. A predicted part of a token is a wrong token."""
+    edges = (edge for span in gold for edge in (span.start, span.stop))
+    tokens = split_at(Splitter(unspaced=True).tokenize(text), edges)
+    by_token = _count("tokens", _pieces(gold, tokens), _pieces(predicted, tokens))
+    return {**by_token, **_count("spans", gold, predicted), **_pairs(gold, predicted), ALL_SPANS: 1}
+
+
+def _naevals_row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:
+    """Naeval drops a span that cuts through one of razdel's tokens."""
+    tokens = tokenize(text)
+    gold, predicted = (set(to_token_spans(spans, tokens)) for spans in (gold, predicted))
+    indices = [(index, index + 1) for index in range(len(tokens))]
+    by_token = _count("tokens", _pieces(gold, indices), _pieces(predicted, indices))
+    return {**by_token, **_count("spans", gold, predicted), **_pairs(gold, predicted)}
+
+
+def _pieces(spans: Iterable[Span], tokens: Sequence[Bounds]) -> set[Span]:
+    """Give what each span covers of each token."""
+    return {
+        Span(max(start, tokens[index][0]), min(stop, tokens[index][1]), type)
+        for start, stop, type in spans
+        for index in touched(tokens, start, stop)
+    }
+
+
+def _count(unit: str, gold: set[Span], predicted: set[Span]) -> Counter[str]:
+    sides = {"gold": gold, "predicted": predicted, "correct": gold & predicted}
     return Counter(sorted(f"{span.type}/{side}_{unit}" for side, spans in sides.items() for span in spans))
+
+
+def _pairs(gold: set[Span], predicted: set[Span]) -> Counter[str]:
+    """Count the gold and the predicted type of each pair of offsets. A side that lacks it has no type."""
+    wanted, given = ({(a, b): type for a, b, type in sorted(spans)} for spans in (gold, predicted))
+    return Counter(sorted(_pair(wanted.get(bounds, ""), given.get(bounds, "")) for bounds in wanted | given))
+
+
+def _pair(gold: str, predicted: str) -> str:
+    return f"{gold}>{predicted}/pairs"
+
+
+def _sum(rows: Iterable[Mapping[str, float]]) -> Counter[str]:
+    totals: Counter[str] = Counter()
+    for row in rows:
+        totals.update(row)
+    return totals
+
+
+def _types(totals: Counter[str], *sides: str) -> list[str]:
+    endings = tuple(f"/{side}_spans" for side in sides)
+    return sorted(
+        {key.rpartition("/")[0] for key, count in totals.items() if count and key.endswith(endings)}
+    )
+
+
+def _tally(totals: Counter[str], unit: str, types: Collection[str]) -> Tally:
+    return Tally(*(sum(totals[f"{type}/{side}_{unit}"] for type in types) for side in Tally._fields))
+
+
+def _by_type(totals: Counter[str], unit: str) -> dict[str, dict[str, float]]:
+    """A type that the gold lacks counts in the span scores, as in conlleval, but not by Naeval's rules."""
+    sides = ("gold", "predicted") if unit == "spans" and totals[ALL_SPANS] else ("gold",)
+    return {type: _tally(totals, unit, [type]).scores() for type in _types(totals, *sides)}
+
+
+def _confusions(totals: Counter[str]) -> Breakdown:
+    types = _types(totals, "gold", "predicted")
+    rows: list[list[str | int | float]] = [
+        [gold.upper(), *(totals[_pair(gold, predicted)] for predicted in (*types, ""))]
+        for gold in _types(totals, "gold")
+    ]
+    rows.append(["spurious", *(totals[_pair("", predicted)] for predicted in types), ""])
+    title = "Confusion of spans: a row is a gold type, and a column is a predicted type"
+    return Breakdown(title, ["Gold", *map(str.upper, types), "missed"], rows)

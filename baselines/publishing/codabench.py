@@ -17,6 +17,8 @@ from baselines.core.evaluation import Evaluation
 from baselines.core.interfaces import Examples, Task
 from baselines.core.writing import write_json, write_text, write_zip
 from baselines.publishing.rendering import render
+from baselines.publishing.resampling import overview
+from baselines.publishing.scoring_program import ABOUT_GOLD
 
 PACKAGE = Path(__file__).parents[1]
 PROGRAM_FILES = ("__init__.py", "publishing/__init__.py", "publishing/scoring_program.py")
@@ -58,13 +60,12 @@ def write_bundle(output: Path, competition: Competition) -> None:
     with _zipped(output) as folder:
         evaluations = [_write_phase(folder, competition, phase) for phase in competition.phases]
         names = [name for name in evaluations[0].scores if all(name in e.scores for e in evaluations)]
-        names = list(dict.fromkeys([task.metric.headline(names), *names]))
+        names = list(dict.fromkeys([task.metric.headline(names), *overview(task.metric, names)]))
         with _zipped(folder / "scoring_program.zip") as program:
             _write_program(program, competition)
-        overview = render(
-            "overview.md", competition=competition, names=names, signature=task.metric.signature
-        )
-        write_text(folder / "overview.md", overview)
+        signatures = dict.fromkeys(task.metric.signature_of(phase.examples) for phase in competition.phases)
+        page = render("overview.md", competition=competition, names=names, signatures=list(signatures))
+        write_text(folder / "overview.md", page)
         write_text(folder / "terms.md", competition.terms or render("terms.md"))
         _write_logo(folder / "logo.png", task.name)
         description = yaml.safe_dump(_description(competition, names), sort_keys=False)
@@ -120,6 +121,8 @@ def _write_phase(folder: Path, competition: Competition, phase: Phase) -> Evalua
     solution = folder / f"{prefix}_solution.zip"
     with _zipped(folder / f"{prefix}_reference.zip") as reference:
         task.write_examples(reference / f"gold.{task.examples_suffix}", phase.examples)
+        if any((about := {"variant": phase.examples.variant, "rules": phase.examples.rules}).values()):
+            write_json(reference / ABOUT_GOLD, about)
     with _zipped(solution) as submission:
         file = submission / f"submission.{task.formats[0]}"
         task.write_predictions(file, inputs, phase.starter, task.formats[0])

@@ -6,8 +6,8 @@ from statistics import stdev
 from typing import Any
 
 from baselines.core.interfaces import Metric
-from baselines.core.review import Mistake
-from baselines.publishing.resampling import Interval, mean_scores
+from baselines.core.review import Breakdown, Mistake
+from baselines.publishing.resampling import Interval, mean_scores, overview
 
 MEASURED, RECORDED = "measured", "recorded"
 OUTPUT = "published output"  # someone's predictions, which we scored
@@ -28,6 +28,7 @@ class Entry:
     cost: Mapping[str, float] = field(default_factory=dict)
     notes: Sequence[str] = ()
     mistakes: Sequence[Mistake] = ()
+    breakdowns: Sequence[Breakdown] = ()
     curves: Mapping[str, Curve] = field(default_factory=dict)  # by the name of the run
 
     @property
@@ -46,7 +47,8 @@ class Board:
         self.headline = chosen if chosen and chosen in names else metric.headline(names)
         self.dev_score, self.sign = metric.main, metric.sign_of(self.headline)
         self.entries = sorted(entries, key=self._merit, reverse=True)
-        self.names = list(dict.fromkeys([self.headline, *(name for e in self.entries for name in e.scores)]))
+        shown = overview(metric, (name for entry in self.entries for name in entry.scores))
+        self.names = list(dict.fromkeys([self.headline, *shown]))
         self.units = next((entry.units for entry in entries if entry.units), None)
 
     def rank(self, entry: Entry) -> int | None:

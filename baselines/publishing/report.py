@@ -143,7 +143,7 @@ def _entry(
     config: Config,
     machine: dict[str, object],
 ) -> Entry:
-    """The first seed stands for the others in cost and in errors."""
+    """The first seed stands for the others in cost, in errors and in breakdowns."""
     run, saved = seeds[0].system.run, seeds[0].saved
     figures, hardware = cost.measure(run, saved, **machine) if run and config["cost"] else ({}, "")
     changed = [
@@ -158,11 +158,12 @@ def _entry(
         data=saved.data,
         signature=saved.signature,
         seeds=[seed.saved.scores for seed in seeds],
-        intervals=resampling.intervals(metric, [seed.saved.rows for seed in seeds]),
+        intervals=resampling.intervals(metric, [seed.saved.rows for seed in seeds], also=config["score"]),
         units=len(saved.rows),
         cost=figures,
         notes=[note for note in (*changed, saved.note, "unfinished" * unfinished, hardware) if note],
         mistakes=saved.mistakes()[: config["errors"]],
+        breakdowns=metric.breakdowns(saved.rows.values()),
         curves={system.name: _curve(system.run) for system, _ in seeds if system.run},
     )
 

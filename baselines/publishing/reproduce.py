@@ -155,7 +155,10 @@ def _update(
     headline = metric.headline(first.scores)
     interval = resampling.intervals(metric, [saved.rows for saved in results.values()])[headline]
     record.data, record.signature, record.units = first.data, first.signature, len(first.rows)
-    record.seeds = {n: {k: round(v, 6) for k, v in saved.scores.items()} for n, saved in results.items()}
+    record.seeds = {
+        number: {name: round(saved.scores[name], 6) for name in resampling.overview(metric, saved.scores)}
+        for number, saved in results.items()
+    }
     record.intervals, record.cost = {headline: [round(end, 6) for end in interval]}, {}
     record.use = first.note
     if record.experiment:

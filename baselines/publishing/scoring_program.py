@@ -7,6 +7,7 @@ import importlib
 import json
 import logging
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from baselines.core.reading import file_to_read, read_text
 from baselines.core.writing import write_json
 
 MAX_PROBLEMS = 200
+ABOUT_GOLD = "about.json"  # what a named data set says of its gold, and a file of examples cannot hold
 
 
 def main(program: Path, inputs: Path, output: Path) -> None:
@@ -37,6 +39,8 @@ def _evaluate(settings: dict[str, Any], inputs: Path) -> Evaluation:
     if metric := settings["metric"]:
         task.metric = _build(**metric)
     examples = task.read_examples(inputs / "ref" / f"gold.{task.examples_suffix}")
+    if (about := inputs / "ref" / ABOUT_GOLD).exists():
+        examples = replace(examples, **json.loads(read_text(about)))
     return Evaluation(task, examples, task.read_predictions(_submission(inputs / "res"), examples.inputs))
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -11,11 +12,12 @@ from baselines.config.composition import SEARCH_PATH
 from baselines.config.nodes import stored_config
 from baselines.config.overrides import Override, from_keywords, named_values
 from baselines.core.errors import UserError
-from baselines.core.evaluation import SavedEvaluation
+from baselines.core.evaluation import Evaluation, SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.run import Run
 from baselines.core.writing import DRAFT_PREFIX
 from baselines.workflows.command import Command
+from baselines.workflows.data import read_training_data
 from baselines.workflows.scoring import score
 
 # Any other setting asks for new scores.
@@ -51,10 +53,36 @@ def read_systems(sources: Sequence[str], settings: Sequence[Override], scratch: 
         if system.run and (task := stored_config(system.run)["task"]["name"]) != named.get("task", task):
             raise UserError(f"{system.name} is a run of task={task}. Leave it out, or task={named['task']}.")
     anew = named.keys() - SHARED_KEYS or not all(system.run for system in systems)
-    return [
+    systems = [
         system if system.evaluations and not anew else score_anew(system, systems, settings, scratch)
         for system in systems
     ]
+    kept = [saved for system in systems for saved in system.evaluations]
+    return [
+        replace(s, evaluations=[_up_to_date(e, s.run, kept, scratch) for e in s.evaluations]) for s in systems
+    ]
+
+
+def _up_to_date(
+    saved: SavedEvaluation, run: Run | None, among: Sequence[SavedEvaluation], scratch: Path
+) -> SavedEvaluation:
+    """Score a run's kept dev predictions again, if a later release scored another run on that data.
+
+    No setting names a held-out part, so the user could not ask for this. The run folder stays as it is.
+    """
+    others = {e.signature for e in among if (e.task, e.data) == (saved.task, saved.data)} - {saved.signature}
+    if not (others and run and (run.record.get("dev") or {}).get("signature") == saved.signature):
+        return saved
+    with suppress(UserError):  # the data may be gone, and then the scores stay apart
+        command = Command("train", [], {"resume": run.folder})
+        # With a choice of metrics, signatures differ by the user's wish.
+        if not command.metric_node and (dev := read_training_data(command)[1]) and dev.name == saved.data:
+            task, file = command.task, saved.folder / f"predictions.{command.task.formats[0]}"
+            evaluation = Evaluation(task, dev.examples, task.read_predictions(file, dev.examples.inputs))
+            if evaluation.signature in others:
+                evaluation.save(folder := _new_folder(scratch), saved.data, saved.note, saved.changed)
+                return SavedEvaluation.open(folder)
+    return saved
 
 
 def score_anew(
@@ -64,8 +92,12 @@ def score_anew(
     first = next((other.run for other in among if other.run), None)
     shared = _data_of(first, settings) if first and not system.run else []
     scored = score(Command("evaluate", [*shared, *settings], system.setting))
-    saved = scored.keep_with_run() or scored.save(scratch / str(len(os.listdir(scratch))))
+    saved = scored.keep_with_run() or scored.save(_new_folder(scratch))
     return replace(system, evaluations=[saved], scored_by=scored.command.task.metric)
+
+
+def _new_folder(scratch: Path) -> Path:
+    return scratch / str(len(os.listdir(scratch)))
 
 
 def _find(source: str, trusted: bool) -> Iterator[System]:

@@ -5,6 +5,7 @@ import io
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from baselines.core.review import Breakdown
 from baselines.publishing.leaderboard import Board, Entry
 
 COSTS = {
@@ -27,6 +28,13 @@ def table(board: Board) -> Table:
     rows = [_cells(board, entry) for entry in board.entries]
     columns = [name for name in rows[0] if any(row[name] for row in rows)]
     return Table(columns, [[row[name] for name in columns] for row in rows])
+
+
+def breakdown_table(breakdown: Breakdown) -> Table:
+    rows = [
+        [f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row] for row in breakdown.rows
+    ]
+    return Table(list(breakdown.columns), rows)
 
 
 def to_csv(boards: Sequence[Board]) -> str:
@@ -72,7 +80,7 @@ def _record(board: Board, entry: Entry) -> dict[str, object]:
         "high": high,
         "seeds": len(entry.seeds),
         "seed_sd": _spread(board, entry),
-        **entry.scores,
+        **{name: score for name, score in entry.scores.items() if name in board.names},
         **entry.cost,
         "notes": "; ".join(entry.notes),
         "signature": board.signature,

@@ -10,6 +10,8 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
+from baselines.config.records import read_records
+from baselines.core.evaluation import Evaluation
 from baselines.ner import datasets
 from baselines.ner.task import NerTask
 from tests.runs import present
@@ -86,8 +88,12 @@ def test_collection5_splits_are_apart():
 def test_slovnet_gets_its_published_counts_and_scores(name):
     task, examples = NerTask("ner"), read(name)
     predictions = task.read_predictions(present(SLOVNET / f"{name}.slovnet.jsonl"), examples.inputs)
-    rows = task.metric.statistics(examples, predictions).values()
-    totals, scores = sum(map(Counter, rows), Counter()), task.metric.summarize(rows)
+    evaluation = Evaluation(task, examples, predictions)
+    totals, scores = sum(map(Counter, evaluation.rows.values()), Counter()), evaluation.scores
+    for record in read_records(None)["ner"]:
+        if (record.system, record.data) == ("ner-slovnet", f"{name}-all"):
+            assert evaluation.signature == record.signature
+            assert {key: round(scores[key], 6) for key in record.seeds[0]} == record.seeds[0]
     keys = [f"{side}_{unit}" for unit in ("tokens", "spans") for side in ("gold", "predicted", "correct")]
     for type, figures in SLOVNET_FIGURES[name].items():
         assert (*(totals[f"{type}/{key}"] for key in keys), round(scores[f"f1_{type}"], 6)) == figures

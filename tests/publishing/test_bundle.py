@@ -65,6 +65,7 @@ class Site:
         ]
         environment = os.environ if libraries else {}
         done = subprocess.run(line, cwd=app / "program", env=environment, capture_output=True, text=True)
+        self.printed = done.stdout
         assert python == "python3"
         assert "Traceback" not in done.stderr, done.stderr
         assert (app / "output/scores.json").exists() == (done.returncode == 0)
@@ -119,6 +120,22 @@ def test_participants_get_no_gold(task):
         assert {row.split("\t")[2] for row in text.splitlines()} == {"gold_sense_id", ""}
     program = members(site.files["scoring_program.zip"])
     assert not [name for name in program if "sample" in name]
+
+
+def test_each_phase_keeps_the_rules_of_its_gold(names_file, tmp_path):
+    """Naeval's rules, for its named sets, do not count a type that the gold lacks."""
+    (tmp_path / "a.iob").write_text("Чехов\tB-PER\nспал\tO\n", encoding="utf-8")
+    data = {"task": "ner", "dataset": "gareev", "dataset.path": tmp_path / "a.iob"}
+    site = Site(**data, private_gold=names_file)
+    line = json.dumps({"id": "a", "spans": [[0, 5, "PER"], [6, 10, "LOC"]]})
+    Path("mine.jsonl").write_text(line)
+    wanted = workflows.evaluate(**data, predictions="mine.jsonl")
+    assert site.submit(zipped({"mine.jsonl": line})) == wanted["scores"]
+    assert wanted["scores"]["span_f1"] == 1
+    assert json.loads(site.printed)["signature"] == wanted["signature"]
+    assert all(sign in site.files["overview.md"] for sign in (b"naeval-token-f1", b"spans:all"))
+    columns = [column["key"] for column in site.competition["leaderboards"][0]["columns"]]
+    assert columns == ["f1", "f1_per", "span_f1", "precision", "recall", "span_precision", "span_recall"]
 
 
 def test_a_table_that_is_sorted_by_sense_is_shuffled_and_renumbered(tmp_path):

@@ -96,6 +96,20 @@ def test_a_file_stands_beside_a_run_which_has_its_cost(ner_run, weaker):
     assert Path("report.html").read_text().count('src="data:image/svg') == 2
 
 
+def test_each_type_has_its_scores_under_the_leaderboard_and_not_in_it(names_file, weaker):
+    workflows.report(weaker, "task=ner", f"gold={names_file}", "score=span_recall_loc")
+    [row] = table()
+    assert [name for name in row if "recall" in name or "support" in name] == [
+        *("recall", "span_recall", "span_recall_loc")
+    ]
+    assert (row["ranked_by"], row["low"]) == ("span_recall_loc", "1.0")
+    text = Path("report.md").read_text()
+    assert "| ORG | 0.5000 | 1.0000 | 0.6667 | 18 |" in text
+    assert "| Gold | LOC | ORG | PER | missed |" in text
+    assert "| PER | 0 | 1 | 0 | 17 |" in text  # one document opens with Чехов
+    assert "<caption>Confusion of spans" in Path("report.html").read_text()
+
+
 def test_memory_is_the_fresh_processs_own(detox_settings, pairs_file):
     run = workflows.train(*detox_settings["copy"], dev_file=pairs_file)
     ballast = b"x" * 400_000_000
@@ -169,6 +183,13 @@ def test_compare_two_files_or_a_run_and_a_file(command, names_file, ner_run, wea
     assert f1["first"] == workflows.evaluate(task="ner", gold=names_file, predictions=weaker)["scores"]["f1"]
     assert 0 < f1["interval"][0] <= f1["difference"] <= f1["interval"][1]
     assert f1["p"] < 0.001
+    assert list(comparison["scores"])[4:] == [
+        "span_f1",
+        "precision",
+        "recall",
+        "span_precision",
+        "span_recall",
+    ]
     assert f"{f1['difference']:+.4f}" in printed
     assert workflows.compare(ner_run, weaker)[0]["scores"]["f1"]["difference"] < 0
 

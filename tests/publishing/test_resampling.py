@@ -44,6 +44,7 @@ def test_seeds_share_their_resamples():
 def test_a_metric_that_is_no_sum_gets_the_same_intervals():
     class Slow(Metric):
         statistics, summarize = None, staticmethod(TokenF1().summarize)
+        overview = staticmethod(TokenF1().overview)
 
     random = np.random.default_rng(0)
     rows = {str(n): document(random, 9, 0.8) for n in range(20)}

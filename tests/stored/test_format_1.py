@@ -1,6 +1,7 @@
 """What users stored in format 1 must open in every later release."""
 
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -54,3 +55,28 @@ def test_stored_runs_are_fine_tuned_and_reported(stored):
     names = ["bert_tagger", "adagram", "candidate_ranker", "t5"]
     page = workflows.report(*(stored / name for name in names), cost=False, output="report.md").read_text()
     assert [name for name in names if name in page] == names
+
+
+def test_stored_rows_keep_their_rules_and_have_no_confusion_table(stored):
+    page = workflows.report(stored / "bert_tagger", cost=False, output="report.md").read_text()
+    assert "ner|naeval-token-f1|razdel:0.5.0|gold:66c8e3d7" in page
+    assert "| PER | 1.0000 | 1.0000 | 1.0000 | 18 |" in page
+    assert "Confusion" not in page
+
+
+def test_a_stored_run_is_compared_with_a_new_one_under_the_new_signature(stored, ner_run, names_file):
+    old = shutil.copytree(stored / "bert_tagger", Path("old"))
+    config = old / "config.yaml"
+    config.write_text(config.read_text().replace("/data/names.jsonl", str(names_file)))
+    [comparison] = workflows.compare(old, ner_run)
+    assert comparison["signature"] == runs.record(ner_run)["dev"]["signature"]
+    assert comparison["scores"]["span_recall"]["first"] == 1
+    page = workflows.report(old, ner_run, cost=False, output="report.md").read_text()
+    assert page.count("| Rank |") == 1
+    assert "naeval" in next(old.glob("eval/*/scores.json")).read_text()
+
+
+def test_a_stored_tagger_keeps_razdels_tokens_whole(stored):
+    Path("text.txt").write_text("Чехов живёт в Туле北京 и любит Газпром.", encoding="utf-8")
+    spans = workflows.predict(run=stored / "bert_tagger", input="text.txt")["text"]
+    assert (14, 20, "LOC") in spans
