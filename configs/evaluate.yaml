@@ -7,8 +7,8 @@ defaults:
   - experiment: null  # all the settings of a recorded result
 
 run: null          # the run folder to score
-predictions: null  # a file of predictions to score, instead of a run
+predictions: null  # a file of predictions to score, instead of a run; - is standard input
 gold: null         # your own labelled data, instead of a named data set
 split: null        # null takes the data set's default
-output: null       # where to write the scores as JSON
+output: null       # where to write the scores as JSON, or - for standard output
 finished: null  # baseline.model is trained already, and needs no run; null is true if you name that model

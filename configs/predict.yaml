@@ -7,9 +7,10 @@ defaults:
   - experiment: null  # all the settings of a recorded result
 
 run: null     # the run folder to predict with
-input: null   # your own inputs, instead of a named data set
+input: null   # your own inputs, instead of a named data set; - is standard input
+text_column: null  # the column of the texts, if the input is a table of your own
 split: null   # null takes the data set's default
-output: null  # where to write; null prints the predictions for a person to read
-format: null  # null takes the task's own; its page lists any others
+output: null  # where to write, or - for standard output; null prints the predictions for a person to read
+format: null  # null goes by the output's name; table, or one that the task's page lists
 piece_size: 1000  # inputs of a file to hold and answer at a time; null takes all at once
 finished: null  # baseline.model is trained already, and needs no run; null is true if you name that model

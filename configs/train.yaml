@@ -7,7 +7,8 @@ defaults:
   - experiment: null  # all the settings of a recorded result
 
 run_dir: null     # where the run is written; null makes a new folder under runs/
-train_file: null  # your own labelled data, instead of a named data set
+train_file: null  # your own labelled data, instead of a named data set; several go in brackets
+more_datasets: []  # named data sets to train on as well; dataset=[a,b] puts b here
 dev_file: null    # labelled data that chooses the best model, instead of the dev split
 init_from: null   # a finished run to fine-tune
 resume: null      # a stopped run to continue

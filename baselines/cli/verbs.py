@@ -10,12 +10,13 @@ from tabulate import tabulate
 
 from baselines import workflows
 from baselines.config import catalog
-from baselines.config.overrides import Argument
+from baselines.config.overrides import Argument, named_values, parse
 from baselines.core.errors import UserError
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
 from baselines.core.sources import cache_folder, data_folder
 from baselines.publishing.resampling import FEW_UNITS
+from baselines.workflows.pipes import STANDARD_OUTPUT
 
 INTERVAL = "{:+.4f} to {:+.4f}"
 
@@ -23,6 +24,8 @@ INTERVAL = "{:+.4f} to {:+.4f}"
 def run(verb: str, arguments: Sequence[Argument]) -> None:
     """Call the verb's function of the Python API, and print what it gives. Some only write files."""
     result = getattr(workflows, verb)(*arguments, **({"show": print} if verb == "predict" else {}))
+    if verb == "evaluate" and str(named_values(parse(arguments)).get("output")) in STANDARD_OUTPUT:
+        return  # the scores have gone there as JSON
     if verb in PRINTERS:
         PRINTERS[verb](result)
     elif owner := catalog.verb_owners(catalog.specs()).get(verb):
@@ -98,7 +101,7 @@ def _print_scores(report: Mapping[str, Any], prefix: str = "") -> None:
     if is_main_process():
         width = max(map(len, report["scores"]))
         for name, score in report["scores"].items():
-            print(f"{prefix}{name:<{width}}  {score:.4f}")
+            print(f"{prefix}{name:<{width}}  {score if isinstance(score, int) else f'{score:.4f}'}")
         print(f"signature: {report['signature']}")
 
 

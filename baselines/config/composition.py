@@ -39,6 +39,7 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
     Its module may load torch, which a command that only scores a file should not wait for.
     """
     overrides = list(_by_full_keys(parse(arguments, keywords)))
+    overrides = list(_one_dataset(overrides)) if verb == "train" else overrides
     named = named_values(o.as_text() if o.key in RUN_KEYS else o for o in overrides)
     conflicts.check_sources(named)
     paths = {key: absolute(named[key]) if key == "resume" else named[key] for key in RUN_KEYS if key in named}
@@ -51,6 +52,8 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
         defaults["trainer"]["max_steps"] = None  # a recipe's steps must not undo the user's epochs
     if "baseline" in named and (stored or "experiment" in named):
         _check_fixed_baseline(verb, spec, defaults["baseline"], named)
+    if verb in ("train", "evaluate", "bundle") and (keys := named.keys() & spec.text_keys):
+        raise UserError(f"{min(keys)}= is for predicting on plain texts, and not for {verb}. Leave it out.")
     if "baseline._target_" in named and not stored:
         defaults["baseline"] = _own_baseline(defaults["baseline"], named)
     defaults |= released.missing_keys(defaults, {o.key: o.value for o in overrides})
@@ -102,7 +105,9 @@ def _apply(
             isinstance(override.value, bool) or override.prefix == "~"
         ):
             raise UserError(f"{key} is {override.value!r}. It must be true or false.")
-        values.append(override.as_text() if settings.get(key, Setting()).is_text else override)
+        if (setting := settings.get(key, Setting())).is_text:
+            override = override.as_texts() if setting.takes_list else override.as_text()
+        values.append(override)
 
     given = [override for override in overrides if override.key != JOB_NUMBER]
     job = named.get(JOB_NUMBER)
@@ -121,6 +126,23 @@ def _by_full_keys(overrides: Iterable[Override]) -> Iterator[Override]:
             yield from from_keywords({override.key: override.value})
         else:
             yield replace(override, key=released.SHORT_KEYS.get(override.key, override.key))
+
+
+def _one_dataset(overrides: Iterable[Override]) -> Iterator[Override]:
+    """Spell dataset=[a,b,c] as dataset=a more_datasets=[b,c], since a config group has one choice."""
+    for override in overrides:
+        if override.key == "dataset" and isinstance(names := override.value, list | tuple) and names:
+            yield from from_keywords({"dataset": names[0], "more_datasets": list(names[1:])})
+        else:
+            yield override
+
+
+def dataset_node(config: Config, name: str) -> Node:
+    """Give the settings of another data set of the command's task."""
+    choices = {"task": config.spec.name, "dataset": name}
+    choices |= {key: value for key, value in config.named.items() if key == SEARCH_PATH}
+    node: Node = apply(compose_files(config.verb, choices, config.spec), [])["dataset"]
+    return node
 
 
 def _groups(spec: TaskSpec) -> tuple[str, ...]:

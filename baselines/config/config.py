@@ -54,9 +54,11 @@ class Config(dict[str, Any]):
         self.declared |= new
         for key, setting in ((key, setting) for key, setting in new.items() if key in values):
             setting.check(key, value := values[key])
-            if setting.is_path and not str(value).startswith(DATASETS_PREFIX):
+            if setting.is_path and isinstance(value, list):
+                set_leaf(self, key, list(map(_source, value)))
+            elif setting.is_path:
                 path = self.own_path(key, value) if key in self.named or key == "output" else value
-                set_leaf(self, key, absolute(path) if value else None)
+                set_leaf(self, key, _source(path) if value else None)
             if model := setting.mark(Pretrained):
                 set_leaf(self, key, absolute(value) if str(value).startswith("~") else value)
                 pin = beside(key, model.revision)
@@ -74,6 +76,10 @@ class Config(dict[str, Any]):
         stem = plain_name(path).stem  # the number goes before all of .txt.zip, since those choose the format
         numbered = path.with_name(f"{stem}-{self.job}{path.name.removeprefix(stem)}")
         return str(path / str(self.job) if key == "run_dir" else numbered)
+
+
+def _source(path: object) -> str:
+    return str(path) if str(path).startswith(DATASETS_PREFIX) else absolute(path)
 
 
 def absolute(path: object) -> str:

@@ -16,7 +16,8 @@ def check_sources(named: Collection[str]) -> None:
     for own in (key for key in OWN_DATA if key in named):
         for key in named:
             if key.partition(".")[0] in ("dataset", "split"):
-                raise UserError(f"{own}= and {key}= both name the data. Give one of them.")
+                both = " To train on both, name the data set with more_datasets=." * (own == "train_file")
+                raise UserError(f"{own}= and {key}= both name the data. Give one of them.{both}")
 
 
 def check_roles(

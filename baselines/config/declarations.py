@@ -10,6 +10,7 @@ from baselines.core.settings import (
     Count,
     CountOrZero,
     File,
+    Files,
     Model,
     Role,
     Setting,
@@ -32,7 +33,7 @@ class CommandSettings(TypedDict):
     resume: Movable
     run_dir: Annotated[str | None, Role.WRITTEN, Role.FREE]
     output: Annotated[str | None, Role.WRITTEN]
-    train_file: Movable
+    train_file: Annotated[Files, Role.FREE]
     dev_file: Movable
     input: File
     gold: File
@@ -52,6 +53,7 @@ class CommandSettings(TypedDict):
     errors: CountOrZero
     submissions_per_day: Count
     private_fraction: Share | None
+    text_column: str
     title: str
     docker_image: str
     upload: str
@@ -61,6 +63,7 @@ def of_command(spec: TaskSpec | None, verb: str = "") -> dict[str, Setting]:
     """Give the settings at the top of a config, with the trainer's, and those that the task adds there."""
     found = {**declared(CommandSettings), **_under("trainer", declared(TrainerSettings))}
     found |= dict.fromkeys({**released.KNOWLEDGE_BASE, **(spec.resources if spec else {})}, setting_of(File))
+    found |= dict.fromkeys(spec.text_keys if spec else (), setting_of(str))
     return found | dict(declared(resolve(spec.verbs[verb].function)) if spec and verb in spec.verbs else {})
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from baselines.config.nodes import Node, leaves
 from baselines.core import reading
 from baselines.core.errors import UserError, unknown
+from baselines.core.settings import paths_in
 
 OUR_FILES = ("run", "init_from", "resume", "results")  # we wrote these, in UTF-8
 
@@ -36,12 +37,13 @@ def settle_encodings(
         return
     earlier = dict(leaves(stored or {}))
     inherited = {
-        earlier.get(k.removeprefix("encoding.")): name for k, name in earlier.items() if is_encoding(k)
+        str(earlier.get(k.removeprefix("encoding."))): name for k, name in earlier.items() if is_encoding(k)
     }
     chosen, paths = {}, {key: path for key, path in files.items() if path and key not in OUR_FILES}
     for key, path in paths.items():
-        usual = None if key in named else inherited.get(path)
+        usual = None if key in named else inherited.get(str(path))
         if name := named.get(f"encoding.{key}") or named.get("encoding") or usual:
             chosen[key] = str(name)
     config["encoding"] = chosen or None
-    reading.encodings.set({Path(path): chosen.get(key, "utf-8") for key, path in paths.items()})
+    by_path = {Path(path): chosen.get(key, "utf-8") for key in paths for path in paths_in(paths[key])}
+    reading.encodings.set(by_path)

@@ -12,8 +12,10 @@ from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.errors import HydraException
 
 from baselines.core.errors import UserError
+from baselines.core.settings import as_list
 
 SETTING = re.compile(r"(\+{0,2}|~)([A-Za-z_][\w./@-]*)(?:=(.*))?", re.ASCII | re.DOTALL)
+LIST = re.compile(r"\[(?!.*\],\[).*\]", re.DOTALL)  # one list, and not a sweep of several
 
 
 @dataclass(frozen=True)
@@ -32,13 +34,27 @@ class Override:
         is_quoted = isinstance(self.value, str) and self.typed.startswith(("'", '"'))
         return self if is_quoted or isinstance(self.value, Path | None) else replace(self, value=self.typed)
 
+    def as_texts(self) -> Self:
+        """Do so with each item of a list. Hydra rejects [данные.csv], and takes [007] for a number."""
+        if not LIST.fullmatch(self.typed) or os.path.exists(self.typed):
+            return self.as_text()
+        if isinstance(self.value, list | tuple) and set(self.typed) & set("'\""):
+            return replace(self, value=list(map(str, self.value)))
+        return replace(self, value=[item.strip("'\"") for item in as_list(self.typed[1:-1])])
+
     def for_hydra(self) -> str:
         """Hydra takes ${…} for a reference to a key, which it is not in the name of a file that exists."""
         if self.prefix == "~":
             return f"~{self.key}"
-        is_file = isinstance(self.value, str) and os.path.exists(self.value)
-        value = escaped(self.value) if is_file or isinstance(self.value, Path) else self.value
+        value = (
+            list(map(_unless_file, self.value)) if isinstance(self.value, list) else _unless_file(self.value)
+        )
         return f"{'++' if self.prefix else ''}{self.key}={written(value)}"
+
+
+def _unless_file(value: object) -> object:
+    is_file = isinstance(value, Path) or (isinstance(value, str) and os.path.exists(value))
+    return escaped(value) if is_file else value
 
 
 Argument = str | Path | Override
@@ -102,7 +118,7 @@ def _parse(argument: str) -> Override:
             "predictions=mine.txt, and put one that has spaces in quotes."
         )
     prefix, key, typed = match[1], match[2], match[3] or ""
-    quoted = ",".join(map(written, typed.split(","))) if "," in typed else ""
+    quoted = ",".join(map(written, typed.split(","))) if "," in typed and not LIST.fullmatch(typed) else ""
     try:
         found = OverridesParser.create().parse_override(f"key={typed}")
     except HydraException:

@@ -13,7 +13,7 @@ from functools import cache
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-from baselines.core.errors import UserError, require_number
+from baselines.core.errors import require_number
 
 
 class Role(Enum):
@@ -43,6 +43,7 @@ class Tuned(NamedTuple):
 
 
 File = Annotated[str | None, Role.READ]
+Files = Annotated[str | list[str] | None, Role.READ]
 Model = Annotated[str, Pretrained()]
 Count = Annotated[int, Range(1)]
 CountOrZero = Annotated[int, Range(0)]
@@ -71,9 +72,11 @@ class Setting(NamedTuple):
         """Then 007, true and a,b are taken as they were typed."""
         return self.is_path or [kind for kind in self.types if kind is not NoneType] == [str]
 
+    @property
+    def takes_list(self) -> bool:
+        return list in (*self.types, *map(get_origin, self.types))
+
     def check(self, key: str, value: object) -> None:
-        if self.is_path and list in (*self.types, *map(get_origin, self.types)):
-            raise UserError(f"{key} is declared as a list of paths. Only a single path can have that role.")
         if (bounds := self.mark(Range)) and not (value is None and NoneType in self.types):
             require_number(key, value, *bounds, whole=float not in self.types)
 
@@ -135,3 +138,8 @@ def as_list(value: object) -> list[str]:
     """Read a setting that is a list, or one value, or several with commas and no brackets."""
     items = value if isinstance(value, list | tuple) else str(value or "").split(",")
     return [text for item in items if (text := str(item).strip())]
+
+
+def paths_in(value: object) -> list[str]:
+    """Read a setting that names no file, one, or a list of them. A path may have commas."""
+    return [str(path) for path in (value if isinstance(value, list) else [value]) if path]

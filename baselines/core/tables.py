@@ -17,6 +17,7 @@ from baselines.core.writing import write_text
 SEPARATORS = "\t,;"
 MAX_TITLE_LINES = 20
 QUOTING = 'Put a cell that has quotes in quotes, and double its own: """Замок"" Кафки".'
+FORMULA_STARTS = ("=", "+", "-", "@")
 PREDICTED = "predicted_"  # goes before the name of an answer's column, if the user's table has that name
 
 Rows = Iterator[tuple[str, list[Any]]]  # the place and the cells of each
@@ -49,7 +50,8 @@ def read_table(
 
 
 def with_answers(row: dict[str, str]) -> dict[str, str]:
-    """Give a row of predictions with its answers in the place of the columns that had their names."""
+    """Read back a row that `predict` wrote. Its answers replace the columns that had their names."""
+    row = {name: cell[1:] if cell and no_formula(cell[1:]) == cell else cell for name, cell in row.items()}
     for name in sorted((name for name in row if name.startswith(PREDICTED)), key=len, reverse=True):
         if (own := name.removeprefix(PREDICTED)) in row:
             row = row | {own: row[name]}
@@ -86,6 +88,11 @@ def as_text(value: object) -> str:
     if isinstance(value, bytes):
         return value.decode(errors="backslashreplace")
     return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
+def no_formula(cell: object) -> object:
+    """A spreadsheet would run such a cell of a CSV file. After an apostrophe it is text."""
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS) else cell
 
 
 def write_table(path: Path, rows: Iterable[Sequence[object]], kind: str, separator: str = "\t") -> None:

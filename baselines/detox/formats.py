@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from baselines.core.errors import OnError, UserError, fail, place
 from baselines.core.ids import StreamedIds, json_id
 from baselines.core.interfaces import Examples
-from baselines.core.reading import plain_name, stream_lines, unpacked_name
+from baselines.core.reading import stream_lines, unpacked_name
 from baselines.core.records import is_jsonl, read_json_records
-from baselines.core.tables import find_column, read_table
+from baselines.core.tables import find_column, is_binary_table, names_table, read_table
 from baselines.core.writing import write_jsonl
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, texts_of
 
@@ -33,19 +33,27 @@ class Row(NamedTuple):
 
 
 def read_comments(path: Path) -> Comments:
-    comments, first_ids = [], dict[str, str]()
-    gold: dict[str, Rewrite] = {}
-    for comment, references in stream(path):
-        comments.append(replace(comment, repeats=first_ids.get(comment.text, "")))
+    rows = list(stream(path))
+    gold: dict[str, Rewrite] = {comment.id: references for comment, references in rows if references}
+    return Examples(with_repeats(comment for comment, _ in rows), gold)
+
+
+def with_repeats(comments: Iterable[Comment]) -> list[Comment]:
+    """Point each comment to the first one that has its text."""
+    marked, first_ids = [], dict[str, str]()
+    for comment in comments:
+        marked.append(replace(comment, repeats=first_ids.get(comment.text, "")))
         first_ids.setdefault(comment.text, comment.id)
-        if references:
-            gold[comment.id] = references
-    return Examples(comments, gold)
+    return marked
+
+
+def is_json(path: Path, member: str | None = None) -> bool:
+    return not is_binary_table(path) and is_jsonl(path, member)
 
 
 def stream(path: Path) -> Iterator[tuple[Comment, tuple[str, ...]]]:
     """Yield each comment with its references. Rows with no ids are numbered from 0, as MERA numbers them."""
-    if is_jsonl(path):
+    if is_json(path):
         rows: Iterable[Row] = (_row(where, record) for where, record in mera_records(path))
     elif column := source_column(path):
         rows = (_row(where, cells) for where, cells in read_table(path, [column]))
@@ -78,12 +86,9 @@ def source_column(path: Path) -> str | None:
         return column
     raise UserError(
         f"{path} has no header with the column toxic_comment. Add one, with neutral_comment1 for a "
-        "rewrite. If it is one text a line, with no quotes added by a spreadsheet, name it .txt."
+        "rewrite. To predict, text_column= may name another column.\n"
+        "If it is one text a line, with no quotes added by a spreadsheet, name it .txt."
     )
-
-
-def names_table(path: Path) -> bool:
-    return plain_name(path).suffix.lower() in (".tsv", ".csv")
 
 
 def reference_columns(names: Iterable[str]) -> list[str]:
@@ -125,4 +130,8 @@ def text_of(record: dict[str, Any], key: str, where: str) -> str:
     value = record.get(key)
     if not isinstance(value, str | None):
         raise UserError(f'{where}: "{key}" is not text. Write it as one string, in quotes.')
-    return (value or "").replace("\r\n", "\n").strip()
+    return tidy(value or "")
+
+
+def tidy(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()

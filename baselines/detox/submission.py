@@ -3,7 +3,7 @@
 import json
 import logging
 import re
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -11,8 +11,8 @@ from pathlib import Path
 from baselines.core.errors import UserError, some
 from baselines.core.ids import Checklist
 from baselines.core.reading import plain_name, read_text
-from baselines.core.records import is_jsonl, names_jsonl
-from baselines.core.tables import read_table
+from baselines.core.records import names_jsonl
+from baselines.core.tables import PREDICTED, find_column, read_table, with_answers
 from baselines.core.writing import write_jsonl, write_text
 from baselines.detox import formats
 from baselines.detox.comments import Comment, Rewrite, one_line, texts_of
@@ -47,11 +47,25 @@ def _number(id: str) -> int | str:
 
 
 def read_predictions(path: Path, inputs: Sequence[Comment]) -> dict[str, Rewrite]:
-    if is_jsonl(path, MERA_FILE):
+    if formats.is_json(path, MERA_FILE):
         return _read_mera(path, inputs)
-    if column := formats.source_column(path):
+    if column := _column_of_comments(path, inputs) or formats.source_column(path):
         return _read_table(path, column, inputs)
     return _read_lines(path, inputs)
+
+
+def _column_of_comments(path: Path, inputs: Sequence[Comment]) -> str | None:
+    """A table that was predicted with `text_column=` has the comments under a name of the user's."""
+    if find_column(path, formats.OWN_COLUMNS) or not (output := find_column(path, OUTPUT_COLUMNS)):
+        return None
+    texts = {comment.text for comment in inputs}
+    found = Counter(
+        name
+        for _, cells in read_table(path, [output], on_error=lambda _: None)
+        for name, cell in with_answers(cells).items()
+        if name.removeprefix(PREDICTED) != output and formats.tidy(cell) in texts
+    )
+    return next((name for name, _ in found.most_common(1)), None)
 
 
 def _read_lines(path: Path, inputs: Sequence[Comment]) -> dict[str, Rewrite]:
@@ -99,13 +113,16 @@ def _read_table(path: Path, column: str, inputs: Sequence[Comment]) -> dict[str,
         scored = _output_column(path, rows[0][1] if rows else {})
         for where, cells in rows:
             with ids.row():
-                if not (same := waiting[formats.text_of(cells, column, where)]):
+                answered = with_answers(cells)
+                if not (
+                    same := waiting[formats.tidy(cells[column])] or waiting[formats.tidy(answered[column])]
+                ):
                     raise UserError(
                         f"{where}: this comment is repeated, or is not among the inputs. "
                         "Check that the table was made for this data set and split."
                     )
                 ids.add(id := same.popleft(), where)
-                predictions[id] = formats.text_of(cells, scored, where)
+                predictions[id] = formats.tidy(answered[scored])
     return predictions
 
 

@@ -1,13 +1,15 @@
 """The detoxification task: a toxic comment in, a polite one out."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from baselines.core.errors import UserError
-from baselines.core.interfaces import Metric, Rows, StreamedTask
+from baselines.core.interfaces import TABLE, Metric, Rows, StreamedTask
 from baselines.core.review import Mistake
+from baselines.core.tables import names_table
 from baselines.detox import formats, submission
-from baselines.detox.comments import Comment, Comments, Rewrite, one_line, texts_of
+from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, one_line, texts_of
 from baselines.detox.metric import Chrf
 from baselines.detox.review import review
 
@@ -34,9 +36,31 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
         return f"{len(examples.inputs):,} comments, with {references:,} reference rewrites"
 
     def format_for(self, output: Path) -> str:
-        if formats.names_table(output):
-            raise UserError(f"output={output} names a table, but rewrites are lines. End the name in .txt.")
+        if names_table(output):
+            return TABLE
         return "mera" if submission.names_mera(output) else "txt"
+
+    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Comment:
+        instruction = str(fields.get("instruction", ""))
+        return Comment(
+            id, formats.tidy(text), formats.tidy(instruction) if PLACEHOLDER in instruction else ""
+        )
+
+    def text_column(self, path: Path) -> str | None:
+        return None if formats.is_json(path) else formats.source_column(path)
+
+    def answer(self, record: Comment, prediction: Rewrite) -> str:
+        return texts_of(prediction)[0]
+
+    def input_cells(self, record: Comment) -> dict[str, Any]:
+        return {"id": record.id, "toxic_comment": record.text}
+
+    def answer_cells(self, record: Comment, prediction: Rewrite) -> dict[str, Any]:
+        return {"prediction": self.answer(record, prediction)}
+
+    def joined(self, parts: Sequence[Comments]) -> Comments:
+        whole = super().joined(parts)
+        return replace(whole, inputs=formats.with_repeats(whole.inputs))
 
     def read_predictions(self, path: Path, inputs: Sequence[Comment]) -> dict[str, Rewrite]:
         return submission.read_predictions(path, inputs)

@@ -3,13 +3,13 @@
 import logging
 import math
 import shutil
+import time
 from collections.abc import Mapping
 from contextlib import closing, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, SupportsFloat
 
 import torch
-from tqdm.auto import tqdm
 
 from baselines.core.errors import Interrupted, UserError
 from baselines.core.evaluation import CHOSE_THE_MODEL, CROSS_VALIDATED, TRAINED_ON, Evaluation
@@ -17,7 +17,7 @@ from baselines.core.interfaces import Baseline, Examples, Learner, Task
 from baselines.core.run import Run
 from baselines.engine.batching import batches_after
 from baselines.engine.checkpoints import Progress, restore_checkpoint, save_checkpoint
-from baselines.engine.runtime import Runtime
+from baselines.engine.runtime import SECONDS_BETWEEN_LINES, Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.engine.signals import StopRequest
 from baselines.engine.tracking import Tracker
@@ -43,6 +43,7 @@ class Loop:
     settings: TrainerSettings
     seed: int
     wandb_config: dict[str, Any] | None
+    _last_logged: float = field(default_factory=time.monotonic, init=False)
 
     def fit(self, stop: StopRequest) -> None:
         learner = self.baseline.learner(self.train, self.runtime, self.settings)
@@ -72,8 +73,7 @@ class Loop:
         if progress.step == 0:  # the first evaluation overwrites the weights that a resumed run starts from
             self._save(learner, progress)
         unread: dict[int, Mapping[str, SupportsFloat]] = {}
-        hidden = not self.runtime.is_main
-        with tqdm(desc="train", total=total_steps, initial=progress.step, unit="step", disable=hidden) as bar:
+        with self.runtime.steps_bar(progress.step, total_steps) as bar:
             for step in range(progress.step + 1, total_steps + 1):
                 self.runtime.reseed(self.seed, step)
                 learning_rate = settings.rate_at(step, total_steps)
@@ -91,6 +91,7 @@ class Loop:
                     if evaluates and number == step and self.dev is not None:
                         with learner.ready_to_score():
                             line |= self._evaluate(progress)
+                        bar.set_description(f"train, best dev {progress.best_score:.4f}", refresh=False)
                     tracker.log(number, line)
                     bar.set_postfix(loss=f"{line['loss']:.4f}", refresh=False)
                     bar.update()
@@ -141,7 +142,10 @@ class Loop:
         evaluation = Evaluation(self.task, self.dev, predictions)
         metric, best = self.task.metric, progress.best_score
         name = metric.main if metric.main in evaluation.scores else metric.headline(evaluation.scores)
-        log.info("Step %d: dev %s %.4f", progress.step, name, score := evaluation.scores[name])
+        score = evaluation.scores[name]
+        if time.monotonic() - self._last_logged >= SECONDS_BETWEEN_LINES:
+            log.info("Step %d: dev %s %.4f", progress.step, name, score)
+            self._last_logged = time.monotonic()
         # Any number beats NaN, and NaN beats none.
         improved = best is None or math.isnan(best) or metric.sign_of(name) * (score - best) > 0
         progress.evaluations_since_best = 0 if improved else progress.evaluations_since_best + 1

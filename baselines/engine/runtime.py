@@ -1,5 +1,6 @@
 """Where the work runs: the device, the precision and this process's place among others."""
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
@@ -23,13 +24,16 @@ T = TypeVar("T")
 STEPS_BETWEEN_READS = {"cpu": 1, "cuda": 10, "mps": 10}  # reading a loss empties a GPU's queue of work
 # The other processes wait while the first saves or uploads a model. NCCL would give up after ten minutes.
 PROCESS_TIMEOUT = timedelta(hours=6)
+SECONDS_BETWEEN_LINES = 60  # of progress in a log. metrics.jsonl has every step.
 
 
 class Runtime:
-    def __init__(self, device: str = "auto", precision: str = "auto") -> None:
+    def __init__(self, device: str = "auto", precision: str = "auto", *, alone: bool = False) -> None:
+        """`alone` is for work inside a user's program: it joins no other process, and shows no progress."""
         self.device = hardware.choose_device(device)
         self.rank, self.processes = 0, 1
-        if is_launched():
+        self._is_quiet = alone
+        if is_launched() and not alone:
             self._join_processes()
         self.is_main = self.rank == 0
         self.is_fast = precision in FAST_PRECISIONS
@@ -97,7 +101,16 @@ class Runtime:
 
     def progress(self, work: Iterable[T], name: str, total: int | None = None) -> Iterable[T]:
         """Show a bar in the main process, once the work has taken a while."""
-        return tqdm(work, name, total, leave=False, delay=5) if self.is_main else work
+        return tqdm(work, name, total, leave=False, delay=5) if self.is_main and not self._is_quiet else work
+
+    def steps_bar(self, done: int, total: int) -> Any:
+        """A file keeps every redrawing of a bar, so there it is redrawn seldom."""
+        pause = (
+            {}
+            if sys.stderr.isatty()
+            else dict.fromkeys(["mininterval", "maxinterval"], SECONDS_BETWEEN_LINES)
+        )
+        return tqdm(desc="train", total=total, initial=done, unit="step", disable=not self.is_main, **pause)
 
     def predict(
         self, task: Task[Input, Output], baseline: Baseline[Input, Output], inputs: Sequence[Input]

@@ -100,9 +100,9 @@ def _public_record(run: Run, declared: Mapping[str, Setting]) -> dict[str, Any]:
         setting = declared.get(key := released.SHORT_KEYS.get(override.key, override.key), Setting())
         is_path = setting.is_path or setting.mark(Pretrained) or _is_absolute(override.value)
         if not (setting.has(Role.WRITTEN) or key.startswith("hydra.")):
-            settings.append(
-                f"{key}={_short(override.as_text().value)}" if is_path and override.value else str(override)
-            )
+            paths = (override.as_texts() if setting.takes_list else override.as_text()).value
+            short = f"[{','.join(map(_short, paths))}]" if isinstance(paths, list) else _short(paths)
+            settings.append(f"{key}={short}" if is_path and override.value else str(override))
     record = {key: value for key, value in run.record.items() if key not in ("overrides", "wandb")}
     return record | {
         "exported": True,

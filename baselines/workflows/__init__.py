@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Any
 from baselines.config import catalog
 from baselines.core.errors import Interrupted, UserError
 from baselines.workflows.fetch import fetch
-from baselines.workflows.inference import ask_run
 from baselines.workflows.prediction import predict
 from baselines.workflows.scoring import evaluate
 from baselines.workflows.submissions import pack, validate
+from baselines.workflows.task_verbs import ask_run
 from baselines.workflows.training import train
 from baselines.workflows.trim import trim
 

@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from baselines.config.catalog import resolve
-from baselines.config.composition import configure
+from baselines.config.composition import configure, dataset_node
 from baselines.config.nodes import build
 from baselines.config.overrides import Argument
 from baselines.core import released
 from baselines.core.errors import NoModel, UserError
 from baselines.core.interfaces import Baseline, Dataset, Resource, Task
 from baselines.core.run import Run
+from baselines.core.settings import as_list
+from baselines.workflows.pipes import spool_inputs
 
 if TYPE_CHECKING:
     from baselines.engine.runtime import Runtime
@@ -24,6 +26,7 @@ class Command:
         self, verb: str, arguments: Iterable[Argument], keywords: Mapping[str, object] | None = None
     ):
         self.config = configure(verb, arguments, keywords)
+        self._spooled = spool_inputs(self.config)
 
     @cached_property
     def metric_node(self) -> dict[str, Any] | None:
@@ -43,6 +46,12 @@ class Command:
         return build(self.config["dataset"]) if self.config["dataset"] else None
 
     @cached_property
+    def datasets(self) -> list[Dataset[Any, Any]]:
+        """That data set, and any others to train on."""
+        more = [build(dataset_node(self.config, name)) for name in as_list(self.config.get("more_datasets"))]
+        return [*filter(None, [self.dataset]), *more]
+
+    @cached_property
     def baseline(self) -> Baseline[Any, Any]:
         self.config.settle_component("baseline")
         baseline: Baseline[Any, Any] = build(self.config["baseline"])
@@ -52,7 +61,7 @@ class Command:
     def runtime(self) -> "Runtime":
         from baselines.engine.runtime import Runtime  # only now, since it loads torch
 
-        return Runtime(self.config["device"], self.config["precision"])
+        return Runtime(self.config["device"], self.config["precision"], alone=self.config.verb == "load")
 
     @cached_property
     def run(self) -> Run | None:
@@ -73,10 +82,21 @@ class Command:
         for key, resource in self.resources.items():
             if self.config.get(key):
                 found.append((resource, resource.read(Path(self.config[key]))))
-            elif not named_only:
-                dataset = None if is_runs_own else self.dataset
-                found.append((resource, resource.of_dataset(dataset) if dataset else None))
+            elif named_only or (is_runs_own and len(self.datasets) < 2):
+                found.append((resource, None))
+            else:
+                first, *others = [resource.of_dataset(dataset) for dataset in self.datasets] or [None]
+                if any(other != first for other in others):
+                    raise UserError(
+                        f"Each data set has its own {resource.title}. Name one for all with {key}=."
+                    )
+                found.append((resource, first))
         return found
+
+    def give_resources(self, resources: Iterable[tuple[Resource, Any]] = ()) -> list[tuple[Resource, Any]]:
+        """Hand these to the baseline. Give all that it then has, which may have come with its run."""
+        values = dict(resources)
+        return [(own, own.give(self.baseline, values.get(own))) for own in self.resources.values()]
 
     @contextmanager
     def naming_model_keys(self) -> Iterator[None]:

@@ -1,28 +1,22 @@
 """Finding the examples that a command names."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from baselines.core.errors import UserError, unknown
-from baselines.core.interfaces import Examples, Resource, Task
+from baselines.core.interfaces import Dataset, Examples, Task
+from baselines.core.settings import paths_in
 from baselines.workflows.command import Command
+from baselines.workflows.parts import AnyExamples, Part
+from baselines.workflows.texts import PlainTexts
 
 AnyTask = Task[Any, Any]
-AnyExamples = Examples[Any, Any]
 
 
-class Part(NamedTuple):
-    name: str  # of its folder under a run's eval/
-    examples: AnyExamples
-    split: str | None = None  # of a named data set
-    file: str | None = None
-    whole: AnyExamples | None = None  # the examples with the part that was held out of them
-
-
-def read_split(command: Command, split: str | None) -> Part:
-    if not (dataset := command.dataset):
+def read_split(command: Command, split: str | None, dataset: Dataset[Any, Any] | None = None) -> Part:
+    if not (dataset := dataset or command.dataset):
         own = "input" if "input" in command.config else "gold"
         raise UserError(f"The run was trained on files, which have no splits. Name dataset= or {own}=.")
     split = split or dataset.default_split
@@ -30,7 +24,7 @@ def read_split(command: Command, split: str | None) -> Part:
         raise unknown(f"split of {dataset.name}", split, dataset.splits)
     examples = command.task.from_dataset(dataset.read(split))
     variant = f"-{examples.variant.replace(':', '-')}" if examples.variant else ""
-    return Part(f"{dataset.name}-{split}{variant}", examples, split)
+    return Part(f"{dataset.name}-{split}{variant}", examples, split, dataset=dataset)
 
 
 def read_labelled(task: AnyTask, path: str) -> Part:
@@ -46,9 +40,10 @@ def read_gold(command: Command) -> Part:
 
 
 def read_inputs(command: Command) -> AnyExamples:
+    texts = PlainTexts.of(command)
     if not (file := command.config["input"]):
         return read_split(command, command.config["split"]).examples
-    examples = command.task.read_inputs(Path(file))
+    examples = Examples(list(texts.inputs())) if texts else command.task.read_inputs(Path(file))
     require_records(examples.inputs, file)
     return examples
 
@@ -60,19 +55,34 @@ def require_records(records: Sequence[object], path: str) -> None:
 
 def read_training_data(command: Command) -> tuple[Part, Part | None]:
     """Give the examples to learn from, and those that choose the best model."""
-    config, task, dataset = command.config, command.task, command.dataset
-    if not (dataset or config["train_file"]):
+    config, task = command.config, command.task
+    parts = [read_labelled(task, path) for path in paths_in(config["train_file"])]
+    parts += [read_split(command, dataset.train_split, dataset) for dataset in command.datasets]
+    if not parts:
         raise UserError("There is no data to train on. Name train_file= or dataset=.")
-    train = read_split(command, dataset.train_split) if dataset else read_labelled(task, config["train_file"])
+    names = [part.file or part.name for part in parts]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise UserError(f"{repeated[0]} is named twice. Name each file or data set once.")
     if config["dev_file"]:
-        return train, read_labelled(task, config["dev_file"])
-    if dataset and dataset.dev_split:
-        return train, read_split(command, dataset.dev_split)
-    rest, dev = set_aside(task, train.examples, config["trainer"]["dev_fraction"])
-    if not any(gold or gold == 0 for gold in dev.gold.values()):  # too little data to spare a labelled part
-        return train, None
-    held_out = Part(f"{train.name}-heldout", dev, train.split)
-    return train._replace(examples=rest, whole=train.examples), held_out
+        return _joined(task, parts), read_labelled(task, config["dev_file"])
+    trains = [part for part in parts if part.dataset and part.dataset.dev_split]
+    devs = [read_split(command, part.dataset.dev_split, part.dataset) for part in trains]
+    if others := [part for part in parts if not (part.dataset and part.dataset.dev_split)]:
+        whole = _joined(task, others)
+        rest, dev = set_aside(task, whole.examples, config["trainer"]["dev_fraction"])
+        if any(gold or gold == 0 for gold in dev.gold.values()):  # or there is too little data to spare any
+            devs.append(Part(f"{whole.name}-heldout", dev, whole.split))
+            whole = whole._replace(examples=rest, sources=whole.wholes)
+        trains.append(whole)
+    return _joined(task, trains), _joined(task, devs) if devs else None
+
+
+def _joined(task: AnyTask, parts: Sequence[Part]) -> Part:
+    if len(parts) == 1:
+        return parts[0]
+    examples = task.joined([part.examples for part in parts])
+    sources = tuple(whole for part in parts for whole in part.wholes)
+    return Part(f"joined-{len(sources)}-{examples.digest()[:8]}", examples, sources=sources)
 
 
 def set_aside(task: AnyTask, examples: AnyExamples, fraction: float) -> list[AnyExamples]:
@@ -83,11 +93,3 @@ def set_aside(task: AnyTask, examples: AnyExamples, fraction: float) -> list[Any
         examples.select(r for r in examples.inputs if (task.unit(r) in held) == side)
         for side in (False, True)
     ]
-
-
-def give_resources(command: Command, resources: Iterable[tuple[Resource, Any]], *parts: Part | None) -> None:
-    """Hand the baseline its resources, and check the gold of these parts against those that it then has."""
-    for resource, value in resources:
-        held = resource.give(command.baseline, value)
-        for part in filter(None, parts) if held is not None else ():
-            resource.check_gold(held, part.examples, is_users=part.split is None)

@@ -4,17 +4,18 @@ import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
-from baselines.config import recipes
+from baselines.config import hub, recipes
 from baselines.config.composition import configure_alone, configure_around
 from baselines.config.config import Config
 from baselines.config.hydra_calls import compose_files
 from baselines.config.overrides import Argument, Override
 from baselines.core.errors import UserError, unknown
 from baselines.core.hub_models import HubModel
-from baselines.core.interfaces import Download
+from baselines.core.interfaces import Dataset, Download
 from baselines.core.reading import DATASETS_PREFIX
-from baselines.core.settings import Role
+from baselines.core.settings import Role, paths_in
 from baselines.core.sources import Source
 from baselines.workflows.command import Command
 
@@ -81,11 +82,15 @@ def _of_verb(verb: str, arguments: Sequence[Argument]) -> Needs:
 
 def _of_command(command: Command) -> Needs:
     config = command.config
-    if command.dataset:
-        yield f"the data set {command.dataset.name}", partial(_read_dataset, command)
-    for key, source in config.having(Role.READ).items():
-        if "." not in key and str(source).startswith(DATASETS_PREFIX):
+    for dataset in command.datasets:
+        yield f"the data set {dataset.name}", partial(_read_dataset, command, dataset)
+    for key, value in config.having(Role.READ).items():
+        for source in (
+            path for path in paths_in(value) if "." not in key and path.startswith(DATASETS_PREFIX)
+        ):
             yield f"the data set {source}", partial(command.task.read_inputs, Path(source))
+    for run in filter(None, map(config.get, config.spec.upstream)):
+        yield f"the run {run}", partial(hub.locate, run, trusted=config["trust_run"])
     if not (config.get("run") or config.get("predictions")):
         yield from _named(command.baseline.downloads())
         yield from () if config.stored else _models(config, "baseline.")  # a run holds its own models
@@ -93,14 +98,13 @@ def _of_command(command: Command) -> Needs:
         yield from _named(command.task.metric.downloads())
 
 
-def _read_dataset(command: Command) -> None:
+def _read_dataset(command: Command, dataset: Dataset[Any, Any]) -> None:
     """A data set downloads as it reads. The user's own copy need not have every split."""
-    if dataset := command.dataset:
-        used = command.config.get("split", dataset.train_split) or dataset.default_split
-        for split in [used] if dataset.path else dataset.splits:
-            dataset.read(split)
-        for resource in command.resources.values():
-            resource.of_dataset(dataset)
+    used = command.config.get("split", dataset.train_split) or dataset.default_split
+    for split in [used] if dataset.path else dataset.splits:
+        dataset.read(split)
+    for resource in command.resources.values():
+        resource.of_dataset(dataset)
 
 
 def _models(config: Config, group: str) -> Needs:

@@ -1,18 +1,15 @@
 """Making a command's baseline ready to answer."""
 
-import inspect
 import logging
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from baselines.config.catalog import resolve
-from baselines.config.overrides import Argument
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
 from baselines.core.run import Run
 from baselines.workflows.command import Command
-from baselines.workflows.data import Part, give_resources
+from baselines.workflows.parts import Part, checked_gold
 
 Predictor = Callable[[Sequence[Any]], dict[str, Any]]
 
@@ -20,43 +17,39 @@ log = logging.getLogger(__name__)
 
 
 def predictor(command: Command, inputs: Sequence[Any], gold: Part | None = None) -> Predictor:
-    """Load the run, or prepare a baseline that needs none. With `gold`, check first that it can be scored."""
-    run, baseline = _trained(command.run), command.baseline
-    lacks_run = run is None and baseline.needs_training
-    if lacks_run and not command.config.get("finished"):
-        raise _needs_training(command, "This baseline")
+    """Load the command's baseline. With `gold`, check first that it can be scored."""
+    baseline = command.baseline
+    _require_model(command)
     answer: Predictor = partial(baseline.predict, runtime=None)
     if baseline.uses_runtime:
         answer = partial(command.runtime.predict, command.task, baseline)
     if gold:
         command.task.metric.load()
-    with command.naming_model_keys():
-        if run:
-            baseline.load(run.model)
-        elif lacks_run:
-            _load_finished(command)
-        give_resources(command, command.read_resources(), gold)
-        if not (run or lacks_run):
-            baseline.prepare(Examples(inputs))
+    load_baseline(command, inputs, gold)
+    if baseline.needs_training and not command.run:
+        model = _model_name(command)
+        commit = baseline.revisions.get(model)
+        log.info("Using %s as it is, with no training.", f"{model} at commit {commit}" if commit else model)
     if baseline.track:
         log.info("Track: %s", baseline.track)
     return answer
 
 
-def ask_run(verb: str, *overrides: Argument, **keywords: object) -> Any:
-    """Carry out a verb that a task adds: load the run's baseline, and call the task's function with it."""
-    command = Command(verb, overrides, keywords)
-    if not (run := _trained(command.run)):
-        raise UserError(f"Name a run, as in: {verb} run=runs/mine")
-    if not (own := command.config.spec.verbs.get(verb)):
-        raise UserError(
-            f"{run.folder} is a run of task={command.config.spec.name}, which has no verb {verb}."
-        )
-    command.baseline.load(run.model)
-    give_resources(command, command.read_resources())
-    function = resolve(own.function)
-    _, *keys = inspect.signature(function).parameters
-    return function(command.baseline, **{key: command.config[key] for key in keys})
+def load_baseline(command: Command, inputs: Sequence[Any], gold: Part | None = None) -> None:
+    """Load the run or a finished model, or prepare a baseline that needs neither."""
+    _require_model(command)
+    run, baseline = _trained(command.run), command.baseline
+    with command.naming_model_keys():
+        if run:
+            baseline.load(run.model)
+        elif baseline.needs_training and not baseline.load_finished():
+            subject = f"{_model_name(command)} has no trained head for this baseline, so it"
+            raise _needs_training(command, subject)
+        held = command.give_resources(command.read_resources())
+        if gold:
+            checked_gold(gold, held)
+        if not (run or baseline.needs_training):
+            baseline.prepare(Examples(inputs))
 
 
 def _trained(run: Run | None) -> Run | None:
@@ -67,12 +60,13 @@ def _trained(run: Run | None) -> Run | None:
     return run
 
 
-def _load_finished(command: Command) -> None:
-    model = next((name for name, _ in command.config.models("baseline.").values()), "The model")
-    if not command.baseline.load_finished():
-        raise _needs_training(command, f"{model} has no trained head for this baseline, so it")
-    commit = command.baseline.revisions.get(model)
-    log.info("Using %s as it is, with no training.", f"{model} at commit {commit}" if commit else model)
+def _require_model(command: Command) -> None:
+    if command.baseline.needs_training and not (command.run or command.config.get("finished")):
+        raise _needs_training(command, "This baseline")
+
+
+def _model_name(command: Command) -> str:
+    return next((name for name, _ in command.config.models("baseline.").values()), "The model")
 
 
 def _needs_training(command: Command, subject: str) -> UserError:

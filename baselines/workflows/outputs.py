@@ -12,19 +12,20 @@ from baselines.core.run import Run
 from baselines.core.settings import Role, Setting
 from baselines.core.writing import require_writable
 from baselines.workflows.data import AnyTask
+from baselines.workflows.pipes import writes_to_stdout
 
 RUN_PARTS = ("run.json", "config.yaml", "metrics.jsonl", "model", "checkpoints")
 
 
-def choose_format(task: AnyTask, name: str) -> str:
-    if name not in task.formats:
-        raise unknown("format", name, task.formats)
+def choose_format(task: AnyTask, name: str, *others: str) -> str:
+    if name not in (choices := [*task.formats, *others]):
+        raise unknown("format", name, choices)
     return name
 
 
 def check_output(config: Config, *, is_folder: bool = False, also: Iterable[tuple[str, Any]] = ()) -> None:
     """`also` has more settings that name what the command reads."""
-    if not config["output"]:
+    if not config["output"] or (config.verb in ("predict", "evaluate") and writes_to_stdout(config)):
         if is_folder:
             raise UserError(f"format={config['format']} writes a folder. Name it with output=.")
         return

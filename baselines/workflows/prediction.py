@@ -14,13 +14,19 @@ from typing import IO, Any
 from tqdm.auto import tqdm
 
 from baselines.config.overrides import Argument
-from baselines.core.interfaces import Examples, StreamedTask
+from baselines.core.interfaces import TABLE, Examples, StreamedTask
 from baselines.core.launch import is_main_process
+from baselines.core.reading import plain_name
+from baselines.core.tables import is_binary_table, names_table
 from baselines.core.writing import needing_room
+from baselines.workflows.answer_tables import require_table_name, write_answers
 from baselines.workflows.command import Command
-from baselines.workflows.data import AnyExamples, read_inputs, require_records
+from baselines.workflows.data import read_inputs, require_records
 from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output, choose_format
+from baselines.workflows.parts import AnyExamples
+from baselines.workflows.pipes import output_file, writes_to_stdout
+from baselines.workflows.texts import PlainTexts
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +40,10 @@ def predict(
     """
     command, kept = Command("predict", overrides, keywords), dict[str, Any]()
     task, output = command.task, command.config["output"]
-    format = choose_format(task, command.config["format"] or task.format_for(Path(output or "")))
+    format = choose_format(task, command.config["format"] or _format_for(command), TABLE)
+    if format == TABLE and output:
+        require_table_name(Path(output))
+    texts = PlainTexts.of(command, keeps_rows=format == TABLE)
     check_output(command.config, is_folder=format in task.folder_formats)
 
     def answers(pieces: Iterable[Sequence[Any]]) -> Iterator[tuple[Any, Any]]:
@@ -47,29 +56,45 @@ def predict(
                     show(task.show(record, predictions[record.id]))
                 yield record, predictions[record.id]
 
-    with _inputs(command) as (examples, pieces):
+    with _inputs(command, texts) as (examples, pieces):
         answer = predictor(command, examples.inputs)
         if not (output and is_main_process()):
             deque(answers(pieces), maxlen=0)
             return kept
-        if isinstance(task, StreamedTask):
-            task.write_stream(Path(output), answers(pieces), format)
-        else:
-            task.write_predictions(Path(output), examples, {r.id: a for r, a in answers(pieces)}, format)
-    log.info("Wrote %s", output)
+        with output_file(command.config) as path:
+            if format == TABLE:
+                write_answers(path, task, answers(pieces), texts)
+            elif isinstance(task, StreamedTask):
+                task.write_stream(path, answers(pieces), format)
+            else:
+                task.write_predictions(path, examples, {r.id: a for r, a in answers(pieces)}, format)
+    if not writes_to_stdout(command.config):
+        log.info("Wrote %s", output)
     return kept
 
 
+def _format_for(command: Command) -> str:
+    """Without `text_column=`, a name such as x.csv may stand for the task's own table."""
+    output = Path(command.config["output"] or "")
+    may_be_table = names_table(output) or writes_to_stdout(command.config)
+    if is_binary_table(plain_name(output)) or (may_be_table and command.config["text_column"]):
+        return TABLE
+    return command.task.format_for(output)
+
+
 @contextmanager
-def _inputs(command: Command) -> Iterator[tuple[AnyExamples, Iterable[Sequence[Any]]]]:
+def _inputs(
+    command: Command, texts: PlainTexts | None
+) -> Iterator[tuple[AnyExamples, Iterable[Sequence[Any]]]]:
     """Yield all the inputs, and the pieces to answer them in. A bad last line is refused before any work."""
     size, path, task = command.config["piece_size"], command.config["input"], command.task
     if not (size and path and isinstance(task, StreamedTask)):
-        examples = read_inputs(command)
+        examples = Examples(list(texts.inputs())) if texts else read_inputs(command)
+        require_records(examples.inputs, path)
         yield examples, [examples.inputs]
         return
     with needing_room(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as file:
-        inputs = SpooledInputs(iter(task.stream_inputs(Path(path))), size, file)
+        inputs = SpooledInputs(texts.inputs() if texts else iter(task.stream_inputs(Path(path))), size, file)
         require_records(inputs, path)
         is_quiet = inputs.pieces == 1 or not (command.config["output"] and is_main_process())
         yield (

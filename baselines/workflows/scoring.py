@@ -13,13 +13,16 @@ from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON, Evaluation, SavedEvaluation
 from baselines.core.launch import is_main_process
-from baselines.core.settings import Role
+from baselines.core.settings import Role, paths_in
 from baselines.core.writing import write_json
 from baselines.engine.settings import FAST_PRECISIONS
 from baselines.workflows.command import Command
-from baselines.workflows.data import Part, read_gold
+from baselines.workflows.data import read_gold
 from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output
+from baselines.workflows.parts import Part, checked_gold, interpreted
+from baselines.workflows.pipes import output_file
+from baselines.workflows.submissions import mismatches, read_predictions
 
 GOLD_KEYS = {"gold", "dataset", "dataset.path", "split", "experiment"}
 
@@ -87,7 +90,8 @@ def evaluate(*overrides: Argument, **keywords: object) -> dict[str, Any]:
     scored = score(command := Command("evaluate", overrides, keywords))
     if is_main_process():
         if command.config["output"]:
-            write_json(Path(command.config["output"]), scored.evaluation.report())
+            with output_file(command.config) as path:
+                write_json(path, scored.evaluation.report())
         scored.keep_with_run()
     return scored.evaluation.report()
 
@@ -104,11 +108,14 @@ def score(command: Command) -> Scored:
     log.info("Scoring against %s", source)
 
     if file:
-        predictions = task.read_predictions(Path(file), examples.inputs)
-        for resource, value in command.read_resources(named_only=True):
-            resource.check_gold(value, examples, is_users=part.split is None)
+        resources = command.read_resources(named_only=True)
+        predictions = read_predictions(command, examples, resources)
+        examples = checked_gold(part, resources)
     else:
-        predictions = predictor(command, examples.inputs, part)(examples.inputs)
+        predictions, resources = predictor(command, examples.inputs, part)(examples.inputs), []
+        examples = interpreted(examples, command.give_resources())
+    for message in mismatches(command, examples, predictions, resources):
+        log.warning("%s", message)
     return Scored(command, part, Evaluation(task, examples, predictions))
 
 
@@ -117,10 +124,11 @@ def use_in_training(command: Command, part: Part) -> str:
     run, stored = command.run, command.config.stored
     if not (run and stored and (sources := run.record.get("learned_from"))):
         return ""
-    gold, same_file = part.examples.unordered_digest(), part.file == (stored["train_file"] or "")
+    gold, same_file = part.examples.unordered_digest(), part.file in paths_in(stored["train_file"])
     name = command.config["dataset"]["name"] if part.split else ""
     if same_file or any(
         s["digest"] == gold or (s["dataset"] == name and part.split in ("all", s["split"])) for s in sources
     ):
         return TRAINED_ON
-    return CHOSE_THE_MODEL if part.examples.digest() == run.record["data"]["dev"] else ""
+    dev_digests = [run.record["data"]["dev"], *run.record.get("dev_parts", [])]
+    return CHOSE_THE_MODEL if part.examples.digest() in dev_digests else ""

@@ -1,7 +1,8 @@
-"""`validate` and `pack`: a submission is checked against the inputs, with no gold and no model."""
+"""`validate` and `pack`: a submission is checked against the inputs, with no need of gold or a model."""
 
 import logging
 import tempfile
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,10 @@ from baselines.core.ids import Problem, Problems
 from baselines.core.interfaces import Examples
 from baselines.core.writing import write_zip
 from baselines.workflows.command import Command
-from baselines.workflows.data import AnyExamples, read_inputs
+from baselines.workflows.data import read_gold, read_inputs
 from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output, choose_format
+from baselines.workflows.parts import AnyExamples, Held, interpreted
 
 log = logging.getLogger(__name__)
 
@@ -23,14 +25,32 @@ def validate(*overrides: Argument, **keywords: object) -> list[Problem]:
     command = Command("validate", overrides, keywords)
     if not command.config["predictions"]:
         raise UserError("Name the file to check with predictions=.")
-    examples = read_inputs(command)
+    gold = read_gold(command).examples if command.config["gold"] else None
+    examples = read_inputs(command) if command.config["input"] or not gold else gold
+    if gold and {record.id for record in gold.inputs} != {record.id for record in examples.inputs}:
+        raise UserError(
+            "input= and gold= have different ids. Name the gold of these inputs, or one of the two."
+        )
+    resources = command.read_resources(named_only=True)
     try:
-        _read(command, examples)
+        predictions = read_predictions(command, examples, resources)
     except Problems as problems:
         return problems.all
     except UserError as error:
         return [Problem("", str(error))]
-    return []
+    labelled = interpreted(gold or _with_labels(command, examples), resources)
+    return [Problem("", message) for message in mismatches(command, labelled, predictions, resources)]
+
+
+def _with_labels(command: Command, examples: AnyExamples) -> AnyExamples:
+    """A file of inputs may have its gold, which a task's reader of inputs leaves out."""
+    if examples.gold or not command.config["input"]:
+        return examples
+    try:
+        labelled = command.task.read_examples(Path(command.config["input"]))
+    except UserError:
+        return examples
+    return labelled if labelled.inputs == examples.inputs else examples
 
 
 def pack(*overrides: Argument, **keywords: object) -> Path:
@@ -46,7 +66,10 @@ def pack(*overrides: Argument, **keywords: object) -> Path:
     check_output(config)
     examples = read_inputs(command)
     if config["predictions"]:
-        predictions = _read(command, examples)
+        resources = command.read_resources(named_only=True)
+        predictions = read_predictions(command, examples, resources)
+        for message in mismatches(command, examples, predictions, resources):
+            log.warning("%s", message)
     else:
         predictions = predictor(command, examples.inputs)(examples.inputs)
     if format in task.folder_formats:
@@ -59,9 +82,18 @@ def pack(*overrides: Argument, **keywords: object) -> Path:
     return output
 
 
-def _read(command: Command, examples: AnyExamples) -> dict[str, Any]:
+def read_predictions(command: Command, examples: AnyExamples, resources: Held) -> Mapping[str, Any]:
     predictions = command.task.read_predictions(Path(command.config["predictions"]), examples.inputs)
-    for resource, value in command.read_resources(named_only=True):
-        for message in resource.mismatches(value, Examples(examples.inputs, predictions)):
-            log.warning("%s", message)
-    return predictions
+    return interpreted(Examples(examples.inputs, predictions), resources).gold
+
+
+def mismatches(
+    command: Command, examples: AnyExamples, predictions: Mapping[str, Any], resources: Held
+) -> list[str]:
+    """Say why well-formed predictions cannot be right."""
+    found = list(command.task.mismatches(examples, predictions))
+    for resource, value in resources:
+        found += (
+            resource.mismatches(value, Examples(examples.inputs, predictions)) if value is not None else ()
+        )
+    return found

@@ -17,7 +17,8 @@ from baselines.engine.settings import FAST_PRECISIONS, TrainerSettings
 from baselines.engine.signals import StopRequest
 from baselines.workflows import provenance, run_folders
 from baselines.workflows.command import Command
-from baselines.workflows.data import Part, give_resources, read_training_data
+from baselines.workflows.data import read_training_data
+from baselines.workflows.parts import Part, checked_gold
 
 log = logging.getLogger(__name__)
 
@@ -51,9 +52,9 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     data = {"train": train.examples.digest(), "dev": dev.examples.digest() if dev else None}
     if resumed and data != resumed.record["data"]:
         raise UserError(f"The data has changed since {resumed.folder} began. Restore it, or train anew.")
-    log.info("Training data, %s: %s.", train.file or train.name, task.describe_data(train.examples))
+    log.info("Training data, %s: %s.", _named(train), task.describe_data(train.examples))
     if dev:
-        log.info("Dev data, %s: %s.", dev.file or dev.name, task.describe_data(dev.examples))
+        log.info("Dev data, %s: %s.", _named(dev), task.describe_data(dev.examples))
         task.metric.load()
         if task.metric.scores_gold:  # gold that cannot be scored should fail now, not after an epoch
             task.metric.statistics(dev.examples, dev.examples.gold)
@@ -71,21 +72,22 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     runtime.reseed(config["seed"], 0)
     if source := resumed or parent:
         baseline.load(source.model)
+    held = command.give_resources(resources)
+    train_examples, dev_examples = checked_gold(train, held), dev and checked_gold(dev, held)
     if not resumed:
         if baseline.learns_from_gold and not train.examples.gold:
             raise UserError(
-                f"{train.file or train.name} has no labels to learn from. Add them, "
+                f"{_named(train)} has no labels to learn from. Add them, "
                 "or `predict` with a baseline that needs no training."
             )
-        give_resources(command, resources, train, dev)
         if parent and dev:
             baseline.forget(dev.examples.inputs)
         with command.naming_model_keys():
-            baseline.prepare(train.examples)
+            baseline.prepare(train_examples)
 
     with StopRequest() as stop:
         # Each process would make up its own name for the folder: all take the first one's.
-        run = resumed or runtime.gather(_new_run(command, train, data))[0]
+        run = resumed or runtime.gather(_new_run(command, train, dev, data))[0]
         if runtime.is_main:
             if not resumed:
                 locks.enter_context(run_folders.locked(run.folder))
@@ -96,8 +98,8 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
         loop = Loop(
             task=task,
             baseline=baseline,
-            train=train.examples,
-            dev=dev.examples if dev else None,
+            train=train_examples,
+            dev=dev_examples,
             train_name=train.name,
             dev_name=dev.name if dev else "",
             run=run,
@@ -130,6 +132,10 @@ def _recording_the_end(run: Run, started: float) -> Iterator[None]:
             run.update(status="finished" if run.finished else status, cost=cost)
 
 
+def _named(part: Part) -> str:
+    return " and ".join(whole.file or whole.name for whole in part.wholes)
+
+
 def _check_settings(config: Node) -> TrainerSettings:
     if config["tracker"] not in (*TRACKERS, None):
         raise unknown("tracker", config["tracker"], TRACKERS)
@@ -141,15 +147,18 @@ def _check_settings(config: Node) -> TrainerSettings:
     return settings
 
 
-def _new_run(command: Command, train: Part, data: Node) -> Run:
-    config, baseline, dataset, id = command.config, command.baseline, command.dataset, uuid.uuid4().hex[:8]
+def _new_run(command: Command, train: Part, dev: Part | None, data: Node) -> Run:
+    config, baseline, id = command.config, command.baseline, uuid.uuid4().hex[:8]
     parent = command.run.record if command.run else {}
-    source = {  # in a form that outlives its paths
-        "dataset": dataset and dataset.name,
-        "split": train.split,
-        "licence": dataset and dataset.licence,
-        "digest": (train.whole or train.examples).unordered_digest(),
-    }
+    sources = [  # in a form that outlives their paths
+        {
+            "dataset": part.dataset and part.dataset.name,
+            "split": part.split,
+            "licence": part.dataset and part.dataset.licence,
+            "digest": part.examples.unordered_digest(),
+        }
+        for part in train.wholes
+    ]
     default = Path("runs", f"{config['task']['name']}-{time.strftime('%Y%m%d-%H%M%S')}-{id}").absolute()
     record = {
         "id": id,
@@ -159,7 +168,8 @@ def _new_run(command: Command, train: Part, data: Node) -> Run:
         "versions": provenance.versions(),
         "overrides": list(map(str, config.overrides)),
         "data": data,
-        "learned_from": [*parent.get("learned_from", []), *[source] * baseline.learns_from_gold],
+        "dev_parts": [part.examples.digest() for part in dev.sources] if dev else [],
+        "learned_from": [*parent.get("learned_from", []), *sources * baseline.learns_from_gold],
         "model_revisions": parent.get("model_revisions", {}) | baseline.revisions,
         "step": 0,
         "best_step": None,

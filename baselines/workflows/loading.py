@@ -1,0 +1,97 @@
+"""`baselines.load`: a model that is loaded once, and then called on texts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextvars import copy_context
+from typing import Any
+
+from baselines.config.overrides import Argument, parse, split_plain
+from baselines.core.errors import UserError, unknown
+from baselines.workflows.command import Command
+from baselines.workflows.inference import load_baseline
+
+Fields = Mapping[str, Any]
+
+
+def load(*arguments: Argument, **keywords: object) -> "LoadedModel":
+    """Load a run, an export or a Hub id. With `task` and `baseline` instead, load one that needs no run.
+
+    tagger = load("runs/mine", device="cpu")
+    tagger("one text"), tagger(["several", "texts"])
+    """
+    runs, settings = split_plain(arguments)
+    if len(runs) + ("run" in keywords) > 1:
+        raise UserError("Name one run, and give other settings as keywords, such as device='cpu'.")
+    models = {key: value for key, value in keywords.items() if isinstance(value, LoadedModel)}
+    others = {key: value for key, value in keywords.items() if key not in models}
+    overrides = parse(settings, others | ({"run": runs[0]} if runs else {}))
+    # A context of its own keeps its encodings apart from those of a command that loads it.
+    return copy_context().run(lambda: LoadedModel(Command("load", overrides), models))
+
+
+class LoadedModel:
+    """Call it on a text for one answer, or on a list of texts for a list of answers."""
+
+    def __init__(self, command: Command, fields: Fields) -> None:
+        self.task, self._keys = command.task, command.config.spec.text_keys
+        self._fields = {**shared_fields(command), **self._known(fields)}
+        self.baseline = command.baseline
+        self._runtime = command.runtime if self.baseline.uses_runtime else None
+        load_baseline(command, ())
+
+    def __repr__(self) -> str:
+        return f"<LoadedModel of {type(self.baseline).__name__}, task={self.task.name}>"
+
+    def __call__(self, texts: str | Iterable[str], /, **fields: Any) -> Any:
+        """With several texts, a keyword that is a list has a value for each."""
+        if isinstance(texts, str):
+            return self([texts], **{key: [value] for key, value in fields.items()})[0]
+        listed = _as_texts(texts)
+        rows = fields_of_each(listed, self._fields | self._known(fields))
+        inputs = [self.task.from_text(str(n + 1), text, rows[n]) for n, text in enumerate(listed)]
+        if self._runtime:
+            predictions = self._runtime.predict(self.task, self.baseline, inputs)
+        else:
+            predictions = self.baseline.predict(inputs, None) if inputs else {}
+        return [self.task.answer(record, predictions[record.id]) for record in inputs]
+
+    def _known(self, fields: Fields) -> dict[str, Any]:
+        for key in fields.keys() - self._keys:
+            if self._keys:
+                raise unknown("keyword", key, self._keys)
+            raise UserError(f"A model of task={self.task.name} takes only texts. Leave {key}= out.")
+        return dict(fields)
+
+
+def shared_fields(command: Command) -> dict[str, Any]:
+    """Give the settings that go with every text. One that names a run of another task is loaded."""
+    config = command.config
+    fields = {key: config[key] for key in config.spec.text_keys if config.get(key) is not None}
+    for key in fields.keys() & config.spec.upstream:
+        fields[key] = load(run=fields[key], **{k: config[k] for k in ("device", "precision", "trust_run")})
+        if (found := fields[key].task.name) != (wanted := config.spec.upstream[key]):
+            raise UserError(f"{key}={config[key]} is a run of task={found}. Name a run of task={wanted}.")
+    return fields
+
+
+def fields_of_each(texts: Sequence[str], fields: Fields) -> list[dict[str, Any]]:
+    """Give each text its own value of each field. A model's value is its answer to the text."""
+    rows: list[dict[str, Any]] = [{} for _ in texts]
+    for key, given in fields.items():
+        value = given(texts) if isinstance(given, LoadedModel) else given
+        is_one = isinstance(value, str) or not isinstance(value, Iterable)
+        if len(values := [value] * len(texts) if is_one else list(value)) != len(texts):
+            raise UserError(f"{key}= has {len(values)} values for {len(texts)} texts. Give one for each.")
+        for row, text, own in zip(rows, texts, values, strict=True):
+            row[key] = own(text) if isinstance(own, LoadedModel) else own
+    return rows
+
+
+def _as_texts(texts: object) -> list[str]:
+    # A dictionary or a data frame would give its keys.
+    if not isinstance(texts, Iterable) or isinstance(texts, bytes | Mapping) or hasattr(texts, "columns"):
+        raise UserError(f"A model takes a string or a list of strings, not {type(texts).__name__}.")
+    listed = list(texts)
+    for index, text in enumerate(listed):
+        if not isinstance(text, str):
+            raise UserError(f"The text at index {index} is {text!r:.80}. Give a string, even an empty one.")
+    return listed

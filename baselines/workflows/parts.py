@@ -1,0 +1,38 @@
+"""A named part of the data, and how the task's resources bear on it."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from baselines.core.interfaces import Examples, Resource
+
+AnyExamples = Examples[Any, Any]
+Held = Iterable[tuple[Resource, Any]]  # each resource with its value, which may be None
+
+
+class Part(NamedTuple):
+    name: str  # of its folder under a run's eval/
+    examples: AnyExamples
+    split: str | None = None  # of a named data set
+    file: str | None = None
+    dataset: Any = None  # the named data set
+    sources: tuple["Part", ...] = ()  # the whole parts that it was joined from, or held out of
+
+    @property
+    def wholes(self) -> tuple["Part", ...]:
+        return self.sources or (self,)
+
+
+def interpreted(examples: AnyExamples, resources: Held) -> AnyExamples:
+    for resource, value in resources:
+        examples = resource.interpret(value, examples)
+    return examples
+
+
+def checked_gold(part: Part, resources: Held) -> AnyExamples:
+    """Give the part's examples as the resources say to read them, if their gold fits those."""
+    examples = part.examples
+    for resource, value in resources:
+        examples = resource.interpret(value, examples)
+        if value is not None:
+            resource.check_gold(value, examples, is_users=any(p.split is None for p in part.wholes))
+    return examples
