@@ -1,4 +1,4 @@
-"""Knowledge bases, in NLPCC's layout or as JSON Lines."""
+"""Knowledge bases: a table, JSON Lines, or NLPCC's layout."""
 
 import logging
 import re
@@ -10,11 +10,11 @@ from typing import Any
 from baselines.core.errors import UserError, some
 from baselines.core.ids import Ids, json_id
 from baselines.core.reading import read_lines
-from baselines.core.records import is_jsonl, read_jsonl
-from baselines.linking import markup
+from baselines.linking import base_table, layouts, markup
 from baselines.linking.records import NIL, Assertion, Entry, entity_id
 
-ENTRY_EXAMPLE = '{"id": "Q1", "name": "北京", "aliases": ["京"], "assertions": [["国家", "中国"]]}'
+ENTRY_EXAMPLE = '{"id": "Q1", "name": "北京", "aliases": ["京"], "description": "中国的首都"}'
+ASSERTIONS_EXAMPLE = '"assertions": [["国家", "中国"]]'
 ALIAS_PREDICATE = re.compile("简称|簡稱|别名|別名|又名|abbreviation|other[_ ]name|nickname", re.IGNORECASE)
 ALIAS_SEPARATOR = re.compile(r"[、，,；;|\n]|<br\s*/?>")
 ID_ATTRIBUTES = ("enity_id", "entity_id", "id")  # the first is how the organisers spell it
@@ -32,14 +32,23 @@ log = logging.getLogger(__name__)
 
 def read_base(path: Path) -> list[Entry]:
     ids, entries = Ids(), []
-    for where, entry in _json_entries(path) if is_jsonl(path) else _tagged_entries(path):
+    for where, entry in _entries(path):
         if entity_id(entry.id) in (NIL, ""):
             raise UserError(f"{where}: {entry.id!r} cannot be an entry's id. Give it another.")
         ids.add(entry.id, where)
         entries.append(_with_asserted_aliases(entry))
     if not entries:
-        raise UserError(f'{path} has no <entity enity_id="..."> and no JSON Lines. See docs/linking.md.')
+        raise UserError(
+            f"{path} has no entries. A knowledge base is a table with the columns id, name, aliases and "
+            "description, or JSON Lines with those keys, or NLPCC's XML."
+        )
     return entries
+
+
+def _entries(path: Path) -> Iterable[tuple[str, Entry]]:
+    layout = layouts.of(path, base_table.NAME_COLUMNS, "entity")
+    readers = {"json": _json_entries, "table": base_table.read_entries}
+    return readers.get(layout, _tagged_entries)(path)
 
 
 def _with_asserted_aliases(entry: Entry) -> Entry:
@@ -52,16 +61,20 @@ def _with_asserted_aliases(entry: Entry) -> Entry:
 
 def _json_entries(path: Path) -> Iterator[tuple[str, Entry]]:
     ignored: set[str] = set()
-    for where, record in read_jsonl(path):
-        ignored |= record.keys() - Entry._fields
+    for where, record in layouts.read_json(path):
+        ignored |= record.keys() - {*Entry._fields, "description"}
         name, aliases, pairs = record.get("name"), record.get("aliases") or [], record.get("assertions") or []
         checks = {
             "name": isinstance(name, str),
             "aliases": isinstance(aliases, list) and all(isinstance(alias, str) for alias in aliases),
+            "description": isinstance(record.get("description") or "", str),
             "assertions": isinstance(pairs, list) and all(map(_is_pair, pairs)),
         }
         if wrong := [key for key, right in checks.items() if not right]:
-            raise UserError(f'{where}: cannot read "{wrong[0]}". Write an entry like {ENTRY_EXAMPLE}.')
+            example = ASSERTIONS_EXAMPLE if wrong[0] == "assertions" else ENTRY_EXAMPLE
+            raise UserError(f'{where}: cannot read "{wrong[0]}". Write it as in {example}.')
+        if description := (record.get("description") or "").strip():
+            pairs = [["description", description], *pairs]
         assertions = tuple(Assertion(sys.intern(str(p).strip()), str(o)) for p, o in pairs)
         yield where, Entry(json_id(record.get("id"), where), str(name).strip(), tuple(aliases), assertions)
     if ignored:

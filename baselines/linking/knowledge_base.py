@@ -1,11 +1,14 @@
 """The knowledge base as a resource: how a command reads it, hands it over, and checks ids against it."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Baseline, Dataset, Examples, Resource, Task
+from baselines.linking import mismatches, nil
+from baselines.linking.task import LinkingTask
 
 log = logging.getLogger(__name__)
 
@@ -28,6 +31,11 @@ class KnowledgeBase(Resource):
             baseline.use_base(value)
         return baseline.base
 
+    def interpret(self, value: Any, examples: Examples[Any, Any]) -> Examples[Any, Any]:
+        if not isinstance(self.task, LinkingTask):  # any task may have a knowledge base of its own kind
+            return examples
+        return replace(examples, gold=nil.resolved(examples.gold, {entry.id for entry in value or ()}))
+
     def check_gold(self, value: Any, examples: Examples[Any, Any], *, is_users: bool) -> None:
         """Refuse a user's file with unknown gold ids. Only warn for a named data set: users cannot fix it."""
         if not (outside := self.task.gold_outside(value, examples)):
@@ -38,11 +46,24 @@ class KnowledgeBase(Resource):
                 f" It lacks {len(outside)} answers in all: {some(dict.fromkeys(id for _, id in outside))}."
             )
         if is_users:
-            raise UserError(f"{found} Name the right knowledge base with kb=, add the entry, or write NIL.")
+            fix = (
+                self._cause(value, outside)
+                or "Name the right knowledge base with kb=, add the entry, or write NIL."
+            )
+            raise UserError(f"{found} {fix}")
         log.warning("%s No system can give them.", found)
 
     def mismatches(self, value: Any, predicted: Examples[Any, Any]) -> list[str]:
-        outside = self.task.gold_outside(value, predicted)
+        if value is None or not (outside := self.task.gold_outside(value, predicted)):
+            return []
         ids = some(dict.fromkeys(id for _, id in outside))
         found = f"{len(outside)} answers are not in the knowledge base, and will count as wrong: {ids}."
-        return [found] if outside else []
+        fix = (
+            self._cause(value, outside)
+            or "Name the knowledge base that was linked to with kb=, or write NIL."
+        )
+        return [f"{found} The first is at {outside[0][0]}. {fix}"]
+
+    def _cause(self, value: Any, outside: list[tuple[str, str]]) -> str:
+        is_ours = isinstance(self.task, LinkingTask)
+        return mismatches.with_base(value, [id for _, id in outside]) if is_ours else ""

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from baselines.core.interfaces import Examples, Rows, SummedMetric
+from baselines.linking import nil
 from baselines.linking.records import NIL, Document, Link, Links
 
 log = logging.getLogger(__name__)
@@ -30,6 +31,7 @@ class Accuracy(SummedMetric[Document, Links]):
 
     def statistics(self, examples: Examples[Document, Links], predictions: Mapping[str, Links]) -> Rows:
         rows: Rows = {}
+        examples, predictions = nil.as_scored(examples, predictions)
         for id, gold in examples.gold.items():
             facts = (_facts(link.entity, predictions[id][mention]) for mention, link in gold.items())
             rows[id] = dict(Counter(name for true in facts for name in true))

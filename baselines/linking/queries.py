@@ -30,6 +30,7 @@ class Draft:
     text: str | None = None
     queries: list[Query] = field(default_factory=list)
     gold: Links = field(default_factory=dict)
+    other_id: str = ""
 
 
 Fields = dict[str, dict[str, tuple[str, str]]]  # a query's id -> a tag -> its value and place
@@ -54,7 +55,7 @@ def read_weibos(path: Path) -> list[Draft]:
         else:
             fields.setdefault(id, {})[tag] = value.strip(), where
     if not weibos:
-        raise UserError(f'{path} has no <weibo id="..."> and is not JSON Lines. See docs/linking.md.')
+        raise UserError(f'{path} has no document. In NLPCC\'s XML, each starts with <weibo id="...">.')
     if empty := [draft.id for draft, fields in weibos if not fields]:
         log.warning('%s: %d weibos have no <name id="..."> to link: %s.', path, len(empty), some(empty))
     return [_complete(draft, fields) for draft, fields in weibos]

@@ -22,6 +22,8 @@ class Document:
     text: str
     mentions: tuple[Mention, ...]
     id_prefix: str = field(default="", compare=False)  # what a submission writes before the id
+    other_id: str = field(default="", compare=False, repr=False)  # its doc_id, where a file gave it no id
+    first_id: str = field(default="", compare=False, repr=False)  # its id before several files were joined
 
     def name(self, mention: Mention) -> str:
         return self.text[mention.start : mention.stop]
@@ -33,7 +35,7 @@ class Document:
     @cached_property
     def fingerprint(self) -> str:
         """Identify the document across files, where its id alone may not be unique."""
-        return digest([self.id, self.text])[:16]
+        return digest([self.first_id or self.id, self.text])[:16]
 
 
 class Candidate(NamedTuple):
@@ -48,6 +50,8 @@ class Link:
     entity: str  # an entry's id, or NIL
     candidates: tuple[Candidate, ...] | None = field(default=None, compare=False)  # the best first
     place: str = field(default="", compare=False, repr=False)  # where a file gave it
+    name: str = field(default="", compare=False, repr=False)  # the entry's, if there are no candidates
+    is_entry: bool = field(default=False, compare=False, repr=False)  # although its id looks like NIL_1
 
 
 Links = dict[str, Link]  # by the id of the mention

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from baselines.core.interfaces import Examples
 from baselines.core.review import Line, Mistake, Piece, in_context
+from baselines.linking import nil
 from baselines.linking.records import Document, Link, Links, Mention
 
 MAX_MENTIONS = 4
@@ -11,6 +12,7 @@ MAX_CANDIDATES = 5
 
 
 def review(examples: Examples[Document, Links], predictions: Mapping[str, Links]) -> Iterator[Mistake]:
+    examples, predictions = nil.as_scored(examples, predictions)
     for document in examples.inputs:
         gold, links = examples.gold.get(document.id, {}), predictions[document.id]
         wrong = [m for m in document.mentions if m.id in gold and links[m.id].entity != gold[m.id].entity]

@@ -9,11 +9,15 @@ SPECS = [
         "linking",
         examples=[
             "train task=linking train_file=posts.jsonl kb=kb.jsonl run_dir=runs/link",
+            "predict task=linking kb=base.csv input=mentions.csv output=linked.csv",
+            "predict run=runs/link input=article.txt mentions=runs/ner",
             "predict run=runs/link input=queries.xml kb=other.xml output=submission.tsv",
             "reproduce task=linking",
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
         resources={"kb": "baselines.linking.knowledge_base.KnowledgeBase"},
+        text_keys=["mentions"],
+        upstream={"mentions": "ner"},
         trivial_baseline="always_nil",
         card_note="A linker's files hold its knowledge base and its training mentions.",
     )

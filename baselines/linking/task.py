@@ -1,14 +1,18 @@
 """The linking task: mentions in their documents in, an entry's id or NIL for each out."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from baselines.core.interfaces import Examples, Rows, StreamedTask
 from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
-from baselines.linking import documents, submission
+from baselines.linking import documents, mention_table, mismatches, nil, submission
+from baselines.linking.answers import LinkedMentions, linked_mentions
 from baselines.linking.bases import read_base
 from baselines.linking.metric import Accuracy
+from baselines.linking.predictions import read_predictions
 from baselines.linking.records import NIL, Base, Document, Links
 from baselines.linking.review import review
 
@@ -36,6 +40,25 @@ class LinkingTask(StreamedTask[Document, Links]):
     def write_examples(self, path: Path, examples: Examples[Document, Links]) -> None:
         documents.write_links(path, ((d, examples.gold.get(d.id, {})) for d in examples.inputs))
 
+    def joined(self, parts: Sequence[Examples[Document, Links]]) -> Examples[Document, Links]:
+        """Keep each document's fingerprint: a knowledge base names the sources of its assertions by it."""
+        marked = [
+            replace(p, inputs=[replace(d, first_id=d.first_id or d.id) for d in p.inputs]) for p in parts
+        ]
+        return super().joined(marked)
+
+    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Document:
+        return documents.from_text(id, text, fields)
+
+    def text_column(self, path: Path) -> str | None:
+        return mention_table.text_column(path)
+
+    def answer(self, record: Document, prediction: Links) -> LinkedMentions:
+        return linked_mentions(record, prediction)
+
+    def answer_cells(self, record: Document, prediction: Links) -> dict[str, Any]:
+        return mention_table.answer_cells(linked_mentions(record, prediction))
+
     def labels_in(self, gold: Links) -> list[str]:
         return [NIL if link.entity == NIL else "linked" for link in gold.values()]
 
@@ -44,11 +67,14 @@ class LinkingTask(StreamedTask[Document, Links]):
 
     def gold_outside(self, base: Base, examples: Examples[Document, Links]) -> list[tuple[str, str]]:
         ids = {NIL, *(entry.id for entry in base)}
-        links = (link for links in examples.gold.values() for link in links.values())
+        links = (link for links in nil.resolved(examples.gold, ids).values() for link in links.values())
         return [(link.place, link.entity) for link in links if link.entity not in ids]
 
     def read_predictions(self, path: Path, inputs: Sequence[Document]) -> dict[str, Links]:
-        return submission.read(path, inputs)
+        return read_predictions(path, inputs)
+
+    def mismatches(self, examples: Examples[Document, Links], predictions: Mapping[str, Links]) -> list[str]:
+        return mismatches.with_gold(*nil.as_scored(examples, predictions))
 
     def format_for(self, output: Path) -> str:
         return "jsonl" if names_jsonl(output) else "tsv"

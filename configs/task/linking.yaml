@@ -9,4 +9,5 @@ task:
   name: linking
   system_id: baseline  # what a submission calls your system
 
-kb: null  # a knowledge base, instead of the data set's or the run's
+kb: null  # a knowledge base (a table, JSON Lines or XML), instead of the data set's or the run's
+mentions: null  # an NER run; predict then reads plain texts, and links the spans that this run finds

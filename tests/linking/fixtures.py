@@ -27,7 +27,7 @@ def linking_settings(linking_encoder, posts_file, kb_file):
         f"baseline.model={linking_encoder}",
         *("baseline.layers=1", "baseline.confidence=1", "trainer.max_steps=4", "trainer.dev_fraction=0"),
     ]
-    simple = dict.fromkeys(["always_nil", "exact_match", "most_frequent"], shared)
+    simple = dict.fromkeys(["always_nil", "exact_match", "most_frequent", "tfidf_ranker"], shared)
     return {"candidate_ranker": [*shared, *ranker], **simple}
 
 

@@ -142,7 +142,7 @@ def test_what_a_reader_cannot_use_is_reported(caplog):
         ('<entity\nid="1" name="甲">', "line 1: expected a line like"),
         ('{"id": "1", "name": "甲", "aliases": "乙"}', 'line 1: cannot read "aliases"'),
         ('{"name": "甲"}', 'line 1: "id" is null'),
-        ("id,name", "has no <entity"),
+        ("id,name", "has no entries"),
     ],
 )
 def test_a_bad_entry_is_named_with_its_line(text, message):

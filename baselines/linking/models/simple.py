@@ -18,7 +18,11 @@ class Lookup(Linker):
     def answer(self, name: str) -> str: ...
 
     def predict(self, inputs: Sequence[Document], runtime: object) -> dict[str, Links]:
-        return {d.id: {m.id: Link(self.answer(d.name(m))) for m in d.mentions} for d in inputs}
+        return {d.id: {m.id: self._link(self.answer(d.name(m))) for m in d.mentions} for d in inputs}
+
+    def _link(self, entity: str) -> Link:
+        number = self.names.numbers.get(entity)
+        return Link(entity, name="" if number is None else self.names.entries[number].name)
 
     def exact(self, name: str) -> str | None:
         """Prefer a name to an alias, and then the entry that comes first in the knowledge base."""

@@ -39,6 +39,7 @@ from baselines.linking.models.ranker.reader import Pair, Reader
 from baselines.linking.models.ranker.scorer import MatchScorer
 from baselines.linking.models.ranker.topics import Topics
 from baselines.linking.models.ranker.wording import Wording
+from baselines.linking.models.tfidf import NIL_THRESHOLD, Ranking
 from baselines.linking.records import NIL, Base, Candidate, Document, Link, Links
 from baselines.linking.retrieval import Retriever
 
@@ -59,6 +60,8 @@ class Call(NamedTuple):
 
 class CandidateRanker(Linker):
     """`configs/baseline/linking/candidate_ranker.yaml` says what each setting does."""
+
+    needs_training = False  # with no run, it says so and ranks as `tfidf_ranker` does
 
     def __init__(
         self,
@@ -85,6 +88,7 @@ class CandidateRanker(Linker):
         self._prior_weight = prior_weight
         self._wording = Wording([])
         self._dense: DenseIndex | None = None
+        self._untrained: Ranking | None = None
         self._scorer: MatchScorer
         self._reader: Reader
 
@@ -95,6 +99,11 @@ class CandidateRanker(Linker):
 
     def prepare(self, train: Examples[Document, Links]) -> None:
         super().prepare(train)
+        if not (train.gold or hasattr(self, "_reader")):
+            log.info("No trained run is named with run=, so baseline=tfidf_ranker gives the answers.")
+            self._untrained = Ranking(self.names, self._candidates, self._nil_threshold or NIL_THRESHOLD)
+            return
+        self._untrained = None
         entries = {id: self.names.entry_keys[number] for id, number in self.names.numbers.items()}
         pairs = ((s.key, entries[s.entity][0]) for s in self.alias_counts.all if entries.get(s.entity))
         self._wording = Wording(list(dict.fromkeys([*self._wording.pairs, *pairs])))
@@ -139,6 +148,8 @@ class CandidateRanker(Linker):
         return GradientLearner(self._reader, summed_loss, lengths, [1] * len(calls), runtime, settings)
 
     def predict(self, inputs: Sequence[Document], runtime: Runtime) -> dict[str, Links]:
+        if self._untrained:
+            return self._untrained.link(inputs)
         runtime.place(self._reader).eval()
         matcher = self._matcher(self.alias_counts, runtime)
         links: dict[str, Links] = {document.id: {} for document in inputs}
