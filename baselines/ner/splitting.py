@@ -22,6 +22,7 @@ UNSPACED = re.compile(
 MIN_AFFIX_SHARE = 0.2  # an affix that annotators leave out less often than this is taken for a slip
 
 Labelled = Sequence[tuple[str, Spans]]
+Edge = tuple[str, int, bool]  # the token at a span's edge, the edge's offset in it, and whether it is a start
 
 
 @dataclass(frozen=True)
@@ -65,16 +66,16 @@ class Splitter:
     def fitted(self, documents: Labelled) -> Self:
         """Add the splits that these documents need, so that each of their spans is made of whole tokens."""
         texts = "\n".join(text for text, _ in documents)
-        splitter = replace(self, unspaced=True, letters=self.letters or _is_spelled_out(texts))
-        inside = [(word, n) for word, n, _ in splitter._edges(documents) if 0 < n < len(word)]
-        at_signs = any(_is_sign(word[n - 1]) or _is_sign(word[n]) for word, n in inside)
-        if at_signs or _has_hyphens_apart(texts):
-            splitter = replace(splitter, punctuation=True)
-        return splitter._with_affixes(documents)
+        letters = self.letters or _is_spelled_out(texts)
+        punctuation = self.punctuation or _has_hyphens_apart(texts)
+        edges = list(Splitter(True, punctuation, letters)._edges(documents))
+        if any(_is_sign(word[n - 1]) or _is_sign(word[n]) for word, n, _ in edges if 0 < n < len(word)):
+            punctuation = True
+            edges = list(Splitter(True, punctuation, letters)._edges(documents))
+        return replace(self, unspaced=True, punctuation=punctuation, letters=letters)._with_affixes(edges)
 
-    def _with_affixes(self, documents: Labelled) -> Self:
+    def _with_affixes(self, edges: Sequence[Edge]) -> Self:
         """An affix that spans often leave out is split off every word. A rare one only off its own word."""
-        edges = list(Splitter(self.unspaced, self.punctuation, self.letters)._edges(documents))
         starts = [(word, n) for word, n, is_start in edges if is_start]
         stops = [(word, n) for word, n, is_start in edges if not is_start]
         prefixes = _usual_prefixes(starts)
@@ -91,8 +92,7 @@ class Splitter:
             words=self.words | words,
         )
 
-    def _edges(self, documents: Labelled) -> Iterator[tuple[str, int, bool]]:
-        """Give the token at each edge of each span, the edge's offset in it, and whether it is a start."""
+    def _edges(self, documents: Labelled) -> Iterator[Edge]:
         for text, spans in documents:
             tokens = self.tokenize(text) if spans else []
             for span in spans:
