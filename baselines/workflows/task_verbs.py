@@ -9,8 +9,11 @@ from typing import Any
 from baselines.config.catalog import resolve
 from baselines.config.overrides import Argument
 from baselines.core.errors import UserError
+from baselines.core.reading import encodings
+from baselines.core.settings import paths_in
+from baselines.core.tables import find_column
 from baselines.workflows.command import Command
-from baselines.workflows.data import read_inputs, read_split
+from baselines.workflows.data import AnyExamples, read_inputs, read_split
 from baselines.workflows.inference import predictor
 
 DATA_KEYS = ("input", "dataset", "split")
@@ -47,23 +50,29 @@ def find_inputs(command: Command, is_wanted: Callable[[Any], bool]) -> list[Any]
 
 
 def _sources(command: Command) -> Iterator[Sequence[Any]]:
-    """Yield the user's inputs, or else each split of the data set, or else the run's training files."""
+    """Yield the user's inputs, or else each split of the data set and then the run's training files."""
     config = command.config
     if config.get("input"):
+        for (
+            key
+        ) in config.spec.text_keys:  # where the file has a value for each text, the setting only selects
+            if find_column(Path(config["input"]), [key]):
+                config[key] = None
         yield read_inputs(command).inputs
     elif config.get("split"):
         yield read_split(command, config["split"]).examples.inputs
-    elif dataset := command.dataset:
-        for split in dict.fromkeys([dataset.default_split, *dataset.splits]):
-            yield read_split(command, split).examples.inputs
-    elif files := (config.stored or {}).get("train_file"):
-        parts = [_training_file(command, file) for file in (files if isinstance(files, list) else [files])]
-        yield (command.task.joined(parts) if len(parts) > 1 else parts[0]).inputs
+    else:
+        if dataset := command.dataset:
+            for split in dict.fromkeys([dataset.default_split, *dataset.splits]):
+                yield read_split(command, split).examples.inputs
+        if "dataset" not in config.named and (files := paths_in((config.stored or {}).get("train_file"))):
+            parts = [_training_file(command, Path(file)) for file in files]
+            yield (command.task.joined(parts) if len(parts) > 1 else parts[0]).inputs
 
 
-def _training_file(command: Command, file: str) -> Any:
-    if not Path(file).exists():
-        raise UserError(f"The run's training file, {file}, is not there. Name the inputs with input=.")
-    command.config["input"] = file
-    command.config.settle({})  # the file keeps the encoding that it had in training
-    return command.task.read_inputs(Path(file))
+def _training_file(command: Command, path: Path) -> AnyExamples:
+    if not path.exists():
+        raise UserError(f"The run's training file, {path}, is not there. Name the inputs with input=.")
+    used = (command.config.stored or {}).get("encoding")
+    encodings.set({path: used.get("train_file", "utf-8") if isinstance(used, dict) else "utf-8"})
+    return command.task.read_inputs(path)

@@ -8,7 +8,7 @@ from pathlib import Path
 from baselines.core.errors import UserError
 from baselines.core.ids import Checklist, Ids
 from baselines.core.interfaces import Examples
-from baselines.core.tables import find_column, read_table, write_table
+from baselines.core.tables import find_column, read_table, with_answers, write_table
 from baselines.wsi.contexts import Context, Sense
 from baselines.wsi.matching import ID_COLUMNS, RowMatcher
 from baselines.wsi.text import clean
@@ -20,13 +20,9 @@ POSITIONS = re.compile(r"(?:\s*+\d{1,9}+\s*+-\s*+\d{1,9}+(?!\d)\s*+[,;]?)*+")  #
 log = logging.getLogger(__name__)
 
 
-def has_header(path: Path) -> bool:
-    return all(find_column(path, [name]) for name in REQUIRED)
-
-
 def read_examples(path: Path) -> Examples[Context, Sense]:
     """Only `word` and `context` are needed. Without ids, rows are numbered from 1."""
-    if not has_header(path):
+    if not all(find_column(path, [name]) for name in REQUIRED):
         raise UserError(
             f"{path} has no header with the columns word, context. Name them on the first line, separated "
             "by tabs, commas or semicolons. To predict for plain sentences, name their ambiguous word with "
@@ -78,7 +74,7 @@ def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense
                 if id is None:
                     raise UserError(f"{where}: {matcher.advice(row, number)}")
                 ids.add(id, where)
-                predictions[id] = _label(row, id, words[id], where)
+                predictions[id] = _label(with_answers(row), id, words[id], where)
                 if (text := row.get("context", "").strip()) != texts[id] and text and text in known_texts:
                     raise UserError(f"{where}: this context has another id than {id}. Keep the inputs' ids.")
     if skipped:

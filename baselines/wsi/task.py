@@ -11,6 +11,7 @@ from typing import Any
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, Task
 from baselines.core.review import Mistake
+from baselines.core.tables import find_column
 from baselines.wsi import formats
 from baselines.wsi.contexts import Context, Sense, by_word
 from baselines.wsi.metric import WeightedAri
@@ -44,7 +45,7 @@ class WsiTask(Task[Context, Sense]):
         return formats.context_of(id, cells | {"context": text}, f"Context {id}")
 
     def text_column(self, path: Path) -> str | None:
-        return "context" if formats.has_header(path) else None
+        return find_column(path, ["context"])
 
     def input_cells(self, record: Context) -> dict[str, Any]:
         cells = {"context_id": record.id, "word": record.word, "positions": record.positions}
