@@ -4,6 +4,7 @@ Each task has `tests/<its package>/cases.py`, with these names:
 
 - `settings(baseline, fixture)` gives the overrides with which a baseline learns a tiny set, and its file.
 - `odd_inputs(task, texts)` makes the task's inputs of any texts.
+- If a loaded model needs more than texts, `call_keywords(inputs)` gives the keywords of its call.
 - `SCORES` has the range of each baseline that cannot score over .95 on the tiny set.
 - If need be, `SLOW_ON_LONG_TEXT` spares a baseline the longest text, and `ON_LONG_TEXT` has overrides.
 """

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+import baselines
 from baselines import workflows
 from baselines.config.composition import configure
 from baselines.config.nodes import build
@@ -41,6 +42,9 @@ def test_learns_saves_moves_and_predicts_the_same(baseline, device, precision, c
     for size in sizes if "predict_batch_size" in config["baseline"] else [{}]:
         predictions = workflows.predict(run=moved, input=labelled, baseline=size, **where)
         assert predictions == within(0.02, before_saving)
+    fields = getattr(cases_of(baseline), "call_keywords", lambda inputs: {})(inputs)
+    answers = baselines.load(moved, **where)([record.text for record in inputs], **fields)
+    assert answers == [task.answer(record, predictions[record.id]) for record in inputs]
     if precision == "fp32":
         export = workflows.export(run=moved, output="export")
         assert (

@@ -41,8 +41,8 @@ class Text(NamedTuple):
 class PlainTexts:
     """The file that `input=` names, read as texts and not in its task's own format."""
 
-    def __init__(self, command: Command) -> None:
-        self._command, self._task = command, command.task
+    def __init__(self, command: Command, *, keeps_rows: bool) -> None:
+        self._command, self._task, self._keeps_rows = command, command.task, keeps_rows
         self.path = Path(command.config["input"])
 
     @classmethod
@@ -54,7 +54,7 @@ class PlainTexts:
             if keys:
                 raise UserError(f"{keys[0]}= is for a file of your own. Name that with input=.")
             return None
-        texts = cls(command)
+        texts = cls(command, keeps_rows=keeps_rows)
         return texts if keys or (keeps_rows and texts.column) else None
 
     @cached_property
@@ -138,6 +138,6 @@ class PlainTexts:
                     break
             else:
                 return True
-        if "id" in cells:
+        if "id" in cells and not self._keeps_rows:
             log.warning("%s: the id is empty or repeated, so the rows' numbers stand for their ids.", where)
         return False

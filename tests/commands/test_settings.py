@@ -88,7 +88,7 @@ def test_a_baseline_that_needs_no_training_is_prepared_on_all_the_pieces(names_f
     assert seen()["prepared"] == list(answers) == [str(number) for number in range(18)]
 
 
-@pytest.mark.parametrize("several", ["dataset=[sample,factru]", "dataset=sample,factru"])
+@pytest.mark.parametrize("several", ["baseline=[slovnet,http]", "dataset=sample,factru"])
 def test_several_options_of_a_group_are_refused(several, refusal):
     assert "names several" in refusal("train", "task=ner", several)
 

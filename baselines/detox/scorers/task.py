@@ -2,7 +2,9 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from baselines.core.errors import UserError, require_number
 from baselines.core.ids import Checklist, json_id
@@ -11,7 +13,7 @@ from baselines.core.records import read_jsonl
 from baselines.core.review import Line, Mistake
 from baselines.core.writing import write_jsonl
 from baselines.detox.comments import Comments, one_line, texts_of
-from baselines.detox.formats import read_comments
+from baselines.detox.formats import read_comments, tidy
 from baselines.detox.scorers.corruption import Corrupter
 from baselines.detox.scorers.texts import Text, Texts
 
@@ -72,6 +74,17 @@ class ScorerTask(Task[Text, float]):
             return Examples(originals)
         labelled = list(self.labelled([original for original in originals if original.text.strip()]))
         return Examples([text for text, _ in labelled], {text.id: label for text, label in labelled})
+
+    def joined(self, parts: Sequence[Texts]) -> Texts:
+        whole = super().joined(parts)
+        inputs = [replace(t, comment=f"{t.id.partition(':')[0]}:{t.comment}") for t in whole.inputs]
+        return replace(whole, inputs=inputs)
+
+    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Text:
+        return Text(id, tidy(text), id)
+
+    def answer_cells(self, record: Text, prediction: float) -> dict[str, Any]:
+        return {"probability": prediction}
 
     def read_examples(self, path: Path) -> Texts:
         return self.from_dataset(read_comments(path))

@@ -63,6 +63,9 @@ class SentimentTask(Task[Review, float, str]):
     def read_inputs(self, path: Path) -> Reviews:
         return Examples(read_reviews(path).inputs)
 
+    def from_text(self, id: str, text: str, fields: Mapping[str, object]) -> Review:
+        return Review(id, text)
+
     def read_examples(self, path: Path) -> Reviews:
         return read_reviews(path)
 

@@ -1,0 +1,154 @@
+"""A user's own table in, and the same table out with the answers. pandas reads and writes the other side."""
+
+import datetime
+import io
+import json
+import os
+import sys
+import threading
+from pathlib import Path
+
+import openpyxl
+import pandas
+import pyarrow.parquet
+import pytest
+
+from baselines import workflows
+from baselines.core.tables import read_table
+
+COPY = ("predict", "task=detox", "baseline=copy")
+REVIEWS = pandas.DataFrame(
+    {"Id": ["007", "007", "8"], "Review Body": ['Да, "так"', "две\nстроки", ""], "Stars": ["5", "", "1.10"]}
+)
+WRITERS = {
+    "csv": lambda table, path: table.to_csv(path, index=False, sep=";"),
+    "tsv": lambda table, path: table.to_csv(path, index=False, sep="\t"),
+    "xlsx": lambda table, path: table.to_excel(path, index=False),
+    "parquet": lambda table, path: table.to_parquet(path),
+}
+READERS = {
+    "csv": lambda path: pandas.read_csv(path, dtype=str),
+    "tsv": lambda path: pandas.read_csv(path, dtype=str, sep="\t"),
+    "xlsx": lambda path: pandas.read_excel(path, dtype=str),
+    "parquet": pandas.read_parquet,
+}
+
+
+def save_book(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+
+
+@pytest.mark.parametrize("target", READERS)
+@pytest.mark.parametrize("source", WRITERS)
+def test_the_output_is_the_kind_that_its_name_says_and_keeps_every_column(source, target, command):
+    WRITERS[source](REVIEWS, f"in.{source}")
+    command(*COPY, f"input=in.{source}", "text_column=review body", f"output=out.{target}")
+    wanted = REVIEWS.assign(prediction=REVIEWS["Review Body"].str.replace("\n", " "))
+    assert READERS[target](f"out.{target}").fillna("").to_dict("list") == wanted.to_dict("list")
+
+
+def test_parquet_keeps_its_types_and_a_workbook_its_numbers_and_dates(command):
+    table = pandas.DataFrame(
+        {"text": ["a", "b"], "n": [1, 2**60], "day": [datetime.datetime(2026, 1, 2)] * 2}
+    )
+    table = table.assign(small=pandas.array([1, None], "Int8"), tags=[["x"], []])
+    table.to_parquet("in.parquet")
+    for kind in ("parquet", "xlsx"):
+        command(*COPY, "input=in.parquet", "text_column=text", f"output=out.{kind}")
+    before, after = map(pyarrow.parquet.read_table, ("in.parquet", "out.parquet"))
+    assert after.drop_columns("prediction").equals(before)
+    assert list(openpyxl.load_workbook("out.xlsx").active.values)[1:] == [
+        ("a", 1, datetime.datetime(2026, 1, 2), 1, '["x"]', "a"),
+        ("b", str(2**60), datetime.datetime(2026, 1, 2), None, "[]", "b"),
+    ]
+
+
+def test_text_stays_text_in_a_spreadsheet_and_reads_back_as_it_was(command):
+    texts = ['=HYPERLINK("x")', "@all", "- да", "a\x07b\rc"]
+    pandas.DataFrame({"toxic_comment": texts, "neutral_comment1": texts}).to_parquet("in.parquet")
+    for kind in ("xlsx", "csv"):
+        command(*COPY, "input=in.parquet", f"output=out.{kind}")
+        scores = workflows.evaluate(
+            task="detox", gold="in.parquet", predictions=f"out.{kind}", metrics="chrf"
+        )
+        assert scores["scores"]["chrf_multi"] == 1
+    assert {cell.data_type for row in openpyxl.load_workbook("out.xlsx").active for cell in row} == {"s"}
+    assert [row["toxic_comment"] for _, row in read_table(Path("out.xlsx"), ["prediction"])] == texts
+    assert list(pandas.read_csv("out.csv")["prediction"][:3]) == [f"'{text}" for text in texts[:3]]
+
+
+def test_a_column_with_the_answers_name_is_kept_unless_it_is_empty(command):
+    Path("gold.tsv").write_text("toxic_comment\tneutral_comment1\nраз два три\tраз два три\n")
+    for old, header in (("старое", "body,prediction,predicted_prediction"), ("", "body,prediction")):
+        Path("in.csv").write_text(f"body,prediction\nраз два три,{old}\n")
+        command(*COPY, "input=in.csv", "text_column=body", "output=out.csv")
+        row = ",".join(filter(None, ["раз два три", old, "раз два три"]))
+        assert Path("out.csv").read_text() == f"{header}\n{row}\n"
+        scores = workflows.evaluate(task="detox", gold="gold.tsv", predictions="out.csv", metrics="chrf")
+        assert scores["scores"]["chrf_multi"] == 1
+
+
+def test_other_inputs_become_rows_and_json_records_keep_their_keys(command):
+    Path("in.txt").write_text("раз\nдва\n")
+    command(*COPY, "input=in.txt", "output=out.csv")
+    assert Path("out.csv").read_text() == "id,toxic_comment,prediction\n0,раз,раз\n1,два,два\n"
+    Path("in.jsonl").write_text('{"body": "раз"}\n{"body": "два", "tags": [1]}\n')
+    command(*COPY, "input=in.jsonl", "text_column=body", "output=out.csv")
+    assert Path("out.csv").read_text() == "body,tags,prediction\nраз,,раз\nдва,[1],два\n"
+
+
+def test_a_workbook_may_have_a_title_empty_rows_other_sheets_and_text_saved_as_a_formula():
+    rows = [["Отзывы"], [], ["ID", " Text "], [1.0, "раз"], [], [2, "=два"], [3, 4]]
+    save_book("in.xlsx", notes=[["about"]], data=rows)
+    found = workflows.predict(task="detox", baseline="copy", input="in.xlsx", text_column="text")
+    assert found == {"1": "раз", "2": "=два", "3": "4"}
+
+
+def test_a_table_that_cannot_be_read_or_written_is_refused_with_the_cause(refusal):
+    def refused(source, *more):
+        return refusal(*COPY, f"input={source}", "text_column=text", *more)
+
+    save_book("two.xlsx", first=[["text"], ["a"]], second=[["text"], ["b"]])
+    assert "'first', 'second' all have these columns" in refused("two.xlsx")
+    for name in ("text.xlsx", "text.parquet", "in.csv"):
+        Path(name).write_text("id,body\n1,a\n")
+    assert "cannot be read as a workbook" in refused("text.xlsx")
+    assert "cannot be read as Parquet" in refused("text.parquet")
+    assert "Its first row has 'id', 'body'" in refused("in.csv")
+    Path("long.csv").write_text("text\n" + "a" * 40_000)
+    assert "row 2: a sheet holds" in refused("long.csv", "output=out.xlsx")
+    assert "compressed already" in refused("long.csv", "output=out.xlsx.gz")
+    assert not list(Path().glob("*out*"))
+    assert "Name that with input=" in refusal(*COPY, "dataset=sample", "text_column=text")
+
+
+@pytest.fixture
+def piped(command, monkeypatch):
+    def run(data, *arguments):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        return command(*arguments)
+
+    return run
+
+
+def test_standard_input_and_output_make_a_pipe(piped):
+    assert (
+        piped("раз\nдва\n".encode("cp1251"), *COPY, "input=-", "output=-", "encoding=cp1251") == "раз\nдва\n"
+    )
+    table = piped("n,body\n1,раз\n".encode(), *COPY, "input=/dev/stdin", "text_column=body", "output=-")
+    assert table == "n\tbody\tprediction\n1\tраз\tраз\n"
+    Path("gold.tsv").write_text("toxic_comment\tneutral_comment1\nраз\tраз\n")
+    scoring = ("evaluate", "task=detox", "gold=gold.tsv", "predictions=-", "metrics=chrf", "output=-")
+    assert json.loads(piped(table.encode(), *scoring))["scores"]["chrf_multi"] == 1
+    assert [path.name for path in Path().iterdir()] == ["gold.tsv"]
+
+
+def test_a_named_pipe_is_read_once(command):
+    os.mkfifo("in.tsv")
+    threading.Thread(target=Path("in.tsv").absolute().write_text, args=["toxic_comment\nраз\n"]).start()
+    assert command(*COPY, "input=in.tsv", "output=-") == "раз\n"

@@ -1,0 +1,37 @@
+"""Each task's page opens with a walk through a user's own data. Its commands run here, on tiny models."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+from tests.runs import ROOT
+from tests.test_layout import TASK_FOLDERS
+
+BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+ENCODERS = ("LaBSE", "paraphrase-multilingual-MiniLM-L12-v2")
+
+
+@pytest.mark.parametrize("task", sorted(folder.name for folder in TASK_FOLDERS))
+def test_the_commands_of_a_walk_through_work_on_its_files(task, bert, command):
+    Path("sentence-transformers").mkdir()
+    for name in ENCODERS:  # a folder of that name stands in for the Hub's model
+        Path("sentence-transformers", name).symlink_to(bert)
+    section = (ROOT / "docs" / f"{task}.md").read_text(encoding="utf-8").split("\n## ")[1]
+    blocks, names = BLOCK.findall(section), {}
+    assert {"sh", "python"} <= {language for language, _, _ in blocks}
+    assert any(file for _, file, _ in blocks)
+    for language, file, text in blocks:
+        if file:
+            Path(file).write_text(text, encoding="utf-8")
+        elif language == "python":
+            exec(text, names)
+        elif language == "sh":
+            for program, *arguments in (shlex.split(line, comments=True) for line in text.splitlines()):
+                assert program == "baselines"
+                outputs = [
+                    value.removeprefix("output=") for value in arguments if value.startswith("output=")
+                ]
+                printed = command(*arguments)
+                assert all(Path(name).stat().st_size for name in outputs) if outputs else printed
