@@ -13,8 +13,9 @@ from baselines.core.reading import encodings
 from baselines.core.settings import paths_in
 from baselines.core.tables import find_column
 from baselines.workflows.command import Command
-from baselines.workflows.data import AnyExamples, read_inputs, read_split
+from baselines.workflows.data import read_inputs, read_split
 from baselines.workflows.inference import predictor
+from baselines.workflows.parts import AnyExamples
 
 DATA_KEYS = ("input", "dataset", "split")
 
