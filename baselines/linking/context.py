@@ -13,6 +13,11 @@ Vector = dict[str, float]
 BACKGROUND_ENTRIES = 5000  # enough to tell common terms from rare ones
 WINDOWS = (50, 500)  # characters on each side of a mention; words in the first count twice
 PREFIX_LETTERS = range(3, 7)
+# A small knowledge base has too few entries for IDF to tell that these are common.
+STOP_WORDS = {
+    *("the", "and", "for", "that", "this", "with", "from", "was", "are", "has", "have", "its", "his", "her"),
+    *("which", "who", "not", "это", "этот", "как", "для", "что", "при", "или", "который", "быть", "свой"),
+}
 
 
 class ContextMatcher:
@@ -47,6 +52,9 @@ def _entry_terms(entry: Entry) -> Counter[str]:
 
 
 def _terms(text: str) -> Iterator[str]:
-    """Give a word's prefixes, so that "orbits" meets "orbit", and a long word outweighs "the"."""
+    """Give a word's prefixes, so that "orbits" meets "orbit", and a long word outweighs a short one."""
     for han, word in keys.PIECE.findall(keys.key(text)):
-        yield from keys.ngrams(han) if han else (word[:size] for size in PREFIX_LETTERS if size <= len(word))
+        if han:
+            yield from keys.ngrams(han)
+        elif word not in STOP_WORDS:
+            yield from (word[:size] for size in PREFIX_LETTERS if size <= len(word))

@@ -1,6 +1,7 @@
 """Documents with their mentions, from a file of any layout or from a plain text."""
 
 import logging
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -16,7 +17,7 @@ from baselines.linking.offsets import locate
 from baselines.linking.queries import Draft, read_weibos
 from baselines.linking.records import Document, Link, Links
 
-OTHER_ID_KEYS = ("doc_id", "document_id", "docid", "text_id", "doc-id", "uid", "_id")
+OTHER_ID_KEY = re.compile(r"(?!entity|kb|mention|name|system)(\w*[_-]|doc|g?u|uu)id|idx")
 WEIBO_PREFIX = "weibo-"
 REPAIRS_SHOWN = 10
 
@@ -51,7 +52,8 @@ def from_text(id: str, text: str, fields: Mapping[str, Any]) -> Document:
 
 def other_id(record: Mapping[str, Any]) -> str:
     """Give the id that a record has under another key, if it has none under "id"."""
-    value = None if "id" in record else mentions.first_of(record, OTHER_ID_KEYS)
+    keys = () if "id" in record else ("doc_id", *filter(OTHER_ID_KEY.fullmatch, record))
+    value = mentions.first_of(record, keys)
     return "" if value is None else str(value).strip()
 
 
@@ -102,7 +104,12 @@ def _json_drafts(path: Path) -> Iterator[Draft]:
 
 
 def _table_drafts(path: Path) -> Iterator[Draft]:
-    return (_row_draft(*row) for row in mention_table.read_rows(path))
+    blank = 0
+    for row in mention_table.read_rows(path):
+        yield (draft := _row_draft(*row))
+        blank += not draft.queries
+    if blank:
+        log.warning("%s: %d rows have no mention, so nothing is linked in them.", path, blank)
 
 
 def _line_drafts(path: Path) -> Iterator[Draft]:
@@ -114,6 +121,10 @@ def _row_draft(id: str, where: str, text: str, row: Mapping[str, Any]) -> Draft:
     text = text if text.strip() else str(mentions.first_of(row, mentions.NAME_KEYS) or text)
     if (given := mentions.listed_in(row, text, where)) is None:
         given = mentions.whole_text(text, row, where)
+    if text.startswith(" ") and any(g.span and not g.name and text[g.span[0] :][:1] == " " for g in given):
+        raise UserError(
+            f"{where}: the span starts at a space. Remove the space before the text, or count it."
+        )
     return _draft(id, where, text, given, other_id(row))
 
 

@@ -42,7 +42,9 @@ def listed_in(record: Mapping[str, Any], text: str, where: str) -> list[Given] |
     if record.get("mentions") is not None:
         return parse_list(record["mentions"], text, where)
     if record.keys() & {*NAME_KEYS, *START_KEYS}:
-        own = {key: record.get(key) for key in (*NAME_KEYS, *START_KEYS, *STOP_KEYS, *ENTITY_KEYS)}
+        own = {
+            key: record.get(key) for key in (*NAME_KEYS, *START_KEYS, *STOP_KEYS, *ENTITY_KEYS, "mention_id")
+        }
         return [parse(own, text, where)] if first_of(own, own) is not None else []
     if "links" in record:
         return linked_in(record, text, where)
@@ -63,7 +65,10 @@ def linked_in(row: Mapping[str, Any], text: str, where: str) -> list[Given]:
 def parse_list(value: object, text: str, where: str) -> list[Given]:
     if isinstance(value, str):
         listed = cells.as_list(value.strip())
-        value = cells.names_in(value, at_commas=value.strip() not in text) if listed is None else listed
+        is_one_name = value.strip() and value.strip() in text
+        value = (
+            [value] if is_one_name else cells.names_in(value, at_commas=True) if listed is None else listed
+        )
     if not isinstance(value, list | tuple):
         raise UserError(f'{where}: "mentions" is not a list. Write [{EXAMPLE}], or [] if there are none.')
     is_one_span = len(value) > 1 and isinstance(value[0], int)

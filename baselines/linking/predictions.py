@@ -14,6 +14,8 @@ from baselines.linking.mention_table import TEXT_COLUMNS
 from baselines.linking.mentions import ENTITY_KEYS, Given
 from baselines.linking.records import Document, Link, Links, Mention, query_id
 
+TABLE_COLUMNS = ("id", "doc_id", *ENTITY_KEYS, *TEXT_COLUMNS)
+
 Slot = tuple[Document, Mention]
 Found = Iterator[tuple[str, str, Link]]  # the document's id, the mention's id and the link
 
@@ -40,7 +42,7 @@ class Slots:
         self._ids = {document.id for document in documents}
         self._slots: defaultdict[tuple[str, str], list[Slot]] = defaultdict(list)
         for d in documents:
-            for key in (("id", d.id), ("other", d.other_id or d.id), ("text", d.text)):
+            for key in (("id", d.id), ("other", d.other_id or d.id), ("text", _spaced(d.text))):
                 self._slots[key] += [(d, mention) for mention in d.mentions]
 
     def known_id(self, written: str) -> str:
@@ -51,16 +53,20 @@ class Slots:
         self, record: Mapping[str, Any], text: str, number: int, where: str, *, is_row: bool
     ) -> tuple[str, list[Slot]]:
         """Find a record's document by its id, or else by its text. Its line number is the last resort."""
+        text = _spaced(text)
         if "id" in record:
             id = self.known_id(json_id(record["id"], where))
             kinds = ("other", "id") if is_row else ("id", "other")  # a table's rows may share an id
             found = [slots for kind in kinds if (slots := self._slots.get((kind, id)))]
-            return id, max(found, key=lambda slots: slots[0][0].text == text, default=[])
-        if other := other_id(record):
+            return id, max(found, key=lambda slots: _spaced(slots[0][0].text) == text, default=[])
+        if (other := other_id(record)) and (
+            ("other", other) in self._slots or ("text", text) not in self._slots
+        ):
             return other, self._slots.get(("other", other), [])
         if ("text", text) in self._slots:
             return str(number), self._slots["text", text]
-        if text and self._slots.get(("id", str(number))):
+        is_own_text = text and not mentions.first_of(record, mentions.NAME_KEYS)  # a name is checked later
+        if is_own_text and self._slots.get(("id", str(number))):
             raise UserError(f'{where}: no input has this text. Give the document\'s "id".')
         return str(number), self._slots.get(("id", str(number)), [])
 
@@ -85,15 +91,15 @@ class Slots:
 
 
 def _links(path: Path, slots: Slots, ids: Checklist) -> Found:
-    layout = layouts.of(path, (*ENTITY_KEYS, *TEXT_COLUMNS), "weibo")
+    layout = layouts.of(path, TABLE_COLUMNS, "weibo")
     if layout == "json":
         records = layouts.read_json(path, ids.note)
-    elif find_column(path, ["name_id"]) or not find_column(path, (*ENTITY_KEYS, *TEXT_COLUMNS)):
+    elif find_column(path, submission.OWN_COLUMNS) or not find_column(path, TABLE_COLUMNS):
         yield from ((slots.known_id(id), name, link) for id, name, link in submission.read_links(path, ids))
         return
     else:
         rows = read_table(path, [find_column(path, ENTITY_KEYS) or "entity"], on_error=ids.note)
-        records = ((where, with_answers(row)) for where, row in rows)
+        records = ((where, _as_record(row)) for where, row in rows)
     for number, (where, record) in enumerate(records, start=1):
         listed: list[Given] = []
         with ids.row():
@@ -108,13 +114,23 @@ def _links(path: Path, slots: Slots, ids: Checklist) -> Found:
                 ids.note(slots.unknown(query := query_id(id, given.id or str(position)), where), query)
 
 
+def _as_record(row: dict[str, str]) -> dict[str, str]:
+    if {"doc_id", "mention_id"} <= row.keys():  # then an id can only number the rows
+        row.pop("id", None)
+    return with_answers(row)
+
+
+def _spaced(text: str) -> str:
+    return " ".join(text.split())
+
+
 def _listed(record: Mapping[str, Any], text: str, where: str) -> list[Given]:
     if "links" in record:
         return mentions.linked_in(record, text, where)
     if (listed := mentions.listed_in(record, text, where)) is not None:
         return listed
     if record.keys() & set(ENTITY_KEYS):
-        return [Given(None, None, "", mentions.link_in(record, where))]
+        return [mentions.parse({key: record.get(key) for key in ("mention_id", *ENTITY_KEYS)}, text, where)]
     raise UserError(f'{where}: no "mentions" list. Write [{mentions.EXAMPLE}], or [] if there are none.')
 
 

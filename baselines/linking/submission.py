@@ -10,6 +10,7 @@ from baselines.linking.records import Document, Link, Links, entity_id
 
 HEADER = ("id", "system-id", "doc-id", "name-id", "KB-id")
 COLUMNS = ("id", "system_id", "doc_id", "name_id", "kb_id")
+OWN_COLUMNS = ("system", "system_id", "name_id")  # they tell it from another table
 
 
 def read_links(path: Path, ids: Checklist) -> Iterator[tuple[str, str, Link]]:
