@@ -2,17 +2,58 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import accumulate
 
 from baselines.ner.spans import Bounds, Span, Spans, to_character_spans
 
 OUTSIDE = "O"
 TAG = re.compile(r"O|[BIEMSLU][-_][^\s|](?:[^|]*[^\s|])?", re.IGNORECASE)
+PREFIXES = set("BIEMSLU")
+UNTYPED = "ENTITY"  # the type of spans whose tags have none
+OTHERWISE_MARKED = re.compile(
+    r"(?P<prefix>[BIES])[.:+/ ](?P<type>\w[^|]*)|(?P<first>\w[^|]*)[-_](?P<last>[BIES])"
+)
+BARE_TYPE = re.compile(r"[^\W\d_][^|]*")
 
 
 def tag_set(types: Iterable[str]) -> list[str]:
     return [OUTSIDE, *(f"{prefix}-{type}" for type in sorted(types) for prefix in "BI")]
+
+
+def are_tags(values: Sequence[str]) -> bool:
+    """Tell a column of tags. Tags that lack a prefix or a type are known by the O among them."""
+    outside, tags = values.count(OUTSIDE), sum(bool(TAG.fullmatch(value)) for value in values)
+    return bool(values) and (2 * tags >= len(values) or 8 * outside >= len(values))
+
+
+def tag_reader(written: Iterable[str], labels: Sequence[str] = ()) -> Callable[[str], str | None]:
+    """Learn how a file writes its tags. Give a function that spells one as B-PER is, or gives None.
+
+    `labels` has the names of tags that are written as numbers.
+    """
+    names, seen = {str(number): label for number, label in enumerate(labels)}, set[str]()
+    for tag in (names.get(value, value) for value in written):
+        seen |= {tag} - {"O", "o"}
+        if tag in seen and TAG.fullmatch(tag):  # then all must be so, or a slip would become a type
+            seen = {tag}
+            break
+    spelled = _spelled_out(seen)
+
+    def read(value: str) -> str | None:
+        tag = names.get(value, value)
+        return tag if TAG.fullmatch(tag) else spelled.get(tag)
+
+    return read
+
+
+def _spelled_out(tags: Collection[str]) -> dict[str, str]:
+    if all(tag.upper() in PREFIXES for tag in tags):
+        return {tag: f"{tag}-{UNTYPED}" for tag in tags}
+    marked = list(filter(None, map(OTHERWISE_MARKED.fullmatch, tags)))  # B.PER or PER-B
+    if any((match["prefix"] or match["last"]) in "BI" for match in marked):
+        return {m[0]: f"{m['prefix'] or m['last']}-{m['type'] or m['first']}" for m in marked}
+    return {tag: f"I-{tag}" for tag in tags if BARE_TYPE.fullmatch(tag) and tag not in ("B", "I")}
 
 
 def as_tag(label: str, *, opens: bool = False) -> str:

@@ -2,14 +2,19 @@
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from baselines.core.errors import UserError, expecting, some
 from baselines.core.ids import file_id
-from baselines.core.reading import CLUTTER, read_lines, read_text
-from baselines.core.records import Record
-from baselines.ner.spans import Span, flatten
+from baselines.core.offsets import Named
+from baselines.core.reading import read_lines, read_text
+from baselines.ner import folders
+from baselines.ner.entries import Entry, Role
+from baselines.ner.repairs import Repairs, locate
+from baselines.ner.spans import Bounds, Span
 
 NOT_AN_ENTITY = re.compile(r"[REAMN#*]\d*\s")  # relations, events, attributes, links and notes
 ANY_ID = re.compile(r"[TREAMN]\d+\s|[#*]\d*\s|\S+\s+\S+\s+\d+\s+\d+")  # or a line with offsets
@@ -17,51 +22,79 @@ ANY_ID = re.compile(r"[TREAMN]\d+\s|[#*]\d*\s|\S+\s+\S+\s+\d+\s+\d+")  # or a li
 log = logging.getLogger(__name__)
 
 
+class Annotation(NamedTuple):
+    type: str
+    pieces: list[Named]  # several, if the span is discontinuous
+
+
 def files(folder: Path, suffix: str) -> list[Path]:
-    found = (file for file in sorted(folder.rglob("*")) if file.suffix.lower() == suffix)
-    return [file for file in found if not CLUTTER.search(file.relative_to(folder).as_posix())]
+    return [file for file in folders.contents(folder) if file.suffix.lower() == suffix]
 
 
-def read_folder(folder: Path, *, labelled: bool) -> Iterator[tuple[str, Record]]:
+def read_folder(folder: Path, role: Role) -> Iterator[Entry]:
     """A document's id is its path within the folder, without the suffix."""
     texts, annotations = ({f.with_suffix(""): f for f in files(folder, kind)} for kind in (".txt", ".ann"))
     alone = sorted(str(texts.get(stem) or annotations[stem]) for stem in texts.keys() ^ annotations)
-    if alone and labelled:
+    if alone and role != "inputs":
         raise UserError(
             f"Each .txt file needs an .ann file, even an empty one, and the reverse: {some(alone)}."
         )
-    hidden = 0
+    known = {*texts.values(), *(file for stem, file in annotations.items() if stem in texts)}
+    others = (file for file in folders.contents(folder) if file.suffix != ".conf")  # brat's own settings
+    folders.warn_of_unread(folder, others, known, "brat's .txt and .ann")
+    repairs = Repairs()
     for stem, file in texts.items():
         id, text = file_id(stem.relative_to(folder).as_posix(), folder), read_text(file)
-        spans = set(read_spans(annotations[stem], text) if labelled else ())
-        flat = flatten(sorted(spans))
-        hidden += len(spans) - len(flat)
-        yield (
-            str(annotations.get(stem, file)),
-            {"id": id, "text": text, "spans": [list(span) for span in flat]},
-        )
-    if hidden:
-        log.warning(
-            "%s: left out %d spans that overlap an earlier or longer one. The task is flat.", folder, hidden
-        )
+        spans = _repaired_spans(annotations[stem], text, repairs) if role != "inputs" else []
+        yield Entry(str(annotations.get(stem, file)), text, list(map(list, sorted(spans))), {"id": id})
+    repairs.warn(folder)
 
 
 def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:
+    """Read a named corpus, whose offsets are known to be right: a span that misses its text is refused."""
+    for type, pieces in _annotations(annotation_file, text):
+        for name, start, stop, where in pieces:
+            if name != text[start:stop]:
+                raise UserError(
+                    f"{where}: the text at {start} {stop} is {text[start:stop][:80]!r}, not {name[:80]!r}. "
+                    "Offsets count an emoji as one, no byte-order mark, and both characters of CRLF. "
+                    "If the text was saved again, restore the text's line ends."
+                )
+        yield _span(type, [(piece.start, piece.stop) for piece in pieces])
+
+
+def _repaired_spans(annotation_file: Path, text: str, repairs: Repairs) -> list[Span]:
+    annotations = list(_annotations(annotation_file, text))
+    places = iter(locate(text, [piece for _, pieces in annotations for piece in pieces], repairs))
+    return [_span(type, list(islice(places, len(pieces)))) for type, pieces in annotations]
+
+
+def _span(type: str, pieces: Sequence[Bounds]) -> Span:
     """A discontinuous span is read as one span, from its first character to its last."""
+    return Span(min(pieces)[0], max(pieces)[1], type)
+
+
+def _annotations(annotation_file: Path, text: str) -> Iterator[Annotation]:
     for where, line, *rest in _entity_lines(annotation_file):
         with expecting("an id, a type, a start, a stop and the entity's text", where):
             _, type, offsets, surface = re.findall(r"^(\S+)\s+(\S+)\s+(\d+\s+\d+(?:;\d+ \d+)*)(.*)", line)[0]
-            pieces = [(int(start), int(stop)) for start, stop in map(str.split, offsets.split(";"))]
-        held = " ".join(text[start:stop] for start, stop in pieces)
-        if held.split() not in (surface.split(), " ".join([surface, *rest]).split()):
-            raise UserError(
-                f"{where}: the text at {offsets} is {held[:80]!r}, not {surface.strip()[:80]!r}. "
-                "Offsets count an emoji as one, no byte-order mark, and both characters of CRLF. "
-                "If the text was saved again, restore the text's line ends."
-            )
+            bounds = [(int(start), int(stop)) for start, stop in map(str.split, offsets.split(";"))]
         if rest:
             log.warning("%s: the entity's text runs on to the next line. Its offsets decide the span.", where)
-        yield Span(min(pieces)[0], max(pieces)[1], type)
+        names, surfaces = (
+            [text[a:b] for a, b in bounds],
+            [surface.strip(), "\n".join([surface, *rest]).strip()],
+        )
+        if " ".join(names).split() not in [surface.split() for surface in surfaces]:
+            names = _names(surfaces, bounds)
+        yield Annotation(type, [Named(name, *own, where) for name, own in zip(names, bounds, strict=True)])
+
+
+def _names(surfaces: Sequence[str], bounds: Sequence[Bounds]) -> list[str]:
+    """Share out the entity's text, which has a space between pieces, by the lengths that the offsets give."""
+    starts = list(accumulate((stop - start + 1 for start, stop in bounds), initial=0))
+    surface = min(surfaces, key=lambda surface: abs(len(surface) + 1 - starts[-1]))
+    return [surface[start:stop].strip() for start, stop in pairwise([*starts[:-1], len(surface)])]
 
 
 def _entity_lines(annotation_file: Path) -> list[list[str]]:

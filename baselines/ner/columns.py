@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from baselines.core.errors import UserError, some
 from baselines.core.tables import column_names
-from baselines.ner.bio import OUTSIDE, TAG
+from baselines.ner.bio import OUTSIDE, TAG, are_tags
+from baselines.ner.entries import Role
 
-Role = Literal["inputs", "gold", "predictions"]
 Rows = Sequence[Sequence[str]]
 
 TOKEN_NAMES = ("tokens", "token", "words", "word", "form", "text")
@@ -20,6 +20,7 @@ TAG_NAMES = ("ner_tags", "ner_tag", "ner", "ne", "tags", "tag", "labels", "label
 GROUP_NAME = re.compile(r"(sent|doc)(ence|ument)?(_?(#|id|idx|index|no|num|number))?")
 CHUNK = re.compile(r"[BIES]-(NP|VP|PP)")  # CoNLL-2003 has a column of these before the entities
 QUOTED = re.compile(r'"((?:[^"]|"")++)"')
+NUMBERS_ADVICE = "If the tags are numbers, give a name for each, from 0 on: labels=[O,B-PER,I-PER]."
 
 
 class Layout(NamedTuple):
@@ -49,24 +50,34 @@ def choose_tags(tagged: Sequence[str], role: Role, where: object) -> str | None:
     return next(iter(chosen), None)
 
 
-def find_layout(lines: Sequence[str], role: Role, path: Path) -> Layout | None:
-    """Infer the layout from a file's first non-blank lines."""
+def find_layout(lines: Sequence[str], role: Role, path: Path, *, numbered: bool = False) -> Layout | None:
+    """Infer the layout from a file's first non-blank lines. With `numbered`, tags may be numbers."""
     for separator in "\t;, ":
         rows = [row for line in lines if any(row := cells_of(line, separator))]
         width = sorted(map(len, rows))[len(rows) // 2] if rows else 0
-        tagged = [column for column in range(width) if _holds_tags(rows, column)]
-        tagged = [n for n in tagged if not any(CHUNK.fullmatch(cell(row, n)) for row in rows)] or tagged
+        columns = [[cell(row, column) for row in rows] for column in range(width)]
+        tagged = [n for n, values in enumerate(columns) if are_tags(values)]
+        numbers = [n for n, values in enumerate(columns) if numbered and not tagged and _are_numbers(values)]
+        unchunked = [n for n in tagged if not any(map(CHUNK.fullmatch, columns[n]))]
+        tagged = unchunked if unchunked and width > 2 else tagged
         for names in map(column_names, rows):
             token = next((names.index(name) for name in TOKEN_NAMES if name in names), None)
             is_header = token is not None and not any(map(TAG.fullmatch, names))
-            if token is not None and is_header and (tagged or (role == "inputs" and len(names) > 1)):
-                tag = choose_tags([cell(names, column) for column in tagged], role, path)
+            own = [cell(names, n) for n in tagged if n != token] or [
+                name for n in numbers if (name := cell(names, n)) in TAG_NAMES or name.startswith("pred")
+            ]
+            if token is not None and is_header and (own or (role == "inputs" and len(names) > 1)):
+                tag = choose_tags(own, role, path)
                 groups = [column for column, name in enumerate(names) if GROUP_NAME.fullmatch(name)]
                 return Layout(separator, token, names.index(tag) if tag else None, groups, names)
-        if tagged := [column for column in tagged if column]:
+        if tagged := [column for column in tagged or numbers if column]:
+            if tagged == [width - 2, width - 1]:  # conlleval's input: the gold, and then the prediction
+                layout = _without_header(rows, separator, tagged[0])
+                return layout._replace(tag=tagged[role == "predictions"], tag_ends_line=False)
             choose_tags([f"column {column + 1}" for column in tagged], role, path)
             return _without_header(rows, separator, tagged[0])
-    is_bare = role == "inputs" and all(len(line.split()) == 1 for line in lines)
+    is_table = 2 * sum(bool(re.search(".[,;].", line)) for line in lines) > len(lines)
+    is_bare = role == "inputs" and not is_table and all(len(line.split()) == 1 for line in lines)
     return Layout(" ", 0, None) if is_bare else None
 
 
@@ -85,8 +96,12 @@ def _without_header(rows: Rows, separator: str, tag: int) -> Layout:
     return Layout(separator, tag - 1, tag, groups, (), ends_line)
 
 
-def _holds_tags(rows: Rows, column: int) -> bool:
-    return 2 * sum(bool(TAG.fullmatch(cell(row, column))) for row in rows) >= len(rows)
+def _are_numbers(values: Sequence[str]) -> bool:
+    return 2 * sum(map(str.isdigit, values)) >= len(values)
+
+
+def row_number(where: str) -> int:
+    return int(where.rpartition(" ")[2])
 
 
 def cell(cells: Sequence[str], column: int | None) -> str:

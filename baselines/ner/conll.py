@@ -2,17 +2,24 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import razdel
+
+from baselines.core.digests import file_digest
 from baselines.core.errors import UserError, place
-from baselines.core.reading import read_lines, stream_lines
-from baselines.core.records import Record
-from baselines.core.tables import column_names
+from baselines.core.reading import stream_lines
+from baselines.core.tables import column_names, find_column, is_binary_table, names_table, read_table
+from baselines.core.writing import write_text
 from baselines.ner import bio
-from baselines.ner.columns import Layout, Role, cell, cells_of, find_layout
+from baselines.ner.columns import NUMBERS_ADVICE, TOKEN_NAMES, Layout, cell, cells_of, find_layout, row_number
+from baselines.ner.entries import Entry, Role, is_tokenized
+from baselines.ner.spans import Document, Spans
+from baselines.ner.splitting import Splitter, split_at
 
 DOCUMENT_START = "-DOCSTART-"
 TAGGED_LINE = re.compile(
@@ -34,35 +41,83 @@ def is_conll(path: Path) -> bool:
     """Require a tag on nearly every line: plain text is .txt too, and "E-mail" looks like a tag."""
     top = _top(path)
     tags = [match[1] for line in top if (match := TAGGED_LINE.match(line.strip()))]
-    return len(tags) >= max(2, 0.8 * len(top)) and bio.OUTSIDE in tags
+    if len(tags) >= max(2, 0.8 * len(top)) and bio.OUTSIDE in tags:
+        return True
+    # Tags that lack a prefix or a type look like any word, but they fill a column in which O, or 0, is usual.
+    rows = [line.split() if "\t" in line or " " in line else re.split("[,;]", line) for line in top]
+    outside = [len(row) for row in rows if row[-1:] in (["O"], ["0"]) and len(row) > 1]
+    return len(outside) >= max(2, len(rows) / 4) and sum(len(row) == outside[0] for row in rows) >= 0.8 * len(
+        rows
+    )
 
 
-def read_conll(path: Path, role: Role) -> Iterator[tuple[str, Record]]:
+def names_tokens(path: Path) -> bool:
+    return bool(find_column(path, ("token", "word", "form", "text")))
+
+
+def has_both_sides(path: Path, labels: Sequence[str]) -> bool:
+    """Tell whether one column has the gold, and another the predictions."""
+    top, roles = _top(path), tuple[Role, ...](("gold", "predictions"))
+    layouts = [find_layout(top, role, path, numbered=bool(labels)) for role in roles]
+    return len({layout.tag for layout in layouts if layout} - {None}) == 2
+
+
+def read_conll(path: Path, role: Role, labels: Sequence[str] = ()) -> Iterator[Entry]:
     """A document runs from one -DOCSTART- to the next. With under two of those, it is a sentence."""
-    layout = find_layout(_top(path), role, path)
-    if not layout or (layout.tag is None and role != "inputs"):
-        raise UserError(
-            f"{path} is neither JSON Lines nor CoNLL columns with tags. Write a token and a tag on each "
-            "line: O, or a type with its prefix, as in B-PER. See docs/ner.md."
-        )
-    layout = layout._replace(tag=None) if role == "inputs" else layout
-    has_documents = sum(DOCUMENT_START in line for _, line in read_lines(path)) > 1  # exports open with one
-    prefix = _language_prefix(path, layout)
+    layout = _layout(path, role, labels)
+    has_documents = sum(DOCUMENT_START in line for _, line in _lines(path)) > 1  # exports open with one
+    prefix, read_tag = _language_prefix(path, layout), _tag_reader(path, layout, labels)
     document: list[list[Row]] = []
     sentences = longest = 0
     for sentence in _sentences(path, layout):
         if document and not (sentence and has_documents):
-            yield _record(document)
+            yield _entry(document)
             document = []
         if sentence:
             document.append(
-                [row._replace(word=row.word.removeprefix(prefix) or row.word) for row in sentence]
+                [Row(r.where, r.word.removeprefix(prefix) or r.word, read_tag(r)) for r in sentence]
             )
         sentences, longest = sentences + 1, max(longest, len(sentence))
     if document:
-        yield _record(document)
+        yield _entry(document)
     if longest == 1 and sentences > 2:
         log.warning("%s: every sentence has one token. Remove the empty lines within sentences.", path)
+
+
+def _layout(path: Path, role: Role, labels: Sequence[str]) -> Layout:
+    layout = find_layout(_top(path), role, path, numbered=bool(labels))
+    if not layout or (layout.tag is None and role != "inputs"):
+        kind = "a table of documents" if names_table(path) else "JSON Lines"
+        advice = "Name the column of the texts `text`, or give predict text_column=. " * names_table(path)
+        raise UserError(
+            f"{path} is neither {kind} nor CoNLL columns with tags. {advice}For CoNLL, write a token and a "
+            f"tag, such as B-PER or O, on each line. {NUMBERS_ADVICE} See docs/ner-files.md."
+        )
+    if role == "inputs":
+        return layout._replace(tag=None)
+    if not layout.header and has_both_sides(path, labels):
+        log.info(
+            "%s has two columns of tags. As in conlleval, the gold is first and the prediction last.", path
+        )
+    return layout
+
+
+def _tag_reader(path: Path, layout: Layout, labels: Sequence[str]) -> Callable[[Row], str]:
+    spell = bio.tag_reader((row.tag for sentence in _sentences(path, layout) for row in sentence), labels)
+    top = list(islice((row for sentence in _sentences(path, layout) for row in sentence), TOP_LINES))
+    # Where a tag is a bare type, a title or a token with a space would pass for one.
+    has_title = [row for row in top if not row.tag.isupper()] == top[:1]
+
+    def read(row: Row) -> str:
+        tag = spell(row.tag)
+        is_doubtful = tag == f"I-{row.tag}" and (
+            (has_title and row == top[0]) or (layout.separator == " " and " " in row.tag)
+        )
+        if tag is None or is_doubtful:
+            raise _unexpected(row, layout)
+        return tag
+
+    return read
 
 
 def _language_prefix(path: Path, layout: Layout) -> str:
@@ -73,17 +128,38 @@ def _language_prefix(path: Path, layout: Layout) -> str:
 
 
 def _top(path: Path) -> list[str]:
-    return [line for _, line in islice(read_lines(path), TOP_LINES) if not line.startswith(("# ", "#\t"))]
+    filled = (line for _, line in _lines(path) if line.strip())
+    return [line for line in islice(filled, TOP_LINES) if not line.startswith(("# ", "#\t"))]
 
 
-def _record(sentences: Sequence[Sequence[Row]]) -> tuple[str, Record]:
+def _lines(path: Path) -> Iterator[tuple[str, str]]:
+    """Yield the place and the text of each line."""
+    if is_binary_table(path):
+        yield from _rows_as_lines(path, file_digest(path))
+        return
+    for number, line in enumerate(stream_lines(path, translate_newlines=True), start=1):
+        yield place(path, number), line.removeprefix("\ufeff").removesuffix("\n")  # files get joined
+
+
+@lru_cache(1)  # a file is gone through several times, and a workbook is slow to read
+def _rows_as_lines(path: Path, _digest: str) -> list[tuple[str, str]]:
+    column, lines, last = find_column(path, TOKEN_NAMES), [], None
+    for where, row in read_table(path, [column]) if column else ():
+        if last != row_number(where) - 1:  # the table's reader leaves out the empty rows between sentences
+            lines.append((where, "" if last else "\t".join(row)))
+        lines.append((where, "\t".join(cell.replace("\t", " ") for cell in row.values())))
+        last = row_number(where)
+    return lines
+
+
+def _entry(sentences: Sequence[Sequence[Row]]) -> Entry:
     lines, spans, start = [], [], 0
     for rows in sentences:
         line, own = bio.join([row.word for row in rows], [row.tag for row in rows], start)
         lines.append(line)
         spans += [list(span) for span in own]
         start += len(line) + 1
-    return sentences[0][0].where, {"text": "\n".join(lines), "spans": spans}
+    return Entry(sentences[0][0].where, "\n".join(lines), spans, source="tokens")
 
 
 def _sentences(path: Path, layout: Layout) -> Iterator[list[Row]]:
@@ -91,8 +167,8 @@ def _sentences(path: Path, layout: Layout) -> Iterator[list[Row]]:
     rows: list[Row] = []
     in_title, group = bool(layout.header), [""] * len(layout.groups)
     is_numbered = any(cell(layout.header, column).startswith("sent") for column in layout.groups)
-    for number, line in enumerate(stream_lines(path, translate_newlines=True), start=1):
-        cells = cells_of(line.removeprefix("\ufeff").removesuffix("\n"), layout.separator)  # files get joined
+    for where, line in _lines(path):
+        cells = cells_of(line, layout.separator)
         is_header = bool(layout.header) and column_names(cells) == layout.header
         if in_title or (is_numbered and not any(cells)) or (not rows and _is_comment(line, cells)):
             in_title = in_title and not is_header
@@ -103,7 +179,7 @@ def _sentences(path: Path, layout: Layout) -> Iterator[list[Row]]:
             yield rows
             rows = []
         if has_token:
-            rows.append(_row(cells, layout, place(path, number)))
+            rows.append(_row(cells, layout, where))
         elif DOCUMENT_START in line:
             yield []
     if rows:
@@ -112,17 +188,47 @@ def _sentences(path: Path, layout: Layout) -> Iterator[list[Row]]:
 
 def _row(cells: Sequence[str], layout: Layout, where: str) -> Row:
     word, tag = cell(cells, layout.token), bio.OUTSIDE if layout.tag is None else cell(cells, layout.tag)
-    if layout.tag_ends_line and len(tag) > 1:  # O has no type to go on
+    if layout.tag_ends_line and tag not in ("O", "o"):  # O has no type to go on
         tag = " ".join(cells[layout.tag :])
-    if not (word and bio.TAG.fullmatch(tag)):
-        raise UserError(
-            f"{where}: expected a token in column {layout.token + 1} and one tag, such as B-PER or O, not "
-            f"{word[:40]!r} and {tag[:40]!r}. If a token holds the separator, put tabs between columns. "
-            "If the columns lie elsewhere, or under a title, name them token and tag in a header."
-        )
+    if not word:
+        raise _unexpected(Row(where, word, tag), layout)
     return Row(where, word, tag)
+
+
+def _unexpected(row: Row, layout: Layout) -> UserError:
+    return UserError(
+        f"{row.where}: expected a token in column {layout.token + 1} and one tag, such as B-PER or O, not "
+        f"{row.word[:40]!r} and {row.tag[:40]!r}. If a token holds the separator, put tabs between columns. "
+        "If the columns lie elsewhere, or under a title, name them token and tag in a header."
+        + f" {NUMBERS_ADVICE}"
+        * row.tag.isdigit()
+    )
 
 
 def _is_comment(line: str, cells: Sequence[str]) -> bool:
     """Tell a comment from a line whose token is #."""
     return line.startswith(("# ", "#\t")) and not any(map(bio.TAG.fullmatch, [*cells[1:2], *cells[-1:]]))
+
+
+def write(path: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
+    """Write a token, a tab and a BIO tag on each line, and -DOCSTART- before each document."""
+    write_text(path, (line for answer in answers for line in _written(*answer)), ".conll")
+
+
+def _written(document: Document, spans: Spans) -> Iterator[str]:
+    """A token is split where a span starts or ends inside it, so that the tags say exactly the spans."""
+    text, edges = document.text, [edge for span in spans for edge in span[:2]]
+    if unfit := [span.type for span in spans if not re.fullmatch(r"[^|\t\r\n]+", span.type)]:
+        raise UserError(f"A CoNLL tag cannot hold the type {unfit[0]!r}. Use format=jsonl.")
+    starts = {match.end() for match in re.finditer(r"[\r\n]\s*", text)}
+    if not is_tokenized(document):  # or else the file's own tokens and sentences are kept
+        edges += [edge for token in Splitter(unspaced=True).tokenize(text) for edge in token]
+        starts |= {sentence.start for sentence in razdel.sentenize(text)} if text.strip() else set()
+        starts |= {match.end() for match in re.finditer(r"[。！？]+[”」』）]*\s*", text)}
+    edges += [match.start() + 1 for match in re.finditer(DOCUMENT_START, text)]  # or it would be a marker
+    tokens = split_at([match.span() for match in re.finditer(r"[^\s\ufeff]+", text)], edges)
+    yield f"{DOCUMENT_START}\tO\n"
+    for number, ((start, stop), tag) in enumerate(zip(tokens, bio.spans_to_tags(spans, tokens), strict=True)):
+        opens_sentence = number == 0 or (start in starts and not tag.startswith("I"))
+        yield "\n" * opens_sentence + f"{text[start:stop]}\t{tag}\n"
+    yield "\n"

@@ -1,155 +1,142 @@
-"""Reading and writing users' files. Every input format is converted to JSON Lines-style records."""
+"""Reading users' files: telling the format, and making documents, gold or predictions of its entries."""
 
-import json
 import logging
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
-from itertools import pairwise
-from pathlib import Path, PurePosixPath
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, suppress
+from itertools import chain
+from pathlib import Path
 
-from baselines.core.errors import OnError, UserError, fail, some
-from baselines.core.ids import Checklist, Ids, StreamedIds, file_id, json_id
+from baselines.core.errors import OnError, UserError, fail
+from baselines.core.ids import StreamedIds, json_id
 from baselines.core.interfaces import Examples
-from baselines.core.reading import CLUTTER, plain_name, read_lines, read_text
-from baselines.core.records import Record, is_jsonl, read_jsonl
-from baselines.core.writing import staged, write_jsonl
-from baselines.ner import brat, conll, tokenized
-from baselines.ner.columns import Role
+from baselines.core.reading import read_lines
+from baselines.core.records import Record, is_jsonl
+from baselines.core.tables import is_binary_table
+from baselines.ner import brat, conll, hf_datasets, jsonl, label_studio, matching, plain, spacy_docs, table
+from baselines.ner.entries import TEXT_KEYS, Entry, FileDocument, LabelledPart, Role
+from baselines.ner.repairs import Repairs
+from baselines.ner.span_lists import read_spans
 from baselines.ner.spans import Document, Span, Spans
 
-SPAN_EXAMPLE = '{"start": 0, "stop": 6, "type": "LOC"}'
-FACTRU_TYPES = {"per", "loc", "org"}
+EXAMPLE = '{"id": "1", "text": "...", "spans": [...]}'
+
+Labels = Sequence[str]  # the names of tags that a file gives as numbers
+Records = Iterator[tuple[str, Record]]
 
 log = logging.getLogger(__name__)
 
 
-def stream_documents(path: Path) -> Iterator[Document]:
-    """Plain text is one document, and a folder has one in each .txt file. The file's stem is the id."""
-    if not _is_plain(path):
-        yield from (document for _, document, _ in _documents(path, "inputs"))
-        return
-    ids, files = Ids(), sorted(path.glob("*")) if path.is_dir() else [path]
-    for file in (file for file in files if _names_text(file) and not CLUTTER.search(file.name)):
-        ids.add(id := file_id(plain_name(file).stem, path), str(file))
-        yield Document(id, read_text(file))
+def stream_documents(path: Path, labels: Labels = ()) -> Iterator[Document]:
+    if path.is_dir() and not (hf_datasets.names_dataset(path) or brat.files(path, ".ann")):
+        yield from plain.read_folder(path, _is_plain)
+    elif not path.is_dir() and _is_plain(path):
+        yield plain.read_file(path)
+    else:
+        yield from (document for document, _ in _documents(path, "inputs", labels))
 
 
-def read_examples(path: Path) -> Examples[Document, Spans]:
-    documents, gold = [], {}
-    spellings: dict[str, str] = {}  # `per` and `PER` are one type, spelt as it first was
-    for where, document, record in _documents(path, "gold"):
+def read_examples(path: Path, labels: Labels = ()) -> Examples[Document, Spans]:
+    documents, gold, repairs = [], {}, Repairs()
+    for document, entry in _documents(path, "gold", labels):
         documents.append(document)
-        gold[document.id] = tuple(
-            span._replace(type=spellings.setdefault(span.type.lower(), span.type))
-            for span in _spans(record, document.text, where)
+        if entry.is_labelled:
+            gold[document.id] = read_spans(entry, document.text, repairs)
+    repairs.warn(path)
+    if len(gold) < len(documents):
+        reason = "were not annotated, or were skipped or rejected"
+        if not gold:
+            raise UserError(f"{path}: all of its documents {reason}. Export the annotated ones.")
+        log.warning("%s: left out %d documents that %s.", path, len(documents) - len(gold), reason)
+        documents = LabelledPart((document for document in documents if document.id in gold), documents)
+    return Examples(documents, spelt_alike(gold))
+
+
+def spelt_alike(gold: Mapping[str, Spans]) -> dict[str, Spans]:
+    """`per` and `PER` are one type, spelt as it first was."""
+    spellings: dict[str, str] = {}
+    return {
+        id: tuple(Span(start, stop, spellings.setdefault(type.lower(), type)) for start, stop, type in spans)
+        for id, spans in gold.items()
+    }
+
+
+def read_predictions(path: Path, documents: Sequence[Document], labels: Labels = ()) -> dict[str, Spans]:
+    entries: list[Entry] = []
+
+    def keep(error: UserError) -> None:
+        entries.append(Entry("", fault=error))
+
+    for entry in _entries(path, "predictions", labels, keep):
+        entries += [entry] if entry.is_labelled else []
+    return matching.match(entries, documents, path)
+
+
+def carries_gold(path: Path, labels: Labels = ()) -> bool:
+    """Tell whether a file has both gold and predicted labels, as conlleval's input does."""
+    with suppress(UserError):  # reading it will name the fault
+        if (records := _records(path, "gold", fail)) is None:
+            return not path.is_dir() and conll.has_both_sides(path, labels)
+        return any(
+            (label_studio if label_studio.is_export(r) else jsonl).has_both_sides(r) for _, r in records
         )
-    return Examples(documents, gold)
+    return False
 
 
-def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Spans]:
-    texts = {document.id: document.text for document in documents}
-    predictions = {}
-    with Checklist(texts, path) as ids:
-        for number, (where, record) in enumerate(_records(path, "predictions", ids.note), start=1):
-            with ids.row():
-                ids.add(id := json_id(record.get("id", number), where), where)
-                predictions[id] = predicted_spans(
-                    tokenized.with_text(record, "predictions", where), texts[id], where
-                )
-    return predictions
+def text_column(path: Path) -> str | None:
+    column = table.key_column(path) if path.is_file() else None
+    return column if column in TEXT_KEYS else None
 
 
-def predicted_spans(record: Mapping[str, Any], text: str, where: str) -> Spans:
-    if record.get("text", text) != text:
-        raise UserError(
-            f'{where}: the "text" differs from the input\'s, so its offsets may point elsewhere. '
-            "Predict on the untouched text, with its own line ends."
-        )
-    return _spans(record, text, where)
+def _is_plain(file: Path) -> bool:
+    tells = (is_jsonl, spacy_docs.holds_pairs, conll.is_conll, table.key_column)
+    return plain.names_text(file) and not any(tell(file) for tell in tells)
 
 
-def write_documents(path: Path, answers: Iterable[tuple[Document, Spans | None]]) -> None:
-    def record(document: Document, spans: Spans | None) -> Record:
-        listed = {} if spans is None else {"spans": [span._asdict() for span in spans]}
-        return {"id": document.id, "text": document.text, **listed}
-
-    write_jsonl(path, (record(*answer) for answer in answers))
-
-
-def write_factru(folder: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
-    """Write `book_N.task1` for each document, with lines of `per|loc|org start length`."""
-    names, earlier = Ids(), {file.name for file in folder.glob("*.task1")}
-    with staged(folder) as draft:
-        draft.mkdir()
-        for document, spans in answers:
-            if others := sorted({span.type.lower() for span in spans} - FACTRU_TYPES):
-                raise UserError(
-                    f"factRuEval takes only PER, LOC and ORG, not {some(others)}. Use format=jsonl."
-                )
-            name = f"{PurePosixPath(document.id).name}.task1"
-            names.add(name, f"document {document.id!r}")
-            earlier.discard(name)
-            lines = [f"{type.lower()} {a} {b - a}\n" for a, b, type in spans]
-            (draft / name).write_text("".join(lines), encoding="utf-8", newline="")
-    if earlier:
-        log.warning("%s also holds %s of an earlier submission.", folder, some(sorted(earlier)))
-
-
-def _names_text(path: Path) -> bool:
-    return plain_name(path).suffix.lower() == ".txt"
-
-
-def _is_plain(path: Path) -> bool:
+def _records(path: Path, role: Role, on_error: OnError) -> Records | None:
+    """Give the records of a file that has one for each document. CoNLL and brat have none."""
+    if hf_datasets.names_dataset(path):
+        is_conll = path.is_file() and conll.names_tokens(path) and not table.key_column(path)
+        rows = hf_datasets.read_dataset(path)
+        return None if is_conll else ((where, table.decoded(row, where, role)) for where, row in rows)
     if path.is_dir():
-        return not (tokenized.names_dataset(path) or brat.files(path, ".ann"))
-    return _names_text(path) and not (is_jsonl(path) or conll.is_conll(path))
+        return None
+    if not is_binary_table(path):
+        if spacy_docs.holds_pairs(path):
+            return spacy_docs.read_pairs(path)
+        if is_jsonl(path) or not any(read_lines(path)):
+            return jsonl.read_records(path, on_error)
+    column = table.key_column(path)
+    return table.read_records(path, column, role, on_error) if column else None
 
 
-def _records(path: Path, role: Role, on_error: OnError = fail) -> Iterable[tuple[str, Record]]:
-    if tokenized.names_dataset(path):
-        return tokenized.read_dataset(path)
-    if path.is_dir():
-        return brat.read_folder(path, labelled=role != "inputs")
-    if is_jsonl(path) or not any(read_lines(path)):
-        return read_jsonl(path, on_error)
-    return conll.read_conll(path, role)
+def _entries(path: Path, role: Role, labels: Labels, on_error: OnError = fail) -> Iterator[Entry]:
+    if (records := _records(path, role, on_error)) is None:
+        is_brat = path.is_dir()
+        yield from brat.read_folder(path, role) if is_brat else conll.read_conll(path, role, labels)
+        return
+    if (first := next(records, None)) is None:
+        return
+    if label_studio.is_export(first[1]):
+        yield from label_studio.read_entries(chain([first], records), role, path)
+        return
+    is_table = path.is_file() and (is_binary_table(path) or not is_jsonl(path))
+    for where, record in chain([first], records):
+        entry = jsonl.entry_of(record, where, role, labels)
+        yield entry._replace(source="cell") if is_table and entry.source == "text" else entry
 
 
-def _documents(path: Path, role: Role) -> Iterator[tuple[str, Document, Record]]:
-    with closing(StreamedIds()) as ids:
-        for number, (where, given) in enumerate(_records(path, role), start=1):
-            record = tokenized.with_text(given, role, where)
-            ids.add(id := json_id(record.get("id", number), where), where)
-            if not isinstance(record.get("text"), str):
-                raise UserError(
-                    f'{where}: no "text" string. Write {{"id": "1", "text": "...", "spans": [...]}}.'
-                )
-            yield where, Document(id, record["text"]), record
-
-
-def _spans(record: Mapping[str, Any], text: str, where: str) -> Spans:
-    if not isinstance(record.get("spans"), list):
-        raise UserError(f'{where}: no "spans" list. Write [{SPAN_EXAMPLE}], or [] if there are no entities.')
-    listed = [_span(value, text, where) for value in reversed(record["spans"])]  # the first spelling wins
-    spans = sorted({(span.start, span.stop, span.type.lower()): span for span in listed}.values())
-    for first, second in pairwise(spans):
-        if second.start < first.stop:
-            raise UserError(
-                f"{where}: the spans {list(first)} and {list(second)} overlap. Keep only one of them."
+def _documents(path: Path, role: Role, labels: Labels) -> Iterator[tuple[Document, Entry]]:
+    with closing(StreamedIds()) as seen:
+        for number, entry in enumerate(_entries(path, role, labels), start=1):
+            if entry.fault:
+                raise entry.fault
+            seen.add(id := json_id(entry.ids.get("id", number), entry.where), entry.where)
+            if not isinstance(entry.text, str):
+                advice = "Name the column of the texts so" if entry.source == "cell" else f"Write {EXAMPLE}"
+                raise UserError(f'{entry.where}: no "text" string. {advice}.')
+            ids, is_tokenized = {k: str(v).strip() for k, v in entry.ids.items()}, entry.source == "tokens"
+            has_more = is_tokenized or ids.keys() - {"id"}
+            yield (
+                FileDocument(id, entry.text, ids, is_tokenized) if has_more else Document(id, entry.text),
+                entry,
             )
-    return tuple(spans)
-
-
-def _span(value: object, text: str, where: str) -> Span:
-    fields = [value.get(key) for key in Span._fields] if isinstance(value, dict) else value
-    if not isinstance(fields, list) or [type(f) for f in fields] != [int, int, str] or not fields[2].strip():
-        shown = json.dumps(value, ensure_ascii=False)
-        raise UserError(f"{where}: {shown} is not a span. Write it like {SPAN_EXAMPLE}.")
-    start, stop, name = fields
-    if not 0 <= start < stop <= len(text):
-        raise UserError(
-            f"{where}: the span {start}-{stop} is empty or outside its text of {len(text)} characters. "
-            "Count characters, not bytes, from 0; stop is exclusive."
-        )
-    return Span(start, stop, name.strip())

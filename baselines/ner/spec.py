@@ -12,6 +12,8 @@ SPECS = [
             "train task=ner train_file=mine.jsonl dev_file=dev.jsonl init_from=runs/ner",
             "train -m experiment=ner-sample seed=1,2,3 run_dir=runs/seeds",
             "predict run=runs/ner input=article.txt",
+            "predict run=runs/ner input=reviews.csv text_column=body output=tagged.csv",
+            "predict run=runs/ner input=articles format=label_studio output=tasks.json",
             "predict run=runs/ner dataset=factru split=test format=factru output=submission",
             "evaluate run=runs/ner dataset=factru split=test",
             "evaluate task=ner gold=gold.jsonl predictions=mine.jsonl output=scores.json",

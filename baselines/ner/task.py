@@ -1,53 +1,96 @@
 """The NER task: documents in, flat character spans out."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
+from typing import Annotated, Any
 
 from baselines.core.errors import UserError
-from baselines.core.interfaces import Examples, Rows, StreamedTask
+from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
 from baselines.core.reading import plain_name
 from baselines.core.review import Mistake
-from baselines.ner import formats
+from baselines.core.settings import Role, as_list
+from baselines.core.tables import names_table
+from baselines.ner import conll, factru, formats, jsonl, label_studio, mismatches, table
 from baselines.ner.metric import TokenF1
 from baselines.ner.review import review
-from baselines.ner.spans import Document, Spans
+from baselines.ner.spans import Document, Entity, Spans
+
+WRITERS = {
+    "jsonl": jsonl.write_predictions,
+    "factru": factru.write,
+    "conll": conll.write,
+    "label_studio": label_studio.write,
+}
+CONLL_SUFFIXES = (".conll", ".conll03", ".conll2003", ".bio", ".iob", ".iob2")
+UNWRITTEN_SUFFIXES = (".ann", ".conllu", ".spacy")
 
 
 class NerTask(StreamedTask[Document, Spans]):
     metric = TokenF1()
     inputs_name = "documents"
-    formats = ("jsonl", "factru")
+    formats = tuple(WRITERS)
     folder_formats = ("factru",)
     submission_help = (
         'JSON Lines, one line a document: `{"id": "1", "spans": [{"start": 0, "stop": 6, "type": "LOC"}]}`. '
         "Offsets count characters from 0, `stop` is exclusive, and spans do not overlap."
     )
+    _tag_names: Sequence[str] = ()
+
+    def __init__(self, name: Annotated[str, Role.FIXED], labels: list[str] | str | None = None) -> None:
+        super().__init__(name)
+        self._tag_names = as_list(labels)
 
     def stream_inputs(self, path: Path) -> Iterable[Document]:
-        return formats.stream_documents(path)
+        return formats.stream_documents(path, self._tag_names)
 
     def read_examples(self, path: Path) -> Examples[Document, Spans]:
-        return formats.read_examples(path)
+        return formats.read_examples(path, self._tag_names)
 
     def write_examples(self, path: Path, examples: Examples[Document, Spans]) -> None:
-        formats.write_documents(path, ((d, examples.gold.get(d.id)) for d in examples.inputs))
+        jsonl.write_examples(path, ((d, examples.gold.get(d.id)) for d in examples.inputs))
+
+    def joined(self, parts: Sequence[Examples[Document, Spans]]) -> Examples[Document, Spans]:
+        examples = super().joined(parts)
+        return replace(examples, gold=formats.spelt_alike(examples.gold))
 
     def labels_in(self, gold: Spans) -> list[str]:
         return [span.type for span in gold]
 
     def format_for(self, output: Path) -> str:
-        if plain_name(output).suffix.lower() in (".conll", ".parquet", ".ann", ".csv", ".tsv"):
+        suffix = plain_name(output).suffix.lower()
+        if suffix in UNWRITTEN_SUFFIXES:
             raise UserError(
-                f"output={output} names another format, but spans are JSON Lines. End it in .jsonl."
+                f"output={output} names a format that we do not write. End it in .jsonl, .conll or .csv."
             )
-        return "jsonl"
+        return TABLE if names_table(output) else "conll" if suffix in CONLL_SUFFIXES else "jsonl"
+
+    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Document:
+        return Document(id, text)
+
+    def text_column(self, path: Path) -> str | None:
+        return formats.text_column(path)
+
+    def answer(self, record: Document, prediction: Spans) -> tuple[Entity, ...]:
+        return tuple(
+            Entity(*span, record.text[span.start : span.stop], getattr(span, "score", None))
+            for span in prediction
+        )
+
+    def answer_cells(self, record: Document, prediction: Spans) -> dict[str, Any]:
+        return table.answer_cells(record, prediction)
+
+    def mismatches(self, examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> list[str]:
+        return mismatches.find(examples, predictions)
+
+    def carries_gold(self, predictions: Path) -> bool:
+        return formats.carries_gold(predictions, self._tag_names)
 
     def read_predictions(self, path: Path, inputs: Sequence[Document]) -> dict[str, Spans]:
-        return formats.read_predictions(path, inputs)
+        return formats.read_predictions(path, inputs, self._tag_names)
 
     def write_stream(self, path: Path, answers: Iterable[tuple[Document, Spans]], format: str) -> None:
-        write = formats.write_factru if format == "factru" else formats.write_documents
-        write(path, answers)
+        WRITERS[format](path, answers)
 
     def show(self, record: Document, prediction: Spans) -> str:
         parts, done = [], 0

@@ -7,3 +7,6 @@ defaults:
 task:
   _target_: baselines.ner.task.NerTask
   name: ner
+  labels: ${labels}
+
+labels: null  # the names of tags that a file gives as numbers, from 0 on, such as [O,B-PER,I-PER]

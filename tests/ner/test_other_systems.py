@@ -17,7 +17,14 @@ def ask(tmp_path):
     return lambda *settings: workflows.predict("task=ner", *settings, input=path)
 
 
-@pytest.mark.parametrize("answer", [[[0, 5, "PER"]], {"spans": [{"start": 0, "stop": 5, "type": "PER"}]}])
+@pytest.mark.parametrize(
+    "answer",
+    [
+        [[0, 5, "PER"]],
+        {"spans": [{"start": 0, "stop": 5, "type": "PER"}]},
+        {"ents": [{"start": 0, "end": 4, "label": "PER", "text": "Чехов"}]},
+    ],
+)
 def test_http_posts_the_untouched_text_and_outlasts_a_busy_server(ask, answer):
     posted = []
 

@@ -78,7 +78,7 @@ def test_a_column_may_name_the_sentence():
     [
         (sentence().replace("I-PER", "PER"), r"line 2: expected a token .* not 'Ахматова' and 'PER'"),
         ("My corpus\n" + sentence(), "line 1: .* under a title"),
-        (sentence("{word} {tag} O"), "'column 2', 'column 3' all hold tags"),
+        (sentence("{word} {tag} O O"), "'column 2', 'column 3', 'column 4' all hold tags"),
         (sentence("{word}"), "neither JSON Lines nor CoNLL"),
     ],
 )
@@ -91,7 +91,7 @@ def test_predictions_may_be_conll_too():
     Path("gold.txt").write_text(sentence(), encoding="utf-8")
     Path("mine.txt").write_text(sentence(tags=[*TAGS[:-1], "O"]), encoding="utf-8")
     scores = workflows.evaluate(task="ner", gold="gold.txt", predictions="mine.txt")["scores"]
-    assert scores == {"f1": 0.5, "f1_per": 1, "f1_work-of-art": 0, "span_f1": 0.8}
+    assert scores.items() >= {"f1": 0.5, "f1_per": 1, "f1_work-of-art": 0, "span_f1": 0.8}.items()
 
 
 @pytest.mark.parametrize(
@@ -151,9 +151,12 @@ def test_a_brat_folder(brat, caplog):
     assert "left out 1 spans that overlap" in caplog.text
 
 
-def test_a_brat_text_whose_line_ends_changed_is_refused(brat):
+def test_a_brat_text_whose_line_ends_changed_is_repaired_and_another_text_is_refused(brat, caplog):
     (brat / "part/a.txt").write_bytes("Заголовок\nМузей Чехова в Ялте".encode())
-    with pytest.raises(UserError, match=r"a\.ann, line 1: .* restore the text's line ends"):
+    assert read(brat)[0][1] == [("Музей Чехова", "ORG"), ("Ялте", "CITY")]
+    assert "a.ann, line 1: 11-23 is now 10-22" in caplog.text
+    (brat / "part/a.txt").write_bytes("Заголовок\r\nТеатр имени Горького".encode())
+    with pytest.raises(UserError, match=r"a\.ann, line 1: .* 'Музей Чехова', which is not in the text"):
         read(brat)
 
 

@@ -14,7 +14,9 @@ from baselines.core.settings import (
     Range,
     Role,
 )
-from baselines.ner.formats import predicted_spans
+from baselines.ner.jsonl import entry_of
+from baselines.ner.matching import spans_in
+from baselines.ner.repairs import Repairs
 from baselines.ner.spans import Document, Spans
 
 BUSY = (429, 502, 503, 504)
@@ -46,13 +48,16 @@ class Http(Stateless[Document, Spans]):
         )
 
     def predict(self, inputs: Sequence[Document], runtime: object) -> dict[str, Spans]:
+        repairs = Repairs()
         with requests.Session() as session:
             for scheme in ("http://", "https://"):
                 session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=self._retry))
             documents = tqdm(inputs, "predict", leave=False, delay=5)
-            return {d.id: self._ask(session, d) if d.text.strip() else () for d in documents}
+            answers = {d.id: self._ask(session, d, repairs) if d.text.strip() else () for d in documents}
+        repairs.warn(self._url)
+        return answers
 
-    def _ask(self, session: requests.Session, document: Document) -> Spans:
+    def _ask(self, session: requests.Session, document: Document, repairs: Repairs) -> Spans:
         where = f"The answer of {self._url} for the document {document.id!r}"
         try:
             answer = parse_json(self._post(session, document.text, where).decode("utf-8-sig"), where)
@@ -63,9 +68,8 @@ class Http(Stateless[Document, Spans]):
             ) from None
         except ValueError:
             raise UserError(f'{where} is not JSON. Answer like {{"spans": [...]}}.') from None
-        return predicted_spans(
-            answer if isinstance(answer, dict) else {"spans": answer}, document.text, where
-        )
+        entry = entry_of(answer if isinstance(answer, dict) else {"spans": answer}, where, "predictions")
+        return tuple(spans_in(document.text, entry, repairs))
 
     def _post(self, session: requests.Session, text: str, where: str) -> bytes:
         """A redirect is not followed: the text goes only where the user said."""

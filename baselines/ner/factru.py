@@ -1,0 +1,32 @@
+"""factRuEval's submission: `book_N.task1` for each document, with lines of `per|loc|org start length`."""
+
+import logging
+from collections.abc import Iterable
+from pathlib import Path, PurePosixPath
+
+from baselines.core.errors import UserError, some
+from baselines.core.ids import Ids
+from baselines.core.writing import staged
+from baselines.ner.spans import Document, Spans
+
+TYPES = {"per", "loc", "org"}
+
+log = logging.getLogger(__name__)
+
+
+def write(folder: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
+    names, earlier = Ids(), {file.name for file in folder.glob("*.task1")}
+    with staged(folder) as draft:
+        draft.mkdir()
+        for document, spans in answers:
+            if others := sorted({span.type.lower() for span in spans} - TYPES):
+                raise UserError(
+                    f"factRuEval takes only PER, LOC and ORG, not {some(others)}. Use format=jsonl."
+                )
+            name = f"{PurePosixPath(document.id).name}.task1"
+            names.add(name, f"document {document.id!r}")
+            earlier.discard(name)
+            lines = [f"{type.lower()} {a} {b - a}\n" for a, b, type in spans]
+            (draft / name).write_text("".join(lines), encoding="utf-8", newline="")
+    if earlier:
+        log.warning("%s also holds %s of an earlier submission.", folder, some(sorted(earlier)))

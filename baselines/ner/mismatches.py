@@ -1,0 +1,166 @@
+"""Naming the cause when well-formed predictions cannot match the gold.
+
+`validate` refuses what is listed here. So each check asks for a pattern that a weak system does not show.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import starmap
+from typing import NamedTuple
+
+from baselines.core import offsets
+from baselines.core.errors import some
+from baselines.core.interfaces import Examples
+from baselines.ner import bio
+from baselines.ner.repairs import cuts_a_word, is_whole
+from baselines.ner.span_lists import Tidied
+from baselines.ner.spans import Bounds, Document, Spans, tokenize
+from baselines.ner.splitting import UNSPACED
+
+MIN_SHIFTED, SHIFTED_SHARE = 2, 2 / 3  # how many spans, and what share, another count must put right
+MIN_RENAMED, RENAMED_SHARE = 10, 0.8  # likewise for the spans of one type that lie on those of another
+SYNONYMS = (
+    {"per", "person", "people", "name", "nr", "персона", "человек", "имя", "人名"},
+    {"loc", "location", "gpe", "geo", "geopolit", "place", "ns", "локация", "место", "地名"},
+    {"org", "organization", "organisation", "company", "nt", "организация", "机构名"},
+)
+NAMELESS = re.compile(rf"(label_)?\d+|{bio.UNTYPED}", re.IGNORECASE)
+
+
+class Answer(NamedTuple):
+    document: Document
+    given: list[Bounds]  # as the file has them
+    gold: set[Bounds]
+
+
+class Miscount(NamedTuple):
+    cause: str
+    reading: Callable[[str], offsets.Reading]
+    needs_gold: bool = False  # true if it puts any offsets on whole words
+
+
+def _shifted(shift: Bounds) -> Callable[[str], offsets.Reading]:
+    return lambda text: lambda start, stop: (start + shift[0], stop + shift[1])
+
+
+def _counted(width: offsets.Width) -> Callable[[str], offsets.Reading]:
+    return lambda text: offsets.readings(text, [width])[0]
+
+
+def _in_tokens(split: Callable[[str], list[Bounds]]) -> Callable[[str], offsets.Reading]:
+    def reading(text: str) -> offsets.Reading:
+        tokens = split(text)
+        return lambda start, stop: (tokens[start][0], tokens[stop - 1][1]) if stop <= len(tokens) else None
+
+    return reading
+
+
+def _words(text: str) -> list[Bounds]:
+    return [match.span() for match in re.finditer(r"\S+", text)]
+
+
+IN_TOKENS = "The offsets seem to count tokens. Count characters instead"
+MISCOUNTS = (
+    Miscount("The ends seem to be inclusive. Add 1 to each stop, which is exclusive", _shifted((0, 1))),
+    Miscount("The offsets seem to count from 1. Subtract 1 from each start and stop", _shifted((-1, -1))),
+    Miscount(
+        "The offsets seem to count from 1, with inclusive ends. Subtract 1 from each start", _shifted((-1, 0))
+    ),
+    Miscount("The offsets seem to be 1 too small. Add 1 to each start and stop", _shifted((1, 1))),
+    Miscount(
+        "The offsets seem to count UTF-16 units, in which an emoji is two. Count code points instead",
+        _counted(offsets.utf16_units),
+    ),
+    Miscount("The offsets seem to count UTF-8 bytes. Count characters instead", _counted(offsets.utf8_bytes)),
+    Miscount(
+        "The offsets seem to count CRLF as one character. Predict on the text with its own line ends",
+        _counted(lambda character: character != "\r"),
+    ),
+    Miscount(IN_TOKENS, _in_tokens(_words), needs_gold=True),
+    Miscount(IN_TOKENS, _in_tokens(tokenize), needs_gold=True),
+)
+
+
+def find(examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> list[str]:
+    return [*_types(examples.gold, predictions), *_offsets(examples, predictions), *_overlaps(predictions)]
+
+
+def _types(gold: Mapping[str, Spans], predictions: Mapping[str, Spans]) -> Iterator[str]:
+    """Look for a type that only the predictions have, which lies on a type that only the gold has."""
+    predicted = {id: predictions.get(id, ()) for id in gold}
+    wanted, given = (
+        {span.type.lower(): span.type for spans in side.values() for span in spans}
+        for side in (gold, predicted)
+    )
+    counts = Counter(span.type.lower() for spans in predicted.values() for span in spans)
+    pairs = Counter(
+        (span.type.lower(), other.type.lower())
+        for id, spans in predicted.items()
+        for span in spans
+        if span.type.lower() not in wanted
+        for other in gold[id]
+        if other.type.lower() not in given and span.start < other.stop and other.start < span.stop
+    )
+    renamed = [
+        f"{given[own]} for {wanted[theirs]}"
+        for (own, theirs), count in pairs.most_common()
+        if _are_akin(own, theirs) or count >= max(MIN_RENAMED, RENAMED_SHARE * counts[own])
+    ]
+    known = f"The gold has {some(sorted(wanted.values()), 10, str)}."
+    has_enough = pairs.total() > 1 or counts.total() >= MIN_RENAMED
+    if renamed:
+        listed = some(renamed, 10, str)
+        yield f"The predictions use other names for the gold's types: {listed}. {known} Rename them."
+    elif wanted and has_enough and not wanted.keys() & given.keys():
+        listed = some(sorted(given.values()), 10, str)
+        yield f"None of the predicted types ({listed}) is in the gold. {known} Use the gold's types."
+
+
+def _are_akin(own: str, theirs: str) -> bool:
+    """Tell whether two names are likely to stand for one type, such as PERSON or B-PER and PER."""
+    own = own[2:] if bio.TAG.fullmatch(own) and len(own) > 1 else own
+    shorter, longer = sorted((re.sub(r"[\W_]", "", name) for name in (own, theirs)), key=len)
+    is_nameless = any(NAMELESS.fullmatch(name) for name in (own, theirs))
+    return is_nameless or longer.startswith(shorter) or any({own, theirs} <= group for group in SYNONYMS)
+
+
+def _offsets(examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Iterator[str]:
+    """Look for another count that puts right most of the spans that it moves."""
+    answers = []
+    for document in examples.inputs:
+        spans = predictions.get(document.id, ())
+        given = [span[:2] for span in (spans.given if isinstance(spans, Tidied) else spans)]
+        answers.append(Answer(document, given, {span[:2] for span in examples.gold.get(document.id, ())}))
+    found = []
+    for miscount in MISCOUNTS:
+        mended = [example for answer in answers for example in _mended(answer, miscount)]
+        if len(mended) >= MIN_SHIFTED and len(mended) >= SHIFTED_SHARE * _moved(answers, miscount):
+            found.append((len(mended), f"{miscount.cause}. That mends {len(mended)} spans: {mended[0]}."))
+    if found:
+        yield max(found, key=lambda pair: pair[0])[1]
+
+
+def _mended(answer: Answer, miscount: Miscount) -> Iterator[str]:
+    """Describe each span that cuts a word, and that this count moves onto the gold or onto whole words."""
+    id, text = answer.document.id, answer.document.text
+    if not (broken := [old for old in answer.given if old not in answer.gold and cuts_a_word(text, old)]):
+        return
+    for old, new in zip(broken, starmap(miscount.reading(text), broken), strict=True):
+        held = text[new[0] : new[1]] if new else ""
+        is_word = new and is_whole(text, new) and not (miscount.needs_gold or UNSPACED.search(held))
+        if is_word or new in answer.gold:
+            yield f"in {id!r}, {text[old[0] : old[1]]!r} would become {held!r}"
+
+
+def _moved(answers: Iterable[Answer], miscount: Miscount) -> int:
+    readings = ((answer, miscount.reading(answer.document.text)) for answer in answers if answer.given)
+    return sum(read(*span) != span for answer, read in readings for span in answer.given)
+
+
+def _overlaps(predictions: Mapping[str, Spans]) -> Iterator[str]:
+    if ids := [id for id, spans in predictions.items() if isinstance(spans, Tidied) and spans.overlapping]:
+        yield (
+            f"Spans overlap in {some(ids)}, and only the earlier or longer one would be scored. "
+            "Keep one span of each such pair."
+        )

@@ -1,0 +1,111 @@
+"""Offsets and spans that need repair get the same one in every format."""
+
+import json
+
+import pytest
+
+from baselines.core.errors import UserError
+from baselines.ner.spans import Document
+from tests.files import as_text
+from tests.ner.reading import TASK, gold, write
+
+TEXT = "Зоя пишет:\r\n🎉🎉🎉 Ян едет в Омск,\r\nа из Омска едет Ян."
+SPANS = [(0, 3, "PER"), (16, 18, "PER"), (26, 30, "LOC"), (49, 51, "PER")]
+COUNTS = {
+    "UTF-16": lambda start, stop: [len(TEXT[:n].encode("utf-16-le")) // 2 for n in (start, stop)],
+    "bytes": lambda start, stop: [len(TEXT[:n].encode()) for n in (start, stop)],
+    "CRLF as one": lambda start, stop: [len(TEXT[:n].replace("\r", "")) for n in (start, stop)],
+    "a browser": lambda *span: [len(TEXT[:n].replace("\r", "").encode("utf-16-le")) // 2 for n in span],
+    "inclusive": lambda start, stop: [start, stop - 1],
+    "from 1": lambda start, stop: [start + 1, stop + 1],
+}
+
+
+def saved(form, spans):
+    """Each span is a start, a stop, a type and its own text."""
+    own = [dict(zip(("start", "stop", "type", "text"), span, strict=True)) for span in spans]
+    if form == "jsonl":
+        return write("a.jsonl", [{"id": "1", "text": TEXT, "spans": own}])
+    if form == "table":
+        rows = [["id", "text", "spans"], ["1", f'"{TEXT}"', json.dumps(own)]]
+        return write("a.tsv", as_text(rows))
+    if form == "label_studio":
+        result = [
+            {"value": {"start": a, "end": b, "labels": [type], "text": name}} for a, b, type, name in spans
+        ]
+        return write("a.json", [[{"id": 1, "data": {"text": TEXT}, "annotations": [{"result": result}]}]])
+    write("brat/1.ann", "".join(f"T{n}\t{s[2]} {s[0]} {s[1]}\t{s[3]}\n" for n, s in enumerate(spans)))
+    return write("brat/1.txt", TEXT).parent
+
+
+def both_sides(path):
+    return TASK.read_examples(path).gold["1"], TASK.read_predictions(path, [Document("1", TEXT)])["1"]
+
+
+@pytest.fixture(params=["jsonl", "table", "label_studio", "brat"])
+def form(request):
+    return request.param
+
+
+@pytest.mark.parametrize("count", COUNTS)
+def test_offsets_that_miss_their_own_text_are_repaired(form, count, caplog):
+    path = saved(form, [(*COUNTS[count](a, b), type, TEXT[a:b]) for a, b, type in SPANS])
+    assert both_sides(path) == (tuple(SPANS),) * 2
+    assert "repaired the offsets" in caplog.text
+
+
+def test_right_offsets_give_no_warning(form, caplog):
+    assert (
+        both_sides(saved(form, [(*span, TEXT[span[0] : span[1]]) for span in SPANS])) == (tuple(SPANS),) * 2
+    )
+    assert [record for record in caplog.records if record.levelname == "WARNING"] == []
+
+
+def test_whitespace_at_an_edge_is_trimmed(form, caplog):
+    spans = [(0, 4, "PER", "Зоя "), (15, 18, "PER", "Ян"), (25, 30, "LOC", " Омск"), (48, 51, "PER", " Ян")]
+    assert both_sides(saved(form, spans)) == (tuple(SPANS),) * 2
+    assert "trimmed whitespace from the edges of 4 spans" in caplog.text
+
+
+def test_of_overlapping_spans_the_earlier_and_then_the_longer_is_kept(form, caplog):
+    spans = [(16, 18, "PER"), (16, 23, "EVENT"), (19, 30, "TRIP"), (26, 30, "LOC"), (26, 30, "LOC")]
+    path = saved(form, [(*span, TEXT[span[0] : span[1]]) for span in spans])
+    assert both_sides(path) == (((16, 23, "EVENT"), (26, 30, "LOC")),) * 2
+    assert "left out 2 spans that overlap" in caplog.text
+
+
+@pytest.mark.parametrize(("name", "cause"), [("Ян", "occurs 2 times"), ("Тверь", "is not in the text")])
+def test_a_span_that_no_count_explains_is_refused(form, name, cause):
+    with pytest.raises(UserError, match=f"the span 4-9 holds 'пишет', not the name '{name}', which {cause}"):
+        gold(saved(form, [(4, 9, "PER", name)]))
+
+
+def test_a_dictionary_form_as_a_spans_text_does_not_move_it():
+    path = saved("jsonl", [(38, 43, "LOC", "омск"), (0, 3, "PER", "ЗОЯ")])
+    assert gold(path) == {"1": [("Зоя", "PER"), ("Омска", "LOC")]}
+
+
+def test_a_discontinuous_brat_span_is_repaired_piece_by_piece():
+    write("brat/1.ann", "T1\tTRIP 19 21;29 33\tЯн Омск\n")
+    assert gold(write("brat/1.txt", TEXT).parent) == {"1": [("Ян едет в Омск", "TRIP")]}
+
+
+@pytest.mark.parametrize(
+    "span",
+    [
+        {"start": 26.0, "end": 30.0, "label": "LOC"},
+        {"start": "26", "stop": " 30.0", "type": "LOC"},
+        {"start": 6, "end": 7, "start_char": 26, "end_char": 30, "label": "LOC"},
+        ["26", 30.0, "LOC"],
+    ],
+)
+def test_a_span_has_several_spellings(span):
+    assert gold(write("a.jsonl", [{"text": TEXT, "spans": [span]}])) == {"1": [("Омск", "LOC")]}
+
+
+@pytest.mark.parametrize(
+    "span", [[26.5, 30, "LOC"], [True, 30, "LOC"], [26, 30, 1], {"start": 26, "label": "LOC"}]
+)
+def test_what_is_no_span_is_refused(span):
+    with pytest.raises(UserError, match=r"line 1: .* is not a span"):
+        gold(write("a.jsonl", [{"text": TEXT, "spans": [span]}]))
