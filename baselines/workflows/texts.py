@@ -78,13 +78,23 @@ class PlainTexts:
 
     def inputs(self) -> Iterator[Any]:
         texts = self._texts()
-        while piece := list(islice(texts, TEXTS_AT_ONCE)):
-            shared = fields_of_each([text.text for text in piece], self._fields)
-            for (where, id, text, cells), fields in zip(piece, shared, strict=True):
-                try:
-                    yield self._task.from_text(id, text, {**cells, **fields})
-                except UserError as error:
-                    raise UserError(f"{where}: {error}") from None
+        with closing(StreamedIds()) as ids:  # a task may take the id from a column of its own
+            while piece := list(islice(texts, TEXTS_AT_ONCE)):
+                shared = fields_of_each([text.text for text in piece], self._fields)
+                for text, fields in zip(piece, shared, strict=True):
+                    record = self._input(text, fields)
+                    ids.add(record.id, text.where)
+                    yield record
+
+    def _input(self, text: Text, fields: Mapping[str, Any]) -> Any:
+        for key, value in fields.items():
+            own = text.cells.get(key, "").strip()
+            if isinstance(value, str) and own.lower() not in ("", value.strip().lower()):
+                raise UserError(f"{text.where}: the row's {key} is {own!r}, not {value!r}. Leave {key}= out.")
+        try:
+            return self._task.from_text(text.id, text.text, {**text.cells, **fields})
+        except UserError as error:
+            raise UserError(f"{text.where}: {error}") from None
 
     @cached_property
     def _fields(self) -> dict[str, Any]:
