@@ -1,10 +1,8 @@
 """Dictionaries of senses: Wiktionary, or the user's own table."""
 
-import re
-import sqlite3
-from contextlib import closing
+from collections import Counter
+from collections.abc import Iterator
 from functools import lru_cache
-from importlib.resources import files
 from pathlib import Path
 
 import mwparserfromhell
@@ -12,45 +10,53 @@ from mwparserfromhell.wikicode import Wikicode
 
 from baselines.core.errors import UserError
 from baselines.core.tables import read_table
+from baselines.wsi.glosses import Gloss, Glosses, example_of
 from baselines.wsi.text import clean, normalize
+from baselines.wsi.wiktionary import articles
 
 Entry = dict[str, list[str]]  # a word's senses: label -> its definition and examples
 
 
 def read_senses(path: Path) -> dict[str, Entry]:
-    """Rows with one `sense_id` are one sense. Without that column, each row is a sense."""
     entries: dict[str, Entry] = {}
+    for word, label, definition, examples in _rows(path):
+        entries.setdefault(word, {}).setdefault(label, []).extend(filter(None, [definition, *examples]))
+    return entries
+
+
+def read_glosses(path: Path) -> dict[str, Glosses]:
+    """Read the same table, with the examples apart. A sense's definition is the first that its rows have."""
+    entries: dict[str, dict[str, Gloss]] = {}
+    for word, label, definition, examples in _rows(path):
+        known = entries.setdefault(word, {}).get(label, Gloss("", []))
+        passages = [passage for example in examples for passage in example_of(word, example)]
+        entries[word][label] = Gloss(known.definition or clean(definition), known.examples + passages)
+    return dict(entries)
+
+
+def _rows(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
+    """Rows with one `sense_id` are one sense. Without that column, each row is a sense."""
+    counts = Counter[str]()
     for where, row in read_table(path, ["word", "definition"]):
-        texts = [text for key in ("definition", "example", "examples") if (text := row.get(key, "").strip())]
-        if not (texts and row["word"].strip() and row.get("sense_id", "any").strip()):
+        word, definition = normalize(row["word"].strip()), row["definition"].strip()
+        examples = [text for key in ("example", "examples") if (text := row.get(key, "").strip())]
+        counts[word] += 1
+        label = row.get("sense_id", str(counts[word])).strip()
+        if not (word and label and (definition or examples)):
             raise UserError(
                 f"{where}: a cell is empty. Give the word, its sense_id, and a definition or an example."
             )
-        entry = entries.setdefault(normalize(row["word"].strip()), {})
-        entry.setdefault(row.get("sense_id", str(len(entry) + 1)).strip(), []).extend(texts)
-    if not entries:
+        yield word, label, definition, examples
+    if not counts:
         raise UserError(f"{path} has no senses. Check that it is the right file.")
-    return entries
 
 
 @lru_cache(maxsize=1000)
 def wiktionary(word: str) -> Entry:
-    """Look a word up in the 2017 dump that the package wiki-ru-wordnet ships. A label is its synset's id."""
-    try:
-        path = Path(str(files("wiki_ru_wordnet") / "database" / "wikiwordnet.db"))
-    except ModuleNotFoundError:
-        raise UserError(
-            "Wiktionary needs `pip install wiki-ru-wordnet==1.0.3`. Or name your own baseline.dictionary=."
-        ) from None
-    query = "SELECT synset_id, definition FROM synsets WHERE lemma = ? ORDER BY synset_id, definition"
-    spellings = [word, *(f"{word[:at]}ё{word[at + 1 :]}" for at, letter in enumerate(word) if letter == "е")]
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
-        rows = next(filter(None, (database.execute(query, [s]).fetchall() for s in spellings)), [])
     entry: Entry = {}
-    for synset, stored in rows:
-        markup = re.sub(r"^(?:[^~]*~){4}|(?:~\d+)+$", "", stored)  # it stands between keys and row numbers
+    for label, markup in articles(word):
         if texts := definition_and_examples(markup):
-            entry.setdefault(str(synset), []).extend(texts)
+            entry.setdefault(label, []).extend(texts)
     return entry
 
 

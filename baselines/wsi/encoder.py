@@ -17,12 +17,21 @@ from baselines.wsi.contexts import Passage
 
 MAX_TARGET_SUBWORDS = 16
 SPARE_SUBWORDS = 16  # for special tokens, masks and a conjunction
+PLAIN = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
 
 
 class Subwords(NamedTuple):
     left: list[int]
     target: list[int]
     right: list[int]
+
+    @property
+    def ids(self) -> list[int]:
+        return self.left + self.target + self.right
+
+    @property
+    def place(self) -> slice:
+        return slice(len(self.left), len(self.left) + len(self.target))
 
 
 class Encoder:
@@ -42,17 +51,22 @@ class Encoder:
     def save(self, folder: Path) -> None:
         pretrained.save_pretrained(folder, self.model, self.tokenizer)
 
-    def cut(self, passage: Passage) -> Subwords:
+    def whole(self, text: str, most: int) -> Subwords:
+        """Make the first subwords of a text the target."""
+        ids = self.tokenizer(text, **PLAIN).input_ids[:most] or [self.tokenizer.unk_token_id or 0]
+        return Subwords(self._opening, ids, self._closing)
+
+    def cut(self, passage: Passage, context: int | None = None) -> Subwords:
         """Keep the target, and `context` subwords on each side of it."""
+        context = context or self._context
         start, stop = len(passage.left), len(passage.left + passage.target)
-        options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
-        encoded = self.tokenizer("".join(passage), return_offsets_mapping=True, **options)
+        encoded = self.tokenizer("".join(passage), return_offsets_mapping=True, **PLAIN)
         ids = encoded.input_ids
         first = sum(end <= start for _, end in encoded.offset_mapping)
         after = sum(begin < stop for begin, _ in encoded.offset_mapping)
         target = ids[first:after][:MAX_TARGET_SUBWORDS] or [self.tokenizer.unk_token_id or 0]
-        left = [*self._opening, *ids[max(first - self._context, 0) : first]]
-        return Subwords(left, target, [*ids[after : after + self._context], *self._closing])
+        left = [*self._opening, *ids[max(first - context, 0) : first]]
+        return Subwords(left, target, [*ids[after : after + context], *self._closing])
 
     def run(self, sequences: Sequence[list[int]], runtime: Runtime) -> Iterator[tuple[int, torch.Tensor]]:
         """Yield each sequence's index with its `states`, in no particular order."""

@@ -28,6 +28,13 @@ def is_noun(word: str) -> bool:
     return bool(analyzer().parse(word)[0].tag.POS == "NOUN")
 
 
+def can_be_noun(word: str) -> bool:
+    """Tell whether a dictionary's headword is a common noun in any of its parses."""
+    return word.isalpha() and any(
+        p.tag.POS == "NOUN" and p.normal_form == word for p in analyzer().parse(word)
+    )
+
+
 def same_lexeme(first: str, second: str) -> bool:
     """Consider every parse: the likeliest one of лайка, рысь or гвоздика is another word's."""
     return bool(_all_lemmas(normalize(first)) & _all_lemmas(normalize(second)))

@@ -1,0 +1,91 @@
+"""Training the encoder to match a word in a dictionary's example to the definition of its sense."""
+
+import random
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from baselines.core.errors import UserError
+from baselines.engine import pretrained
+from baselines.engine.gradient import GradientLearner
+from baselines.engine.runtime import Runtime, send
+from baselines.engine.settings import TrainerSettings
+from baselines.wsi.encoder import Encoder, Subwords
+from baselines.wsi.glosses import Gloss
+from baselines.wsi.packing import target_vectors
+
+SCALE = 20  # of the cosines: the inverse of the softmax's temperature
+
+
+class Group(NamedTuple):
+    """A training item. It has whole words, so a definition's negatives include the word's other senses."""
+
+    definitions: list[Subwords]
+    examples: list[Subwords]
+    senses: list[int]  # for each example, the index of its definition
+
+    @property
+    def length(self) -> int:
+        return sum(len(cut.ids) for cut in (*self.definitions, *self.examples))
+
+
+def groups_of(words: Iterable[Sequence[Gloss]], encoder: Encoder, context: int, size: int) -> list[Group]:
+    """Deal the words into groups of about `size` examples. The seed is fixed, since a checkpoint has none."""
+    groups, listed = [Group([], [], [])], list(words)
+    for senses in random.Random(0).sample(listed, len(listed)):
+        if len(groups[-1].examples) >= size:
+            groups.append(Group([], [], []))
+        definitions, examples, owners = groups[-1]
+        for gloss in senses:
+            examples += [encoder.cut(example, context) for example in gloss.examples]
+            owners += [len(definitions)] * len(gloss.examples)
+            definitions.append(encoder.whole(gloss.definition, 2 * context))
+    return groups
+
+
+def matching_loss(examples: Tensor, definitions: Tensor, senses: Tensor) -> Tensor:
+    """Sum over the examples the mean of two cross-entropies.
+
+    The example picks its definition, and that definition picks it from among the examples of other senses.
+    """
+    unit_examples, unit_definitions = (nn.functional.normalize(v.float()) for v in (examples, definitions))
+    with torch.autocast(examples.device.type, enabled=False):
+        logits = SCALE * unit_examples @ unit_definitions.T  # (examples, definitions)
+    rows = torch.arange(len(senses), device=senses.device)
+    siblings = (senses[:, None] == senses) & (rows[:, None] != rows)
+    backward = logits.T[senses].masked_fill(siblings, -torch.inf)  # (examples, examples)
+    pairs = ((logits, senses), (backward, rows))
+    return torch.stack([nn.functional.cross_entropy(*pair, reduction="sum") for pair in pairs]).mean()
+
+
+def learner_of(
+    encoder: Encoder, groups: Sequence[Group], frozen_layers: int, runtime: Runtime, settings: TrainerSettings
+) -> GradientLearner:
+    def loss_of(module: nn.Module, group: Group) -> Tensor:
+        cuts, count = group.examples + group.definitions, len(group.examples)
+        vectors = target_vectors(module, encoder.tokenizer, cuts, runtime.device)
+        return matching_loss(
+            vectors[:count], vectors[count:], send(torch.tensor(group.senses), runtime.device)
+        )
+
+    def summed_loss(module: nn.Module, items: Sequence[int]) -> Tensor:
+        return torch.stack([loss_of(module, groups[item]) for item in items]).sum()
+
+    _freeze(encoder.model, frozen_layers)
+    lengths, counts = [group.length for group in groups], [len(group.examples) for group in groups]
+    return GradientLearner(encoder.model, summed_loss, lengths, counts, runtime, settings)
+
+
+def _freeze(model: nn.Module, count: int) -> None:
+    """Freeze the embeddings and the lowest layers. Dropout goes too: an example is seen only once or twice."""
+    if count >= len(layers := pretrained.layer_stack(model)):
+        raise UserError(
+            f"baseline.frozen_layers is {count}, but the encoder has {len(layers)} layers. Leave some to train."
+        )
+    model.requires_grad_(False)
+    layers[count:].requires_grad_(True)
+    for module in model.modules():
+        if isinstance(module, nn.Dropout):
+            module.p = 0
