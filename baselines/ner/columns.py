@@ -12,6 +12,7 @@ from baselines.core.errors import UserError, some
 from baselines.core.tables import column_names
 from baselines.ner.bio import OUTSIDE, TAG, are_tags
 from baselines.ner.entries import Role
+from baselines.ner.splitting import UNSPACED
 
 Rows = Sequence[Sequence[str]]
 
@@ -20,6 +21,7 @@ TAG_NAMES = ("ner_tags", "ner_tag", "ner", "ne", "tags", "tag", "labels", "label
 GROUP_NAME = re.compile(r"(sent|doc)(ence|ument)?(_?(#|id|idx|index|no|num|number))?")
 CHUNK = re.compile(r"[BIES]-(NP|VP|PP)")  # CoNLL-2003 has a column of these before the entities
 QUOTED = re.compile(r'"((?:[^"]|"")++)"')
+MAX_CHINESE_WORD = 4
 NUMBERS_ADVICE = "If the tags are numbers, give a name for each, from 0 on: labels=[O,B-PER,I-PER]."
 
 
@@ -76,9 +78,18 @@ def find_layout(lines: Sequence[str], role: Role, path: Path, *, numbered: bool 
                 return layout._replace(tag=tagged[role == "predictions"], tag_ends_line=False)
             choose_tags([f"column {column + 1}" for column in tagged], role, path)
             return _without_header(rows, separator, tagged[0])
-    is_table = 2 * sum(bool(re.search(".[,;].", line)) for line in lines) > len(lines)
-    is_bare = role == "inputs" and not is_table and all(len(line.split()) == 1 for line in lines)
-    return Layout(" ", 0, None) if is_bare else None
+    return Layout(" ", 0, None) if role == "inputs" and _are_tokens(lines) else None
+
+
+def is_phrase(text: str) -> bool:
+    return len(text.split()) > 1 or len(UNSPACED.findall(text)) > MAX_CHINESE_WORD
+
+
+def _are_tokens(lines: Sequence[str]) -> bool:
+    """A table with short cells has no spaces either, and nor has Chinese."""
+    others = sum(is_phrase(line) or bool(re.search(".[,;].", line)) for line in lines)
+    has_header = column_names(lines[:1]) == ["id"]
+    return 2 * others <= len(lines) and not has_header and all(len(line.split()) == 1 for line in lines)
 
 
 def _without_header(rows: Rows, separator: str, tag: int) -> Layout:

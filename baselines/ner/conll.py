@@ -2,24 +2,19 @@
 
 import logging
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-import razdel
-
 from baselines.core.digests import file_digest
 from baselines.core.errors import UserError, place
 from baselines.core.reading import stream_lines
 from baselines.core.tables import column_names, find_column, is_binary_table, names_table, read_table
-from baselines.core.writing import write_text
 from baselines.ner import bio
 from baselines.ner.columns import NUMBERS_ADVICE, TOKEN_NAMES, Layout, cell, cells_of, find_layout, row_number
-from baselines.ner.entries import Entry, Role, is_tokenized
-from baselines.ner.spans import Document, Spans
-from baselines.ner.splitting import Splitter, split_at
+from baselines.ner.entries import Entry, Role
 
 DOCUMENT_START = "-DOCSTART-"
 TAGGED_LINE = re.compile(
@@ -46,9 +41,8 @@ def is_conll(path: Path) -> bool:
     # Tags that lack a prefix or a type look like any word, but they fill a column in which O, or 0, is usual.
     rows = [line.split() if "\t" in line or " " in line else re.split("[,;]", line) for line in top]
     outside = [len(row) for row in rows if row[-1:] in (["O"], ["0"]) and len(row) > 1]
-    return len(outside) >= max(2, len(rows) / 4) and sum(len(row) == outside[0] for row in rows) >= 0.8 * len(
-        rows
-    )
+    alike = [row for row in rows if [len(row)] == outside[:1]]
+    return len(outside) >= max(2, len(rows) / 4) and len(alike) >= 0.8 * len(rows)
 
 
 def names_tokens(path: Path) -> bool:
@@ -57,9 +51,9 @@ def names_tokens(path: Path) -> bool:
 
 def has_both_sides(path: Path, labels: Sequence[str]) -> bool:
     """Tell whether one column has the gold, and another the predictions."""
-    top, roles = _top(path), tuple[Role, ...](("gold", "predictions"))
-    layouts = [find_layout(top, role, path, numbered=bool(labels)) for role in roles]
-    return len({layout.tag for layout in layouts if layout} - {None}) == 2
+    gold = find_layout(top := _top(path), "gold", path, numbered=bool(labels))
+    predicted = find_layout(top, "predictions", path, numbered=bool(labels))
+    return bool(gold and predicted and gold.tag not in (None, predicted.tag))
 
 
 def read_conll(path: Path, role: Role, labels: Sequence[str] = ()) -> Iterator[Entry]:
@@ -106,7 +100,8 @@ def _tag_reader(path: Path, layout: Layout, labels: Sequence[str]) -> Callable[[
     spell = bio.tag_reader((row.tag for sentence in _sentences(path, layout) for row in sentence), labels)
     top = list(islice((row for sentence in _sentences(path, layout) for row in sentence), TOP_LINES))
     # Where a tag is a bare type, a title or a token with a space would pass for one.
-    has_title = [row for row in top if not row.tag.isupper()] == top[:1]
+    tags = [row.tag for row in top]
+    has_title = tags and all(map(str.isupper, tags[1:])) and tags[0].upper() not in (tags[0], *tags[1:])
 
     def read(row: Row) -> str:
         tag = spell(row.tag)
@@ -208,27 +203,3 @@ def _unexpected(row: Row, layout: Layout) -> UserError:
 def _is_comment(line: str, cells: Sequence[str]) -> bool:
     """Tell a comment from a line whose token is #."""
     return line.startswith(("# ", "#\t")) and not any(map(bio.TAG.fullmatch, [*cells[1:2], *cells[-1:]]))
-
-
-def write(path: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
-    """Write a token, a tab and a BIO tag on each line, and -DOCSTART- before each document."""
-    write_text(path, (line for answer in answers for line in _written(*answer)), ".conll")
-
-
-def _written(document: Document, spans: Spans) -> Iterator[str]:
-    """A token is split where a span starts or ends inside it, so that the tags say exactly the spans."""
-    text, edges = document.text, [edge for span in spans for edge in span[:2]]
-    if unfit := [span.type for span in spans if not re.fullmatch(r"[^|\t\r\n]+", span.type)]:
-        raise UserError(f"A CoNLL tag cannot hold the type {unfit[0]!r}. Use format=jsonl.")
-    starts = {match.end() for match in re.finditer(r"[\r\n]\s*", text)}
-    if not is_tokenized(document):  # or else the file's own tokens and sentences are kept
-        edges += [edge for token in Splitter(unspaced=True).tokenize(text) for edge in token]
-        starts |= {sentence.start for sentence in razdel.sentenize(text)} if text.strip() else set()
-        starts |= {match.end() for match in re.finditer(r"[。！？]+[”」』）]*\s*", text)}
-    edges += [match.start() + 1 for match in re.finditer(DOCUMENT_START, text)]  # or it would be a marker
-    tokens = split_at([match.span() for match in re.finditer(r"[^\s\ufeff]+", text)], edges)
-    yield f"{DOCUMENT_START}\tO\n"
-    for number, ((start, stop), tag) in enumerate(zip(tokens, bio.spans_to_tags(spans, tokens), strict=True)):
-        opens_sentence = number == 0 or (start in starts and not tag.startswith("I"))
-        yield "\n" * opens_sentence + f"{text[start:stop]}\t{tag}\n"
-    yield "\n"

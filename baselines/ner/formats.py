@@ -12,7 +12,18 @@ from baselines.core.interfaces import Examples
 from baselines.core.reading import read_lines
 from baselines.core.records import Record, is_jsonl
 from baselines.core.tables import is_binary_table
-from baselines.ner import brat, conll, hf_datasets, jsonl, label_studio, matching, plain, spacy_docs, table
+from baselines.ner import (
+    brat,
+    conll,
+    hf_datasets,
+    jsonl,
+    label_studio,
+    matching,
+    mismatches,
+    plain,
+    spacy_docs,
+    table,
+)
 from baselines.ner.entries import TEXT_KEYS, Entry, FileDocument, LabelledPart, Role
 from baselines.ner.repairs import Repairs
 from baselines.ner.span_lists import read_spans
@@ -48,6 +59,8 @@ def read_examples(path: Path, labels: Labels = ()) -> Examples[Document, Spans]:
             raise UserError(f"{path}: all of its documents {reason}. Export the annotated ones.")
         log.warning("%s: left out %d documents that %s.", path, len(documents) - len(gold), reason)
         documents = LabelledPart((document for document in documents if document.id in gold), documents)
+    if doubts := mismatches.in_gold(Examples(documents, gold)):
+        log.warning("%s: %s", path, " ".join(doubts))
     return Examples(documents, spelt_alike(gold))
 
 

@@ -111,7 +111,7 @@ def _spans(annotation: Record, where: str) -> list[Record]:
         if isinstance(value, dict) and "startoffset" in value:
             raise UserError(f"{where}: the spans point into HTML or paragraphs. Annotate with a <Text> tag.")
         if isinstance(value, dict) and value.get("labels") and value.keys() & {"start", "end"}:
-            spans.append({"score": result.get("score")} | value)
+            spans.append(value | {"score": result["score"]} if "score" in result else value)
     return spans
 
 

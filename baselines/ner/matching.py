@@ -3,14 +3,15 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import accumulate
 from pathlib import Path
 
 from baselines.core.errors import UserError, some
-from baselines.core.ids import Checklist, json_id
+from baselines.core.ids import Checklist, Problems, json_id
 from baselines.ner.entries import BLANKS, Entry, LabelledPart, ids_of, is_tokenized, shared_length, squeezed
 from baselines.ner.repairs import Repairs
-from baselines.ner.span_lists import read_spans
+from baselines.ner.span_lists import Tidied, read_spans
 from baselines.ner.spans import Document, Span, Spans
 
 Match = list[Document | None]  # the document of each entry
@@ -27,13 +28,23 @@ def match(entries: Sequence[Entry], documents: Sequence[Document], path: Path) -
     if _may_be_recut(entries, documents) and (found is None or len(found) < len(documents)):
         predictions = _recut(entries, [documents, whole], repairs, insist=found is None)
     if predictions is None:
-        predictions = _checked(entries, found or ways[0], documents, path, repairs)
+        check = partial(_checked, entries, found or ways[0], documents, path, repairs)
+        try:
+            predictions = check(is_strict=False)
+        except Problems:  # the file must be mended anyway, so list its overlaps with the rest
+            predictions = check(is_strict=True)
     repairs.warn(path)
     return {document.id: predictions[document.id] for document in documents}
 
 
 def _checked(
-    entries: Sequence[Entry], way: Match, documents: Sequence[Document], path: Path, repairs: Repairs
+    entries: Sequence[Entry],
+    way: Match,
+    documents: Sequence[Document],
+    path: Path,
+    repairs: Repairs,
+    *,
+    is_strict: bool,
 ) -> dict[str, Spans]:
     wanted, matched, predictions = dict.fromkeys(document.id for document in documents), iter(way), {}
     with Checklist(wanted, path) as ids:
@@ -45,7 +56,12 @@ def _checked(
                     _refuse(entry, ids, documents)
                 elif document.id in wanted:
                     ids.add(document.id, entry.where)
-                    predictions[document.id] = spans_in(document.text, entry, repairs)
+                    spans = predictions[document.id] = spans_in(document.text, entry, repairs)
+                    if is_strict and isinstance(spans, Tidied) and spans.overlapping:
+                        raise UserError(
+                            f"{entry.where}: the span {list(spans.overlapping[0])} overlaps another. "
+                            "Keep only one of them."
+                        )
     return predictions
 
 

@@ -86,6 +86,21 @@ def find(examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) 
     return [*_types(examples.gold, predictions), *_offsets(examples, predictions), *_overlaps(predictions)]
 
 
+def in_gold(examples: Examples[Document, Spans]) -> list[str]:
+    """Annotators may mean a part of a word, but such spans are more often a sign of shifted offsets."""
+    cut = [
+        f"{document.text[start:stop]!r} in {document.id!r}"
+        for document in examples.inputs
+        for start, stop, _ in examples.gold[document.id]
+        if cuts_a_word(document.text, (start, stop))
+        and not UNSPACED.search(document.text, start - 1, stop + 1)
+    ]
+    if not cut:
+        return []
+    found = f"{len(cut)} spans start or end inside a word, such as {cut[0]}. They are read as they are."
+    return [found, *_offsets(Examples(examples.inputs), examples.gold)]
+
+
 def _types(gold: Mapping[str, Spans], predictions: Mapping[str, Spans]) -> Iterator[str]:
     """Look for a type that only the predictions have, which lies on a type that only the gold has."""
     predicted = {id: predictions.get(id, ()) for id in gold}

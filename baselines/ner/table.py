@@ -16,16 +16,15 @@ from baselines.core.reading import read_lines
 from baselines.core.records import Record, is_jsonl, parse_json
 from baselines.core.tables import SEPARATORS, column_names, find_column, names_table, read_table, with_answers
 from baselines.ner import bio, jsonl, tokenized
-from baselines.ner.columns import GROUP_NAME, TAG_NAMES, TOKEN_NAMES, row_number
+from baselines.ner.columns import GROUP_NAME, TAG_NAMES, TOKEN_NAMES, is_phrase, row_number
 from baselines.ner.entries import TEXT_KEYS, Role
 from baselines.ner.spans import Document, Spans
-from baselines.ner.splitting import UNSPACED
 
 # A table of predictions may lack the text, and Label Studio's may give it any name.
 OTHER_SIGNS = ("spans", "predicted_spans", "annotation_id", *tokenized.TOKEN_KEYS, "entities")
 COLUMN_NAME = re.compile(r"[\w#:.()]{0,40}")
 STRINGS_WITHOUT_COMMA = re.compile(r"[^\[,\s]['\"]\s+['\"][^\],]")
-TOP_ROWS, MAX_CHINESE_WORD = 200, 4
+TOP_ROWS = 200
 
 Row = Mapping[str, str]
 
@@ -77,7 +76,7 @@ def _holds_tokens(rows: Sequence[Row], column: str) -> bool:
         return True  # there is no header: a token happens to be "text"
     if words is None or any(_are_lists(cells[name]) for name in filter(_names_list, cells)):
         return False
-    if 2 * sum(map(_is_phrase, cells.pop(words))) > len(rows):
+    if 2 * sum(map(is_phrase, cells.pop(words))) > len(rows):
         return False
     groups = [values for name, values in cells.items() if name == "id" or GROUP_NAME.fullmatch(name)]
     is_grouped = any(len(set(values)) < len(values) for values in groups)
@@ -86,10 +85,6 @@ def _holds_tokens(rows: Sequence[Row], column: str) -> bool:
 
 def _are_lists(cells: Sequence[str]) -> bool:
     return 2 * sum(cell.startswith("[") for cell in cells) > sum(map(bool, cells))
-
-
-def _is_phrase(cell: str) -> bool:
-    return len(cell.split()) > 1 or len(UNSPACED.findall(cell)) > MAX_CHINESE_WORD
 
 
 def read_records(path: Path, column: str, role: Role, on_error: OnError) -> Iterator[tuple[str, Record]]:

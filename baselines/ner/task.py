@@ -11,7 +11,7 @@ from baselines.core.reading import plain_name
 from baselines.core.review import Mistake
 from baselines.core.settings import Role, as_list
 from baselines.core.tables import names_table
-from baselines.ner import conll, factru, formats, jsonl, label_studio, mismatches, table
+from baselines.ner import conll_writer, factru, formats, jsonl, label_studio, mismatches, table
 from baselines.ner.metric import TokenF1
 from baselines.ner.review import review
 from baselines.ner.spans import Document, Entity, Spans
@@ -19,7 +19,7 @@ from baselines.ner.spans import Document, Entity, Spans
 WRITERS = {
     "jsonl": jsonl.write_predictions,
     "factru": factru.write,
-    "conll": conll.write,
+    "conll": conll_writer.write,
     "label_studio": label_studio.write,
 }
 CONLL_SUFFIXES = (".conll", ".conll03", ".conll2003", ".bio", ".iob", ".iob2")

@@ -85,6 +85,13 @@ def test_a_dictionary_form_as_a_spans_text_does_not_move_it():
     assert gold(path) == {"1": [("Зоя", "PER"), ("Омска", "LOC")]}
 
 
+def test_gold_that_cuts_words_and_has_no_text_to_check_gets_a_warning(caplog):
+    path = write("a.jsonl", [{"text": TEXT, "spans": [[0, 2, "PER"], [26, 29, "LOC"]]}])
+    assert gold(path) == {"1": [("Зо", "PER"), ("Омс", "LOC")]}
+    assert "2 spans start or end inside a word, such as 'Зо'" in caplog.text
+    assert "ends seem to be inclusive" in caplog.text
+
+
 def test_a_discontinuous_brat_span_is_repaired_piece_by_piece():
     write("brat/1.ann", "T1\tTRIP 19 21;29 33\tЯн Омск\n")
     assert gold(write("brat/1.txt", TEXT).parent) == {"1": [("Ян едет в Омск", "TRIP")]}

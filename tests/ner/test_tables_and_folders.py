@@ -74,9 +74,12 @@ def test_documents_are_told_from_tokens_and_prose(name, content, wanted):
     assert list(texts(write(name, content)).values()) == wanted
 
 
-def test_a_table_whose_texts_have_an_unknown_name_is_refused():
+@pytest.mark.parametrize(
+    "content", ["id,opinion\n1,北京很大\n", "opinion\n我住在北京市\n他住在上海市\n", "id\n1\n"]
+)
+def test_a_table_whose_texts_have_an_unknown_name_is_refused(content):
     with pytest.raises(UserError, match="text_column="):
-        texts(write("a.csv", "id,opinion\n1,北京很大\n2,上海也大\n"))
+        texts(write("a.csv", content))
 
 
 def test_a_cell_may_hold_a_list_as_pandas_saves_it():
