@@ -11,6 +11,8 @@ train_file: null  # your own labelled data, instead of a named data set; several
 more_datasets: []  # named data sets to train on as well; dataset=[a,b] puts b here
 dev_file: null    # labelled data that chooses the best model, instead of the dev split
 init_from: null   # a finished run to fine-tune
+first_stage: null  # an experiment whose run this one starts from; it is trained first, and only once
+first_stage_dir: null  # where such runs are kept; null is runs/reproduce, so that `reproduce` shares them
 resume: null      # a stopped run to continue
 seed: 0           # decides new weights, batch order and dropout
 tracker: none     # none or wandb

@@ -30,6 +30,7 @@ class CommandSettings(TypedDict):
 
     run: File
     init_from: File
+    first_stage_dir: Movable
     resume: Movable
     run_dir: Annotated[str | None, Role.WRITTEN, Role.FREE]
     output: Annotated[str | None, Role.WRITTEN]
@@ -48,6 +49,7 @@ class CommandSettings(TypedDict):
     precision: Free
     tracker: Free
     trust_run: Free
+    cache_outputs: Free
     piece_size: Count | None
     words: Count
     errors: CountOrZero

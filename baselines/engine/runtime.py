@@ -28,11 +28,19 @@ SECONDS_BETWEEN_LINES = 60  # of progress in a log. metrics.jsonl has every step
 
 
 class Runtime:
-    def __init__(self, device: str = "auto", precision: str = "auto", *, alone: bool = False) -> None:
+    def __init__(
+        self,
+        device: str = "auto",
+        precision: str = "auto",
+        *,
+        alone: bool = False,
+        caches_outputs: bool = False,
+    ) -> None:
         """`alone` is for work inside a user's program: it joins no other process, and shows no progress."""
         self.device = hardware.choose_device(device)
         self.rank, self.processes = 0, 1
         self._is_quiet = alone
+        self.caches_outputs = caches_outputs and not alone  # whether a baseline may keep them on disk
         if is_launched() and not alone:
             self._join_processes()
         self.is_main = self.rank == 0

@@ -47,7 +47,7 @@ def measure(run: Run, saved: SavedEvaluation, **settings: object) -> Cost:
 
 
 def _measure_here(launched: float, overrides: list[str]) -> Cost:
-    command = Command("predict", overrides)
+    command = Command("predict", overrides, {"cache_outputs": False})  # or the cache would be timed
     inputs = read_inputs(command).inputs
     answer = predictor(command, inputs)
     answer(inputs[:1])  # what loads lazily belongs to the start-up

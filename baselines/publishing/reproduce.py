@@ -8,9 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from baselines.config import records
-from baselines.config.composition import configure
 from baselines.config.config import Config
-from baselines.config.nodes import leaves, stored_config
 from baselines.config.overrides import Argument
 from baselines.config.recipes import choose, configure_reproduce
 from baselines.config.records import Record
@@ -20,14 +18,15 @@ from baselines.core.evaluation import CROSS_VALIDATED, SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.reading import read_text
 from baselines.core.run import Run
-from baselines.core.settings import Role, as_list
+from baselines.core.settings import as_list
 from baselines.core.sources import Source
 from baselines.core.writing import write_json
 from baselines.publishing import cost, resampling
 from baselines.workflows import provenance
 from baselines.workflows.command import Command
+from baselines.workflows.run_folders import recipe_folder
 from baselines.workflows.scoring import score
-from baselines.workflows.training import train
+from baselines.workflows.training import train_once
 
 WITHIN, OUTSIDE, UNRECORDED, FAILED = "within tolerance", "OUT OF TOLERANCE", "not recorded", "FAILED"
 INCOMPARABLE = "OTHER SIGNATURE"
@@ -85,8 +84,8 @@ def _seeds(config: Config) -> list[int]:
 
 
 def _folder(record: Record, seed: int, config: Config) -> Path:
-    name = "-".join([record.experiment, *record.train]) if record.experiment else record.system
-    return Path(config["run_dir"], re.sub(r"[^\w.-]+", "-", name), f"seed-{seed}")
+    names = [record.experiment, *record.train] if record.experiment else [record.system]
+    return recipe_folder(config["run_dir"], names, seed)
 
 
 def _machine(record: Record, config: Config) -> dict[str, str]:
@@ -98,7 +97,9 @@ def _result(record: Record, seed: int, config: Config) -> SavedEvaluation:
     machine = _machine(record, config)
     if record.experiment:
         recipe = [f"experiment={record.experiment}", *record.train, f"seed={seed}"]
-        _train(folder, recipe, machine | {"tracker": config["tracker"]})
+        train_once(
+            folder, recipe, machine | {"tracker": config["tracker"], "first_stage_dir": config["run_dir"]}
+        )
         if not record.evaluate and (tuned := next(folder.glob(f"eval/*-{CROSS_VALIDATED}"), None)):
             return SavedEvaluation.open(tuned)
 
@@ -111,18 +112,6 @@ def _result(record: Record, seed: int, config: Config) -> SavedEvaluation:
         saved = scored.keep_with_run() or scored.save(index_file.parent / key)
         write_json(index_file, index := index | {key: saved.folder.name})
     return SavedEvaluation.open(index_file.parent / index[key])
-
-
-def _train(folder: Path, recipe: list[str], machine: dict[str, str]) -> None:
-    if not (folder / "run.json").exists():
-        train(*recipe, **machine, run_dir=folder)
-        return
-    stored = dict(leaves(stored_config(Run.open(folder))))
-    (wanted := configure("train", recipe)).settle_component("baseline")
-    for key, value in leaves(wanted):
-        if key not in wanted.having(Role.FREE) and stored.get(key, value) != value:
-            raise UserError(f"{folder} has {key}={stored[key]}, and the experiment {value}. Move it away.")
-    train(**machine, resume=folder)
 
 
 def _outcome(record: Record, seed: int, saved: SavedEvaluation, metric: Metric[Any, Any]) -> Outcome:

@@ -61,7 +61,10 @@ class Command:
     def runtime(self) -> "Runtime":
         from baselines.engine.runtime import Runtime  # only now, since it loads torch
 
-        return Runtime(self.config["device"], self.config["precision"], alone=self.config.verb == "load")
+        config, alone = self.config, self.config.verb == "load"
+        return Runtime(
+            config["device"], config["precision"], alone=alone, caches_outputs=config["cache_outputs"]
+        )
 
     @cached_property
     def run(self) -> Run | None:

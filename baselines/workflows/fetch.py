@@ -100,7 +100,8 @@ def _of_command(command: Command) -> Needs:
 
 def _read_dataset(command: Command, dataset: Dataset[Any, Any]) -> None:
     """A data set downloads as it reads. The user's own copy need not have every split."""
-    used = command.config.get("split", dataset.train_split) or dataset.default_split
+    config = command.config
+    used = (config["split"] or dataset.default_split) if "split" in config else dataset.train_split
     for split in [used] if dataset.path else dataset.splits:
         dataset.read(split)
     for resource in command.resources.values():

@@ -1,7 +1,8 @@
 """Taking a run folder to train in, new or stopped, so that no other job can."""
 
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import filelock
 from baselines.config.config import Config
 from baselines.config.encodings import is_encoding
 from baselines.config.nodes import leaves, to_yaml
+from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline
 from baselines.core.run import LOCK, Run
@@ -18,6 +20,13 @@ from baselines.core.settings import Role
 from baselines.core.writing import DRAFT_PREFIX, needing_room, require_writable, write_text
 
 FIRST_FILES = {LOCK, "config.yaml", "model"}  # all that a job has written until run.json makes it a run
+MAX_NAME_BYTES = 255
+
+
+def recipe_folder(root: str, names: Sequence[str], seed: int) -> Path:
+    """Give the place of a run that is trained once, by its experiment's name and its other settings."""
+    name = re.sub(r"[^\w.-]+", "-", "-".join(names))
+    return Path(root, name if len(name.encode()) <= MAX_NAME_BYTES else digest(name)[:16], f"seed-{seed}")
 
 
 @contextmanager

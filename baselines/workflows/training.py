@@ -3,15 +3,20 @@
 import logging
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextvars import copy_context
 from pathlib import Path
 
-from baselines.config.nodes import Node, build
+from baselines.config.composition import configure
+from baselines.config.config import Config
+from baselines.config.encodings import is_encoding
+from baselines.config.nodes import Node, build, leaves, stored_config
 from baselines.config.overrides import Argument
 from baselines.core.errors import Interrupted, UserError, unknown
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
+from baselines.core.settings import Role, Tuned, beside
 from baselines.core.writing import NoRoom
 from baselines.engine.settings import FAST_PRECISIONS, TrainerSettings
 from baselines.engine.signals import StopRequest
@@ -23,6 +28,7 @@ from baselines.workflows.parts import Part, checked_gold
 log = logging.getLogger(__name__)
 
 TRACKERS = ("none", "wandb")
+FIRST_STAGE_DIR = "runs/reproduce"
 
 
 def train(*overrides: Argument, **keywords: object) -> Path:
@@ -40,6 +46,40 @@ def train(*overrides: Argument, **keywords: object) -> Path:
         return _train(command, resumed, locks)
 
 
+def train_once(folder: Path, recipe: Sequence[Argument], machine: Mapping[str, object]) -> Path:
+    """Train in this folder, or finish the run that is there. `machine` has settings that change no recipe."""
+    if not (folder / "run.json").exists():
+        return train(*recipe, **machine, run_dir=folder)
+    stored = dict(leaves(stored_config(Run.open(folder))))
+    (wanted := configure("train", recipe)).settle_component("baseline")
+    for key, value in leaves(wanted):
+        if key not in wanted.having(Role.FREE) and stored.get(key, value) != value:
+            raise UserError(f"{folder} has {key}={stored[key]}, and the experiment {value}. Move it away.")
+    return train(**machine, resume=folder)
+
+
+def _first_stage(config: Config) -> Run:
+    """Give the finished run of `first_stage`. It gets the user's settings, apart from those of tuning."""
+    config.settle_component("baseline")
+    marks = {key: mark for key, setting in config.declared.items() if (mark := setting.mark(Tuned))}
+    of_tuning = {*marks, *(beside(key, mark.switch) for key, mark in marks.items())}
+    passed = [
+        o for o in config.overrides if o.key.startswith(("baseline.", "trainer.")) and o.key not in of_tuning
+    ]
+    free = {o.key: o.value for o in passed if o.key in config.having(Role.FREE)}
+    recipe = [o for o in passed if o.key not in free]
+    name, seed, root = config["first_stage"], config["seed"], config["first_stage_dir"] or FIRST_STAGE_DIR
+    folder = run_folders.recipe_folder(root, [name, *sorted(map(str, recipe))], seed)
+    log.info("The first stage is the experiment %s, in %s.", name, folder)
+    read = {o.key.removeprefix("encoding."): o for o in config.overrides if is_encoding(o.key)}
+    recipe += [o for key, o in read.items() if key == "encoding" or key.startswith("baseline.")]
+    machine = {key: config[key] for key in ("device", "precision", "tracker")} | free
+    # In a context of its own, since a config tells the readers its files' encodings.
+    return Run.open(
+        copy_context().run(train_once, folder, [f"experiment={name}", f"seed={seed}", *recipe], machine)
+    )
+
+
 def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     config, task = command.config, command.task
     started, settings = time.monotonic(), _check_settings(config)
@@ -48,6 +88,8 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     if parent := command.run:
         parent.require_finished()
     train, dev = read_training_data(command)
+    if config["first_stage"] and not (parent or resumed):
+        parent = command.run = _first_stage(config)
     resources = [] if resumed else command.read_resources()
     data = {"train": train.examples.digest(), "dev": dev.examples.digest() if dev else None}
     if resumed and data != resumed.record["data"]:

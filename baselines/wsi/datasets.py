@@ -1,8 +1,8 @@
-"""The six data sets of RUSSE 2018, and the sample."""
+"""The six data sets of RUSSE 2018, RuDSI, and the sample."""
 
 from pathlib import Path
 
-from baselines.core.errors import unknown
+from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Dataset, Examples
 from baselines.core.sources import Source
 from baselines.wsi.contexts import Context, Sense
@@ -26,6 +26,12 @@ SHA256 = {
     "active-rutenten": {"train": "55d27acf4b5c8feaf83183291b550864ce9b8889e7173c3e295c2a0a5ae62f75"},
     "bts-rutenten": {"train": "b6947033ba4cc3286fc9c8c2fb9556f43fd0a46a70bf4e2c3d8d2cc4a8ff0df2"},
 }
+RUDSI = Source(
+    "kategavrishina/RuDSI",
+    "dbc099bf8b6e7684c4da69d94a1e193a0df64a43",
+    "rudsi_russe18.tsv",
+    "8dfb8b2baae9c15a58753f5b3de609a21280ac901dfa6843f9522ee33e5651db",
+)
 
 
 class Russe(Dataset[Context, Sense]):
@@ -43,6 +49,23 @@ class Russe(Dataset[Context, Sense]):
 
     def read(self, split: str) -> Examples[Context, Sense]:
         return read_examples(self.path / f"{split}.csv" if self.path else self.source(split).fetch())
+
+
+class Rudsi(Dataset[Context, Sense]):
+    """It is for reporting only, because some of its words are RUSSE's test words."""
+
+    splits = ("test",)
+    default_split = "test"
+
+    @property
+    def train_split(self) -> str:  # type: ignore[override]
+        raise UserError(
+            f"dataset={self.name} is for reporting only, so nothing trains or tunes on it. "
+            f"Train on another data set, and then run: evaluate run=RUN dataset={self.name}"
+        )
+
+    def read(self, split: str) -> Examples[Context, Sense]:
+        return read_examples(self.path / RUDSI.path if self.path else RUDSI.fetch())
 
 
 class Sample(Dataset[Context, Sense]):

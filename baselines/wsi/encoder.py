@@ -13,6 +13,7 @@ from baselines.core.errors import UserError
 from baselines.engine import feeding, pretrained
 from baselines.engine.batching import by_length
 from baselines.engine.runtime import Runtime
+from baselines.wsi.cache import OutputCache
 from baselines.wsi.contexts import Passage
 
 MAX_TARGET_SUBWORDS = 16
@@ -43,6 +44,7 @@ class Encoder:
         if self.model.config.is_encoder_decoder:
             raise UserError(f"{name} has a decoder. Choose an encoder, such as sentence-transformers/LaBSE.")
         self._context, self._batch_size = context, batch_size
+        self.cache = OutputCache(self.model)
         self._opening, self._closing = feeding.special_ids(self.tokenizer)
         most = (feeding.max_length(self.model, self.tokenizer) - MAX_TARGET_SUBWORDS - SPARE_SUBWORDS) // 2
         if context > most:
@@ -70,7 +72,7 @@ class Encoder:
 
     def run(self, sequences: Sequence[list[int]], runtime: Runtime) -> Iterator[tuple[int, torch.Tensor]]:
         """Yield each sequence's index with its `states`, in no particular order."""
-        runtime.place(self.model)
+        runtime.place(self.model).eval()
         for batch in by_length([len(ids) for ids in sequences], self._batch_size):
             ids = [sequences[index] for index in batch]
             inputs = feeding.inputs_for(self.model, ids, self.tokenizer, runtime.device)
@@ -86,9 +88,16 @@ class Encoder:
 
     def vectors(self, passages: Sequence[Passage], runtime: Runtime) -> dict[str, NDArray[np.float32]]:
         """Give the mean state of each passage's target, and of all its subwords."""
-        cuts = [self.cut(passage) for passage in passages]
-        means = np.empty((2, len(cuts), self.model.config.hidden_size), np.float32)
-        for index, states in self.run([left + target + right for left, target, right in cuts], runtime):
-            left, target, _ = cuts[index]
-            means[:, index] = states[len(left) : len(left + target)].mean(0), states.mean(0)
-        return {"target": means[0], "context": means[1]}
+        means = self.means([self.cut(passage) for passage in passages], runtime)
+        return {"target": means[:, 0], "context": means[:, 1]}
+
+    def means(self, cuts: Sequence[Subwords], runtime: Runtime) -> NDArray[np.float32]:
+        """Give the same two for subwords: (sequences, 2, size)."""
+
+        def compute(cuts: Sequence[Subwords]) -> NDArray[np.float32]:
+            means = np.empty((len(cuts), 2, self.model.config.hidden_size), np.float32)
+            for index, states in self.run([cut.ids for cut in cuts], runtime):
+                means[index] = states[cuts[index].place].mean(0), states.mean(0)
+            return means
+
+        return self.cache.arrays("means", cuts, compute, runtime)

@@ -10,10 +10,16 @@ from transformers import AutoModelForMaskedLM
 
 from baselines.engine.runtime import Runtime
 from baselines.wsi.contexts import Passage
-from baselines.wsi.encoder import Encoder
+from baselines.wsi.encoder import Encoder, Subwords
 
 LENGTHS = (1, 2, 3)  # of a substitute, in subwords
 SLOTS = {length: slice(sum(range(length)), sum(range(length + 1))) for length in LENGTHS}
+
+
+def patterns(cut: Subwords, joint: list[int]) -> list[tuple[list[int], list[int]]]:
+    """Give the subwords before and after the gap in «target or _» and in «_ or target»."""
+    left, target, right = cut
+    return [(left + target + joint, right), (left, joint + target + right)]
 
 
 class MaskedModel(Encoder):
@@ -35,18 +41,26 @@ class MaskedModel(Encoder):
         self, passages: Sequence[Passage], conjunction: str, runtime: Runtime
     ) -> NDArray[np.float32]:
         """Average the states at the masks of «target or _» and «_ or target»: (passages, slots, size)."""
-        joint = self.tokenizer(f" {conjunction}", add_special_tokens=False).input_ids
-        sequences, places = [], []
-        for (row, (left, target, right)), length in product(enumerate(map(self.cut, passages)), LENGTHS):
-            for before, after in ((left + target + joint, right), (left, joint + target + right)):
-                sequences.append(before + [self.tokenizer.mask_token_id] * length + after)
-                places.append((row, SLOTS[length], slice(len(before), len(before) + length)))
-        size = self.model.get_output_embeddings().in_features
-        means = np.zeros((len(passages), sum(LENGTHS), size), np.float32)
-        for index, states in self.run(sequences, runtime):
-            row, slots, masks = places[index]
-            means[row, slots] += states[masks].numpy() / 2
-        return means
+        joint = self.joint(conjunction)
+
+        def compute(cuts: Sequence[Subwords]) -> NDArray[np.float32]:
+            sequences, places = [], []
+            for (row, cut), length in product(enumerate(cuts), LENGTHS):
+                for before, after in patterns(cut, joint):
+                    sequences.append(before + [self.tokenizer.mask_token_id] * length + after)
+                    places.append((row, SLOTS[length], slice(len(before), len(before) + length)))
+            size = self.model.get_output_embeddings().in_features
+            means = np.zeros((len(cuts), sum(LENGTHS), size), np.float32)
+            for index, states in self.run(sequences, runtime):
+                row, slots, masks = places[index]
+                means[row, slots] += states[masks].numpy() / 2
+            return means
+
+        cuts = [self.cut(passage) for passage in passages]
+        return self.cache.arrays(["masks", joint, self.tokenizer.mask_token_id], cuts, compute, runtime)
+
+    def joint(self, conjunction: str) -> list[int]:
+        return list(self.tokenizer(f" {conjunction}", add_special_tokens=False).input_ids)
 
     def spell(self, words: Sequence[str]) -> list[list[int]]:
         """Give each word's subwords, or none if the tokenizer does not know it."""

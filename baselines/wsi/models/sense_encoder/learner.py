@@ -74,6 +74,7 @@ def learner_of(
         return torch.stack([loss_of(module, groups[item]) for item in items]).sum()
 
     _freeze(encoder.model, frozen_layers)
+    encoder.cache.is_on = False  # each step makes another model
     lengths, counts = [group.length for group in groups], [len(group.examples) for group in groups]
     return GradientLearner(encoder.model, summed_loss, lengths, counts, runtime, settings)
 
