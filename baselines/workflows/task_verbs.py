@@ -15,6 +15,7 @@ from baselines.core.tables import find_column
 from baselines.workflows.command import Command
 from baselines.workflows.data import read_inputs, read_split
 from baselines.workflows.inference import predictor
+from baselines.workflows.outputs import check_output
 from baselines.workflows.parts import AnyExamples
 
 DATA_KEYS = ("input", "dataset", "split")
@@ -37,6 +38,8 @@ def ask_run(verb: str, *overrides: Argument, **keywords: object) -> Any:
     if not (command.run or (names_inputs and "predict" in keys)):
         other = "\nFor a baseline that needs no training, input= is enough." * ("predict" in keys)
         raise UserError(f"Name a run, as in: {verb} run=runs/mine{other}")
+    if "output" in keys:
+        check_output(config)
     given = {
         "predict": predictor(command, []),
         "find_inputs": partial(find_inputs, command),

@@ -64,7 +64,7 @@ class OutputCache:
 
     @cached_property
     def _identity(self) -> str:
-        """Hash the weights, not a name: a run's copy of a model is that model, and a folder may be rewritten."""
+        """Hash the weights, not a name: a run holds a copy of its model, and a folder may be rewritten."""
         config = {
             key: value for key, value in self._model.config.to_dict().items() if key not in NOT_COMPUTING
         }

@@ -16,9 +16,15 @@ SPECS = [
             "bundle task=wsi gold=test.csv private_fraction=0.5",
             "senses run=runs/adagram word=замок",
             "senses task=wsi input=sentences.txt word=лук",
+            "sense_vectors run=runs/adagram output=senses.vec",
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
-        verbs={"senses": Verb("baselines.wsi.senses.senses", "baselines.wsi.senses.print_senses")},
+        verbs={
+            "senses": Verb("baselines.wsi.senses.senses", "baselines.wsi.senses.print_senses"),
+            "sense_vectors": Verb(
+                "baselines.wsi.sense_vectors.sense_vectors", "baselines.wsi.sense_vectors.print_path"
+            ),
+        },
         text_keys=["word"],
         trivial_baseline="one_cluster",
     )

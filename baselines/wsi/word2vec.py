@@ -1,4 +1,4 @@
-"""A user's word vectors in word2vec's format, text or binary, and in GloVe's and fastText's variants."""
+"""A user's word vectors in word2vec's format, text or binary, in GloVe's and fastText's, or navec's."""
 
 import logging
 import re
@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any
 
 import numpy as np
@@ -25,6 +26,7 @@ from baselines.core.reading import (
     require_unpacked_size,
 )
 from baselines.core.writing import needing_room
+from baselines.wsi.navec import read_navec
 from baselines.wsi.text import normalize
 
 HEADER = re.compile(r"\s*(\d+)[ \t]+(\d+)\s*")  # the numbers of words and of dimensions
@@ -36,7 +38,7 @@ SUFFIXES = (".vec", ".bin", ".txt")  # by preference; beside a .vec, a .bin is f
 SAMPLE_BYTES = 1 << 16
 LINES_AT_ONCE = 10_000
 FORMATS = (
-    "baseline.vectors takes word2vec's text or binary format, or GloVe's or fastText's. "
+    "baseline.vectors takes word2vec's text or binary format, or GloVe's, fastText's or navec's. "
     "Convert a model that gensim saved in its own format with `save_word2vec_format`."
 )
 
@@ -72,6 +74,10 @@ def read_vectors(path: Path) -> tuple[list[str], NDArray[np.float32]]:
 
 def _load(path: Path, scratch: Path) -> Iterator[Any]:
     """Yield gensim's `KeyedVectors`, in one part or several. It reads only from files with a path."""
+    if path.suffix.lower() == ".tar":
+        words, vectors = read_navec(path)
+        yield SimpleNamespace(index_to_key=words, vectors=vectors)
+        return
     encoding = "utf-8-sig" if encoding_of(path) == "utf-8" else encoding_of(path)
     source = _unzip(path, scratch) if path.suffix.lower() == ".zip" else path
     opened = partial(COMPRESSORS.get(source.suffix.lower(), open), source)

@@ -39,9 +39,21 @@ def wsi_settings(tmp_path_factory, contexts_file, corpus_file, wsi_encoder):
             ),
             "baseline.alpha=1",  # six words of context are too little evidence against the usual prior
         ],
+        "autoextend": [
+            f"baseline.vectors={topics.write_vectors(folder / 'vectors.txt')}",
+            f"baseline.thesaurus={topics.write_ruwordnet(folder / 'ruwordnet')}",
+            *("trainer.epochs=10", "trainer.learning_rate=0.1"),
+        ],
         "bert_clustering": [model],
         "one_cluster": [],
         "random": [],
+        "sense_encoder": [
+            *(
+                model,
+                f"baseline.dictionary={topics.write_table(folder / 'examples.csv', topics.example_rows())}",
+            ),
+            *("baseline.frozen_layers=0", "baseline.examples_per_group=4", "trainer.learning_rate=1e-3"),
+        ],
         "sense_inventory": [model, f"baseline.dictionary={dictionary}"],
         "singletons": [],
         "substitutes": [model, f"baseline.encoder={encoder}", "baseline.vocabulary=1000", "baseline.top=3"],

@@ -56,6 +56,51 @@ def dictionary_rows(words=AMBIGUOUS):
     ]
 
 
+def example_rows(words=AMBIGUOUS):
+    """A dictionary with two examples of each sense."""
+    chance = random.Random(3)
+    return [
+        {"word": word, "sense_id": topic, "definition": " ".join(own), "example": line(chance, topic, word)}
+        for word in words
+        for topic, own in TOPICS.items()
+        for _ in range(2)
+    ]
+
+
+def write_vectors(path):
+    """Each topic has dimensions of its own, and an ambiguous word lies between the two."""
+    chance, sides = random.Random(4), {"animals": [1, 0], "tools": [0, 1]}
+    rows = {word: sides[topic] for topic, own in TOPICS.items() for word in own} | dict.fromkeys(
+        AMBIGUOUS, (1, 1)
+    )
+    lines = [" ".join([w, *(f"{x + chance.gauss(0, 0.1):.3f}" for x in row * 8)]) for w, row in rows.items()]
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path
+
+
+def write_ruwordnet(folder):
+    """An ambiguous word is alone in each of its synsets, whose hypernym holds a topic's words."""
+    synsets = TOPICS | {f"{word}-{topic}": [word] for word in AMBIGUOUS for topic in TOPICS}
+    senses = {id: "".join(f"<sense>{word.upper()}</sense>" for word in own) for id, own in synsets.items()}
+    links = [(id, id.partition("-")[2]) for id in synsets if "-" in id]
+    files = {
+        "synsets": (
+            "synsets",
+            [f'<synset id="{id}" definition="">{own}</synset>' for id, own in senses.items()],
+        ),
+        "synset_relations": (
+            "relations",
+            [f'<relation name="hypernym" parent_id="{a}" child_id="{b}"/>' for a, b in links],
+        ),
+    }
+    folder.mkdir()
+    for name, (root, lines) in files.items():
+        (folder / f"{name}.N.xml").write_text(
+            "\n".join([f"<{root}>", *lines, f"</{root}>"]), encoding="utf-8"
+        )
+    return folder
+
+
 def write_table(path, rows, delimiter="\t"):
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.DictWriter(file, list(rows[0]), delimiter=delimiter)

@@ -1,6 +1,7 @@
 """Clusters of the nouns that a masked language model would put beside the target word."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Annotated, Any
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 
+from baselines.core.errors import require_number, unknown
 from baselines.core.reading import read_text
 from baselines.core.settings import (
     BatchSize,
@@ -16,6 +18,7 @@ from baselines.core.settings import (
     Model,
     Pretrained,
     Role,
+    Share,
 )
 from baselines.core.writing import write_json
 from baselines.engine.feeding import require_known_words
@@ -23,10 +26,13 @@ from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage
+from baselines.wsi.continuation import Continuation
 from baselines.wsi.encoder import Encoder
 from baselines.wsi.masked import MaskedModel
 from baselines.wsi.models.clustered import Clustered
 from baselines.wsi.nouns import Nouns, common_nouns
+
+DECODINGS = ("word-list", "continued")
 
 
 class Substitutes(Clustered):
@@ -45,8 +51,16 @@ class Substitutes(Clustered):
         encoder_revision: str | None,
         encoder_context: CountOrZero,
         predict_batch_size: BatchSize,
+        decoding: Annotated[str, Role.FIXED] = "word-list",
+        beam: Count = 150,
+        min_share: Share = 0,
+        max_share: Share = 1,
         **clustering: Any,
     ) -> None:
+        if decoding not in DECODINGS:
+            raise unknown("baseline.decoding", decoding, DECODINGS)
+        require_number("baseline.min_share", min_share, 0, max_share)
+        self._is_continued, self._beam, self._shares = decoding == "continued", beam, (min_share, max_share)
         self.views = ("substitutes", "joined") if encoder else ("substitutes",)
         if not encoder and clustering["view"] == "joined":
             clustering["view"] = "substitutes"  # there is no encoder vector to join with
@@ -74,14 +88,23 @@ class Substitutes(Clustered):
     def _nouns(self) -> Nouns:
         return Nouns(self._masked, common_nouns(self._vocabulary))
 
+    @cached_property
+    def _continuation(self) -> Continuation:
+        return Continuation(self._masked, self._conjunction, self._beam)
+
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
         for model in filter(None, (self._masked, self._encoder)):
             if words:
                 require_known_words(model.tokenizer, words)
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        states = self._masked.mask_states(passages, self._conjunction, runtime)
-        bags = self._nouns.likeliest(states, self._top)
+        if self._is_continued:
+            bags = self._continuation.likeliest(passages, self._top, runtime)
+        else:
+            bags = self._nouns.likeliest(
+                self._masked.mask_states(passages, self._conjunction, runtime), self._top
+            )
+        bags = without_extremes(bags, *self._shares)
         substitutes = similarities(TfidfVectorizer(analyzer=list).fit_transform(bags))
         yield "substitutes", substitutes
         if self._encoder:
@@ -90,7 +113,8 @@ class Substitutes(Clustered):
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        write_json(folder / "nouns.json", self._nouns.lemmas)
+        if not self._is_continued:
+            write_json(folder / "nouns.json", self._nouns.lemmas)
         self._masked.save(folder / "masked")
         if self._encoder:
             self._encoder.save(folder / "encoder")
@@ -98,6 +122,14 @@ class Substitutes(Clustered):
     def load(self, folder: Path) -> None:
         super().load(folder)
         self._masked = MaskedModel(folder / "masked", None, self._context, self._batch_size)
-        self._nouns = Nouns(self._masked, json.loads(read_text(folder / "nouns.json")))
+        if not self._is_continued:
+            self._nouns = Nouns(self._masked, json.loads(read_text(folder / "nouns.json")))
         if self._encoder_name:
             self._encoder = Encoder(folder / "encoder", None, self._encoder_context, self._batch_size)
+
+
+def without_extremes(bags: list[list[str]], low: float, high: float) -> list[list[str]]:
+    """Keep the substitutes whose share of the contexts is in this range, or all if that would leave none."""
+    counts = Counter(word for bag in bags for word in set(bag))
+    kept = [[word for word in bag if low <= counts[word] / len(bags) <= high] for bag in bags]
+    return kept if any(kept) else bags

@@ -1,40 +1,29 @@
 """Clusters of weighted means of word vectors."""
 
-import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
 from sklearn.preprocessing import normalize
 
-from baselines.core.errors import UserError
 from baselines.core.interfaces import Download
-from baselines.core.reading import read_text
 from baselines.core.settings import (
     Count,
     File,
     Role,
 )
-from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.corpus import CorpusSource
 from baselines.wsi.models.clustered import Clustered
 from baselines.wsi.skip_gram import skip_gram
-from baselines.wsi.text import words as split_words
+from baselines.wsi.vector_table import VectorTable
 from baselines.wsi.word2vec import read_vectors
 
-# A word weighs rank / (rank + this). By Zipf's law that is smooth inverse frequency, and needs no counts.
 HALF_WEIGHT_RANKS = {"soft-weights": 100, "sharp-weights": 1000}
-
-
-class Table(NamedTuple):
-    ranks: dict[str, int]
-    vectors: Matrix
 
 
 class Word2VecClustering(Clustered):
@@ -61,46 +50,29 @@ class Word2VecClustering(Clustered):
         self._train = partial(skip_gram, vector_size=size, window=window, epochs=word2vec_epochs)
 
     @cached_property
-    def _table(self) -> Table:
+    def _table(self) -> VectorTable:
         if self._file:
-            return _table(*read_vectors(Path(self._file)))
+            return VectorTable.of(*read_vectors(Path(self._file)))
         corpus = self._corpus.load()
         self.revisions["corpus"] = corpus.digest()
-        return _table(corpus.words, self._train(corpus).wv[corpus.words])
+        return VectorTable.of(corpus.words, self._train(corpus).wv[corpus.words])
 
     def downloads(self) -> list[Download]:
         return [] if self._file else self._corpus.downloads()
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
-        known = self._table.ranks
-        found = (word in known for c in contexts for word in split_words(c.text, lemmas=self._lemmas))
-        if contexts and not any(found):
-            raise UserError(
-                "The vectors cover no word of the contexts. Check their language, and baseline.lemmas."
-            )
+        self._table.require_coverage(contexts, lemmas=self._lemmas)
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        known = [np.array(self._ranks(f"{left} {right}"), int) for left, _, right in passages]
+        known = [self._table.known(f"{left} {right}", lemmas=self._lemmas) for left, _, right in passages]
         for view, half in HALF_WEIGHT_RANKS.items():
-            sums = np.stack(
-                [(ranks + 1) / (ranks + 1 + half) @ self._table.vectors[ranks] for ranks in known]
-            )
+            sums = np.stack([self._table.weighted_sum(ranks, half) for ranks in known])
             yield view, similarities(normalize(sums), centred=True)
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        write_json(folder / "words.json", list(self._table.ranks))
-        save_file({"vectors": self._table.vectors}, folder / "vectors.safetensors")
+        self._table.save(folder)
 
     def load(self, folder: Path) -> None:
         super().load(folder)
-        ranks = {word: rank for rank, word in enumerate(json.loads(read_text(folder / "words.json")))}
-        self._table = Table(ranks, load_file(folder / "vectors.safetensors")["vectors"])
-
-    def _ranks(self, text: str) -> list[int]:
-        ranks = self._table.ranks
-        return [ranks[word] for word in split_words(text, lemmas=self._lemmas) if word in ranks]
-
-
-def _table(vocabulary: Sequence[str], vectors: Matrix) -> Table:
-    return Table({word: rank for rank, word in enumerate(vocabulary)}, normalize(vectors))
+        self._table = VectorTable.load(folder)

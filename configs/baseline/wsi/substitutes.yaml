@@ -6,8 +6,12 @@ baseline:
   revision: null  # a Hub commit; null takes the latest, and run.json records which
   context: 24  # subwords that it reads on each side of the target
   conjunction: или  # joins the target and the masks
-  vocabulary: 150000  # substitutes are the nouns among this many of the commonest word forms
-  top: 50  # lemmas kept for each length of a substitute
+  decoding: word-list  # word-list (six passes for a context), or continued (the published one, for a GPU)
+  beam: 150  # for continued: first subwords of each pattern and length
+  vocabulary: 150000  # for word-list: substitutes are the nouns among this many of the commonest word forms
+  top: 50  # lemmas kept for each length of a substitute; for continued, of all lengths together
+  min_share: 0  # drop the substitutes that a smaller share of a word's contexts have
+  max_share: 1  # and those that a larger share have
   encoder: sentence-transformers/LaBSE  # gives the target's vector; null uses substitutes alone
   encoder_revision: null  # a Hub commit
   encoder_context: 64  # subwords that it reads on each side of the target

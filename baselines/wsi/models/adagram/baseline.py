@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import torch
+from numpy.typing import NDArray
 
 from baselines.core.errors import UserError, require_number, some, unknown
 from baselines.core.interfaces import Baseline, Download, Examples, Learner
@@ -15,6 +16,7 @@ from baselines.core.reading import read_text
 from baselines.core.settings import (
     Count,
     CountOrZero,
+    File,
     Range,
     Role,
 )
@@ -27,6 +29,7 @@ from baselines.wsi.corpus import CorpusSource
 from baselines.wsi.models.adagram import numba_step, torch_step
 from baselines.wsi.models.adagram.learner import AdaGramLearner, keep_chances
 from baselines.wsi.models.adagram.model import MIN_PROBABILITY, SenseModel
+from baselines.wsi.skip_gram import starting_vectors
 
 KERNELS = ("auto", "numba", "torch")
 
@@ -57,6 +60,7 @@ class AdaGram(Baseline[Context, Sense]):
         context_words: Count,
         kernel: Annotated[str, Role.FREE],
         tokens_at_once: Count,
+        vectors: Annotated[File, Role.FIXED] = None,
     ) -> None:
         super().__init__()
         require_number("baseline.start_senses", start_senses, 1, senses, whole=True)
@@ -75,6 +79,7 @@ class AdaGram(Baseline[Context, Sense]):
         )
         self._lemmas, self._alpha, self._window, self._subsample = lemmas, alpha, window, subsample
         self._context_words, self._kernel, self._tokens_at_once = context_words, kernel, tokens_at_once
+        self._vectors_file, self._size = vectors, size
         self._model: SenseModel
         self._corpus_digest: str
 
@@ -85,7 +90,8 @@ class AdaGram(Baseline[Context, Sense]):
         if not hasattr(self, "_model"):
             corpus = self._corpus.load()
             frequencies = torch.from_numpy(corpus.counts) * keep_chances(corpus, self._subsample)
-            self._model, self._corpus_digest = self._start(corpus, frequencies), corpus.digest()
+            given = starting_vectors(Path(file), corpus, self._size) if (file := self._vectors_file) else None
+            self._model, self._corpus_digest = self._start(corpus, frequencies, given=given), corpus.digest()
         self._require_same_corpus()
         self.revisions["corpus"] = self._corpus_digest
 
@@ -137,6 +143,10 @@ class AdaGram(Baseline[Context, Sense]):
             for k, share in enumerate(self._model.priors(number).tolist())
             if share >= MIN_PROBABILITY
         ]
+
+    def sense_vectors(self) -> tuple[list[tuple[str, Sense]], NDArray[Any]]:
+        senses, vectors = self._model.used_senses()
+        return [(word, str(k + 1)) for word, k in senses], vectors.cpu().numpy()
 
     def save(self, folder: Path) -> None:
         write_text(folder / "corpus.sha256", self._corpus_digest)

@@ -51,7 +51,10 @@ class SenseModel:
         epochs: int,
         **options: Any,
     ) -> Self:
-        """Build the Huffman tree. With `epochs`, skip-gram initialises the nodes and the `live` senses."""
+        """Build the Huffman tree. With `epochs`, skip-gram initialises the nodes and the `live` senses.
+
+        `options` go to `skip_gram`. The vectors `given` there start their words' senses, with no epochs too.
+        """
         gensim = skip_gram(corpus, epochs=epochs, hs=1, negative=0, **options)
         words, size = corpus.words, gensim.vector_size
         paths, signs = _tree(gensim.wv, words)
@@ -65,7 +68,7 @@ class SenseModel:
             paths=paths,
             signs=signs,
         )
-        if epochs:
+        if epochs or options.get("given"):
             for word, own in zip(words, parameters.senses.numpy(), strict=True):
                 own[:live] += gensim.wv[word]  # the noise breaks their symmetry
             parameters.nodes.copy_(torch.from_numpy(gensim.syn1[:-1]))
@@ -94,6 +97,11 @@ class SenseModel:
         likelihoods = (torch.nn.functional.logsigmoid(signs * dots) * signs.abs()).sum(-1)
         priors = self.priors(word)
         return int((priors.log() + likelihoods).masked_fill(priors < MIN_PROBABILITY, -torch.inf).argmax())
+
+    def used_senses(self) -> tuple[list[tuple[str, int]], Tensor]:
+        """Give each sense that is in use, as its word and its number, and their vectors."""
+        used = self.priors(slice(None)) >= MIN_PROBABILITY
+        return [(self.words[word], k) for word, k in used.nonzero().tolist()], self.parameters.senses[used]
 
     def neighbours(self, word: int, sense: int, count: int) -> list[str]:
         """Give the words that have a sense nearest to this one, by cosine."""

@@ -84,8 +84,9 @@ class SenseEncoder(Clustered):
                     found[word] = senses
         if not found:
             raise UserError(
-                f"{self._file} has no {'noun' if self._nouns_only else 'word'} with two senses that each have "
-                "a definition and an example of that word. Add a column example, or use baseline=sense_inventory."
+                f"{self._file} has no {'noun' if self._nouns_only else 'word'} with two senses that each "
+                "have a definition and an example of that word. Add a column example. Or train on "
+                "Wiktionary, and name your baseline.dictionary= only to predict."
             )
         return found
 

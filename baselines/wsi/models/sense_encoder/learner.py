@@ -80,10 +80,10 @@ def learner_of(
 
 
 def _freeze(model: nn.Module, count: int) -> None:
-    """Freeze the embeddings and the lowest layers. Dropout goes too: an example is seen only once or twice."""
+    """Freeze the embeddings and the lowest layers. Dropout goes too, since training is short."""
     if count >= len(layers := pretrained.layer_stack(model)):
         raise UserError(
-            f"baseline.frozen_layers is {count}, but the encoder has {len(layers)} layers. Leave some to train."
+            f"baseline.frozen_layers is {count}, but the encoder has {len(layers)} layers. Lower it."
         )
     model.requires_grad_(False)
     layers[count:].requires_grad_(True)
