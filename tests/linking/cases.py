@@ -14,6 +14,10 @@ def settings(baseline, fixture):
     return own or [*usual, *tiny_model("linking", baseline, lambda: fixture("linking_encoder"))], labelled
 
 
+def call_keywords(inputs):
+    return {"mentions": [[(m.start, m.stop) for m in document.mentions] for document in inputs]}
+
+
 def odd_inputs(task, texts):
     """The odd text is a mention, and the context of another."""
     documents = []

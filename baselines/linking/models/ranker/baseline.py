@@ -44,6 +44,7 @@ from baselines.linking.records import NIL, Base, Candidate, Document, Link, Link
 from baselines.linking.retrieval import Retriever
 
 BARE_MENTIONS = 4000  # also trained on with no training mentions indexed, as for a new knowledge base
+FEW_MENTIONS = 100  # the scorer can learn fewer than this by heart
 MIN_PROBABILITY = 0.01  # a candidate after the first two is reranked only if it is this likely
 DOCUMENTS_AT_ONCE = 2000  # in prediction, to bound memory
 
@@ -197,6 +198,8 @@ class CandidateRanker(Linker):
         lessons = list(self._answered(documents, train.gold, self.alias_counts, runtime))
         labelled = sum(map(len, train.gold.values()))
         log.info("Learning from the %d of %d mentions whose answer is found.", len(lessons), labelled)
+        if labelled < FEW_MENTIONS:
+            log.warning("With so few mentions, baseline=tfidf_ranker may do better. Compare the two.")
         if self.names.keys:
             bare = documents[:: sum(len(d.mentions) for d in documents) // BARE_MENTIONS + 1]
             lessons += self._answered(bare, train.gold, AliasCounts(), runtime)
