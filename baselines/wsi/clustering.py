@@ -52,11 +52,20 @@ def _in_order(labels: Labels) -> Labels:
 
 
 def best_setting(
-    scores: Mapping[str, Mapping[Setting, float]], default: Setting, without: str = ""
+    scores: Mapping[str, Mapping[Setting, float]], default: Setting, without: str = "", margin: float = 0
 ) -> Setting:
-    """`scores` has each word's weighted ARI under each setting. A tie goes to the default."""
+    """`scores` has each word's weighted ARI under each setting. A tie goes to the default.
+
+    So does any gain under `margin` standard errors, which come from how the gain varies between words.
+    """
+    words = sorted(scores.keys() - {without})
     totals = {default: 0.0}
-    for word in sorted(scores.keys() - {without}):
+    for word in words:
         for setting, score in scores[word].items():
             totals[setting] = totals.get(setting, 0.0) + score
-    return max(totals, key=totals.__getitem__)
+
+    def is_clear(setting: Setting) -> bool:
+        gains = np.array([scores[word].get(setting, 0) - scores[word].get(default, 0) for word in words])
+        return len(gains) > 1 and bool(gains.mean() >= margin * gains.std(ddof=1) / len(gains) ** 0.5)
+
+    return max((s for s in totals if not margin or s == default or is_clear(s)), key=totals.__getitem__)

@@ -40,6 +40,8 @@ def senses(
             sense["contexts"] = sizes[label := sense["sense"]]
             sense["keywords"] = clusters.keywords(label, keywords)
             sense["examples"] = clusters.examples(label, examples)
+            if hasattr(baseline, "definition"):  # its labels come from a dictionary
+                sense["definition"] = baseline.definition(group[0].word, label)
             found.append(_entry(name, sense))
     return found
 
@@ -49,7 +51,8 @@ def print_senses(found: Sequence[Entry]) -> None:
     for sense in found:
         if has_contexts and sense["word"] != word:
             print("\n" * bool(word) + (word := sense["word"]))
-        print(f"#{sense['sense']}  {sense['probability']:.3f}  {', '.join(sense['neighbours'])}".rstrip())
+        about = sense["definition"] or ", ".join(sense["neighbours"])
+        print(f"#{sense['sense']}  {sense['probability']:.3f}  {about}".rstrip())
         if has_contexts and sense["keywords"]:
             print(f"    keywords: {', '.join(sense['keywords'])}")
         for example in sense["examples"]:
@@ -79,4 +82,4 @@ def _by_share(sizes: Counter[Sense]) -> Iterator[Entry]:
 
 def _entry(word: str, sense: Entry) -> Entry:
     blank = {"sense": "", "probability": 0.0, "neighbours": [], "keywords": [], "examples": [], "contexts": 0}
-    return blank | sense | {"word": word}
+    return blank | {"definition": ""} | sense | {"word": word}

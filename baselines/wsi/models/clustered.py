@@ -14,6 +14,7 @@ from baselines.core.interfaces import Baseline, Examples
 from baselines.core.reading import read_text
 from baselines.core.settings import (
     Count,
+    Range,
     Tuned,
 )
 from baselines.core.writing import write_json
@@ -56,13 +57,14 @@ class Clustered(Baseline[Context, Sense]):
         linkage: Annotated[str, Tuned("tune")],
         max_senses: Annotated[Count, Tuned("tune")],
         tune: bool,
+        margin: Annotated[float, Range(0)] = 0,
     ) -> None:
         super().__init__()
         for key, value, choices in (("view", view, self.views), ("linkage", linkage, LINKAGES)):
             if value not in choices:
                 raise unknown(f"baseline.{key}", value, choices)
         self._default = self._setting = Setting(view, linkage, max_senses)
-        self.learns_from_gold = tune
+        self.learns_from_gold, self._margin = tune, margin
         self._checks_inputs = False
 
     @abstractmethod
@@ -109,11 +111,11 @@ class Clustered(Baseline[Context, Sense]):
         for word, cuts, _ in tried:  # a word of two joined files comes twice, and is held out of both
             for setting, labels in cuts.items():
                 scores[word.name][setting] += _weighted_ari(word.senses(labels), train.gold)
-        self._setting = best_setting(scores, self._default)
+        self._setting = best_setting(scores, self._default, margin=self._margin)
         log.info("Chose %s.", ", ".join(f"{key}={value}" for key, value in self._setting._asdict().items()))
         held_out: dict[str, Sense] = {}
         for word, cuts, assigned in tried:
-            clustered = cuts[best_setting(scores, self._default, without=word.name)]
+            clustered = cuts[best_setting(scores, self._default, word.name, self._margin)]
             held_out |= word.senses(clustered if assigned is None else assigned)
         return held_out
 
