@@ -1,0 +1,110 @@
+"""The cache of what a model computes for each context."""
+
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+import baselines
+from baselines import workflows
+from baselines.core.sources import cache_folder
+from baselines.engine.runtime import Runtime
+from baselines.publishing import cost
+from baselines.wsi import cache
+from baselines.wsi.cache import OutputCache
+from baselines.wsi.contexts import Passage
+from baselines.wsi.encoder import Encoder
+
+PASSAGES = [Passage("кот волк пес ", "замок", " лось"), Passage("топор ", "замок", "")]
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+
+
+@pytest.fixture
+def computed(monkeypatch):
+    """The sequences that any model has been run on."""
+    seen, run = [], Encoder.run
+    monkeypatch.setattr(Encoder, "run", lambda self, some, where: seen.extend(some) or run(self, some, where))
+    return seen
+
+
+@pytest.fixture
+def model(wsi_encoder):
+    return Encoder(wsi_encoder, None, 4, 2).model
+
+
+def caching(precision="fp32"):
+    return Runtime("cpu", precision, caches_outputs=True)
+
+
+def doubled(numbers):
+    return 2 * np.array(numbers, np.float32)[:, None]
+
+
+def test_a_run_reuses_what_tuning_computed(wsi_settings, contexts_file, computed):
+    run = workflows.train(*wsi_settings["substitutes"])
+    paid, where = len(computed), {"run": run, "input": contexts_file, "precision": "fp32"}
+    answers = workflows.predict("baseline.top=2", **where)
+    assert len(computed) == paid
+    assert workflows.predict("baseline.top=2", "cache_outputs=false", **where) == answers
+    assert len(computed) == 2 * paid
+
+
+def test_other_weights_settings_precisions_and_versions_are_computed_anew(wsi_encoder, computed, monkeypatch):
+    def cost_of(context=4, precision="fp32", shift=0):
+        computed.clear()
+        encoder = Encoder(wsi_encoder, None, context, 2)
+        with torch.no_grad():
+            encoder.model.encoder.layer[0].output.dense.bias += shift
+        encoder.vectors(PASSAGES, caching(precision))
+        return len(computed)
+
+    assert [cost_of(), cost_of(), cost_of(precision="bf16"), cost_of(shift=0.1)] == [2, 0, 2, 2]
+    assert cost_of(context=2) == 1  # the short passage is cut as before
+    monkeypatch.setattr(cache, "FORMAT_VERSION", 0)
+    assert cost_of() == 2
+
+
+def test_a_stopped_job_keeps_what_it_had_finished(model):
+    def stopping(numbers):
+        if 4 in numbers:
+            raise KeyboardInterrupt
+        return doubled(numbers)
+
+    with pytest.raises(KeyboardInterrupt):
+        OutputCache(model).arrays("", range(6), stopping, caching(), at_once=2)
+    found = OutputCache(model).arrays("", [5, 3, 0, 3], lambda numbers: -doubled(numbers), caching())
+    assert found[:, 0].tolist() == [-10, 6, 0, 6]
+
+
+def test_jobs_share_one_file(model, caplog):
+    def job(start):
+        return OutputCache(model).arrays("", range(start, start + 8), doubled, caching(), at_once=2)
+
+    with ThreadPoolExecutor(4) as pool:
+        assert [found[-1, 0] for found in pool.map(job, range(4))] == [14, 16, 18, 20]
+    [file] = cache_folder("outputs").iterdir()
+    assert sqlite3.connect(file).execute("SELECT count(*) FROM arrays").fetchall() == [(11,)]
+    assert not caplog.text
+
+
+def test_a_damaged_file_costs_only_time(model, caplog):
+    OutputCache(model).arrays("", [1], doubled, caching())
+    [file] = cache_folder("outputs").iterdir()
+    file.write_text("no database" * 100)
+    assert OutputCache(model).arrays("", [1], doubled, caching()) == 2
+    assert "Going on without the cache" in caplog.text
+
+
+def test_loading_and_timing_never_touch_it(wsi_encoder, contexts_file, computed):
+    settings = ["task=wsi", f"baseline.model={wsi_encoder}"]
+    baselines.load(task="wsi", baseline={"model": wsi_encoder})(["кот замок", "нож замок"], word="замок")
+    cost._measure_here(0, [*settings, f"input={contexts_file}"])
+    assert computed
+    assert not Path("cache").exists()
