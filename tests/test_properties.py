@@ -52,7 +52,7 @@ def spans_of(draw, tokens):
 @st.composite
 def ner_cases(draw, text=texts):
     inputs = [Document(id, draw(text)) for id in draw(id_lists)]
-    letters = {d.id: [(n, n + 1) for n, letter in enumerate(d.text) if letter != " "] for d in inputs}
+    letters = {d.id: [(n, n + 1) for n, letter in enumerate(d.text) if not letter.isspace()] for d in inputs}
     gold, answers = ({id: draw(spans_of(tokens)) for id, tokens in letters.items()} for _ in range(2))
     return Examples(inputs, gold), answers
 

@@ -204,6 +204,8 @@ def _inherit(defaults: Node, stored: Node, named: Mapping[str, object], spec: Ta
     kept = {key: value for key, value in stored.items() if "resume" in named or key in groups}
     if "gold" in defaults and not stored["dataset"] and not named.keys() & {"dataset", "split"}:
         kept["gold"] = stored["dev_file"]
+        if "gold" not in named:  # that file is read as it was in training
+            kept |= {key: stored[key] for key in stored["task"].keys() & stored.keys() & defaults.keys()}
     for group in named.keys() & {"dataset", spec.metric_group}:
         kept.pop(group, None)
     return defaults | escaped(kept)  # type: ignore[no-any-return]

@@ -137,6 +137,7 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     metric: Metric[Input, Output, Gold]
     formats: Sequence[str]  # what `write_predictions` can write; the first is the default and a file suffix
     folder_formats: Sequence[str] = ()  # those of them that are a folder, not a file
+    answers_in_rows = False  # true if the first is its own table of inputs, with the answers filled in
     examples_suffix = "jsonl"  # of what `write_examples` writes
     inputs_name = "inputs"  # what to call them in a message
     takes_zip = True  # whether the organisers ask for a submission zipped

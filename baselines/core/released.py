@@ -1,5 +1,6 @@
 """Keeps the first release's names working. No other shared module knows of particular tasks."""
 
+import inspect
 import os
 from collections.abc import Mapping
 from pathlib import Path
@@ -52,6 +53,13 @@ def missing_keys(config: Mapping[str, Any], named: Mapping[str, object]) -> dict
     if named.get("metrics") and "protocol" not in config:
         raise UserError(f"task={config['task']['name']} always gives all its scores. Leave metrics= out.")
     return {key: None for key in ("kb", "metrics") if key in named and key not in config}
+
+
+def without_later_keys(node: Mapping[str, Any], kind: Any) -> dict[str, Any]:
+    """A subclass with a constructor of its own need not take the null keys that our task has gained."""
+    known = inspect.signature(kind).parameters
+    takes_any = any(parameter.kind is parameter.VAR_KEYWORD for parameter in known.values())
+    return {key: value for key, value in node.items() if value is not None or key in known or takes_any}
 
 
 class Renamed:

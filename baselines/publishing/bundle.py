@@ -14,9 +14,10 @@ from baselines.core.reading import read_text
 from baselines.publishing import codabench
 from baselines.publishing.codabench import Competition, Phase
 from baselines.workflows.command import Command
-from baselines.workflows.data import AnyExamples, Part, read_gold, read_labelled, read_split, set_aside
+from baselines.workflows.data import read_gold, read_labelled, read_split, set_aside
 from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output
+from baselines.workflows.parts import AnyExamples, Part, interpreted
 from baselines.workflows.scoring import use_in_training
 
 PLAIN_IMAGE = "python:3.11-slim"
@@ -48,6 +49,7 @@ def bundle(*overrides: Argument, **keywords: object) -> Path:
     dates = _dates(config)
     parts = _parts(command)
     answer = predictor(command, [record for examples in parts for record in examples.inputs])
+    parts = [interpreted(examples, command.give_resources()) for examples in parts]
     names = ("Public", "Private")
     phases = [Phase(names[n], part, answer(part.inputs), *dates[n : n + 2]) for n, part in enumerate(parts)]
     competition = Competition(

@@ -36,6 +36,8 @@ class Command:
 
     @cached_property
     def task(self) -> Task[Any, Any]:
+        node = self.config["task"]
+        self.config["task"] = released.without_later_keys(node, resolve(node["_target_"]))
         task: Task[Any, Any] = build(self.config["task"])
         if self.metric_node:
             task.metric = build(self.metric_node)

@@ -1,7 +1,10 @@
 """`baselines.load`: a model that is loaded once, and then called on texts."""
 
+import os
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import copy_context
+from functools import cache, partial
+from pathlib import Path
 from typing import Any
 
 from baselines.config.overrides import Argument, parse, split_plain
@@ -33,6 +36,7 @@ class LoadedModel:
 
     def __init__(self, command: Command, fields: Fields) -> None:
         self.task, self._keys = command.task, command.config.spec.text_keys
+        self._upstream_keys, self._upstream = command.config.spec.upstream, cache(partial(_upstream, command))
         self._fields = {**shared_fields(command), **self._known(fields)}
         self.baseline = command.baseline
         self._runtime = command.runtime if self.baseline.uses_runtime else None
@@ -43,10 +47,11 @@ class LoadedModel:
 
     def __call__(self, texts: str | Iterable[str], /, **fields: Any) -> Any:
         """With several texts, a keyword that is a list has a value for each."""
+        fields = self._known(fields)
         if isinstance(texts, str):
             return self([texts], **{key: [value] for key, value in fields.items()})[0]
         listed = _as_texts(texts)
-        rows = fields_of_each(listed, self._fields | self._known(fields))
+        rows = fields_of_each(listed, self._fields | fields)
         inputs = [self.task.from_text(str(n + 1), text, rows[n]) for n, text in enumerate(listed)]
         if self._runtime:
             predictions = self._runtime.predict(self.task, self.baseline, inputs)
@@ -59,18 +64,29 @@ class LoadedModel:
             if self._keys:
                 raise unknown("keyword", key, self._keys)
             raise UserError(f"A model of task={self.task.name} takes only texts. Leave {key}= out.")
-        return dict(fields)
+        runs = {key: value for key, value in fields.items() if key in self._upstream_keys and _is_run(value)}
+        return {**fields, **{key: self._upstream(key, run) for key, run in runs.items()}}
 
 
 def shared_fields(command: Command) -> dict[str, Any]:
     """Give the settings that go with every text. One that names a run of another task is loaded."""
     config = command.config
     fields = {key: config[key] for key in config.spec.text_keys if config.get(key) is not None}
-    for key in fields.keys() & config.spec.upstream:
-        fields[key] = load(run=fields[key], **{k: config[k] for k in ("device", "precision", "trust_run")})
-        if (found := fields[key].task.name) != (wanted := config.spec.upstream[key]):
-            raise UserError(f"{key}={config[key]} is a run of task={found}. Name a run of task={wanted}.")
-    return fields
+    return fields | {
+        key: _upstream(command, key, fields[key]) for key in fields.keys() & config.spec.upstream
+    }
+
+
+def _upstream(command: Command, key: str, run: str | Path) -> LoadedModel:
+    model = load(run=run, **{name: command.config[name] for name in ("device", "precision", "trust_run")})
+    if model.task.name != (wanted := command.config.spec.upstream[key]):
+        raise UserError(f"{key}={run} is a run of task={model.task.name}. Name a run of task={wanted}.")
+    return model
+
+
+def _is_run(value: object) -> bool:
+    """In a call, any other string is a value for the text."""
+    return isinstance(value, Path) or (isinstance(value, str) and os.path.isfile(f"{value}/run.json"))
 
 
 def fields_of_each(texts: Sequence[str], fields: Fields) -> list[dict[str, Any]]:

@@ -74,12 +74,13 @@ def predict(
 
 
 def _format_for(command: Command) -> str:
-    """Without `text_column=`, a name such as x.csv may stand for the task's own table."""
-    output = Path(command.config["output"] or "")
-    may_be_table = names_table(output) or writes_to_stdout(command.config)
-    if is_binary_table(plain_name(output)) or (may_be_table and command.config["text_column"]):
+    """A name such as x.csv may stand for the task's own table, if the inputs are in its own format too."""
+    config, task, output = command.config, command.task, Path(command.config["output"] or "")
+    if is_binary_table(plain_name(output)) or (writes_to_stdout(config) and config["text_column"]):
         return TABLE
-    return command.task.format_for(output)
+    if names_table(output) and PlainTexts.of(command, keeps_rows=not task.answers_in_rows):
+        return TABLE
+    return task.format_for(output)
 
 
 @contextmanager

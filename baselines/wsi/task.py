@@ -21,6 +21,7 @@ from baselines.wsi.review import review
 class WsiTask(Task[Context, Sense]):
     metric = WeightedAri()
     formats = ("csv",)
+    answers_in_rows = True
     examples_suffix = "csv"
     submission_help = (
         "The inputs' tab-separated table, with a label in each row's `predict_sense_id`. "

@@ -134,6 +134,20 @@ def test_a_setting_may_not_overrule_a_column_nor_two_rows_share_a_tasks_id(refus
     assert "the id '1' is repeated" in refusal(*start, "text_column=context")
 
 
+def test_only_the_organisers_own_inputs_get_the_organisers_table(command):
+    Path("kb.csv").write_text("id,name\nQ1,Ялта\n")
+    Path("in.csv").write_text("word,context,text,mention\nлук,лук,Это Ялта,Ялта\n")
+    Path("in.jsonl").write_text('{"text": "Ялта", "mentions": [{"start": 0, "stop": 4}]}')
+    linking = ("task=linking", "baseline=exact_match", "kb=kb.csv")
+    for settings, start in (
+        (("task=wsi", "baseline=one_cluster", "input=in.csv"), "context_id\tword\t"),
+        ((*linking, "input=in.jsonl"), "id\tsystem-id\t"),
+        ((*linking, "input=in.csv"), "word,context,text,mention,entity,"),
+    ):
+        command("predict", *settings, "output=out.csv")
+        assert Path("out.csv").read_text().startswith(start)
+
+
 @pytest.fixture
 def piped(command, monkeypatch):
     def run(data, *arguments):

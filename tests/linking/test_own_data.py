@@ -198,6 +198,7 @@ def test_an_ner_run_finds_the_mentions(ner_run):
     kb = table("base.csv", [["id", "name"], ["P", "Антон Чехов"], ["T", "Тула"], ["G", "Газпром"]])
     text = "Чехов живёт в Туле и любит Газпром."
     answer = baselines.load(**UNTRAINED, kb=kb, mentions=ner_run)(text)
+    assert baselines.load(**UNTRAINED, kb=kb)(text, mentions=str(ner_run)) == answer
     assert [(own.text, own.entity) for own in answer] == [("Чехов", "P"), ("Туле", "T"), ("Газпром", "G")]
     Path("article.txt").write_text(text, encoding="utf-8")
     assert [answer] == list(

@@ -120,5 +120,6 @@ def test_numbers_for_tags_need_their_names(numbered):
 
 def test_the_names_of_tags_are_a_setting(numbered):
     labels = "labels=[O,B-PER,I-PER,B-LOC]"
-    run = workflows.train("task=ner", "baseline=no_entities", labels, train_file="a.jsonl")
+    run = workflows.train("task=ner", "baseline=no_entities", labels, train_file="a.jsonl", dev_file="a.txt")
+    assert workflows.evaluate(run=run)["scores"]["f1_loc"] == 0
     assert workflows.evaluate(labels, run=run, gold="a.jsonl")["scores"]["f1_loc"] == 0

@@ -96,6 +96,7 @@ from baselines.ner.task import NerTask
 
 class Task(NerTask):
     needs_base, labels, summary = True, ("PER",), "their own attributes"
+    def __init__(self, name): super().__init__(name)
     def read_base(self, path): return path.read_text(encoding="utf-8").split()
     def gold_outside(self, base, examples): return [("line 1", "Q1")] if "refuse" in base else []
     def disguise(self, examples): return super().disguise(examples.select(examples.inputs[:3]))
