@@ -27,9 +27,7 @@ class Entity(Span):
     text: str = ""
     score: float | None = None
 
-    def __new__(
-        cls, start: int, stop: int, type: str, text: str = "", score: float | None = None
-    ) -> Self:
+    def __new__(cls, start: int, stop: int, type: str, text: str = "", score: float | None = None) -> Self:
         entity = super().__new__(cls, start, stop, type)
         entity.text, entity.score = text, score
         return entity

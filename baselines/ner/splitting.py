@@ -113,7 +113,9 @@ class Splitter:
                 f"up to {FORMAT_VERSION}. Upgrade shared-task-baselines."
             )
         return cls(
-            *(record[key] for key in ("unspaced", "punctuation", "letters")),
+            unspaced=record["unspaced"],
+            punctuation=record["punctuation"],
+            letters=record["letters"],
             prefixes=frozenset(record["prefixes"]),
             suffixes=frozenset(record["suffixes"]),
             words=frozenset((word, offset) for word, offset in record["words"]),
