@@ -112,6 +112,7 @@ bench: $(READY)
 	$(RUNNER) -m benchmarks.training $(OPTIONS) $(if $(COMPILE),--compile)
 	$(RUNNER) -m benchmarks.memory $(OPTIONS)
 	$(RUNNER) -m benchmarks.prediction $(OPTIONS)
+	$(RUNNER) -m benchmarks.one_sentence $(OPTIONS)
 	$(if $(GENERATED),,$(RUNNER) -m benchmarks.scaling --device $(DEVICE))
 
 # For a machine with no network. HAS is a file with what `pip list --format=freeze` prints there.

@@ -24,7 +24,7 @@ from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.wsi.corpus import LINE_END, Corpus, load_corpus
 from baselines.wsi.models.adagram.learner import STRETCH_TOKENS
-from baselines.wsi.word2vec import skip_gram
+from baselines.wsi.skip_gram import skip_gram
 
 ROUNDS = 3
 STRETCHES_PER_ROUND = 384

@@ -42,8 +42,9 @@ def _train(folder: Path) -> None:
     if record["best_step"]:
         print(f"Kept the model of step {record['best_step']}.")
     for key, prefix in (("dev", "dev "), ("cross_validated", "cross-validated ")):
-        if record.get(key):
-            _print_scores(record[key], prefix)
+        if report := record.get(key):
+            names = (key == "dev" and record.get("overview")) or report["scores"]
+            _print_scores(report | {"scores": {name: report["scores"][name] for name in names}}, prefix)
 
 
 def _fetch(ready: Sequence[str]) -> None:

@@ -105,6 +105,10 @@ class Metric(Renamed, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     def summarize(self, rows: Iterable[Mapping[str, float]]) -> dict[str, float]:
         """Turn rows into named scores."""
 
+    def overview(self, names: Iterable[str]) -> list[str]:
+        """Choose the scores that get intervals, and that a table of systems shows, if there are many."""
+        return list(names)
+
     def breakdowns(self, rows: Iterable[Mapping[str, float]]) -> Sequence[Breakdown]:
         """Give the tables that a report shows for each system, such as a confusion table."""
         return ()
@@ -172,7 +176,7 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
 
     def joined(self, parts: Sequence[Examples[Input, Gold]]) -> Examples[Input, Gold]:
         """Make one training set of several. Each id gets its part's number before it, as in 2:17."""
-        inputs, gold = list[Any](), {}
+        inputs, gold = list[Any](), dict[str, Gold]()
         for number, part in enumerate(parts, start=1):
             inputs += [_with_id(record, f"{number}:{record.id}") for record in part.inputs]
             gold |= {f"{number}:{id}": answer for id, answer in part.gold.items()}

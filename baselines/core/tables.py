@@ -75,7 +75,7 @@ def open_table(
     if path.suffix.lower() == ".parquet":
         rows = enumerate(parquet.read_rows(path), start=1)
     else:
-        rows = islice(enumerate(workbooks.read_sheet(path, name), start=1), skipped, None)
+        rows = enumerate(islice(workbooks.read_sheet(path, name), skipped, None), start=skipped + 1)
     return Table(names, _filled(((f"{path}, row {n}", row) for n, row in rows), names, on_error))
 
 

@@ -164,7 +164,8 @@ class Loop:
             use = TRAINED_ON if self.dev == self.train else CHOSE_THE_MODEL
             note = use if self.baseline.learns_from_gold else ""
             evaluation.save(self.run.evaluations / self.dev_name, self.dev_name, note)
-        self.run.update(best_step=progress.step, dev=evaluation.report() if evaluation else None)
+        overview = self.task.metric.overview(evaluation.scores if evaluation else ())
+        self.run.update(best_step=progress.step, dev=evaluation and evaluation.report(), overview=overview)
 
 
 def _read_finite(values: Mapping[str, SupportsFloat], step: int) -> dict[str, float]:

@@ -17,7 +17,6 @@ from baselines.core.evaluation import Evaluation
 from baselines.core.interfaces import Examples, Task
 from baselines.core.writing import write_json, write_text, write_zip
 from baselines.publishing.rendering import render
-from baselines.publishing.resampling import overview
 from baselines.publishing.scoring_program import ABOUT_GOLD
 
 PACKAGE = Path(__file__).parents[1]
@@ -60,7 +59,7 @@ def write_bundle(output: Path, competition: Competition) -> None:
     with _zipped(output) as folder:
         evaluations = [_write_phase(folder, competition, phase) for phase in competition.phases]
         names = [name for name in evaluations[0].scores if all(name in e.scores for e in evaluations)]
-        names = list(dict.fromkeys([task.metric.headline(names), *overview(task.metric, names)]))
+        names = list(dict.fromkeys([task.metric.headline(names), *task.metric.overview(names)]))
         with _zipped(folder / "scoring_program.zip") as program:
             _write_program(program, competition)
         signatures = dict.fromkeys(task.metric.signature_of(phase.examples) for phase in competition.phases)

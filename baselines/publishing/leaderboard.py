@@ -7,7 +7,7 @@ from typing import Any
 
 from baselines.core.interfaces import Metric
 from baselines.core.review import Breakdown, Mistake
-from baselines.publishing.resampling import Interval, mean_scores, overview
+from baselines.publishing.resampling import Interval, mean_scores
 
 MEASURED, RECORDED = "measured", "recorded"
 OUTPUT = "published output"  # someone's predictions, which we scored
@@ -47,7 +47,7 @@ class Board:
         self.headline = chosen if chosen and chosen in names else metric.headline(names)
         self.dev_score, self.sign = metric.main, metric.sign_of(self.headline)
         self.entries = sorted(entries, key=self._merit, reverse=True)
-        shown = overview(metric, (name for entry in self.entries for name in entry.scores))
+        shown = metric.overview(name for entry in self.entries for name in entry.scores)
         self.names = list(dict.fromkeys([self.headline, *shown]))
         self.units = next((entry.units for entry in entries if entry.units), None)
 

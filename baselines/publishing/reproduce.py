@@ -156,7 +156,7 @@ def _update(
     interval = resampling.intervals(metric, [saved.rows for saved in results.values()])[headline]
     record.data, record.signature, record.units = first.data, first.signature, len(first.rows)
     record.seeds = {
-        number: {name: round(saved.scores[name], 6) for name in resampling.overview(metric, saved.scores)}
+        number: {name: round(saved.scores[name], 6) for name in metric.overview(saved.scores)}
         for number, saved in results.items()
     }
     record.intervals, record.cost = {headline: [round(end, 6) for end in interval]}, {}

@@ -1,7 +1,7 @@
 """Intervals and a paired test, on any metric's rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
@@ -31,11 +31,6 @@ class Difference:
     p: float
 
 
-def overview(metric: Metric[Any, Any], names: Iterable[str]) -> list[str]:
-    """Choose the scores that are resampled and shown in tables. A metric with many may have an `overview`."""
-    return list(getattr(metric, "overview", list)(names))
-
-
 def intervals(
     metric: Metric[Any, Any],
     seeds: Sequence[Rows],
@@ -48,7 +43,7 @@ def intervals(
     `also` names a score to add to the overview's.
     """
     samples = [_bootstrap(metric, _sorted(rows), resamples, seed) for rows in seeds]
-    wanted = {also, *overview(metric, samples[0])}
+    wanted = {also, *metric.overview(samples[0])}
     names = [name for name in samples[0] if name in wanted and all(name in sample for sample in samples)]
     return {name: _interval(np.mean([s[name] for s in samples], axis=0), len(seeds[0])) for name in names}
 
@@ -63,7 +58,7 @@ def compare(
     swaps = np.random.default_rng([seed, 1]).integers(2, size=(resamples, len(a)), dtype=np.int8)
     mixed_a, mixed_b = (_scores(metric, [*a, *b], np.hstack([s, 1 - s])) for s in (swaps, 1 - swaps))
     differences = {}
-    for name in overview(metric, (name for name in scores_a if name in scores_b)):
+    for name in metric.overview(name for name in scores_a if name in scores_b):
         seen, by_chance = scores_b[name] - scores_a[name], mixed_b[name] - mixed_a[name]
         as_large = np.sum(np.abs(by_chance) >= abs(seen) - 1e-12)  # rounding must not break a tie
         interval = _interval(drawn_b[name] - drawn_a[name], len(a))

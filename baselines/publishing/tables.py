@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from baselines.core.review import Breakdown
+from baselines.core.tables import no_formula
 from baselines.publishing.leaderboard import Board, Entry
 
 COSTS = {
@@ -15,7 +16,6 @@ COSTS = {
     "items_per_second": "Items a second",
 }
 TEXT_COLUMNS = ("System", "Source", "Notes")
-FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Table(NamedTuple):
@@ -45,8 +45,8 @@ def to_csv(boards: Sequence[Board]) -> str:
     text = io.StringIO("\ufeff")  # or Excel garbles Cyrillic
     text.seek(1)
     writer = csv.writer(text)
-    writer.writerow(map(_no_formula, columns + last))
-    writer.writerows([_no_formula(row.get(name)) for name in columns + last] for row in rows)
+    writer.writerow(map(no_formula, columns + last))
+    writer.writerows([no_formula(row.get(name)) for name in columns + last] for row in rows)
     return text.getvalue()
 
 
@@ -100,8 +100,3 @@ def _spread(board: Board, entry: Entry) -> float | None:
 
 def _rounded(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:.1f}"
-
-
-def _no_formula(cell: object) -> object:
-    """A spreadsheet would run such a cell. After an apostrophe it is text."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS) else cell

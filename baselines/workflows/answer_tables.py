@@ -42,7 +42,8 @@ def write_answers(
         pairs = ((cells, added) for cells, (_, added) in zip(own_rows, rows, strict=True))
         filled = _filled_columns(texts.table(), first[1])
     else:
-        own = filled = list(task.input_cells(first[0]))
+        own = list(task.input_cells(first[0]))
+        filled = set(own)
         pairs = ((list(task.input_cells(record).values()), added) for record, added in rows)
     header, places = _placed(own, first[1], filled)
 

@@ -122,10 +122,11 @@ class PlainTexts:
                 yield Text(where, id, cells[self.column or self._usual_column or ""], cells)
         elif self._upstream:
             task = self._upstream.task
-            is_streamed = isinstance(task, StreamedTask)
-            for record in (
-                task.stream_inputs(self.path) if is_streamed else task.read_inputs(self.path).inputs
-            ):
+            if isinstance(task, StreamedTask):
+                records = task.stream_inputs(self.path)
+            else:
+                records = task.read_inputs(self.path).inputs
+            for record in records:
                 yield Text(f"{self.path}, id {record.id}", record.id, record.text, {})
         else:
             for number, (where, line) in enumerate(read_lines(self.path), start=1):
