@@ -92,7 +92,7 @@ def _apply(
         settings |= declarations.of_component(group, defaults[group] | typed)
     check_encodings(named, [key for key, setting in settings.items() if setting.has(Role.READ)])
 
-    known, values = dict(leaves(defaults)), []
+    known, values = dict(leaves(defaults)), list[Override]()
     for override in overrides:
         key = override.key
         if key in (*groups, SEARCH_PATH, JOB_NUMBER) or (is_encoding(key) and "encoding" in defaults):
@@ -107,6 +107,8 @@ def _apply(
             raise UserError(f"{key} is {override.value!r}. It must be true or false.")
         if (setting := settings.get(key, Setting())).is_text:
             override = override.as_texts() if setting.takes_list else override.as_text()
+        if setting.takes_list and setting.is_path and any(earlier.key == key for earlier in values):
+            log.warning("Only the last %s= counts. To name several files, write '%s=[a,b]'.", key, key)
         values.append(override)
 
     given = [override for override in overrides if override.key != JOB_NUMBER]

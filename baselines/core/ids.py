@@ -2,8 +2,8 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -56,8 +56,25 @@ class StreamedIds:
         self._places.close()
 
 
+def are_distinct(ids: Iterable[str]) -> bool:
+    """Tell whether a column can name its rows. In a table of reviews, `id` may well be a product's."""
+    with closing(StreamedIds()) as seen:
+        try:
+            for id in ids:
+                if not id.strip():
+                    return False
+                seen.add(id.strip(), "")
+        except _Repeated:
+            return False
+    return True
+
+
+class _Repeated(UserError):
+    pass
+
+
 def _repeated(id: str, where: str, first: str) -> UserError:
-    return UserError(f"{where}: the id {id!r} is repeated from {first}. Use each id once.")
+    return _Repeated(f"{where}: the id {id!r} is repeated from {first}. Use each id once.")
 
 
 class Problem(NamedTuple):

@@ -53,8 +53,7 @@ def with_answers(row: dict[str, str]) -> dict[str, str]:
     """Read back a row that `predict` wrote. Its answers replace the columns that had their names."""
     row = {name: cell[1:] if cell and no_formula(cell[1:]) == cell else cell for name, cell in row.items()}
     for name in sorted((name for name in row if name.startswith(PREDICTED)), key=len, reverse=True):
-        if (own := name.removeprefix(PREDICTED)) in row:
-            row = row | {own: row[name]}
+        row[name.removeprefix(PREDICTED)] = row[name]
     return row
 
 
@@ -108,8 +107,22 @@ def _line(row: Sequence[object], separator: str) -> str:
 
 def find_column(path: Path, names: Sequence[str]) -> str | None:
     """Give the first of `names` that heads a column, if one does."""
-    cells = {cell for top in _tops(path).values() for row in top for cell in column_names(row)}
-    return next((name for name in names if name in cells), None)
+    headers = [
+        (index, [name for name in names if name in column_names(row)])
+        for top in _tops(path).values()
+        for index, row in enumerate(top)
+        if _may_be_header(top, index, names)
+    ]
+    return min(headers, key=lambda header: header[0])[1][0] if headers else None
+
+
+def _may_be_header(rows: Sequence[Sequence[str]], index: int, names: Collection[str]) -> bool:
+    """A cell of data may be a plain word such as "text". The row above a header is narrower than it."""
+    found = set(names) & set(column_names(rows[index]))
+    if len(found) != 1 or not min(found).isalpha() or not index:
+        return bool(found)
+    above, own = (sum(map(bool, column_names(row))) for row in rows[index - 1 : index + 1])
+    return above < own
 
 
 def column_names(cells: Sequence[str]) -> list[str]:
@@ -167,11 +180,12 @@ def _open_text(path: Path, required: Collection[str], unnamed: Sequence[str], on
 def _filled(rows: Rows, header: Sequence[str], on_error: OnError) -> Rows:
     """Leave out blank rows, and the header that joined files repeat. Give each other row all its cells."""
     columns = column_names(header)
+    is_plain_word = len(columns) == 1 and columns[0].isalpha()  # which may well be a row's text too
     for where, cells in rows:
         texts = list(map(as_text, cells))
         if "".join(texts[len(header) :]).strip():
             on_error(UserError(f"{where}: a cell lies past the last column. Name its column in the header."))
-        elif "".join(texts).strip() and column_names(texts) != columns:
+        elif "".join(texts).strip() and (is_plain_word or column_names(texts) != columns):
             yield where, [*cells, *[None] * len(header)][: len(header)]
 
 
@@ -188,12 +202,12 @@ def _fault(cells: list[str], columns: list[str], required: Collection[str], sepa
 
 
 def _find_header(
-    rows: Iterable[list[str]], required: Collection[str], unnamed: Sequence[str], path: Path
+    rows: Sequence[list[str]], required: Collection[str], unnamed: Sequence[str], path: Path
 ) -> tuple[int, int, list[str]] | None:
     """Give the row that shows the layout, the number of rows before the data, and the columns."""
     for index, cells in enumerate(rows):
         columns = column_names(cells)
-        if any(columns) and set(required) <= set(columns):
+        if set(required) <= set(columns) and (len(columns) == 1 or _may_be_header(rows, index, required)):
             if repeated := [name for name, count in Counter(columns).items() if name and count > 1]:
                 raise UserError(f"{place(path, index + 1)}: two columns are named {repeated[0]}. Keep one.")
             return index, index + 1, cells

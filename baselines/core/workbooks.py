@@ -1,6 +1,7 @@
 """Excel's .xlsx files, as rows of values."""
 
 import datetime
+import math
 import re
 import warnings
 import zipfile
@@ -60,7 +61,7 @@ def _cell(sheet: Any, value: Any) -> Any:
 
     is_long_id = isinstance(value, int) and abs(value) >= MAX_EXACT_NUMBER
     has_zone = isinstance(value, datetime.datetime) and value.tzinfo
-    if not (isinstance(value, str | bytes) or is_long_id or has_zone):
+    if not (isinstance(value, str) or is_long_id or has_zone or value in (math.inf, -math.inf)):
         return value
     cell = WriteOnlyCell(sheet, UNFIT_FOR_XML.sub(lambda match: f"_x{ord(match[0]):04X}_", str(value)))
     cell.data_type = "s"  # or a text that starts with = would be a formula

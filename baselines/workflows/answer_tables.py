@@ -40,7 +40,8 @@ def write_answers(
     if texts and table:
         own, own_rows = table.header, (cells for _, cells in table.rows)
         pairs = ((cells, added) for cells, (_, added) in zip(own_rows, rows, strict=True))
-        filled = _filled_columns(texts.table(), first[1])
+        filled = _filled_columns(texts.table(), [*first[1], *task.label_columns])
+        filled |= set(first[1]) if filled & set(task.label_columns) else set()
     else:
         own = list(task.input_cells(first[0]))
         filled = set(own)
@@ -91,7 +92,7 @@ def _placed(own: Sequence[str], added: Iterable[str], filled: Collection[str]) -
         while name in filled:
             name = PREDICTED + name
         if name != wanted:
-            log.info("The input has a column %s, so the answers are in %s.", wanted, name)
+            log.info("The column %s is named %s, to tell it from the input's own.", wanted, name)
         if name not in columns:
             header.append(name)
             columns.append(name)
@@ -104,7 +105,7 @@ def _as_it_is(value: object) -> object:
 
 
 def _nested_as_text(value: object) -> object:
-    return as_text(value) if isinstance(value, list | tuple | dict) else value
+    return as_text(value) if isinstance(value, list | tuple | dict | bytes) else value
 
 
 def _for_csv(value: object) -> object:

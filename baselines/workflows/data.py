@@ -28,6 +28,8 @@ def read_split(command: Command, split: str | None, dataset: Dataset[Any, Any] |
 
 
 def read_labelled(task: AnyTask, path: str) -> Part:
+    if "," in Path(path).name and not Path(path).exists():
+        raise UserError(f"{path}: no such file. Only train_file takes several, as in 'train_file=[a,b]'.")
     examples = task.read_examples(Path(path))
     require_records(examples.inputs, path)
     name = f"file-{Path(path).stem}-{examples.digest()[:8]}"  # stems alone would collide

@@ -1,6 +1,8 @@
 """`baselines.load`: a model that is loaded once, and then called on texts."""
 
 import os
+import re
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from contextvars import copy_context
 from functools import cache, partial
@@ -38,14 +40,14 @@ class LoadedModel:
         self.task, self._keys = command.task, command.config.spec.text_keys
         self._upstream_keys, self._upstream = command.config.spec.upstream, cache(partial(_upstream, command))
         self._fields = {**shared_fields(command), **self._known(fields)}
-        self.baseline = command.baseline
+        self.baseline, self._lock = command.baseline, threading.Lock()
         self._runtime = command.runtime if self.baseline.uses_runtime else None
         load_baseline(command, ())
 
     def __repr__(self) -> str:
         return f"<LoadedModel of {type(self.baseline).__name__}, task={self.task.name}>"
 
-    def __call__(self, texts: str | Iterable[str], /, **fields: Any) -> Any:
+    def __call__(self, texts: str | Iterable[str], **fields: Any) -> Any:
         """With several texts, a keyword that is a list has a value for each."""
         fields = self._known(fields)
         if isinstance(texts, str):
@@ -53,10 +55,11 @@ class LoadedModel:
         listed = _as_texts(texts)
         rows = fields_of_each(listed, self._fields | fields)
         inputs = [self.task.from_text(str(n + 1), text, rows[n]) for n, text in enumerate(listed)]
-        if self._runtime:
-            predictions = self._runtime.predict(self.task, self.baseline, inputs)
-        else:
-            predictions = self.baseline.predict(inputs, None) if inputs else {}
+        with self._lock:  # a server calls from many threads, and a forward pass puts hooks on the model
+            if self._runtime:
+                predictions = self._runtime.predict(self.task, self.baseline, inputs)
+            else:
+                predictions = self.baseline.predict(inputs, None) if inputs else {}
         return [self.task.answer(record, predictions[record.id]) for record in inputs]
 
     def _known(self, fields: Fields) -> dict[str, Any]:
@@ -103,11 +106,19 @@ def fields_of_each(texts: Sequence[str], fields: Fields) -> list[dict[str, Any]]
 
 
 def _as_texts(texts: object) -> list[str]:
-    # A dictionary or a data frame would give its keys.
-    if not isinstance(texts, Iterable) or isinstance(texts, bytes | Mapping) or hasattr(texts, "columns"):
+    # A dictionary or a data frame would give its keys, and a set has no order.
+    if (
+        not isinstance(texts, Iterable)
+        or isinstance(texts, bytes | Mapping | set)
+        or hasattr(texts, "columns")
+    ):
         raise UserError(f"A model takes a string or a list of strings, not {type(texts).__name__}.")
     listed = list(texts)
     for index, text in enumerate(listed):
         if not isinstance(text, str):
             raise UserError(f"The text at index {index} is {text!r:.80}. Give a string, even an empty one.")
+        if re.search("[\ud800-\udfff]", text):
+            raise UserError(
+                f"The text at index {index} has half of a character, as in a cut emoji. Remove it."
+            )
     return listed

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from baselines.core.errors import UserError
-from baselines.core.ids import StreamedIds
+from baselines.core.ids import StreamedIds, are_distinct
 from baselines.core.interfaces import StreamedTask
 from baselines.core.reading import read_lines
 from baselines.core.records import is_jsonl, read_json_records
@@ -138,17 +138,9 @@ class PlainTexts:
         return ((where, dict(zip(columns, map(as_text, row), strict=True))) for where, row in rows)
 
     def _has_ids(self) -> bool:
-        """A user's table may well repeat an id, as that of a product does in a table of reviews."""
-        with closing(StreamedIds()) as ids:
-            for where, cells in self._rows():
-                if not (id := cells.get("id", "").strip()):
-                    break
-                try:
-                    ids.add(id, where)
-                except UserError:
-                    break
-            else:
-                return True
-        if "id" in cells and not self._keeps_rows:
-            log.warning("%s: the id is empty or repeated, so the rows' numbers stand for their ids.", where)
-        return False
+        if "id" not in next(self._rows(), ("", {}))[1]:
+            return False
+        has_ids = are_distinct(cells["id"] for _, cells in self._rows())
+        if not (has_ids or self._keeps_rows):
+            log.warning("%s: an id is empty or repeated, so the rows' numbers stand for the ids.", self.path)
+        return has_ids

@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas
@@ -37,6 +38,12 @@ def test_a_model_in_a_users_torchrun_job_answers_alone(ner_run, monkeypatch):
     assert list(baselines.load(ner_run, device="cpu")(TEXT)) == SPANS
 
 
+def test_threads_can_share_a_model(ner_run):
+    tagger, texts = baselines.load(ner_run), [f"{'Чехов живёт в Туле. ' * (n % 7)}{TEXT}" for n in range(60)]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(tagger, texts)) == list(map(tagger, texts))
+
+
 def test_any_sequence_of_texts_gets_a_list(copier):
     texts = ["раз", "два"]
     for given in (texts, tuple(texts), iter(texts), pandas.Series(texts, index=[7, 3])):
@@ -52,6 +59,8 @@ def test_any_sequence_of_texts_gets_a_list(copier):
         (Path("a.txt"), "list of strings, not"),
         ({"text": "a"}, "not dict"),
         (pandas.DataFrame({"text": ["a"]}), "not DataFrame"),
+        ({"a", "b"}, "not set"),
+        ("a\ud800", "half of a character"),
         (["a", float("nan")], "index 1 is nan"),
     ],
 )

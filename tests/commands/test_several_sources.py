@@ -81,6 +81,7 @@ def test_a_list_of_data_sets_is_the_first_with_more():
         (["train", "task=ner", "dataset=[sample,sample]"], "sample-train is named twice"),
         (["train", "task=ner", "dataset=[sample,fuctru]"], "Did you mean 'factru'"),
         (["train", "task=ner", "train_file=[007,lost.jsonl]"], "lost.jsonl: no such file"),
+        (["train", "task=ner", "train_file=007,b.conll"], "'train_file=[a,b]'"),
         (["evaluate", "task=ner", "dataset=[sample,factru]"], "names several"),
     ],
 )
