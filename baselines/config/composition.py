@@ -92,7 +92,7 @@ def _apply(
         settings |= declarations.of_component(group, defaults[group] | typed)
     check_encodings(named, [key for key, setting in settings.items() if setting.has(Role.READ)])
 
-    known, values = dict(leaves(defaults)), []
+    known, values = dict(leaves(defaults)), list[Override]()
     for override in overrides:
         key = override.key
         if key in (*groups, SEARCH_PATH, JOB_NUMBER) or (is_encoding(key) and "encoding" in defaults):
@@ -107,6 +107,8 @@ def _apply(
             raise UserError(f"{key} is {override.value!r}. It must be true or false.")
         if (setting := settings.get(key, Setting())).is_text:
             override = override.as_texts() if setting.takes_list else override.as_text()
+        if setting.takes_list and setting.is_path and any(earlier.key == key for earlier in values):
+            log.warning("Only the last %s= counts. To name several files, write '%s=[a,b]'.", key, key)
         values.append(override)
 
     given = [override for override in overrides if override.key != JOB_NUMBER]
@@ -204,6 +206,8 @@ def _inherit(defaults: Node, stored: Node, named: Mapping[str, object], spec: Ta
     kept = {key: value for key, value in stored.items() if "resume" in named or key in groups}
     if "gold" in defaults and not stored["dataset"] and not named.keys() & {"dataset", "split"}:
         kept["gold"] = stored["dev_file"]
+        if "gold" not in named:  # that file is read as it was in training
+            kept |= {key: stored[key] for key in stored["task"].keys() & stored.keys() & defaults.keys()}
     for group in named.keys() & {"dataset", spec.metric_group}:
         kept.pop(group, None)
     return defaults | escaped(kept)  # type: ignore[no-any-return]

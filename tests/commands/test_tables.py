@@ -14,7 +14,7 @@ import pyarrow.parquet
 import pytest
 
 from baselines import workflows
-from baselines.core.tables import read_table
+from baselines.core.tables import find_column, read_table
 
 COPY = ("predict", "task=detox", "baseline=copy")
 REVIEWS = pandas.DataFrame(
@@ -132,6 +132,28 @@ def test_a_setting_may_not_overrule_a_column_nor_two_rows_share_a_tasks_id(refus
     start = ("predict", "task=wsi", "baseline=one_cluster", "input=in.csv")
     assert "line 3: the row's word is 'замок', not 'лук'" in refusal(*start, "word=лук")
     assert "the id '1' is repeated" in refusal(*start, "text_column=context")
+
+
+def test_only_the_organisers_own_inputs_get_the_organisers_table(command):
+    Path("kb.csv").write_text("id,name\nQ1,Ялта\n")
+    Path("in.csv").write_text("word,context,text,mention\nлук,лук,Это Ялта,Ялта\n")
+    Path("in.jsonl").write_text('{"text": "Ялта", "mentions": [{"start": 0, "stop": 4}]}')
+    linking = ("task=linking", "baseline=exact_match", "kb=kb.csv")
+    for settings, start in (
+        (("task=wsi", "baseline=one_cluster", "input=in.csv"), "context_id\tword\t"),
+        ((*linking, "input=in.jsonl"), "id\tsystem-id\t"),
+        ((*linking, "input=in.csv"), "word,context,text,mention,entity,"),
+    ):
+        command("predict", *settings, "output=out.csv")
+        assert Path("out.csv").read_text().startswith(start)
+
+
+def test_a_cell_of_data_is_not_taken_for_the_header(command, refusal):
+    Path("in.csv").write_text("id,kind,body\n1,photo,раз\n2,text,два\n3,photo,три\n")
+    assert find_column(Path("in.csv"), ["text", "body"]) == "body"
+    assert "has no header with the columns text" in refusal(*COPY, "input=in.csv", "text_column=text")
+    Path("in.csv").write_text("Отзывы\ntext\nраз\ntext\n")
+    assert command(*COPY, "input=in.csv", "text_column=text", "output=-", "format=txt") == "раз\ntext\n"
 
 
 @pytest.fixture
