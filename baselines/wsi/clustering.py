@@ -28,10 +28,15 @@ def similarities(vectors: Any, *, centred: bool = False) -> Matrix:
     return cosines.astype(np.float64)
 
 
-def partitions(similarity: Matrix, linkage: str, limits: Sequence[int]) -> Iterator[Labels]:
-    """For each limit on the number of clusters, yield the cut of the tree that has the best silhouette."""
+def partitions(
+    similarity: Matrix, linkage: str, limits: Sequence[int], min_silhouette: float | None = None
+) -> Iterator[Labels]:
+    """For each limit on the number of clusters, yield the cut of the tree that has the best silhouette.
+
+    One cluster has no silhouette, so it wins if no cut beats `min_silhouette`.
+    """
     size = len(similarity)
-    cuts = {1: (-np.inf, np.ones(size, int))}
+    cuts = {1: (-np.inf if min_silhouette is None else min_silhouette, np.ones(size, int))}
     if size > 2:  # a silhouette needs two clusters, and one with two members
         distances = (1 - similarity).clip(min=0)
         np.fill_diagonal(distances, 0)

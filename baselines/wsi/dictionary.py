@@ -31,7 +31,9 @@ def read_glosses(path: Path) -> dict[str, Glosses]:
         known = entries.setdefault(word, {}).get(label, Gloss("", []))
         passages = [passage for example in examples for passage in example_of(word, example)]
         entries[word][label] = Gloss(known.definition or clean(definition), known.examples + passages)
-    return dict(entries)
+    return {
+        word: {label: gloss for label, gloss in own.items() if any(gloss)} for word, own in entries.items()
+    }
 
 
 def _rows(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:

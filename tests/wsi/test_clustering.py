@@ -10,13 +10,15 @@ from baselines import workflows
 from baselines.config.composition import configure
 from baselines.config.nodes import build
 from baselines.engine.runtime import Runtime
-from baselines.wsi.clustering import LINKAGES, partitions, similarities
+from baselines.wsi.clustering import LINKAGES, Setting, best_setting, partitions, similarities
 from baselines.wsi.contexts import Passage
+from baselines.wsi.continuation import Continuation
 from baselines.wsi.dictionary import definition_and_examples, wiktionary
 from baselines.wsi.encoder import Encoder
 from baselines.wsi.masked import SLOTS, MaskedModel
 from baselines.wsi.models import clustered
 from baselines.wsi.models.bert_clustering import BertClustering
+from baselines.wsi.models.substitutes import without_extremes
 from tests import runs, tiny
 from tests.wsi import topics
 
@@ -42,6 +44,7 @@ def test_rounding_changes_no_senses_number(linkage):
         "adagram",
         "bert_clustering",
         "one_cluster",
+        "sense_encoder",
         "sense_inventory",
         "singletons",
         "substitutes",
@@ -202,3 +205,64 @@ def test_wiktionary_has_the_senses_of_an_ambiguous_word():
     assert "растени" in definitions
     assert wiktionary("елка") == wiktionary("ёлка") != {}
     assert wiktionary("x' OR 1=1 --") == {}
+
+
+def test_one_sense_wins_when_no_cut_has_a_clear_silhouette():
+    cloud = np.random.default_rng(0).normal(0, 0.1, (30, 20))
+    for centres, count in ((np.eye(20)[[0] * 30], 1), (np.eye(20)[[0, 1] * 15], 2)):
+        [labels] = partitions(similarities(centres + cloud), "ward", [4], min_silhouette=0.15)
+        assert len(set(labels)) == count
+
+
+def test_a_default_stays_unless_another_setting_wins_by_a_standard_error():
+    default, lucky, steady = (Setting("target", "ward", limit) for limit in (4, 3, 2))
+    gains = {"a": (9, 1), "b": (-2, 2), "c": (-1, 1)}
+    scores = {word: {default: 5, lucky: 5 + own[0], steady: 5 + own[1]} for word, own in gains.items()}
+    assert [best_setting(scores, default, margin=margin) for margin in (0, 1, 5)] == [lucky, steady, default]
+    assert best_setting({"a": scores["a"]}, default, margin=1) == default
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("build", [tiny.bert, tiny.xlm_roberta])
+def test_each_first_subword_is_continued_by_another_pass(build, tmp_path):
+    masked = MaskedModel(build(tmp_path), None, 8, 4)
+    tokenizer, decoder, passage = (
+        masked.tokenizer,
+        Continuation(masked, "и", 3),
+        Passage("Вчера ", "Чехов", " шёл"),
+    )
+    left, target, right = cut = masked.cut(passage)
+    found = decoder.decode(cut, Runtime("cpu", "fp32"))
+    begin, go_on = decoder._subwords
+    assert tokenizer.decode([begin[-1], go_on[0]]).strip().isalpha()
+    assert len(tokenizer.decode([begin[0], begin[-1]]).split()) == 2
+
+    def at_first_mask(subwords):
+        ids = [
+            *left,
+            *subwords,
+            *[tokenizer.mask_token_id] * (2 - len(subwords)),
+            *masked.joint("и"),
+            *target,
+            *right,
+        ]
+        return masked.model(torch.tensor([ids])).logits[0, len(left) + len(subwords)].log_softmax(-1).detach()
+
+    firsts = at_first_mask([])
+    for row, first in zip(found[1, 3:6], begin[firsts[begin].topk(3).indices].tolist(), strict=True):
+        score, place = at_first_mask([first])[go_on].max(0)
+        assert row.tolist() == pytest.approx(
+            [float(firsts[first] + score), first, int(go_on[place]), -1], abs=1e-4
+        )
+    [lemmas] = decoder.likeliest([passage], 5, Runtime("cpu", "fp32"))
+    assert len(lemmas) == 5
+    assert all(map(str.isalpha, lemmas))
+
+
+def test_the_published_substitutes_train_and_predict(bert):
+    table = topics.write_table(Path("one.csv"), topics.rows()[4:8])
+    own = [f"baseline.model={bert}", "baseline.beam=2", f"train_file={table}"]
+    run = workflows.train("experiment=wsi-substitutes-continued", *own)
+    assert list(workflows.predict(run=run, input=table)) == ["5", "6", "7", "8"]
+    assert not (run / "model/nouns.json").exists()
+    assert without_extremes([["a", "b", "c"], ["a", "b"], ["a"]], 0.5, 0.9) == [["b"], ["b"], []]

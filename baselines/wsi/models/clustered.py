@@ -15,6 +15,7 @@ from baselines.core.reading import read_text
 from baselines.core.settings import (
     Count,
     Range,
+    Share,
     Tuned,
 )
 from baselines.core.writing import write_json
@@ -58,13 +59,14 @@ class Clustered(Baseline[Context, Sense]):
         max_senses: Annotated[Count, Tuned("tune")],
         tune: bool,
         margin: Annotated[float, Range(0)] = 0,
+        min_silhouette: Share | None = None,
     ) -> None:
         super().__init__()
         for key, value, choices in (("view", view, self.views), ("linkage", linkage, LINKAGES)):
             if value not in choices:
                 raise unknown(f"baseline.{key}", value, choices)
         self._default = self._setting = Setting(view, linkage, max_senses)
-        self.learns_from_gold, self._margin = tune, margin
+        self.learns_from_gold, self._margin, self._min_silhouette = tune, margin, min_silhouette
         self._checks_inputs = False
 
     @abstractmethod
@@ -79,6 +81,14 @@ class Clustered(Baseline[Context, Sense]):
         """Give labels for a word that needs no clustering."""
         return None
 
+    def views_of(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        """Stand in for `compare`, in a baseline that needs to know the word."""
+        return self.compare(word.passages, runtime)
+
+    def name(self, word: Word, labels: Labels, runtime: Runtime) -> Labels:
+        """Give the clusters better labels than their numbers."""
+        return labels
+
     def prepare(self, train: Examples[Context, Sense]) -> None:
         self._check(train.inputs)
         self._checks_inputs = not train.inputs  # a loaded model meets its words only when it is called
@@ -92,10 +102,9 @@ class Clustered(Baseline[Context, Sense]):
         senses: dict[str, Sense] = {}
         for word in _words(inputs, runtime):
             if (labels := self.assign(word, runtime)) is None:
-                similarity = next(
-                    matrix for name, matrix in self.compare(word.passages, runtime) if name == view
-                )
-                [labels] = partitions(similarity, linkage, [limit])
+                similarity = next(matrix for name, matrix in self.views_of(word, runtime) if name == view)
+                [clusters] = partitions(similarity, linkage, [limit], self._min_silhouette)
+                labels = self.name(word, clusters, runtime)
             senses |= word.senses(labels)
         return senses
 
@@ -133,9 +142,11 @@ class Clustered(Baseline[Context, Sense]):
         limits = sorted({*SENSE_LIMITS, self._default.max_senses})
         return {
             Setting(view, linkage, limit): labels
-            for view, similarity in self.compare(word.passages, runtime)
+            for view, similarity in self.views_of(word, runtime)
             for linkage in LINKAGES
-            for limit, labels in zip(limits, partitions(similarity, linkage, limits), strict=True)
+            for limit, labels in zip(
+                limits, partitions(similarity, linkage, limits, self._min_silhouette), strict=True
+            )
         }
 
 

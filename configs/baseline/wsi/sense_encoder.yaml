@@ -5,13 +5,21 @@ baseline:
   dictionary: null  # a table of senses with examples; null takes Wiktionary
   model: sentence-transformers/LaBSE  # a Hub id or a folder
   revision: null  # a Hub commit; null takes the latest, and run.json records which
+  learn: true  # train the encoder; false keeps that of init_from=, so that a run can tune
   nouns_only: false  # train on the dictionary's nouns alone
   examples_per_sense: 3  # the most that training takes
   examples_per_group: 32  # a training item is a group of words, whose senses are each other's negatives
   training_context: 14  # subwords on each side of the target in training; a definition gets twice this
   frozen_layers: 6  # these lowest layers and the embeddings are not trained
+  context: 24  # subwords on each side of the target in prediction
+  min_cosine: 0.3  # a cluster that is less like its nearest sense than this is labelled as new
   predict_batch_size: 16  # contexts per batch
-  tune: false  # true takes no steps, and chooses the three settings below for a trained encoder
+  tune: false  # with learn=false, training chooses the three settings below
+  view: target+dictionary  # what to cluster: target (its vector), or also its chances of each sense
+  linkage: ward  # average or ward
+  max_senses: 4  # the silhouette chooses a number up to this
+  margin: 1  # tuning keeps those three unless others win by this many standard errors
+  min_silhouette: 0.1  # a word gets one sense if no clustering beats this; null never allows that
 
 trainer:
   epochs: 1

@@ -20,3 +20,5 @@ baseline:
   view: joined  # what to cluster: substitutes, or joined (substitutes and the encoder's vector)
   linkage: average  # average or ward
   max_senses: 4  # the silhouette chooses a number from 2 to this
+  margin: 0  # tuning keeps those three unless others win by this many standard errors
+  min_silhouette: null  # a word gets one sense if no clustering beats this; null never allows that

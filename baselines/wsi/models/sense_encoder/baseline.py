@@ -7,25 +7,33 @@ from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
+import numpy as np
+from scipy.special import softmax
+from sklearn.preprocessing import normalize as unit_rows
+
 from baselines.core.digests import digest
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples, Learner
 from baselines.core.reading import read_text
-from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, Role
+from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, Role, Share
 from baselines.core.writing import write_json
 from baselines.engine.feeding import require_known_words
 from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.wsi import glosses, wiktionary
-from baselines.wsi.clustering import Matrix, similarities
+from baselines.wsi.clustering import Labels, Matrix, similarities
 from baselines.wsi.contexts import Context, Passage, Sense
 from baselines.wsi.dictionary import read_glosses
 from baselines.wsi.encoder import Encoder
 from baselines.wsi.glosses import Gloss, Glosses
-from baselines.wsi.models.clustered import Clustered
-from baselines.wsi.models.sense_encoder.learner import groups_of, learner_of
-from baselines.wsi.text import can_be_noun
+from baselines.wsi.models.clustered import Clustered, Word
+from baselines.wsi.models.sense_encoder.learner import groups_of, learner_of, require_layers
+from baselines.wsi.models.sense_encoder.naming import named, nearest_label
+from baselines.wsi.text import can_be_noun, normalize
+
+SHARPNESS = 10  # cosines are multiplied by this before the softmax over a word's senses
+DICTIONARY_WEIGHT = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +43,12 @@ class SenseEncoder(Clustered):
 
     needs_training = True
     track = "knowledge-rich"
-    views = ("target",)
+    views = ("target", "target+dictionary")
 
     def __init__(
         self,
         *,
-        dictionary: Annotated[File, Role.FIXED],
+        dictionary: File,
         model: Model,
         revision: str | None,
         nouns_only: bool,
@@ -50,9 +58,20 @@ class SenseEncoder(Clustered):
         frozen_layers: CountOrZero,
         predict_batch_size: BatchSize,
         context: CountOrZero = 24,
+        learn: bool = True,
+        min_cosine: Share = 0.3,
         **clustering: Any,
     ) -> None:
         super().__init__(**{"view": "target", "linkage": "ward", "max_senses": 4} | clustering)
+        if learn and self.learns_from_gold:
+            raise UserError(
+                "A run either trains the encoder or tunes the clustering. Train it first, and then run: "
+                "train init_from=RUN baseline.learn=false baseline.tune=true"
+            )
+        self._learns, self._min_cosine = learn, min_cosine
+        self._source = digest(dictionary)  # not the path itself, which an export must not show
+        self._reported: set[str] = set()
+        self._last: tuple[Word, Matrix, Matrix] | None = None
         self._file, self._model, self._revision = dictionary, model, revision
         self._nouns_only, self._per_sense, self._per_group = (
             nouns_only,
@@ -92,9 +111,11 @@ class SenseEncoder(Clustered):
 
     def prepare(self, train: Examples[Context, Sense]) -> None:
         self.revisions["dictionary"] = digest(self._entries) if self._entries else wiktionary.VERSION
-        senses = [gloss for own in self._lessons.values() for gloss in own]
-        counts = (sum(len(gloss.examples) for gloss in senses), len(senses), len(self._lessons))
-        log.info("Learning from the dictionary alone: %d examples of %d senses of %d words.", *counts)
+        if self._learns:
+            require_layers(self._encoder.model, self._frozen_layers)
+            senses = [gloss for own in self._lessons.values() for gloss in own]
+            counts = (sum(len(gloss.examples) for gloss in senses), len(senses), len(self._lessons))
+            log.info("Learning from the dictionary alone: %d examples of %d senses of %d words.", *counts)
         super().prepare(train)
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
@@ -105,19 +126,74 @@ class SenseEncoder(Clustered):
     def learner(
         self, train: Examples[Context, Sense], runtime: Runtime, settings: TrainerSettings
     ) -> Learner | None:
+        if not self._learns:
+            return None
         groups = groups_of(self._lessons.values(), self._encoder, self._training_context, self._per_group)
         return learner_of(self._encoder, groups, self._frozen_layers, runtime, settings)
 
+    def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
+        if lacking := sorted(
+            word for word in {c.word for c in inputs} - self._reported if not self._entry(word)
+        ):
+            log.warning(
+                "The dictionary lacks %s, so those clusters get numbers and no definitions.", some(lacking)
+            )
+            self._reported.update(lacking)
+        return super().predict(inputs, runtime)
+
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        yield "target", similarities(self._encoder.vectors(passages, runtime)["target"], centred=True)
+        raise NotImplementedError
+
+    def views_of(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        contexts, senses = self._vectors(word, runtime)
+        yield "target", (target := similarities(contexts))
+        if len(senses) > 1:
+            chances = similarities(np.sqrt(softmax(SHARPNESS * contexts @ senses.T, axis=1)))
+            target = (target + DICTIONARY_WEIGHT * chances) / (1 + DICTIONARY_WEIGHT)
+        yield "target+dictionary", target
+
+    def name(self, word: Word, labels: Labels, runtime: Runtime) -> Labels:
+        if not (entry := self._entry(word.name)):
+            return labels
+        return named(labels, *self._vectors(word, runtime), list(entry), self._min_cosine)
+
+    def definition(self, word: str, label: Sense) -> str:
+        entry = self._entry(word)
+        return gloss.definition if (gloss := entry.get(label) or entry.get(nearest_label(label))) else ""
 
     def save(self, folder: Path) -> None:
         super().save(folder)
-        write_json(folder / "dictionary.json", self._entries)
+        write_json(
+            folder / "dictionary.json", self._entries and {"source": self._source, "words": self._entries}
+        )
         self._encoder.save(folder / "encoder")
 
     def load(self, folder: Path) -> None:
+        """The run has its own dictionary, which a file of another name replaces."""
         super().load(folder)
         stored = json.loads(read_text(folder / "dictionary.json"))
-        self._entries = stored and glosses.from_json(stored)
+        if stored and (not self._file or stored["source"] == self._source):
+            self._entries, self._source = glosses.from_json(stored["words"]), stored["source"]
         self._encoder = Encoder(folder / "encoder", None, self._context, self._batch_size)
+
+    def _entry(self, word: str) -> Glosses:
+        return self._entries.get(normalize(word), {}) if self._entries else wiktionary.glosses(word)
+
+    def _vectors(self, word: Word, runtime: Runtime) -> tuple[Matrix, Matrix]:
+        """Give unit vectors of the word's passages and of its senses, and keep them for naming its clusters."""
+        if self._last is None or self._last[0] is not word:
+            contexts = unit_rows(self._encoder.vectors(word.passages, runtime)["target"])
+            self._last = word, contexts, self._sense_vectors(self._entry(word.name), runtime)
+        return self._last[1:]
+
+    def _sense_vectors(self, entry: Glosses, runtime: Runtime) -> Matrix:
+        """A sense is the mean of its definition and its examples."""
+        encoder, cuts, owners = self._encoder, [], []
+        for number, (definition, examples) in enumerate(entry.values()):
+            cuts += [encoder.whole(definition, 2 * self._training_context)] if definition else []
+            cuts += map(encoder.cut, examples[: self._per_sense])
+            owners += [number] * (len(cuts) - len(owners))
+        if not cuts:
+            return np.empty((0, 0))
+        vectors = unit_rows(encoder.means(cuts, runtime)[:, 0])
+        return np.asarray(unit_rows(np.eye(len(entry))[:, owners] @ vectors))

@@ -79,14 +79,15 @@ def learner_of(
     return GradientLearner(encoder.model, summed_loss, lengths, counts, runtime, settings)
 
 
+def require_layers(model: nn.Module, frozen: int) -> None:
+    if frozen >= (count := len(pretrained.layer_stack(model))):
+        raise UserError(f"baseline.frozen_layers is {frozen}, but the encoder has {count} layers. Lower it.")
+
+
 def _freeze(model: nn.Module, count: int) -> None:
     """Freeze the embeddings and the lowest layers. Dropout goes too, since training is short."""
-    if count >= len(layers := pretrained.layer_stack(model)):
-        raise UserError(
-            f"baseline.frozen_layers is {count}, but the encoder has {len(layers)} layers. Lower it."
-        )
     model.requires_grad_(False)
-    layers[count:].requires_grad_(True)
+    pretrained.layer_stack(model)[count:].requires_grad_(True)
     for module in model.modules():
         if isinstance(module, nn.Dropout):
             module.p = 0

@@ -11,7 +11,9 @@ from baselines.wsi.clustering import Labels, Matrix
 NEW = re.compile(r"new-\d+-near-(.+)", re.DOTALL)
 
 
-def named(clusters: Labels, vectors: Matrix, senses: Matrix, labels: Sequence[str], min_cosine: float) -> Labels:
+def named(
+    clusters: Labels, vectors: Matrix, senses: Matrix, labels: Sequence[str], min_cosine: float
+) -> Labels:
     """A sense gives its label to the nearest cluster that chose it, if that is within `min_cosine`.
 
     Any other cluster is a sense that the dictionary lacks, and gets a label such as new-1-near-4071.
