@@ -1,5 +1,11 @@
 format_version: 1
 results:
+- {system: wsi-rich-wiki-wiki, experiment: wsi-rich-wiki-wiki, tolerance: 0.03, note: knowledge-rich; its defaults were chosen on the training words}
+- system: wsi-sense-encoder
+  experiment: wsi-sense-encoder
+  evaluate: [dataset=wiki-wiki, split=train]
+  tolerance: 0.03
+  note: knowledge-rich, one setting for all sets; it was chosen on the training words
 - system: wsi-bts-rnc
   experiment: wsi-bts-rnc
   train: [dataset=wiki-wiki]
@@ -45,6 +51,15 @@ results:
   precision: fp32
   seeds:
     0: {ari: 0.224}
+- system: wsi-autoextend
+  experiment: wsi-autoextend
+  evaluate: [dataset=wiki-wiki, split=train]
+  tolerance: 0.02
+  note: knowledge-rich
+- system: wsi-adagram-news
+  experiment: wsi-adagram-news
+  evaluate: [dataset=wiki-wiki, split=train]
+  tolerance: 0.05
 - system: wsi-word2vec-ruslit
   experiment: wsi-word2vec-ruslit
   tolerance: 0.05
@@ -118,6 +133,12 @@ results:
     0: {ari: 0.392449}
   intervals:
     ari: [0.005465, 0.637076]
+- {system: wsi-rich-bts-rnc, experiment: wsi-rich-bts-rnc, tolerance: 0.03, note: knowledge-rich; its defaults were chosen on the training words}
+- system: wsi-sense-encoder
+  experiment: wsi-sense-encoder
+  evaluate: [dataset=bts-rnc, split=train]
+  tolerance: 0.03
+  note: knowledge-rich, one setting for all sets; it was chosen on the training words
 - system: wsi-bts-rnc
   experiment: wsi-bts-rnc
   tolerance: 0.02
@@ -153,6 +174,15 @@ results:
   precision: fp32
   seeds:
     0: {ari: 0.17}
+- system: wsi-autoextend
+  experiment: wsi-autoextend
+  evaluate: [dataset=bts-rnc, split=train]
+  tolerance: 0.02
+  note: knowledge-rich
+- system: wsi-adagram-news
+  experiment: wsi-adagram-news
+  evaluate: [dataset=bts-rnc, split=train]
+  tolerance: 0.05
 - system: wsi-word2vec-ruslit
   experiment: wsi-word2vec-ruslit
   train: [dataset=bts-rnc]
@@ -230,6 +260,12 @@ results:
     0: {ari: 0.223731}
   intervals:
     ari: [0.157791, 0.301511]
+- {system: wsi-rich-active-dict, experiment: wsi-rich-active-dict, tolerance: 0.03, note: knowledge-rich; its defaults were chosen on the training words}
+- system: wsi-sense-encoder
+  experiment: wsi-sense-encoder
+  evaluate: [dataset=active-dict, split=train]
+  tolerance: 0.03
+  note: knowledge-rich, one setting for all sets; it was chosen on the training words
 - system: wsi-active-dict
   experiment: wsi-active-dict
   tolerance: 0.02
@@ -265,6 +301,15 @@ results:
   precision: fp32
   seeds:
     0: {ari: 0.159}
+- system: wsi-autoextend
+  experiment: wsi-autoextend
+  evaluate: [dataset=active-dict, split=train]
+  tolerance: 0.02
+  note: knowledge-rich
+- system: wsi-adagram-news
+  experiment: wsi-adagram-news
+  evaluate: [dataset=active-dict, split=train]
+  tolerance: 0.05
 - system: wsi-word2vec-ruslit
   experiment: wsi-word2vec-ruslit
   train: [dataset=active-dict]
@@ -342,3 +387,8 @@ results:
     0: {ari: 0.15993}
   intervals:
     ari: [0.125944, 0.199981]
+- system: wsi-sense-encoder
+  experiment: wsi-sense-encoder
+  evaluate: [dataset=rudsi]
+  tolerance: 0.03
+  note: knowledge-rich, one setting for all sets

@@ -13,3 +13,4 @@ baseline:
   revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
   learn: false
   tune: true
+  centred: false  # these words are homonyms, and centring magnifies the differences within a sense

@@ -25,7 +25,7 @@ from baselines.wsi import glosses, wiktionary
 from baselines.wsi.clustering import Labels, Matrix, similarities
 from baselines.wsi.contexts import Context, Passage, Sense
 from baselines.wsi.dictionary import read_glosses
-from baselines.wsi.encoder import Encoder
+from baselines.wsi.encoder import Encoder, Subwords
 from baselines.wsi.glosses import Gloss, Glosses
 from baselines.wsi.models.clustered import Clustered, Word
 from baselines.wsi.models.sense_encoder.learner import groups_of, learner_of, require_layers
@@ -33,7 +33,8 @@ from baselines.wsi.models.sense_encoder.naming import named, nearest_label
 from baselines.wsi.text import can_be_noun, normalize
 
 SHARPNESS = 10  # cosines are multiplied by this before the softmax over a word's senses
-DICTIONARY_WEIGHT = 0.5
+CONTEXT_WEIGHT = 0.5  # of the whole context's vector, against 1 for the target's
+DICTIONARY_SHARE = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -43,7 +44,7 @@ class SenseEncoder(Clustered):
 
     needs_training = True
     track = "knowledge-rich"
-    views = ("target", "target+dictionary")
+    views = ("encoder", "encoder+dictionary")
 
     def __init__(
         self,
@@ -57,12 +58,13 @@ class SenseEncoder(Clustered):
         training_context: Count,
         frozen_layers: CountOrZero,
         predict_batch_size: BatchSize,
-        context: CountOrZero = 24,
-        learn: bool = True,
-        min_cosine: Share = 0.3,
+        context: CountOrZero,
+        centred: bool,
+        learn: bool,
+        min_cosine: Share,
         **clustering: Any,
     ) -> None:
-        super().__init__(**{"view": "target", "linkage": "ward", "max_senses": 4} | clustering)
+        super().__init__(**clustering)
         if learn and self.learns_from_gold:
             raise UserError(
                 "A run either trains the encoder or tunes the clustering. Train it first, and then run: "
@@ -71,15 +73,13 @@ class SenseEncoder(Clustered):
         self._learns, self._min_cosine = learn, min_cosine
         self._source = digest(dictionary)  # not the path itself, which an export must not show
         self._reported: set[str] = set()
-        self._last: tuple[Word, Matrix, Matrix] | None = None
+        self._last_passages: tuple[Sequence[Passage], dict[str, Matrix]] | None = None
+        self._last_senses: Matrix | None = None
         self._file, self._model, self._revision = dictionary, model, revision
-        self._nouns_only, self._per_sense, self._per_group = (
-            nouns_only,
-            examples_per_sense,
-            examples_per_group,
-        )
+        self._nouns_only = nouns_only
+        self._per_sense, self._per_group = examples_per_sense, examples_per_group
         self._training_context, self._frozen_layers = training_context, frozen_layers
-        self._context, self._batch_size = context, predict_batch_size
+        self._context, self._centred, self._batch_size = context, centred, predict_batch_size
 
     @cached_property
     def _entries(self) -> dict[str, Glosses] | None:
@@ -132,30 +132,32 @@ class SenseEncoder(Clustered):
         return learner_of(self._encoder, groups, self._frozen_layers, runtime, settings)
 
     def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
-        if lacking := sorted(
-            word for word in {c.word for c in inputs} - self._reported if not self._entry(word)
-        ):
-            log.warning(
-                "The dictionary lacks %s, so those clusters get numbers and no definitions.", some(lacking)
-            )
+        words = {context.word for context in inputs} - self._reported
+        if lacking := sorted(word for word in words if not self._entry(word)):
+            log.warning("The dictionary lacks %s, so those clusters only get numbers.", some(lacking))
             self._reported.update(lacking)
         return super().predict(inputs, runtime)
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        raise NotImplementedError
+        vectors = self._vectors(passages, runtime)
+        target, context = (similarities(vectors[key], centred=self._centred) for key in ("target", "context"))
+        yield "encoder", (target + CONTEXT_WEIGHT * context) / (1 + CONTEXT_WEIGHT)
 
     def views_of(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        contexts, senses = self._vectors(word, runtime)
-        yield "target", (target := similarities(contexts))
-        if len(senses) > 1:
-            chances = similarities(np.sqrt(softmax(SHARPNESS * contexts @ senses.T, axis=1)))
-            target = (target + DICTIONARY_WEIGHT * chances) / (1 + DICTIONARY_WEIGHT)
-        yield "target+dictionary", target
+        """Contexts are also alike if they spread their probability over the dictionary's senses alike."""
+        [(view, similarity)] = self.compare(word.passages, runtime)
+        yield view, similarity
+        if len(entry := self._entry(word.name)) > 1:
+            cosines = self._vectors(word.passages, runtime)["target"] @ self._senses(entry, runtime).T
+            overlaps = similarities(np.sqrt(softmax(SHARPNESS * cosines, axis=1)))
+            similarity = (1 - DICTIONARY_SHARE) * similarity + DICTIONARY_SHARE * overlaps
+        yield "encoder+dictionary", similarity
 
     def name(self, word: Word, labels: Labels, runtime: Runtime) -> Labels:
         if not (entry := self._entry(word.name)):
             return labels
-        return named(labels, *self._vectors(word, runtime), list(entry), self._min_cosine)
+        targets = self._vectors(word.passages, runtime)["target"]
+        return named(labels, targets, self._senses(entry, runtime), list(entry), self._min_cosine)
 
     def definition(self, word: str, label: Sense) -> str:
         entry = self._entry(word)
@@ -179,21 +181,25 @@ class SenseEncoder(Clustered):
     def _entry(self, word: str) -> Glosses:
         return self._entries.get(normalize(word), {}) if self._entries else wiktionary.glosses(word)
 
-    def _vectors(self, word: Word, runtime: Runtime) -> tuple[Matrix, Matrix]:
-        """Give unit vectors of the word's passages and of its senses, and keep them for naming its clusters."""
-        if self._last is None or self._last[0] is not word:
-            contexts = unit_rows(self._encoder.vectors(word.passages, runtime)["target"])
-            self._last = word, contexts, self._sense_vectors(self._entry(word.name), runtime)
-        return self._last[1:]
+    def _vectors(self, passages: Sequence[Passage], runtime: Runtime) -> dict[str, Matrix]:
+        """A word's passages and senses are each needed twice: to cluster, and to name the clusters."""
+        if self._last_passages is None or self._last_passages[0] is not passages:
+            vectors = self._encoder.vectors(passages, runtime)
+            self._last_passages, self._last_senses = (
+                (passages, {k: unit_rows(v) for k, v in vectors.items()}),
+                None,
+            )
+        return self._last_passages[1]
 
-    def _sense_vectors(self, entry: Glosses, runtime: Runtime) -> Matrix:
-        """A sense is the mean of its definition and its examples."""
-        encoder, cuts, owners = self._encoder, [], []
-        for number, (definition, examples) in enumerate(entry.values()):
-            cuts += [encoder.whole(definition, 2 * self._training_context)] if definition else []
-            cuts += map(encoder.cut, examples[: self._per_sense])
-            owners += [number] * (len(cuts) - len(owners))
-        if not cuts:
-            return np.empty((0, 0))
-        vectors = unit_rows(encoder.means(cuts, runtime)[:, 0])
-        return np.asarray(unit_rows(np.eye(len(entry))[:, owners] @ vectors))
+    def _senses(self, entry: Glosses, runtime: Runtime) -> Matrix:
+        """A sense's vector is the mean of its definition's and its examples'. Call `_vectors` first."""
+        if self._last_senses is None:
+            encoder, cuts, owners = self._encoder, list[Subwords](), list[int]()
+            for number, (definition, examples) in enumerate(entry.values()):
+                cuts += [encoder.whole(definition, 2 * self._training_context)] if definition else []
+                cuts += map(encoder.cut, examples[: self._per_sense])
+                owners += [number] * (len(cuts) - len(owners))
+            self._last_senses = unit_rows(
+                np.eye(len(entry))[:, owners] @ unit_rows(encoder.means(cuts, runtime)[:, 0])
+            )
+        return self._last_senses
