@@ -207,7 +207,8 @@ def _inherit(defaults: Node, stored: Node, named: Mapping[str, object], spec: Ta
     if "gold" in defaults and not stored["dataset"] and not named.keys() & {"dataset", "split"}:
         kept["gold"] = stored["dev_file"]
         if "gold" not in named:  # that file is read as it was in training
-            kept |= {key: stored[key] for key in stored["task"].keys() & stored.keys() & defaults.keys()}
+            keys = {"text_column", *stored["task"]} & stored.keys() & defaults.keys()
+            kept |= {key: stored[key] for key in keys}
     for group in named.keys() & {"dataset", spec.metric_group}:
         kept.pop(group, None)
     return defaults | escaped(kept)  # type: ignore[no-any-return]

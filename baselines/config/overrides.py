@@ -82,6 +82,8 @@ def from_keywords(keywords: Mapping[str, object], prefix: str = "") -> Iterator[
     for key, value in keywords.items():
         if isinstance(value, Mapping):
             yield from from_keywords(value, f"{prefix}{key}.")
+        elif hasattr(value, "columns"):
+            raise UserError(f"{prefix}{key}= takes no data frame. Save it to a file, and give that path.")
         else:
             full = f"{prefix}{key}"
             yield Override(name := full.lstrip("+~"), value, written(value), full.removesuffix(name))

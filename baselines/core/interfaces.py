@@ -142,6 +142,8 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     formats: Sequence[str]  # what `write_predictions` can write; the first is the default and a file suffix
     folder_formats: Sequence[str] = ()  # those of them that are a folder, not a file
     answers_in_rows = False  # true if the first is its own table of inputs, with the answers filled in
+    text_header = "text"  # what its readers call a table's column of texts
+    first_row_number = 1  # the id of a table's first row, if it has no ids
     label_columns: Collection[str] = ()  # a table with gold in one of these gets its answers as predicted_*
     examples_suffix = "jsonl"  # of what `write_examples` writes
     inputs_name = "inputs"  # what to call them in a message

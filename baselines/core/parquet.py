@@ -12,14 +12,26 @@ BATCH_ROWS = 1000
 
 
 def read_schema(path: Path) -> Any:
+    """Give the columns. A named index of pandas is the last of them, even if it is stored as a range."""
+    import pyarrow
+
     with _opened(path) as file:
-        return file.schema_arrow
+        return pyarrow.schema([*file.schema_arrow, *((name, pyarrow.int64()) for name in _ranges(file))])
 
 
 def read_rows(path: Path) -> Iterator[list[Any]]:
     with _opened(path) as file:
+        ranges = list(map(iter, _ranges(file).values()))
         for batch in file.iter_batches(BATCH_ROWS):
-            yield from map(list, zip(*(column.to_pylist() for column in batch.columns), strict=True))
+            for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                yield [*row, *map(next, ranges)]
+
+
+def _ranges(file: Any) -> dict[str, range]:
+    indices = (file.schema_arrow.pandas_metadata or {}).get("index_columns", ())
+    named = (index for index in indices if isinstance(index, dict) and index["name"])
+    ranges = {str(index["name"]): range(index["start"], index["stop"], index["step"]) for index in named}
+    return {name: own for name, own in ranges.items() if len(own) == file.metadata.num_rows}
 
 
 def write_rows(path: Path, rows: Iterable[Sequence[object]], types: Sequence[Any] = ()) -> None:

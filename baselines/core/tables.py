@@ -5,6 +5,8 @@ import io
 import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -21,6 +23,8 @@ FORMULA_STARTS = ("=", "+", "-", "@")
 PREDICTED = "predicted_"  # goes before the name of an answer's column, if the user's table has that name
 
 Rows = Iterator[tuple[str, list[Any]]]  # the place and the cells of each
+
+_renamed: ContextVar[dict[str, str]] = ContextVar("renamed")
 
 
 class Table(NamedTuple):
@@ -116,6 +120,27 @@ def find_column(path: Path, names: Sequence[str]) -> str | None:
     return min(headers, key=lambda header: header[0])[1][0] if headers else None
 
 
+def has_header(path: Path, required: Collection[str]) -> bool:
+    return any(_find_header(top, required, (), path) for top in _tops(path).values())
+
+
+@contextmanager
+def renaming(column: str | None, name: str) -> Iterator[None]:
+    """Within the block, a table that has this column is read as if it had that name."""
+    token = _renamed.set({column_names([column])[0]: name} if column else {})
+    try:
+        yield
+    finally:
+        _renamed.reset(token)
+
+
+def _with_new_names(row: list[str]) -> list[str]:
+    if not (new := _renamed.get({})) or not new.keys() & set(columns := column_names(row)):
+        return row
+    new = {name: f"other_{name}" for name in new.values()} | new
+    return [new.get(column, cell) for column, cell in zip(columns, row, strict=True)]
+
+
 def _may_be_header(rows: Sequence[Sequence[str]], index: int, names: Collection[str]) -> bool:
     """A cell of data may be a plain word such as "text". The row above a header is narrower than it."""
     found = set(names) & set(column_names(rows[index]))
@@ -131,6 +156,10 @@ def column_names(cells: Sequence[str]) -> list[str]:
 
 def _tops(path: Path) -> dict[str, list[list[str]]]:
     """Give the rows that may be the header, for each sheet, or for each separator that a file may have."""
+    return {name: list(map(_with_new_names, top)) for name, top in _first_rows(path).items()}
+
+
+def _first_rows(path: Path) -> dict[str, list[list[str]]]:
     if path.suffix.lower() == ".parquet":
         return {"": [parquet.read_schema(path).names]}
     if is_binary_table(path):
@@ -185,7 +214,7 @@ def _filled(rows: Rows, header: Sequence[str], on_error: OnError) -> Rows:
         texts = list(map(as_text, cells))
         if "".join(texts[len(header) :]).strip():
             on_error(UserError(f"{where}: a cell lies past the last column. Name its column in the header."))
-        elif "".join(texts).strip() and (is_plain_word or column_names(texts) != columns):
+        elif "".join(texts).strip() and (is_plain_word or column_names(_with_new_names(texts)) != columns):
             yield where, [*cells, *[None] * len(header)][: len(header)]
 
 

@@ -122,7 +122,7 @@ def _read_table(path: Path, column: str, inputs: Sequence[Comment]) -> dict[str,
                         "Check that the table was made for this data set and split."
                     )
                 ids.add(id := same.popleft(), where)
-                predictions[id] = formats.tidy(answered[scored])
+                predictions[id] = formats.tidy((answered if scored in OUTPUT_COLUMNS else cells)[scored])
     return predictions
 
 

@@ -89,7 +89,7 @@ def _parts(command: Command) -> list[AnyExamples]:
     """Give the public examples and, if there are any, the private ones."""
     config, task, parts = command.config, command.task, [read_gold(command)]
     if config["private_gold"]:
-        parts.append(read_labelled(task, config["private_gold"]))
+        parts.append(read_labelled(command, config["private_gold"]))
     elif config["private_split"]:
         parts.append(read_split(command, config["private_split"]))
     if len(parts) == 2 and (shared := len(set(parts[0].examples.inputs) & set(parts[1].examples.inputs))):

@@ -1,7 +1,7 @@
 """One command's config, with the things that it names. Each is built once, when it is first needed."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +15,7 @@ from baselines.core.errors import NoModel, UserError
 from baselines.core.interfaces import Baseline, Dataset, Resource, Task
 from baselines.core.run import Run
 from baselines.core.settings import as_list
+from baselines.core.tables import renaming
 from baselines.workflows.pipes import spool_inputs
 
 if TYPE_CHECKING:
@@ -99,6 +100,10 @@ class Command:
         """Hand these to the baseline. Give all that it then has, which may have come with its run."""
         values = dict(resources)
         return [(own, own.give(self.baseline, values.get(own))) for own in self.resources.values()]
+
+    def text_column(self) -> AbstractContextManager[None]:
+        """Within the block, the task's readers find the column that `text_column=` names."""
+        return renaming(self.config.get("text_column"), self.task.text_header)
 
     @contextmanager
     def naming_model_keys(self) -> Iterator[None]:

@@ -27,10 +27,11 @@ def read_split(command: Command, split: str | None, dataset: Dataset[Any, Any] |
     return Part(f"{dataset.name}-{split}{variant}", examples, split, dataset=dataset)
 
 
-def read_labelled(task: AnyTask, path: str) -> Part:
+def read_labelled(command: Command, path: str) -> Part:
     if "," in Path(path).name and not Path(path).exists():
         raise UserError(f"{path}: no such file. Only train_file takes several, as in 'train_file=[a,b]'.")
-    examples = task.read_examples(Path(path))
+    with command.text_column():
+        examples = command.task.read_examples(Path(path))
     require_records(examples.inputs, path)
     name = f"file-{Path(path).stem}-{examples.digest()[:8]}"  # stems alone would collide
     return Part(name, examples, file=path)
@@ -38,7 +39,7 @@ def read_labelled(task: AnyTask, path: str) -> Part:
 
 def read_gold(command: Command) -> Part:
     file = command.config["gold"]
-    return read_labelled(command.task, file) if file else read_split(command, command.config["split"])
+    return read_labelled(command, file) if file else read_split(command, command.config["split"])
 
 
 def read_inputs(command: Command) -> AnyExamples:
@@ -58,7 +59,7 @@ def require_records(records: Sequence[object], path: str) -> None:
 def read_training_data(command: Command) -> tuple[Part, Part | None]:
     """Give the examples to learn from, and those that choose the best model."""
     config, task = command.config, command.task
-    parts = [read_labelled(task, path) for path in paths_in(config["train_file"])]
+    parts = [read_labelled(command, path) for path in paths_in(config["train_file"])]
     parts += [read_split(command, dataset.train_split, dataset) for dataset in command.datasets]
     if not parts:
         raise UserError("There is no data to train on. Name train_file= or dataset=.")
@@ -66,7 +67,7 @@ def read_training_data(command: Command) -> tuple[Part, Part | None]:
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UserError(f"{repeated[0]} is named twice. Name each file or data set once.")
     if config["dev_file"]:
-        return _joined(task, parts), read_labelled(task, config["dev_file"])
+        return _joined(task, parts), read_labelled(command, config["dev_file"])
     trains = [part for part in parts if part.dataset and part.dataset.dev_split]
     devs = [read_split(command, part.dataset.dev_split, part.dataset) for part in trains]
     if others := [part for part in parts if not (part.dataset and part.dataset.dev_split)]:

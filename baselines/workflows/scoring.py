@@ -99,8 +99,9 @@ def evaluate(*overrides: Argument, **keywords: object) -> dict[str, Any]:
 def score(command: Command) -> Scored:
     config, task, file = command.config, command.task, command.config["predictions"]
     check_output(config)
-    if file and not config.named.keys() & GOLD_KEYS and task.carries_gold(Path(file)):
-        config["gold"] = file
+    with command.text_column():
+        if file and not config.named.keys() & GOLD_KEYS and task.carries_gold(Path(file)):
+            config["gold"] = file
     part = read_gold(command)
     examples, source = part.examples, config["gold"] or part.name
     if task.metric.needs_gold and not examples.gold:

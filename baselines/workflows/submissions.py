@@ -12,7 +12,7 @@ from baselines.core.ids import Problem, Problems
 from baselines.core.interfaces import Examples
 from baselines.core.writing import write_zip
 from baselines.workflows.command import Command
-from baselines.workflows.data import read_gold, read_inputs
+from baselines.workflows.data import read_gold, read_inputs, read_labelled
 from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output, choose_format
 from baselines.workflows.parts import AnyExamples, Held, interpreted
@@ -44,10 +44,11 @@ def validate(*overrides: Argument, **keywords: object) -> list[Problem]:
 
 def _with_labels(command: Command, examples: AnyExamples) -> AnyExamples:
     """A file of inputs may have its gold, which a task's reader of inputs leaves out."""
-    if examples.gold or not command.config["input"]:
+    config = command.config
+    if examples.gold or not config["input"] or any(map(config.get, config.spec.text_keys)):
         return examples
     try:
-        labelled = command.task.read_examples(Path(command.config["input"]))
+        labelled = read_labelled(command, config["input"]).examples
     except UserError:
         return examples
     return labelled if labelled.inputs == examples.inputs else examples
@@ -83,7 +84,8 @@ def pack(*overrides: Argument, **keywords: object) -> Path:
 
 
 def read_predictions(command: Command, examples: AnyExamples, resources: Held) -> Mapping[str, Any]:
-    predictions = command.task.read_predictions(Path(command.config["predictions"]), examples.inputs)
+    with command.text_column():
+        predictions = command.task.read_predictions(Path(command.config["predictions"]), examples.inputs)
     return interpreted(Examples(examples.inputs, predictions), resources).gold
 
 

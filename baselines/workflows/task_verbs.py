@@ -54,9 +54,8 @@ def _sources(command: Command) -> Iterator[Sequence[Any]]:
     """Yield the user's inputs, or else each split of the data set and then the run's training files."""
     config = command.config
     if config.get("input"):
-        for (
-            key
-        ) in config.spec.text_keys:  # where the file has a value for each text, the setting only selects
+        # Where the file has a value for each text, the setting only selects among them.
+        for key in config.spec.text_keys:
             if find_column(Path(config["input"]), [key]):
                 config[key] = None
         yield read_inputs(command).inputs

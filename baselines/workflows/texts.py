@@ -62,7 +62,7 @@ class PlainTexts:
         """The column or key that holds the texts, if the file has rows or records."""
         if named := self._command.config.get("text_column"):
             return column_names([named])[0]
-        return self._task.text_column(self.path)
+        return None if self.path.is_dir() else self._task.text_column(self.path)
 
     def table(self) -> Table | None:
         """Open the file, if it has rows or records. There is one for each input, in the same order."""
@@ -117,7 +117,7 @@ class PlainTexts:
     def _texts(self) -> Iterator[Text]:
         if self.column or self._usual_column:
             has_ids = self._has_ids()
-            for number, (where, cells) in enumerate(self._rows(), start=1):
+            for number, (where, cells) in enumerate(self._rows(), self._task.first_row_number):
                 id = cells["id"].strip() if has_ids else str(number)
                 yield Text(where, id, cells[self.column or self._usual_column or ""], cells)
         elif self._upstream:

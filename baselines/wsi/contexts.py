@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from baselines.core.errors import UserError
 from baselines.wsi.text import WORD, clean, same_lexeme
 
 Sense = str
@@ -47,11 +46,7 @@ class Passage(NamedTuple):
 
 def by_word(contexts: Iterable[Context]) -> dict[str, list[Context]]:
     groups: dict[str, list[Context]] = {}
-    ids = set()
     for context in contexts:
-        if context.id in ids:  # a table that is read as plain texts has had no such check
-            raise UserError(f"The context_id {context.id!r} is repeated. Use each id once.")
-        ids.add(context.id)
         groups.setdefault(context.group, []).append(context)
     return dict(sorted(groups.items()))
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from baselines.core.errors import UserError
 from baselines.core.ids import Checklist, Ids
 from baselines.core.interfaces import Examples
-from baselines.core.tables import find_column, read_table, with_answers, write_table
+from baselines.core.tables import has_header, read_table, with_answers, write_table
 from baselines.wsi.contexts import Context, Sense
 from baselines.wsi.matching import ID_COLUMNS, RowMatcher
 from baselines.wsi.text import clean
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 def read_examples(path: Path) -> Examples[Context, Sense]:
     """Only `word` and `context` are needed. Without ids, rows are numbered from 1."""
-    if not all(find_column(path, [name]) for name in REQUIRED):
+    if not has_header(path, REQUIRED):
         raise UserError(
             f"{path} has no header with the columns word, context. Name them on the first line, separated "
             "by tabs, commas or semicolons. To predict for plain sentences, name their ambiguous word with "
@@ -67,6 +67,8 @@ def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense
         rows = read_table(path, ["predict_sense_id"], on_error=ids.note)
         for number, (where, row) in enumerate(rows, start=1):
             with ids.row():
+                if row.get("context", "").strip() not in known_texts:  # it may have gained an apostrophe
+                    row = with_answers(row)
                 id = _id(row, "", where) if "context_id" in row else matcher.find(row, number)
                 if (word := _word(row)) and word not in known_words and id not in words:
                     skipped += 1  # the gold of wiki-wiki's test lacks a whole word

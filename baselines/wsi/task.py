@@ -11,7 +11,7 @@ from typing import Any
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, Task
 from baselines.core.review import Mistake
-from baselines.core.tables import find_column
+from baselines.core.tables import as_text, find_column
 from baselines.wsi import formats
 from baselines.wsi.contexts import Context, Sense, by_word
 from baselines.wsi.metric import WeightedAri
@@ -21,7 +21,7 @@ from baselines.wsi.review import review
 class WsiTask(Task[Context, Sense]):
     metric = WeightedAri()
     formats = ("csv",)
-    answers_in_rows = True
+    answers_in_rows, text_header = True, "context"
     examples_suffix = "csv"
     submission_help = (
         "The inputs' tab-separated table, with a label in each row's `predict_sense_id`. "
@@ -38,7 +38,7 @@ class WsiTask(Task[Context, Sense]):
         return formats.read_examples(path)
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Context:
-        cells = {key: str(value) for key, value in fields.items() if value is not None}
+        cells = {key: str(value) for key, value in fields.items() if as_text(value)}
         if "word" not in cells:
             raise UserError(
                 "Name the ambiguous word with word=, as in word=лук, or in a table's column word."

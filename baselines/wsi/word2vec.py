@@ -29,7 +29,7 @@ from baselines.wsi.text import normalize
 
 HEADER = re.compile(r"\s*(\d+)[ \t]+(\d+)\s*")  # the numbers of words and of dimensions
 NUMBER = re.compile(r"[-+]?\.?\d[\d.]*(?:e[-+]?\d+)?", re.IGNORECASE)
-TAG = re.compile(r"(?<=.)_[A-Z]+$|(?<=[а-яё])_[a-z]+$")  # as in замок_NOUN, but not железная_дорога
+TAG = re.compile(r"(?<=.)_[A-Z]+$|(?<=[а-яё])_[A-Za-z][^_]*$")  # as in замок_NOUN, but not железная_дорога
 CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 SUFFIXES = (".vec", ".bin", ".txt")  # by preference; beside a .vec, a .bin is fastText's whole model

@@ -82,3 +82,8 @@ def test_keywords_are_checked(copier):
 def test_a_baseline_that_learns_needs_a_run():
     with pytest.raises(UserError, match="needs training"):
         baselines.load(task="ner")
+
+
+def test_a_data_frame_is_no_file():
+    with pytest.raises(UserError, match="kb= takes no data frame"):
+        baselines.load(task="linking", kb=pandas.DataFrame({"id": [1, 2]}))

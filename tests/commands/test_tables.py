@@ -156,6 +156,39 @@ def test_a_cell_of_data_is_not_taken_for_the_header(command, refusal):
     assert command(*COPY, "input=in.csv", "text_column=text", "output=-", "format=txt") == "раз\ntext\n"
 
 
+def test_an_index_that_pandas_stores_as_a_range_is_a_column():
+    pandas.DataFrame({"text": ["a", "b"]}, pandas.RangeIndex(101, 103, name="id")).to_parquet("in.parquet")
+    settings = {"input": "in.parquet", "text_column": "text", "output": "out.parquet"}
+    assert workflows.predict(task="detox", baseline="copy", **settings) == {"101": "a", "102": "b"}
+    assert list(pandas.read_parquet("out.parquet")["id"]) == [101, 102]
+
+
+def test_training_and_scoring_take_the_column_of_the_texts_too(command):
+    Path("in.csv").write_text("Отзыв,toxic_comment,neutral\nраз два,1,раз два\nтри четыре,0,три четыре\n")
+    own = ("task=detox", "text_column=отзыв")
+    run = workflows.train(*own, baseline="copy", train_file="in.csv", dev_file="in.csv")
+    assert workflows.evaluate(run=run, metrics="chrf")["scores"]["chrf_multi"] == 1
+    command(*COPY, "input=in.csv", "text_column=отзыв", "output=out.json")
+    scores = workflows.evaluate(*own, gold="in.csv", predictions="out.json", metrics="chrf")["scores"]
+    assert scores["chrf_multi"] == 1
+
+
+def test_wsi_reads_back_contexts_that_gained_an_apostrophe(command):
+    save_book("in.xlsx", data=[["word", "context", "gold_sense_id"], ["лук", "- лук", 1], ["лук", "@лук", 1]])
+    command("predict", "task=wsi", "baseline=one_cluster", "input=in.xlsx", "format=table", "output=out.csv")
+    assert workflows.evaluate(task="wsi", gold="in.xlsx", predictions="out.csv")["scores"]["ari"] == 1
+
+
+def test_another_tasks_model_reads_a_folder(ner_run):
+    Path("kb.csv").write_text("id,name\nQ1,Чехов\n")
+    Path("texts").mkdir()
+    Path("texts/a.txt").write_text("Чехов живёт в Туле и любит Газпром.")
+    found = workflows.predict(
+        task="linking", baseline="exact_match", kb="kb.csv", input="texts", mentions=ner_run
+    )
+    assert [link.entity for link in found["a"].values()] == ["Q1", "NIL", "NIL"]
+
+
 @pytest.fixture
 def piped(command, monkeypatch):
     def run(data, *arguments):

@@ -19,3 +19,7 @@ def settings(baseline, fixture):
 
 def odd_inputs(task, texts):
     return [Context(str(number), "замок", text) for number, text in enumerate(texts)]
+
+
+def call_keywords(inputs):
+    return {"word": [context.word for context in inputs]}

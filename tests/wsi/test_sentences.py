@@ -44,10 +44,10 @@ def table(name, delimiter):
         return list(csv.DictReader(file, delimiter=delimiter))
 
 
-def test_plain_sentences_give_the_kits_table(sentences, untrained):
+def test_plain_sentences_give_a_table(sentences, untrained):
     workflows.predict(*untrained["word2vec_clustering"], input=sentences, word="Ключ", output="senses.csv")
-    rows = table("senses.csv", "\t")
-    assert tuple(rows[0]) == COLUMNS
+    rows = table("senses.csv", ",")
+    assert set(rows[0]) == set(COLUMNS) - {"gold_sense_id"}
     assert [(row["word"], row["context"]) for row in rows] == [("ключ", text) for text in TEXTS]
     assert topics.partition({row["context_id"]: row["predict_sense_id"] for row in rows}) == BY_TOPIC
 
