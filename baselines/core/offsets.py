@@ -37,6 +37,10 @@ def utf8_bytes(character: str) -> int:
     return len(character.encode(errors="surrogatepass"))
 
 
+def crlf_as_one(character: str) -> int:
+    return int(character != "\r")
+
+
 def readings(text: str, widths: Sequence[Width], shifts: Sequence[Bounds] = (EXACT,)) -> list[Reading]:
     """Give a reading for each width under the first shift, then for each under the second, and so on."""
     edges = [_edges(text, width) for width in widths]

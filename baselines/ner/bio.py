@@ -1,11 +1,12 @@
 """BIO tags, which exist only inside readers and models."""
 
 import re
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cache
 from itertools import accumulate
 
 from baselines.ner.spans import Bounds, Span, Spans, to_character_spans
+from baselines.ner.splitting import touched
 
 OUTSIDE = "O"
 TAG = re.compile(r"O|[BIEMSLU][-_][^\s|](?:[^|]*[^\s|])?", re.IGNORECASE)
@@ -21,28 +22,46 @@ def tag_set(types: Iterable[str]) -> list[str]:
     return [OUTSIDE, *(f"{prefix}-{type}" for type in sorted(types) for prefix in "BI")]
 
 
+def is_prefixed(value: str) -> bool:
+    return len(value) > 1 and bool(TAG.fullmatch(value))
+
+
 def are_tags(values: Sequence[str]) -> bool:
-    """Tell a column of tags. Tags that lack a prefix or a type are known by the O among them."""
-    outside, tags = values.count(OUTSIDE), sum(bool(TAG.fullmatch(value)) for value in values)
-    return bool(values) and (2 * tags >= len(values) or 8 * outside >= len(values))
+    """Tell a column that mostly holds O and tags like B-PER."""
+    return 2 * sum(bool(TAG.fullmatch(value)) for value in values) >= len(values) > 0
+
+
+def may_be_tags(values: Sequence[str]) -> bool:
+    """Tags that lack a prefix or a type look like any word. They are known by the O among them."""
+    return are_tags(values) or 8 * values.count(outside_in(values)) >= len(values) > 0
+
+
+def outside_in(values: Collection[str]) -> str:
+    """Give 0 if it is typed for O: there is no O and no other number, and there are tags such as PER."""
+    has_types = any(value.isupper() or is_prefixed(value) for value in values)
+    is_zero = has_types and OUTSIDE not in values and set(filter(str.isdigit, values)) == {"0"}
+    return "0" if is_zero else OUTSIDE
 
 
 def tag_reader(written: Iterable[str], labels: Sequence[str] = ()) -> Callable[[str], str | None]:
-    """Learn how a file writes its tags. Give a function that spells one as B-PER is, or gives None.
+    """Give a function that spells a tag as B-PER is, or gives None.
 
+    `written` has all of a file's tags, and is gone through only if one is spelt otherwise.
     `labels` has the names of tags that are written as numbers.
     """
-    names, seen = {str(number): label for number, label in enumerate(labels)}, set[str]()
-    for tag in (names.get(value, value) for value in written):
-        seen |= {tag} - {"O", "o"}
-        if tag in seen and TAG.fullmatch(tag):  # then all must be so, or a slip would become a type
-            seen = {tag}
-            break
-    spelled = _spelled_out(seen)
+    names = {str(number): label for number, label in enumerate(labels)}
+
+    @cache
+    def spelled() -> dict[str, str]:
+        seen = {names.get(value, value) for value in written}
+        outside = outside_in(seen)
+        others = seen - {outside, "o"}
+        # If one tag has a prefix then all must, or a slip would become a type.
+        return {outside: OUTSIDE} | ({} if any(map(is_prefixed, others)) else _spelled_out(others))
 
     def read(value: str) -> str | None:
         tag = names.get(value, value)
-        return tag if TAG.fullmatch(tag) else spelled.get(tag)
+        return tag if TAG.fullmatch(tag) else spelled().get(tag)
 
     return read
 
@@ -68,10 +87,8 @@ def spans_to_tags(spans: Iterable[Span], tokens: Sequence[Bounds]) -> list[str]:
     """Tag every token that a span touches."""
     tags = [OUTSIDE] * len(tokens)
     for span in spans:
-        first = bisect_right(tokens, span.start, key=lambda token: token[1])
-        stop = bisect_left(tokens, span.stop, key=lambda token: token[0])
-        for index in range(first, stop):
-            tags[index] = f"{'B' if index == first else 'I'}-{span.type}"
+        for number, index in enumerate(touched(tokens, span.start, span.stop)):
+            tags[index] = f"{'I' if number else 'B'}-{span.type}"
     return tags
 
 

@@ -65,7 +65,9 @@ def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:
 
 def _repaired_spans(annotation_file: Path, text: str, repairs: Repairs) -> list[Span]:
     annotations = list(_annotations(annotation_file, text))
-    places = iter(locate(text, [piece for _, pieces in annotations for piece in pieces], repairs))
+    places = iter(
+        locate(text, [piece for _, pieces in annotations for piece in pieces], repairs, verbatim=True)
+    )
     return [_span(type, list(islice(places, len(pieces)))) for type, pieces in annotations]
 
 
@@ -75,7 +77,7 @@ def _span(type: str, pieces: Sequence[Bounds]) -> Span:
 
 
 def _annotations(annotation_file: Path, text: str) -> Iterator[Annotation]:
-    for where, line, *rest in _entity_lines(annotation_file):
+    for where, line, *rest in _entity_lines(annotation_file, text):
         with expecting("an id, a type, a start, a stop and the entity's text", where):
             _, type, offsets, surface = re.findall(r"^(\S+)\s+(\S+)\s+(\d+\s+\d+(?:;\d+ \d+)*)(.*)", line)[0]
             bounds = [(int(start), int(stop)) for start, stop in map(str.split, offsets.split(";"))]
@@ -97,12 +99,14 @@ def _names(surfaces: Sequence[str], bounds: Sequence[Bounds]) -> list[str]:
     return [surface[start:stop].strip() for start, stop in pairwise([*starts[:-1], len(surface)])]
 
 
-def _entity_lines(annotation_file: Path) -> list[list[str]]:
-    """Give each entity's place and line, and then the lines with no id that follow it."""
+def _entity_lines(annotation_file: Path, text: str) -> list[list[str]]:
+    """Give each entity's place and line, and then the lines of the text that it runs on to."""
     found: list[list[str]] = []
     for where, line in read_lines(annotation_file):
-        if found and not ANY_ID.match(line):
+        bare = line.lstrip("\ufeff \t")
+        # A note may have several lines too. Any other line with no id is a fault.
+        if found and not ANY_ID.match(bare) and (bare.strip() in text or found[-1][1].startswith("#")):
             found[-1].append(line)
         else:
-            found.append([where, line])
+            found.append([where, bare])
     return [lines for lines in found if not NOT_AN_ENTITY.match(lines[1])]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from baselines.core.errors import UserError, some
 from baselines.core.tables import column_names
-from baselines.ner.bio import OUTSIDE, TAG, are_tags
+from baselines.ner.bio import OUTSIDE, TAG, are_tags, is_prefixed, may_be_tags, outside_in
 from baselines.ner.entries import Role
 from baselines.ner.splitting import UNSPACED
 
@@ -21,7 +21,10 @@ TAG_NAMES = ("ner_tags", "ner_tag", "ner", "ne", "tags", "tag", "labels", "label
 GROUP_NAME = re.compile(r"(sent|doc)(ence|ument)?(_?(#|id|idx|index|no|num|number))?")
 CHUNK = re.compile(r"[BIES]-(NP|VP|PP)")  # CoNLL-2003 has a column of these before the entities
 QUOTED = re.compile(r'"((?:[^"]|"")++)"')
+LABEL_STUDIO_CELLS = ["-X-", "_"]  # between the token and the tag
+WORDS = re.compile(r"([^\W\d_]|[ &'(),/-])+")
 MAX_CHINESE_WORD = 4
+RENAME = "Rename the column of the texts to `text`, or name it with text_column=."
 NUMBERS_ADVICE = "If the tags are numbers, give a name for each, from 0 on: labels=[O,B-PER,I-PER]."
 
 
@@ -58,10 +61,8 @@ def find_layout(lines: Sequence[str], role: Role, path: Path, *, numbered: bool 
         rows = [row for line in lines if any(row := cells_of(line, separator))]
         width = sorted(map(len, rows))[len(rows) // 2] if rows else 0
         columns = [[cell(row, column) for row in rows] for column in range(width)]
-        tagged = [n for n, values in enumerate(columns) if are_tags(values)]
+        tagged = _tag_columns(columns)
         numbers = [n for n, values in enumerate(columns) if numbered and not tagged and _are_numbers(values)]
-        unchunked = [n for n in tagged if not any(map(CHUNK.fullmatch, columns[n]))]
-        tagged = unchunked if unchunked and width > 2 else tagged
         for names in map(column_names, rows):
             token = next((names.index(name) for name in TOKEN_NAMES if name in names), None)
             is_header = token is not None and not any(map(TAG.fullmatch, names))
@@ -81,6 +82,18 @@ def find_layout(lines: Sequence[str], role: Role, path: Path, *, numbered: bool 
     return Layout(" ", 0, None) if role == "inputs" and _are_tokens(lines) else None
 
 
+def _tag_columns(columns: Rows) -> list[int]:
+    """Look for tags in other spellings only if no column has entity tags like B-PER."""
+    chunks = {n for n, values in enumerate(columns) if len(columns) > 2 and any(map(CHUNK.fullmatch, values))}
+    others = [n for n in range(len(columns)) if n not in chunks]
+    usual = [n for n in others if are_tags(columns[n])]
+    if any(is_prefixed(value) for n in usual for value in columns[n]):
+        return usual
+    unusual = [n for n in others if may_be_tags(columns[n])]
+    with_o = [n for n in unusual if outside_in(columns[n]) == OUTSIDE]
+    return with_o or unusual or [n for n in sorted(chunks) if are_tags(columns[n])]
+
+
 def is_phrase(text: str) -> bool:
     return len(text.split()) > 1 or len(UNSPACED.findall(text)) > MAX_CHINESE_WORD
 
@@ -94,10 +107,7 @@ def _are_tokens(lines: Sequence[str]) -> bool:
 
 def _without_header(rows: Rows, separator: str, tag: int) -> Layout:
     """The tokens are in the first column that holds neither numbers nor the name of a sentence."""
-    groups, ends_line = (
-        [],
-        separator == " " and any(len(row) == tag + 1 and row[tag] == OUTSIDE for row in rows),
-    )
+    groups, ends_line = [], separator == " " and _may_have_spaces(rows, tag)
     for column in range(tag - 1):
         values = [cell(row, column) for row in rows]
         if 2 * sum(a == b for a, b in pairwise(values)) >= len(values) > 1:
@@ -105,6 +115,22 @@ def _without_header(rows: Rows, separator: str, tag: int) -> Layout:
         elif 2 * sum(map(str.isdigit, values)) <= len(values):
             return Layout(separator, column, tag, groups, (), ends_line)
     return Layout(separator, tag - 1, tag, groups, (), ends_line)
+
+
+def _may_have_spaces(rows: Rows, tag: int) -> bool:
+    """Tell whether what follows a tag is the rest of its type, and not a field such as an id or a score."""
+    outside = [row for row in rows if cell(row, tag) == OUTSIDE]
+    if outside and all(len(row) > tag + 1 for row in outside):
+        return False
+    longer = [row for row in rows if len(row) > tag + 1 and row[tag] != OUTSIDE]
+    return not longer or 2 * sum(_continues_type(row, tag) for row in longer) > len(longer)
+
+
+def _continues_type(row: Sequence[str], tag: int) -> bool:
+    """`B-City name` and `B-FIRST NAME` are types. In `Rome B-LOC Rome` and `B-LOC city`, a field follows."""
+    rest = " ".join(row[tag + 1 :])
+    are_words = WORDS.fullmatch(rest) and row[tag - 1] not in row[tag + 1 :]
+    return row[1:tag] == LABEL_STUDIO_CELLS or bool(are_words and (rest.isupper() or not row[tag].isupper()))
 
 
 def _are_numbers(values: Sequence[str]) -> bool:

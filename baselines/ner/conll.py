@@ -12,16 +12,26 @@ from baselines.core.digests import file_digest
 from baselines.core.errors import UserError, place
 from baselines.core.reading import stream_lines
 from baselines.core.tables import column_names, find_column, is_binary_table, names_table, read_table
-from baselines.ner import bio
-from baselines.ner.columns import NUMBERS_ADVICE, TOKEN_NAMES, Layout, cell, cells_of, find_layout, row_number
+from baselines.ner import bio, wikiann
+from baselines.ner.columns import (
+    NUMBERS_ADVICE,
+    RENAME,
+    TOKEN_NAMES,
+    Layout,
+    cell,
+    cells_of,
+    find_layout,
+    row_number,
+)
 from baselines.ner.entries import Entry, Role
+from baselines.ner.spans import Span
 
 DOCUMENT_START = "-DOCSTART-"
 TAGGED_LINE = re.compile(
     r"[^\s,;]{0,200}(?:[ \t,;]+[^\s,;]{1,200}){0,10}?[ \t,;]+(O(?![^\s,;])|[BIEMSLU][-_]\w)", re.I
 )
-LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*:")
 TOP_LINES = 500
+MIN_AGREEMENT = 0.1  # the share of the gold's spans that even a weak system finds
 
 log = logging.getLogger(__name__)
 
@@ -32,15 +42,16 @@ class Row(NamedTuple):
     tag: str
 
 
-def is_conll(path: Path) -> bool:
+def is_conll(path: Path, labels: Sequence[str] = ()) -> bool:
     """Require a tag on nearly every line: plain text is .txt too, and "E-mail" looks like a tag."""
     top = _top(path)
     tags = [match[1] for line in top if (match := TAGGED_LINE.match(line.strip()))]
     if len(tags) >= max(2, 0.8 * len(top)) and bio.OUTSIDE in tags:
         return True
-    # Tags that lack a prefix or a type look like any word, but they fill a column in which O, or 0, is usual.
+    # Tags that lack a prefix or a type look like any word, but they fill a column in which O is usual.
     rows = [line.split() if "\t" in line or " " in line else re.split("[,;]", line) for line in top]
-    outside = [len(row) for row in rows if row[-1:] in (["O"], ["0"]) and len(row) > 1]
+    marks = (bio.outside_in([row[-1] for row in rows]), "0" if labels else bio.OUTSIDE)
+    outside = [len(row) for row in rows if row[-1] in marks and len(row) > 1]
     alike = [row for row in rows if [len(row)] == outside[:1]]
     return len(outside) >= max(2, len(rows) / 4) and len(alike) >= 0.8 * len(rows)
 
@@ -51,8 +62,7 @@ def names_tokens(path: Path) -> bool:
 
 def has_both_sides(path: Path, labels: Sequence[str]) -> bool:
     """Tell whether one column has the gold, and another the predictions."""
-    gold = find_layout(top := _top(path), "gold", path, numbered=bool(labels))
-    predicted = find_layout(top, "predictions", path, numbered=bool(labels))
+    gold, predicted = _find_layout(path, "gold", labels), _find_layout(path, "predictions", labels)
     return bool(gold and predicted and gold.tag not in (None, predicted.tag))
 
 
@@ -60,7 +70,8 @@ def read_conll(path: Path, role: Role, labels: Sequence[str] = ()) -> Iterator[E
     """A document runs from one -DOCSTART- to the next. With under two of those, it is a sentence."""
     layout = _layout(path, role, labels)
     has_documents = sum(DOCUMENT_START in line for _, line in _lines(path)) > 1  # exports open with one
-    prefix, read_tag = _language_prefix(path, layout), _tag_reader(path, layout, labels)
+    has_prefixes = wikiann.has_prefixes([row.word for row in rows] for rows in _sentences(path, layout))
+    read_word, read_tag = wikiann.without_prefix if has_prefixes else str, _tag_reader(path, layout, labels)
     document: list[list[Row]] = []
     sentences = longest = 0
     for sentence in _sentences(path, layout):
@@ -68,9 +79,7 @@ def read_conll(path: Path, role: Role, labels: Sequence[str] = ()) -> Iterator[E
             yield _entry(document)
             document = []
         if sentence:
-            document.append(
-                [Row(r.where, r.word.removeprefix(prefix) or r.word, read_tag(r)) for r in sentence]
-            )
+            document.append([Row(row.where, read_word(row.word), read_tag(row)) for row in sentence])
         sentences, longest = sentences + 1, max(longest, len(sentence))
     if document:
         yield _entry(document)
@@ -78,11 +87,18 @@ def read_conll(path: Path, role: Role, labels: Sequence[str] = ()) -> Iterator[E
         log.warning("%s: every sentence has one token. Remove the empty lines within sentences.", path)
 
 
+def _find_layout(path: Path, role: Role, labels: Sequence[str]) -> Layout | None:
+    """A -DOCSTART- line may have its O in any column."""
+    top = _top(path)
+    tokens = [line for line in top if DOCUMENT_START not in line]
+    return find_layout(tokens or top, role, path, numbered=bool(labels))
+
+
 def _layout(path: Path, role: Role, labels: Sequence[str]) -> Layout:
-    layout = find_layout(_top(path), role, path, numbered=bool(labels))
+    layout = _find_layout(path, role, labels)
     if not layout or (layout.tag is None and role != "inputs"):
         kind = "a table of documents" if names_table(path) else "JSON Lines"
-        advice = "Name the column of the texts `text`, or give predict text_column=. " * names_table(path)
+        advice = f"{RENAME} " * names_table(path)
         raise UserError(
             f"{path} is neither {kind} nor CoNLL columns with tags. {advice}For CoNLL, write a token and a "
             f"tag, such as B-PER or O, on each line. {NUMBERS_ADVICE} See docs/ner-files.md."
@@ -90,15 +106,51 @@ def _layout(path: Path, role: Role, labels: Sequence[str]) -> Layout:
     if role == "inputs":
         return layout._replace(tag=None)
     if not layout.header and has_both_sides(path, labels):
-        log.info(
-            "%s has two columns of tags. As in conlleval, the gold is first and the prediction last.", path
-        )
+        _tell_of_two_columns(path, role, labels)
+    elif layout.separator == " " and not (layout.header or layout.tag_ends_line):
+        _warn_of_extra_fields(path, layout)
     return layout
+
+
+def _tell_of_two_columns(path: Path, role: Role, labels: Sequence[str]) -> None:
+    """They may also be two layers of gold, as in GermEval, and then they have few spans in common."""
+    gold, predicted = _top_spans(path, "gold", labels), _top_spans(path, "predictions", labels)
+    found = f"{path} has two columns of tags. As in conlleval, the gold is first and the prediction last."
+    if len(gold & predicted) >= MIN_AGREEMENT * len(gold):
+        log.info("%s", found)
+    else:
+        log.warning(
+            "%s But they agree on almost no span. If they are layers of nested entities, add a header "
+            "that names the words token, and the layer to read %s.",
+            *(found, "prediction" if role == "predictions" else "tag"),
+        )
+
+
+def _top_spans(path: Path, role: Role, labels: Sequence[str]) -> set[Span]:
+    if not (layout := _find_layout(path, role, labels)):
+        return set()
+    rows, read_tag = _top_rows(path, layout), _tag_reader(path, layout, labels)
+    return set(bio.join([row.word for row in rows], list(map(read_tag, rows)))[1])
+
+
+def _warn_of_extra_fields(path: Path, layout: Layout) -> None:
+    """Only fields that no O has could be mistaken for the rest of a type."""
+    rows, tag = [cells_of(line, " ") for line in _top(path) if DOCUMENT_START not in line], layout.tag or 0
+    longer = [row[tag:] for row in rows if len(row) > tag + 1]
+    if longer and all(row[0] != bio.OUTSIDE for row in longer):
+        log.warning(
+            "%s: ignoring what follows a tag, as in %r. If it belongs to the type, put tabs between columns.",
+            *(path, " ".join(longer[0])),
+        )
+
+
+def _top_rows(path: Path, layout: Layout) -> list[Row]:
+    return list(islice((row for sentence in _sentences(path, layout) for row in sentence), TOP_LINES))
 
 
 def _tag_reader(path: Path, layout: Layout, labels: Sequence[str]) -> Callable[[Row], str]:
     spell = bio.tag_reader((row.tag for sentence in _sentences(path, layout) for row in sentence), labels)
-    top = list(islice((row for sentence in _sentences(path, layout) for row in sentence), TOP_LINES))
+    top = _top_rows(path, layout)
     # Where a tag is a bare type, a title or a token with a space would pass for one.
     tags = [row.tag for row in top]
     has_title = tags and all(map(str.isupper, tags[1:])) and tags[0].upper() not in (tags[0], *tags[1:])
@@ -113,13 +165,6 @@ def _tag_reader(path: Path, layout: Layout, labels: Sequence[str]) -> Callable[[
         return tag
 
     return read
-
-
-def _language_prefix(path: Path, layout: Layout) -> str:
-    """Find what WikiANN puts before every token, such as ru:."""
-    words = [row.word for sentence in islice(_sentences(path, layout), TOP_LINES) for row in sentence]
-    match = LANGUAGE.match(words[0]) if len(words) > 1 else None
-    return match[0] if match and all(word.startswith(match[0]) and word != match[0] for word in words) else ""
 
 
 def _top(path: Path) -> list[str]:

@@ -28,6 +28,7 @@ class Entry(NamedTuple):
     widths: Sequence[Width] = ()  # the ways in which its tool may count offsets, the likeliest first
     is_labelled: bool = True  # false if its annotators skipped or rejected it
     fault: UserError | None = None
+    others: Mapping[str, str] = {}  # its other strings and whole numbers, which may name it too
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class FileDocument(Document):
 
     ids: Mapping[str, str] = field(compare=False)
     is_tokenized: bool = field(compare=False)
+    others: Mapping[str, str] = field(compare=False, default_factory=dict)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Document) and (self.id, self.text) == (other.id, other.text)
@@ -57,6 +59,14 @@ def ids_in(record: Record) -> dict[str, object]:
         for key, value in record.items()
         if key == "id" or (ID_KEY.fullmatch(key) and type(value) in (str, int))
     }
+
+
+def others_in(record: Record) -> dict[str, str]:
+    return {k: str(v) for k, v in record.items() if type(v) in (str, int) and not ID_KEY.fullmatch(k)}
+
+
+def others_of(document: Document) -> Mapping[str, str]:
+    return document.others if isinstance(document, FileDocument) else {}
 
 
 def ids_of(document: Document) -> Mapping[str, str]:

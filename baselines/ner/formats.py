@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from functools import partial
 from itertools import chain
 from pathlib import Path
 
@@ -23,13 +24,16 @@ from baselines.ner import (
     plain,
     spacy_docs,
     table,
+    tokenized,
 )
-from baselines.ner.entries import TEXT_KEYS, Entry, FileDocument, LabelledPart, Role
+from baselines.ner.columns import RENAME
+from baselines.ner.entries import TEXT_KEYS, Entry, FileDocument, LabelledPart, Role, others_in
 from baselines.ner.repairs import Repairs
 from baselines.ner.span_lists import read_spans
 from baselines.ner.spans import Document, Span, Spans
 
 EXAMPLE = '{"id": "1", "text": "...", "spans": [...]}'
+MAX_ID_LENGTH = 100
 
 Labels = Sequence[str]  # the names of tags that a file gives as numbers
 Records = Iterator[tuple[str, Record]]
@@ -39,8 +43,8 @@ log = logging.getLogger(__name__)
 
 def stream_documents(path: Path, labels: Labels = ()) -> Iterator[Document]:
     if path.is_dir() and not (hf_datasets.names_dataset(path) or brat.files(path, ".ann")):
-        yield from plain.read_folder(path, _is_plain)
-    elif not path.is_dir() and _is_plain(path):
+        yield from plain.read_folder(path, partial(_is_plain, labels=labels))
+    elif not path.is_dir() and _is_plain(path, labels):
         yield plain.read_file(path)
     else:
         yield from (document for document, _ in _documents(path, "inputs", labels))
@@ -89,19 +93,21 @@ def carries_gold(path: Path, labels: Labels = ()) -> bool:
     with suppress(UserError):  # reading it will name the fault
         if (records := _records(path, "gold", fail)) is None:
             return not path.is_dir() and conll.has_both_sides(path, labels)
-        return any(
-            (label_studio if label_studio.is_export(r) else jsonl).has_both_sides(r) for _, r in records
-        )
+        listed = [record for _, record in records]
+        if listed and label_studio.is_export(listed[0]):
+            return any(map(label_studio.has_both_sides, listed))
+        return jsonl.has_both_sides(listed)
     return False
 
 
 def text_column(path: Path) -> str | None:
     column = table.key_column(path) if path.is_file() else None
+    table.tell_of_guess(path, column)
     return column if column in TEXT_KEYS else None
 
 
-def _is_plain(file: Path) -> bool:
-    tells = (is_jsonl, spacy_docs.holds_pairs, conll.is_conll, table.key_column)
+def _is_plain(file: Path, labels: Labels) -> bool:
+    tells = (is_jsonl, spacy_docs.holds_pairs, partial(conll.is_conll, labels=labels), table.key_column)
     return plain.names_text(file) and not any(tell(file) for tell in tells)
 
 
@@ -133,8 +139,17 @@ def _entries(path: Path, role: Role, labels: Labels, on_error: OnError = fail) -
         yield from label_studio.read_entries(chain([first], records), role, path)
         return
     is_table = path.is_file() and (is_binary_table(path) or not is_jsonl(path))
+    column = table.key_column(path) if is_table and role != "predictions" else None
+    table.tell_of_guess(path, column)
+    passed_over = set(TEXT_KEYS) - {column} if column else set()
+    spelling = tokenized.Spelling(
+        lambda: (r for _, r in _records(path, role, lambda _: None) or ()), role, labels
+    )
     for where, record in chain([first], records):
-        entry = jsonl.entry_of(record, where, role, labels)
+        kept = {key: value for key, value in record.items() if key not in passed_over}
+        if column in TEXT_KEYS and kept.get(column) is None:  # Parquet's empty cell
+            kept[column] = ""
+        entry = jsonl.entry_of(kept, where, role, spelling)._replace(others=others_in(record))
         yield entry._replace(source="cell") if is_table and entry.source == "text" else entry
 
 
@@ -145,11 +160,14 @@ def _documents(path: Path, role: Role, labels: Labels) -> Iterator[tuple[Documen
                 raise entry.fault
             seen.add(id := json_id(entry.ids.get("id", number), entry.where), entry.where)
             if not isinstance(entry.text, str):
-                advice = "Name the column of the texts so" if entry.source == "cell" else f"Write {EXAMPLE}"
-                raise UserError(f'{entry.where}: no "text" string. {advice}.')
+                if entry.source == "cell":
+                    raise UserError(f"{entry.where}: the row has no text. {RENAME}")
+                raise UserError(f'{entry.where}: no "text" string. Write {EXAMPLE}.')
             ids, is_tokenized = {k: str(v).strip() for k, v in entry.ids.items()}, entry.source == "tokens"
-            has_more = is_tokenized or ids.keys() - {"id"}
-            yield (
-                FileDocument(id, entry.text, ids, is_tokenized) if has_more else Document(id, entry.text),
-                entry,
-            )
+            others = {
+                k: v.strip() for k, v in entry.others.items() if len(v) <= MAX_ID_LENGTH and v != entry.text
+            }
+            if is_tokenized or others or ids.keys() - {"id"}:
+                yield FileDocument(id, entry.text, ids, is_tokenized, others), entry
+            else:
+                yield Document(id, entry.text), entry

@@ -1,34 +1,64 @@
 """Sets of the datasets library: on the Hub, saved to a folder, or in a Parquet file."""
 
-import glob
-from collections.abc import Iterator, Mapping
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from baselines.core import parquet
 from baselines.core.errors import UserError, some
+from baselines.core.ids import are_distinct
 from baselines.core.reading import DATASETS_PREFIX
 from baselines.core.records import Record
 from baselines.core.tables import column_names
 
 SAVED_FILES = ("state.json", "dataset_dict.json")  # by `save_to_disk`
 
+# For each column the names of its ClassLabel, if it has one, and a function that gives the rows.
+Source = tuple[dict[str, list[str] | None], Callable[[], Iterable[Record]]]
+
 
 def names_dataset(path: Path) -> bool:
     is_saved = any((path / name).is_file() for name in SAVED_FILES)
-    return is_saved or str(path).startswith(DATASETS_PREFIX) or path.suffix.lower() == ".parquet"
+    return is_saved or str(path).startswith(DATASETS_PREFIX) or _is_parquet(path)
+
+
+def _is_parquet(path: Path) -> bool:
+    return path.suffix.lower() == ".parquet" and not (path.is_dir() or str(path).startswith(DATASETS_PREFIX))
 
 
 def read_dataset(path: Path) -> Iterator[tuple[str, Record]]:
     """Ids in such sets often start again in each document. The rows are then numbered instead."""
-    rows = _load(path)
-    names = {
-        key: getattr(getattr(kind, "feature", None), "names", None) for key, kind in rows.features.items()
-    }
+    names, read_rows = _parquet(path) if _is_parquet(path) else _dataset(path)
     columns = dict(zip(names, column_names(list(names)), strict=True))
-    has_ids = any(len(set(map(str, rows[key]))) == len(rows) for key in names if columns[key] == "id")
-    for number, row in enumerate(rows, start=1):
+    has_ids = any(are_distinct(str(row[key]) for row in read_rows()) for key in names if columns[key] == "id")
+    for number, row in enumerate(read_rows(), start=1):
         record = {columns[key]: _named(value, names[key]) for key, value in row.items()}
         yield f"{path}, row {number}", {key: value for key, value in record.items() if has_ids or key != "id"}
+
+
+def _dataset(path: Path) -> Source:
+    rows = _load(path)
+    kinds = {key: getattr(kind, "feature", None) for key, kind in rows.features.items()}
+    return {key: getattr(kind, "names", None) for key, kind in kinds.items()}, lambda: rows
+
+
+def _parquet(path: Path) -> Source:
+    """The library keeps its features in the file's metadata."""
+    import pyarrow.parquet
+
+    schema = parquet.read_schema(path)
+    with path.open("rb") as file:
+        metadata = pyarrow.parquet.read_schema(file).metadata or {}
+    features = json.loads(metadata.get(b"huggingface", "{}")).get("info", {}).get("features", {})
+    names = {key: _class_names(features.get(key, {})) for key in schema.names}
+    return names, lambda: (dict(zip(schema.names, row, strict=True)) for row in parquet.read_rows(path))
+
+
+def _class_names(feature: Any) -> list[str] | None:
+    """Older versions write a list's feature in brackets."""
+    item = feature[0] if isinstance(feature, list) else feature.get("feature", {})
+    return item["names"] if isinstance(item, dict) and item.get("_type") == "ClassLabel" else None
 
 
 def _named(value: Any, names: list[str] | None) -> Any:
@@ -49,10 +79,8 @@ def _load(path: Path) -> Any:
     try:
         if str(path).startswith(DATASETS_PREFIX):
             loaded = datasets.load_dataset(name, config or None, split=split or None)
-        elif path.is_dir():
-            loaded = datasets.load_from_disk(str(path))
         else:
-            loaded = datasets.Dataset.from_parquet(glob.escape(str(path)))
+            loaded = datasets.load_from_disk(str(path))
     except Exception as error:  # the Hub client, fsspec and Arrow each have types of their own
         raise UserError(f"Could not load {path}: {error}") from error
     if not isinstance(loaded, Mapping):

@@ -1,15 +1,17 @@
 """JSON Lines, our own format, and the same records in one JSON array."""
 
+import json
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from baselines.core.errors import OnError
-from baselines.core.reading import read_lines
-from baselines.core.records import Record, read_json_records, read_jsonl
+from baselines.core.reading import read_lines, read_text
+from baselines.core.records import Record, parse_json, read_json_records, read_jsonl
 from baselines.core.writing import write_jsonl
-from baselines.ner import doccano, prodigy, spacy_docs, tokenized
+from baselines.ner import doccano, prodigy, spacy_docs, tokenized, wikiann
 from baselines.ner.entries import TEXT_KEYS, Entry, Role, ids_in, ids_of
 from baselines.ner.spans import Document, Entity, Span, Spans
 
@@ -20,17 +22,29 @@ PREDICTED_KEY = re.compile(r"pred(s|icted|ictions?)?(_(spans|entities|ents|label
 def read_records(path: Path, on_error: OnError) -> Iterator[tuple[str, Record]]:
     first, second = [*(line.strip() for _, line in islice(read_lines(path), 2)), "", ""][:2]
     is_indented = first.startswith("{") and not first.endswith("}") and second.startswith('"')
+    if re.match(r'\[\s*"', first + second) and (texts := _texts(path)):
+        return ((f"{path}, record {number}", {"text": text}) for number, text in enumerate(texts, start=1))
     if first.startswith("[") or is_indented:
         return read_json_records(path, on_error=on_error)
     return read_jsonl(path, on_error)
 
 
-def entry_of(record: Record, where: str, role: Role, labels: Sequence[str] = ()) -> Entry:
+def _texts(path: Path) -> list[str]:
+    """Read an array of strings. Give nothing for any other file, whose fault is then named as usual."""
+    with suppress(ValueError):
+        texts: list[str] = parse_json(read_text(path), str(path))
+        json.dumps(texts, ensure_ascii=False).encode()  # half of a cut emoji could not be written again
+        if all(isinstance(text, str) for text in texts):
+            return texts
+    return []
+
+
+def entry_of(record: Record, where: str, role: Role, spelling: tokenized.Spelling | None = None) -> Entry:
     """Find the text and the spans of a record, whichever tool wrote it."""
-    record = prodigy.standard(spacy_docs.standard(record))
+    record = _standard(record)
     key = _spans_key(record, role)
     if tokenized.has_tokens(record, role, key):
-        return tokenized.entry_of(record, where, role, labels)
+        return tokenized.entry_of(record, where, role, spelling or tokenized.Spelling(lambda: [record], role))
     # In predictions, which need no text, `comment` and the like may be anything else.
     names = ("text",) if role == "predictions" else (*TEXT_KEYS, "data")
     text = record.get("text", next((record[n] for n in names if isinstance(record.get(n), str)), None))
@@ -39,10 +53,20 @@ def entry_of(record: Record, where: str, role: Role, labels: Sequence[str] = ())
     return Entry(where, text, record.get(key), ids_in(record), widths=widths, is_labelled=is_labelled)
 
 
-def has_both_sides(record: Record) -> bool:
-    """Tell whether a record has predictions beside its gold."""
-    keys = {_spans_key(record, role) for role in ("gold", "predictions")}
-    return (len(keys) == 2 and "" not in keys) or tokenized.has_both_sides(record)
+def has_both_sides(records: Iterable[Record]) -> bool:
+    """Tell whether records have predictions beside their gold, and never under the same key."""
+    pairs = {(_labels_key(r, "gold"), _labels_key(r, "predictions")) for r in map(_standard, records)}
+    gold, predicted = {key for key, _ in pairs}, {key for _, key in pairs}
+    return any(predicted) and all(gold) and not gold & predicted
+
+
+def _standard(record: Record) -> Record:
+    return prodigy.standard(spacy_docs.standard(wikiann.standard(record)))
+
+
+def _labels_key(record: Record, role: Role) -> str:
+    key = _spans_key(record, role)
+    return tokenized.tags_key(record, role) if tokenized.has_tokens(record, role, key) else key
 
 
 def _spans_key(record: Record, role: Role) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -9,7 +10,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from baselines.core import offsets
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, some
 from baselines.core.records import Record
 from baselines.core.writing import write_text
 from baselines.ner.entries import TEXT_KEYS, Entry, Role, ids_in
@@ -19,6 +20,8 @@ from baselines.ner.spans import Document, Spans
 WIDTHS = (offsets.code_points, offsets.utf16_units)  # it depends on the version
 BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
 CONTROL = {"from_name": "label", "to_name": "text", "type": "labels"}  # as in its template for NER
+UPLOAD = re.compile(r"/data/(upload|local-files)/.+")
+URL = re.compile(r"(https?|s3|gs|azure-blob)://\S+")
 
 log = logging.getLogger(__name__)
 
@@ -45,11 +48,12 @@ def has_both_sides(record: Record) -> bool:
 
 def read_entries(records: Iterable[tuple[str, Record]], role: Role, path: Path) -> Iterator[Entry]:
     tasks = _tasks(records)
-    key = _text_key(tasks)
     takes_predictions = role == "predictions" and any(task.predictions for task in tasks)
     if role == "predictions" and not takes_predictions:
         log.info("%s has no predictions, so its annotations stand for them.", path)
     kind = "predictions" if takes_predictions else "annotations"
+    key = _text_key(tasks, _targets(tasks, kind, role, path))
+    _require_texts(tasks, key)
     if role != "inputs" and (several := sum(len(getattr(task, kind)) > 1 for task in tasks)):
         log.warning(
             "%s: %d tasks have several %s. Each task's ground truth is read, or else its latest.",
@@ -71,18 +75,20 @@ def _tasks(records: Iterable[tuple[str, Record]]) -> list[Task]:
         if isinstance(data := record.get("data"), dict):
             annotations = _objects(record.get("annotations") or record.get("completions"))
             kept = [a for a in annotations if not (a.get("was_cancelled") or a.get("skipped"))]
-            ids = ids_in(data) | ({"id": record["id"]} if "id" in record else {})
-            tasks.append(Task(where, data, ids, kept, _objects(record.get("predictions"))))
+            tasks.append(Task(where, data, _ids(record, data), kept, _objects(record.get("predictions"))))
             continue
         data = {key: value for key, value in record.items() if key not in BOOKKEEPING}
-        ids = ids_in(data) | ({"id": record["id"]} if "id" in record else {})
         name = repr([record.get("id", where), *(data.get(key) for key in TEXT_KEYS)])
         if name not in seen:
-            tasks.append(seen.setdefault(name, Task(where, data, ids, [], [])))
+            tasks.append(seen.setdefault(name, Task(where, data, _ids(record, data), [], [])))
         result = [{"value": value} for values in data.values() for value in _objects(values)]
         if result or record.get("annotation_id") not in (None, ""):
             seen[name].annotations.insert(0, record | {"result": result})
     return tasks
+
+
+def _ids(record: Record, data: Record) -> dict[str, object]:
+    return ids_in(data) | ({"id": record["id"]} if "id" in record else {})
 
 
 def _objects(value: object) -> list[Record]:
@@ -90,12 +96,37 @@ def _objects(value: object) -> list[Record]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def _text_key(tasks: Sequence[Task]) -> str:
-    """A project names its text as it likes. Failing a usual name, take the field with the most text."""
+def _targets(tasks: Sequence[Task], kind: str, role: Role, path: Path) -> list[str]:
+    """Name the <Text> tag that the spans point into. It is usually named after its field."""
+    results = (result for task in tasks for own in getattr(task, kind) for result in _span_results(own))
+    names = sorted({str(result["to_name"]) for result in results if "to_name" in result})
+    if len(names) > 1 and role != "inputs":
+        raise UserError(
+            f"{path}: the spans point into several texts of a task: {some(names)}. "
+            "A document has one text, so keep the spans of only one to_name in each file."
+        )
+    return names if len(names) == 1 else []
+
+
+def _text_key(tasks: Sequence[Task], targets: Sequence[str]) -> str:
+    """A project names its text as it likes. Failing a known name, take the field with the most text."""
     sizes = Counter[str]()
     for task in tasks:
         sizes.update({key: len(value) for key, value in task.data.items() if isinstance(value, str)})
-    return next((key for key in TEXT_KEYS if key in sizes), max(sizes, key=sizes.__getitem__, default=""))
+    known = (key for key in (*map(str.lower, targets), *TEXT_KEYS) if key in sizes)
+    return next(known, max(sizes, key=sizes.__getitem__, default=""))
+
+
+def _require_texts(tasks: Sequence[Task], key: str) -> None:
+    """A project with valueType="url" exports only the address of each text."""
+    texts = [str(task.data.get(key)) for task in tasks]
+    are_urls = all(map(URL.fullmatch, texts))
+    for task, text in zip(tasks, texts, strict=True):
+        if are_urls or UPLOAD.fullmatch(text):
+            raise UserError(
+                f"{task.where}: {text!r} is the address of a file, and the export lacks its text. "
+                f'Put the text itself under "{key}".'
+            )
 
 
 def _rank(annotation: Record) -> tuple[bool, str]:
@@ -103,16 +134,33 @@ def _rank(annotation: Record) -> tuple[bool, str]:
     return bool(annotation.get("ground_truth")), str(changed)
 
 
+def _span_results(annotation: Record) -> list[Record]:
+    """Choices, relations and comments are results too. None of them has both offsets and types."""
+    return [
+        result
+        for result in _objects(annotation.get("result"))
+        if isinstance(value := result.get("value"), dict)
+        and value.keys() & {"start", "end"}
+        and (value.get("labels") or value.get("taxonomy") or "startoffset" in value)
+    ]
+
+
 def _spans(annotation: Record, where: str) -> list[Record]:
-    """Choices, relations and comments are results too. None of them has both offsets and labels."""
-    spans = []
-    for result in _objects(annotation.get("result")):
-        value = result.get("value")
-        if isinstance(value, dict) and "startoffset" in value:
-            raise UserError(f"{where}: the spans point into HTML or paragraphs. Annotate with a <Text> tag.")
-        if isinstance(value, dict) and value.get("labels") and value.keys() & {"start", "end"}:
-            spans.append(value | {"score": result["score"]} if "score" in result else value)
-    return spans
+    """A taxonomy gives a span its type, unless it only adds detail to a span that has a label."""
+    values = [r["value"] | ({"score": r["score"]} if "score" in r else {}) for r in _span_results(annotation)]
+    if any("startoffset" in value for value in values):
+        raise UserError(f"{where}: the spans point into HTML or paragraphs. Annotate with a <Text> tag.")
+    labelled = [(value.get("start"), value.get("end")) for value in values if value.get("labels")]
+    return [
+        value if value.get("labels") else value | {"labels": _types(value["taxonomy"])}
+        for value in values
+        if value.get("labels") or (value.get("start"), value.get("end")) not in labelled
+    ]
+
+
+def _types(taxonomy: object) -> list[object]:
+    paths = taxonomy if isinstance(taxonomy, list) else []
+    return ["/".join(map(str, path)) if isinstance(path, list) else path for path in paths]
 
 
 def write(path: Path, answers: Iterable[tuple[Document, Spans]]) -> None:

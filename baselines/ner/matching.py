@@ -1,5 +1,6 @@
 """Matching a file's predictions to the inputs: by id, by a key such as `doc_id`, by text, or by order."""
 
+import logging
 from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -9,18 +10,30 @@ from pathlib import Path
 
 from baselines.core.errors import UserError, some
 from baselines.core.ids import Checklist, Problems, json_id
-from baselines.ner.entries import BLANKS, Entry, LabelledPart, ids_of, is_tokenized, shared_length, squeezed
+from baselines.ner.entries import (
+    BLANKS,
+    Entry,
+    LabelledPart,
+    ids_of,
+    is_tokenized,
+    others_of,
+    shared_length,
+    squeezed,
+)
 from baselines.ner.repairs import Repairs
 from baselines.ner.span_lists import Tidied, read_spans
 from baselines.ner.spans import Document, Span, Spans
 
 Match = list[Document | None]  # the document of each entry
 
+log = logging.getLogger(__name__)
+
 
 def match(entries: Sequence[Entry], documents: Sequence[Document], path: Path) -> dict[str, Spans]:
     """Give the spans of each document, or raise every problem of the file at once."""
     whole = documents.whole if isinstance(documents, LabelledPart) else documents
     pool = whole if len(entries) > len(documents) else documents
+    entries = _with_other_keys(entries, pool, path)
     read = [entry for entry in entries if entry.ids or not entry.fault]  # a broken line names no document
     ways = list(_ways(read, pool, whole))
     found = next((way for way in ways if _is_consistent(read, way)), None)
@@ -28,6 +41,8 @@ def match(entries: Sequence[Entry], documents: Sequence[Document], path: Path) -
     if _may_be_recut(entries, documents) and (found is None or len(found) < len(documents)):
         predictions = _recut(entries, [documents, whole], repairs, insist=found is None)
     if predictions is None:
+        if found is None:
+            _refuse_other_ids(entries, pool)
         check = partial(_checked, entries, found or ways[0], documents, path, repairs)
         try:
             predictions = check(is_strict=False)
@@ -35,6 +50,49 @@ def match(entries: Sequence[Entry], documents: Sequence[Document], path: Path) -
             predictions = check(is_strict=True)
     repairs.warn(path)
     return {document.id: predictions[document.id] for document in documents}
+
+
+def _with_other_keys(entries: Sequence[Entry], pool: Sequence[Document], path: Path) -> Sequence[Entry]:
+    """Where records have no id and no text, a key of any name may hold one or the other."""
+    if len(entries) < 2 or any("id" in e.ids or e.text is not None or e.fault for e in entries):
+        return entries
+    columns = {key: [entry.others.get(key, "") for entry in entries] for key in entries[0].others}
+    texts = sorted(squeezed(document.text) for document in pool)
+    for values in columns.values():
+        if sorted(map(squeezed, values)) == texts:
+            return [e._replace(text=text, source="cell") for e, text in zip(entries, values, strict=True)]
+    columns = {key: [value.strip() for value in values] for key, values in columns.items()}
+    distinct = {key: set(values) for key, values in columns.items() if len(set(values)) == len(values)}
+    keys = [key for key, own in distinct.items() if own <= {others_of(d).get(key) for d in pool}]
+    if not keys:
+        ids, from_zero = [document.id for document in pool], set(map(str, range(len(pool))))
+        keys = [key for key, own in distinct.items() if own <= set(ids)]
+        if len({tuple(columns[key]) for key in keys}) > 1 and not entries[0].ids:
+            raise UserError(
+                f'{path}: {some(keys)} may each hold the inputs\' ids. Rename the right one to "id".'
+            )
+        if keys and columns[keys[0]] != ids and not entries[0].ids:
+            log.warning('%s has no "id", so its %r is taken for the id of the input.', path, keys[0])
+        keys += [key for key, own in distinct.items() if own == from_zero]  # the order must agree with these
+    return [
+        entry._replace(ids={**entry.ids, **{key: entry.others[key] for key in keys if key in entry.others}})
+        for entry in entries
+    ]
+
+
+def _refuse_other_ids(entries: Sequence[Entry], pool: Sequence[Document]) -> None:
+    """Name the cause if the texts are right and most ids are not, as when they count from 0."""
+    if len(entries) != len(pool) or not _is_consistent(entries, way := _by_text(entries, pool)):
+        return
+    pairs = zip(entries, way, strict=True)
+    wrong = [(e, d) for e, d in pairs if d and "id" in e.ids and str(e.ids["id"]).strip() != d.id]
+    if 2 * len(wrong) > len(entries):
+        entry, document = wrong[0]
+        raise UserError(
+            f"{entry.where}: the id is {entry.ids['id']!r}, but the input with this text has the id "
+            f"{document.id!r}. The file has the inputs' texts under other ids. Use the inputs' ids, or "
+            'leave "id" out to match by text.'
+        )
 
 
 def _checked(
@@ -94,7 +152,7 @@ def _is_consistent(entries: Sequence[Entry], way: Match) -> bool:
 def _ways(entries: Sequence[Entry], pool: Sequence[Document], whole: Sequence[Document]) -> Iterator[Match]:
     """Yield the ways to match, in order of trust. If none fits, the faults of the first are reported."""
     keys = list(dict.fromkeys(key for entry in entries for key in entry.ids))
-    indexes = _indexes(whole)
+    indexes = _indexes(whole, keys)
 
     def by_key(own: str, theirs: str) -> Match:
         numbered = enumerate(entries, start=1)
@@ -117,11 +175,12 @@ def _ways(entries: Sequence[Entry], pool: Sequence[Document], whole: Sequence[Do
     yield [None] * len(entries)
 
 
-def _indexes(documents: Sequence[Document]) -> dict[str, dict[str, Document]]:
+def _indexes(documents: Sequence[Document], keys: Sequence[str]) -> dict[str, dict[str, Document]]:
     """Index the documents by their id, and by each other key that tells them all apart."""
     indexes: dict[str, dict[str, Document]] = defaultdict(dict, id={})
     for document in documents:
-        for key, value in {**ids_of(document), "id": document.id}.items():
+        others = {key: value for key, value in others_of(document).items() if key in keys}
+        for key, value in {**others, **ids_of(document), "id": document.id}.items():
             indexes[key][value] = document
     return {key: index for key, index in indexes.items() if key == "id" or len(index) == len(documents)}
 

@@ -13,15 +13,16 @@ from baselines.core import offsets
 from baselines.core.errors import some
 from baselines.core.interfaces import Examples
 from baselines.ner import bio
-from baselines.ner.repairs import cuts_a_word, is_whole
+from baselines.ner.repairs import cuts_a_spaced_word, cuts_a_word, is_whole
 from baselines.ner.span_lists import Tidied
 from baselines.ner.spans import Bounds, Document, Spans, tokenize
 from baselines.ner.splitting import UNSPACED
 
 MIN_SHIFTED, SHIFTED_SHARE = 2, 2 / 3  # how many spans, and what share, another count must put right
 MIN_RENAMED, RENAMED_SHARE = 10, 0.8  # likewise for the spans of one type that lie on those of another
+MIN_ABBREVIATED = 2  # is enough if one name starts the other. PER on one PERCENT is a mere mistake.
 SYNONYMS = (
-    {"per", "person", "people", "name", "nr", "персона", "человек", "имя", "人名"},
+    {"per", "pers", "person", "people", "name", "nr", "персона", "человек", "имя", "人名"},
     {"loc", "location", "gpe", "geo", "geopolit", "place", "ns", "локация", "место", "地名"},
     {"org", "organization", "organisation", "company", "nt", "организация", "机构名"},
 )
@@ -75,7 +76,7 @@ MISCOUNTS = (
     Miscount("The offsets seem to count UTF-8 bytes. Count characters instead", _counted(offsets.utf8_bytes)),
     Miscount(
         "The offsets seem to count CRLF as one character. Predict on the text with its own line ends",
-        _counted(lambda character: character != "\r"),
+        _counted(offsets.crlf_as_one),
     ),
     Miscount(IN_TOKENS, _in_tokens(_words), needs_gold=True),
     Miscount(IN_TOKENS, _in_tokens(tokenize), needs_gold=True),
@@ -92,8 +93,7 @@ def in_gold(examples: Examples[Document, Spans]) -> list[str]:
         f"{document.text[start:stop]!r} in {document.id!r}"
         for document in examples.inputs
         for start, stop, _ in examples.gold[document.id]
-        if cuts_a_word(document.text, (start, stop))
-        and not UNSPACED.search(document.text, start - 1, stop + 1)
+        if cuts_a_spaced_word(document.text, (start, stop))
     ]
     if not cut:
         return []
@@ -120,7 +120,7 @@ def _types(gold: Mapping[str, Spans], predictions: Mapping[str, Spans]) -> Itera
     renamed = [
         f"{given[own]} for {wanted[theirs]}"
         for (own, theirs), count in pairs.most_common()
-        if _are_akin(own, theirs) or count >= max(MIN_RENAMED, RENAMED_SHARE * counts[own])
+        if _is_renamed(own, theirs, count, counts[own])
     ]
     known = f"The gold has {some(sorted(wanted.values()), 10, str)}."
     has_enough = pairs.total() > 1 or counts.total() >= MIN_RENAMED
@@ -132,12 +132,14 @@ def _types(gold: Mapping[str, Spans], predictions: Mapping[str, Spans]) -> Itera
         yield f"None of the predicted types ({listed}) is in the gold. {known} Use the gold's types."
 
 
-def _are_akin(own: str, theirs: str) -> bool:
-    """Tell whether two names are likely to stand for one type, such as PERSON or B-PER and PER."""
-    own = own[2:] if bio.TAG.fullmatch(own) and len(own) > 1 else own
+def _is_renamed(own: str, theirs: str, count: int, total: int) -> bool:
+    """`count` of a type's `total` spans lie on the other type. The closer the names, the fewer must."""
+    own = own[2:] if bio.is_prefixed(own) else own
     shorter, longer = sorted((re.sub(r"[\W_]", "", name) for name in (own, theirs)), key=len)
     is_nameless = any(NAMELESS.fullmatch(name) for name in (own, theirs))
-    return is_nameless or longer.startswith(shorter) or any({own, theirs} <= group for group in SYNONYMS)
+    if is_nameless or shorter == longer or any({own, theirs} <= group for group in SYNONYMS):
+        return True
+    return count >= max(MIN_ABBREVIATED if longer.startswith(shorter) else MIN_RENAMED, RENAMED_SHARE * total)
 
 
 def _offsets(examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Iterator[str]:

@@ -1,28 +1,30 @@
 """Checking spans against their own text, and telling the user what a reader changed."""
 
 import logging
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 from baselines.core import offsets
 from baselines.core.offsets import Bounds, Named, Width
-from baselines.ner.entries import shared_length, squeezed
+from baselines.ner.entries import squeezed
+from baselines.ner.splitting import UNSPACED
 
 WIDTHS: tuple[Width, ...] = (
     offsets.code_points,
     offsets.utf16_units,
     offsets.utf8_bytes,
-    lambda character: character != "\r",  # CRLF as one
-    lambda character: (character != "\r") * offsets.utf16_units(character),  # as in a browser
+    offsets.crlf_as_one,
+    lambda character: offsets.crlf_as_one(character) * offsets.utf16_units(character),  # as in a browser
     lambda character: 1 + (character == "\n"),  # the text had CRLF when it was annotated
 )
 SHIFTS = (offsets.EXACT, offsets.INCLUSIVE, offsets.INCLUSIVE_FROM_ONE, offsets.FROM_ONE)
-MAX_ENDING = 3  # letters in which two forms of a word may differ
+ACCENTS = re.compile("[\u0300-\u036f]")
 
 MOVED = "repaired the offsets of %d spans that did not hold their own text"
 RECOUNTED = "read the offsets of %d documents as UTF-16 units, in which an emoji counts as two"
-INFLECTED = "kept the offsets of %d spans whose own text is another form of the words there"
+KEPT = "kept the offsets of %d spans that lie on whole words, although their own text differs"
 TRIMMED = "trimmed whitespace from the edges of %d spans"
 BLANK = "left out %d spans that hold only whitespace"
 OVERLAPPING = "left out %d spans that overlap an earlier or longer one, since the task is flat"
@@ -45,13 +47,14 @@ class Repairs:
             log.warning("%s: %s. The first: %s", source, kind % count, self._first[kind])
 
 
-def locate(text: str, spans: Sequence[Named], repairs: Repairs) -> list[Bounds]:
-    """Give the place where each span holds its own text."""
+def locate(text: str, spans: Sequence[Named], repairs: Repairs, *, verbatim: bool = False) -> list[Bounds]:
+    """Give each span's place. Unless `verbatim`, its own text may be a lemma, such as Москва for Москве."""
     found = []
     for span, recounted in zip(spans, offsets.recount(text, spans, _fits, WIDTHS, SHIFTS), strict=True):
         given = span.start, span.stop
-        if recounted != given and not is_whole(text, recounted or (0, 0)) and _is_inflected(text, span):
-            repairs.note(INFLECTED, f"{span.place}: {text[span.start : span.stop]!r} for {span.name!r}")
+        is_unexplained = not recounted or cuts_a_spaced_word(text, recounted)
+        if is_unexplained and not verbatim and _holds_words(text, given):
+            repairs.note(KEPT, f"{span.place}: {text[span.start : span.stop]!r} for {span.name!r}")
             recounted = given
         found.append(bounds := recounted or offsets.find_once(text, span, span.name.strip()))
         if bounds != given:
@@ -79,25 +82,21 @@ def cuts_a_word(text: str, bounds: Bounds) -> bool:
     return any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in bounds)
 
 
+def cuts_a_spaced_word(text: str, bounds: Bounds) -> bool:
+    """In a script with no spaces, a word may end anywhere."""
+    return cuts_a_word(text, bounds) and not UNSPACED.search(text, bounds[0] - 1, bounds[1] + 1)
+
+
+def _holds_words(text: str, bounds: Bounds) -> bool:
+    start, stop = bounds
+    is_inside = 0 <= start < stop <= len(text)
+    return is_inside and any(map(str.isalnum, text[start:stop])) and not cuts_a_word(text, bounds)
+
+
 def _fits(held: str, name: str) -> bool:
     return held == name or squeezed(_plain(held)) == squeezed(_plain(name))
 
 
 def _plain(text: str) -> str:
-    """Label Studio writes a line break in a span's text as a backslash and an n."""
-    return unicodedata.normalize("NFKC", text.replace("\\n", "\n")).casefold().replace("ё", "е")
-
-
-def _is_inflected(text: str, span: Named) -> bool:
-    """Some systems give a span's dictionary form as its text, such as Москва for Москве."""
-    held, name = _plain(text[span.start : span.stop]).split(), _plain(span.name).split()
-    return (
-        is_whole(text, (span.start, span.stop))
-        and len(held) == len(name)
-        and all(map(_share_a_stem, held, name))
-    )
-
-
-def _share_a_stem(first: str, second: str) -> bool:
-    longest = max(len(first), len(second))
-    return shared_length(first, second) >= max(longest - MAX_ENDING, longest / 2)
+    """Label Studio writes a line break as a backslash and an n. An uncased model drops accents."""
+    return ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("\\n", "\n")).casefold())

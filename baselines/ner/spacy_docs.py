@@ -17,11 +17,19 @@ PAIR_EXAMPLE = '["Чехов жил", {"entities": [[0, 5, "PER"]]}]'
 
 def standard(record: Record) -> Record:
     """A `Doc` has groups of spans under `spans`. They count if it has no `ents`."""
+    if _has_own_tokens(record):  # it leaves out `ents` if nothing has set them
+        record = {"ents": []} | record
     groups = record.get("spans")
     if not (isinstance(groups, dict) and all(isinstance(group, list) for group in groups.values())):
         return record
     spans = record.get("ents") or [span for group in groups.values() for span in group]
     return record | {"spans": spans} if groups or "ents" in record else record
+
+
+def _has_own_tokens(record: Record) -> bool:
+    tokens = record.get("tokens")
+    first = tokens[0] if isinstance(tokens, list) and tokens else None
+    return isinstance(first, dict) and "start" in first and "text" not in first
 
 
 def holds_pairs(path: Path) -> bool:

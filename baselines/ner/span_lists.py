@@ -18,6 +18,7 @@ EXAMPLE = '{"start": 0, "stop": 6, "type": "LOC"}'
 START_KEYS = ("start_char", "start", "start_offset", "begin")
 STOP_KEYS = ("end_char", "stop", "end", "end_offset")
 TYPE_KEYS = ("type", "label", "labels", "entity_group", "tag")
+UNKNOWN = re.compile(r"\[UNK\]|<unk>|\ufffd")
 WHOLE_NUMBER = re.compile(r"\s*(-?[0-9]{1,18})(\.0*)?\s*")
 
 
@@ -49,7 +50,7 @@ def _parse(value: object, where: str) -> list[Entity]:
     name = score = None
     if isinstance(value, dict):
         fields = [_first(value, keys) for keys in (START_KEYS, STOP_KEYS, TYPE_KEYS)]
-        name, score = value.get("text"), value.get("score")
+        name, score = value.get("text") or _pipeline_word(value), value.get("score")
     if isinstance(fields, list) and len(fields) == 3:
         start, stop = (WHOLE_NUMBER.fullmatch(str(offset)) for offset in fields[:2])
         types = fields[2] if isinstance(fields[2], list) else [fields[2]]
@@ -59,6 +60,12 @@ def _parse(value: object, where: str) -> list[Entity]:
             return [Entity(int(start[1]), int(stop[1]), type.strip(), name, score) for type in types]
     shown = json.dumps(value, ensure_ascii=False, default=str)
     raise UserError(f"{where}: {shown} is not a span. Write it like {EXAMPLE}.")
+
+
+def _pipeline_word(value: dict[str, Any]) -> str:
+    """The transformers pipeline decodes a span's subwords, which loses the characters that it lacks."""
+    word = value.get("word") if "entity_group" in value else None
+    return word.removeprefix("##") if isinstance(word, str) and not UNKNOWN.search(word) else ""
 
 
 def _first(value: dict[str, Any], keys: Sequence[str]) -> Any:
@@ -78,8 +85,10 @@ def _placed(span: Entity, start: int, stop: int, text: str, where: str) -> Span:
 
 def _tidy(given: Sequence[Span], text: str, where: str, repairs: Repairs) -> Spans:
     trimmed = list(_trimmed(given, text, where, repairs))
-    # A span that is listed twice counts once, with the first spelling of its type.
-    distinct = sorted({(s.start, s.stop, s.type.lower()): s for s in reversed(trimmed)}.values())
+    firsts: dict[tuple[int, int, str], Span] = {}
+    for span in trimmed:  # a span that is listed twice counts once, with the first spelling of its type
+        firsts.setdefault((span.start, span.stop, span.type.lower()), span)
+    distinct = list(firsts.values())
     flat = flatten(distinct)
     if len(flat) == len(distinct) and trimmed == given:
         return tuple(flat)

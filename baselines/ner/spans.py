@@ -6,6 +6,8 @@ from typing import Any, NamedTuple, Self
 
 import razdel
 
+from baselines.core.offsets import Bounds as Bounds
+
 
 @dataclass(frozen=True)
 class Document:
@@ -50,7 +52,6 @@ class Entity(Span):
 
 
 Spans = tuple[Span, ...]
-Bounds = tuple[int, int]
 
 NAEVAL = "naeval"  # the `Examples.rules` of the data sets that are scored as Naeval scores them
 

@@ -5,13 +5,13 @@ import json
 import logging
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, starmap, takewhile
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import OnError, UserError
-from baselines.core.ids import StreamedIds
+from baselines.core.ids import are_distinct
 from baselines.core.reading import read_lines
 from baselines.core.records import Record, is_jsonl, parse_json
 from baselines.core.tables import SEPARATORS, column_names, find_column, names_table, read_table, with_answers
@@ -22,6 +22,8 @@ from baselines.ner.spans import Document, Spans
 
 # A table of predictions may lack the text, and Label Studio's may give it any name.
 OTHER_SIGNS = ("spans", "predicted_spans", "annotation_id", *tokenized.TOKEN_KEYS, "entities")
+GUESSED = TEXT_KEYS[1:]
+NUMBER = re.compile(r"[\d.,+-]*")
 COLUMN_NAME = re.compile(r"[\w#:.()]{0,40}")
 STRINGS_WITHOUT_COMMA = re.compile(r"[^\[,\s]['\"]\s+['\"][^\],]")
 TOP_ROWS = 200
@@ -46,7 +48,15 @@ def key_column(path: Path) -> str | None:
             return None
     if not rows:  # a lone quote is a token in CoNLL, and a fault in a table, which its reader will name
         return None if words or find_column(path, (*TAG_NAMES, "o")) else column
-    return None if _holds_tokens(list(rows.values()), column) else column
+    cells = {name: [row[name].strip() for row in rows.values()] for name in rows[min(rows)]}
+    # A column named sentence or review may hold their numbers.
+    column = next((n for n in names if n in cells and not (n in GUESSED and _are_numbers(cells[n]))), None)
+    return column if column and not _holds_tokens(cells, column) else None
+
+
+def tell_of_guess(path: Path, column: str | None) -> None:
+    if column in GUESSED:
+        log.info("%s has no column named text, so the texts are read from %s.", path, column)
 
 
 def _header_of_text_file(path: Path) -> list[str]:
@@ -68,19 +78,35 @@ def _top(path: Path, column: str) -> dict[int, Row]:
     return rows
 
 
-def _holds_tokens(rows: Sequence[Row], column: str) -> bool:
+def _holds_tokens(cells: Mapping[str, Sequence[str]], column: str) -> bool:
     """Words are tokens if they have tags, or if several rows share an id. A document may be one word too."""
-    cells = {name: [row[name].strip() for row in rows] for name in rows[0]}
-    words = next((name for name in TOKEN_NAMES if name in cells), None)
-    if "id" not in cells and any(re.match("o$|[bi]_", name) for name in cells):
+    if "id" not in cells and any(re.match("o$|[bi]_", n) and bio.may_be_tags(cells[n]) for n in cells):
         return True  # there is no header: a token happens to be "text"
+    names = [name for name in TOKEN_NAMES if name in cells]
+    words = next((name for name in names if name == "text" or not _are_numbers(cells[name])), None)
     if words is None or any(_are_lists(cells[name]) for name in filter(_names_list, cells)):
         return False
-    if 2 * sum(map(is_phrase, cells.pop(words))) > len(rows):
+    if 2 * sum(map(is_phrase, cells[words])) > len(cells[words]):
         return False
-    groups = [values for name, values in cells.items() if name == "id" or GROUP_NAME.fullmatch(name)]
-    is_grouped = any(len(set(values)) < len(values) for values in groups)
-    return is_grouped or column == words != "text" or any(map(bio.are_tags, cells.values()))
+    others = {name: values for name, values in cells.items() if name != words}
+    groups = [
+        n for n in others if (n == "id" or GROUP_NAME.fullmatch(n)) and len(set(others[n])) < len(others[n])
+    ]
+    if words == "text":  # the usual name for documents, so it takes a clearer sign
+        return any(name.startswith("sent") for name in groups) or any(
+            starmap(_are_clearly_tags, others.items())
+        )
+    return bool(groups) or column == words or any(map(bio.may_be_tags, others.values()))
+
+
+def _are_clearly_tags(name: str, cells: Sequence[str]) -> bool:
+    if name in TAG_NAMES or name.startswith("pred"):
+        return bio.may_be_tags(cells)
+    return set(cells) == {bio.OUTSIDE} or (bio.are_tags(cells) and any(map(bio.is_prefixed, cells)))
+
+
+def _are_numbers(cells: Sequence[str]) -> bool:
+    return all(map(NUMBER.fullmatch, cells))
 
 
 def _are_lists(cells: Sequence[str]) -> bool:
@@ -99,17 +125,14 @@ def read_records(path: Path, column: str, role: Role, on_error: OnError) -> Iter
 
 def _has_ids(path: Path, column: str) -> bool:
     """A user's table may well repeat an id, as that of a product does in a table of reviews."""
-    with closing(StreamedIds()) as ids:
-        for where, row in read_table(path, [column], on_error=lambda _: None):
-            if "id" not in row or "annotation_id" in row:  # Label Studio repeats a task for each annotation
-                return True
-            with suppress(UserError):
-                ids.add(id := row["id"].strip(), where)
-                if id:
-                    continue
-            log.warning("%s: the id is empty or repeated, so the rows' numbers stand for their ids.", where)
-            return False
-    return True
+    rows = (row for _, row in read_table(path, [column], on_error=lambda _: None))
+    # Label Studio repeats a task for each annotation.
+    has_ids = are_distinct(
+        row["id"] for row in takewhile(lambda r: "id" in r and "annotation_id" not in r, rows)
+    )
+    if not has_ids:
+        log.warning("%s: an id is empty or repeated, so the rows' numbers stand for the ids.", path)
+    return has_ids
 
 
 def decoded(row: Mapping[str, Any], where: str, role: Role) -> Record:

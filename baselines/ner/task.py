@@ -12,6 +12,7 @@ from baselines.core.review import Mistake
 from baselines.core.settings import Role, as_list
 from baselines.core.tables import names_table
 from baselines.ner import conll_writer, factru, formats, jsonl, label_studio, mismatches, table
+from baselines.ner.columns import TAG_NAMES
 from baselines.ner.metric import TokenF1
 from baselines.ner.review import review
 from baselines.ner.spans import Document, Entity, Spans
@@ -31,6 +32,7 @@ class NerTask(StreamedTask[Document, Spans]):
     inputs_name = "documents"
     formats = tuple(WRITERS)
     folder_formats = ("factru",)
+    label_columns = frozenset((*jsonl.SPAN_KEYS, *TAG_NAMES))
     submission_help = (
         'JSON Lines, one line a document: `{"id": "1", "spans": [{"start": 0, "stop": 6, "type": "LOC"}]}`. '
         "Offsets count characters from 0, `stop` is exclusive, and spans do not overlap."

@@ -1,16 +1,40 @@
 """Records of tokens and tags, as the datasets library holds them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.records import Record
-from baselines.ner import bio
+from baselines.ner import bio, wikiann
 from baselines.ner.columns import NUMBERS_ADVICE, TAG_NAMES, choose_tags
 from baselines.ner.entries import Entry, Role, ids_in
 from baselines.ner.spans import Bounds
 
 TOKEN_KEYS = ("tokens", "words")
+
+
+class Spelling:
+    """How a file writes its tokens and tags. Its records are read again only if one of them is unusual."""
+
+    def __init__(
+        self, records: Callable[[], Iterable[Record]], role: Role, labels: Sequence[str] = ()
+    ) -> None:
+        self._records = records
+        self.read_tag = bio.tag_reader(self._written_tags(role), labels)
+
+    def read_words(self, words: list[str]) -> list[str]:
+        is_prefixed = words and wikiann.PREFIX.match(words[0]) and self._has_prefixes
+        return list(map(wikiann.without_prefix, words)) if is_prefixed else words
+
+    @cached_property
+    def _has_prefixes(self) -> bool:
+        lists = (words for words in map(_words, self._records()) if isinstance(words, list))
+        return wikiann.has_prefixes(list(map(str, words)) for words in lists)
+
+    def _written_tags(self, role: Role) -> Iterator[str]:
+        for record in self._records():
+            yield from map(_written, record.get(tags_key(record, role), ()))
 
 
 def has_tokens(record: Record, role: Role, spans_key: str) -> bool:
@@ -24,23 +48,29 @@ def has_tokens(record: Record, role: Role, spans_key: str) -> bool:
     return "spans" not in record and (bool(_tag_keys(record)) or not spans_key)
 
 
-def has_both_sides(record: Record) -> bool:
-    return _words(record) is not None and len({key.startswith("pred") for key in _tag_keys(record)}) == 2
-
-
-def entry_of(record: Record, where: str, role: Role, labels: Sequence[str]) -> Entry:
+def tags_key(record: Record, role: Role) -> str:
+    """Give nothing if the tags are missing or ambiguous. Reading the record will name that fault."""
     try:
-        text, spans = _text_and_spans(record, where, role, labels)
+        return choose_tags(_tag_keys(record), role, "") or ""
+    except UserError:
+        return ""
+
+
+def entry_of(record: Record, where: str, role: Role, spelling: Spelling) -> Entry:
+    try:
+        text, spans = _text_and_spans(record, where, role, spelling)
     except UserError as error:
         return Entry(where, ids=ids_in(record), fault=error)
     return Entry(where, text, spans, ids_in(record), "text" if "text" in record else "tokens")
 
 
 def _words(record: Record) -> Any:
-    return next((record[key] for key in TOKEN_KEYS if key in record), None)
+    """A number under such a name is a count of words."""
+    given = (record[key] for key in TOKEN_KEYS if key in record)
+    return next((value for value in given if value != "" and not _written(value).isdigit()), None)
 
 
-def _text_and_spans(record: Record, where: str, role: Role, labels: Sequence[str]) -> tuple[object, object]:
+def _text_and_spans(record: Record, where: str, role: Role, spelling: Spelling) -> tuple[object, object]:
     words = _words(record)
     if isinstance(words, list):  # Prodigy gives an object for each
         words = [word.get("text") if isinstance(word, dict) else word for word in words]
@@ -48,12 +78,13 @@ def _text_and_spans(record: Record, where: str, role: Role, labels: Sequence[str
         raise UserError(
             f'{where}: cannot read the tokens. Write them like ["Чехов", "жил"], with none empty.'
         )
+    words = words if "text" in record else spelling.read_words(words)
     text = record.get("text", " ".join(words))
     if role == "inputs" or not isinstance(text, str):
         return text, None
     if "spans" in record and "text" not in record:
         raise UserError(f'{where}: "spans" count characters, so they need the "text". Add it, or give tags.')
-    spans = bio.tags_to_spans(_tags(record, len(words), role, where, labels), _places(words, text, where))
+    spans = bio.tags_to_spans(_tags(record, len(words), role, where, spelling), _places(words, text, where))
     return text, [list(span) for span in spans]
 
 
@@ -72,12 +103,11 @@ def _tag_keys(record: Record) -> list[str]:
     return [key for key in dict.fromkeys(named + tagged) if lists[key] or not _words(record)]
 
 
-def _tags(record: Record, count: int, role: Role, where: str, labels: Sequence[str]) -> list[str]:
+def _tags(record: Record, count: int, role: Role, where: str, spelling: Spelling) -> list[str]:
     given = record.get(choose_tags(_tag_keys(record), role, where) or "")
     if given is None or len(given) != count:
         raise UserError(f'{where}: there are not {count} tags. Give one for each token, under "ner_tags".')
-    written = [value if isinstance(value, str) else _number(value) for value in given]
-    tags = list(map(bio.tag_reader(written, labels), written))
+    tags = [spelling.read_tag(_written(value)) for value in given]
     if None in tags:
         raise UserError(
             f"{where}: {given[tags.index(None)]!r} is not a tag. Write O, or a type with its prefix, as in "
@@ -86,7 +116,9 @@ def _tags(record: Record, count: int, role: Role, where: str, labels: Sequence[s
     return list(filter(None, tags))
 
 
-def _number(value: object) -> str:
+def _written(value: object) -> str:
+    if isinstance(value, str):
+        return value
     return str(value).removesuffix(".0") if type(value) in (int, float) else ""
 
 

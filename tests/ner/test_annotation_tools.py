@@ -34,6 +34,7 @@ EXPORTS = {
         {"text": TEXT, "ents": OBJECTS, "tokens": TOKENS},
         {"text": EMPTY, "ents": [], "tokens": TOKENS},
     ],
+    "spaCy, with no ents set": [{"text": TEXT, "ents": OBJECTS}, {"text": EMPTY, "tokens": TOKENS}],
     "spaCy's groups": [{"text": TEXT, "spans": {"sc": OBJECTS}}, {"text": EMPTY, "spans": {"sc": []}}],
     "spaCy's pairs": [[TEXT, {"entities": TRIPLES}], [EMPTY, {"entities": []}]],
 }
@@ -82,6 +83,8 @@ def tagged(tags, separator=" "):
         ("B I O O B", ["ENTITY"] * 2),
         ("B E O O S", ["ENTITY"] * 2),
         ("PER PER O O LOC", ["PER", "LOC"]),
+        ("PER PER 0 0 LOC", ["PER", "LOC"]),
+        ("B-PER I-PER 0 0 B-LOC", ["PER", "LOC"]),
         ("person person O O geo-loc", ["person", "geo-loc"]),
         ("PER-B PER-I O O LOC-B", ["PER", "LOC"]),
         ("B.PER I.PER O O B.LOC", ["PER", "LOC"]),
@@ -101,9 +104,42 @@ def test_a_slip_does_not_become_a_bare_type(line):
         gold(write("a.conll", line + tagged(["PER", "PER", "O", "O", "LOC"])))
 
 
+def test_records_of_tokens_share_one_spelling_of_tags():
+    def records(*tags):
+        return write("a.jsonl", [{"tokens": ["Омск"], "ner_tags": [tag]} for tag in tags])
+
+    assert gold(records("L", "PER")) == {"1": [("Омск", "L")], "2": [("Омск", "PER")]}
+    with pytest.raises(UserError, match="line 1: 'BPER' is not a tag"):
+        gold(records("BPER", "B-PER"))
+
+
+def label_studio(data, *results):
+    return write("a.json", [[{"id": 1, "data": data, "annotations": [{"result": list(results)}]}]])
+
+
+def test_a_label_studio_taxonomy_gives_a_type_to_a_span_that_has_no_label():
+    values = [
+        {"start": 0, "end": 10, "taxonomy": [["Poet"]]},
+        {"start": 0, "end": 10, "labels": ["PER"]},
+        {"start": 19, "end": 24, "taxonomy": [["LOC", "City"]]},
+    ]
+    path = label_studio({"text": TEXT}, *({"value": value} for value in values))
+    assert gold(path) == {"1": [("Зоя Лапина", "PER"), ("Твери", "LOC/City")]}
+
+
+def test_label_studios_text_is_the_one_that_the_spans_point_into():
+    data, value = {"text": EMPTY, "Title": TEXT}, {"start": 0, "end": 3, "labels": ["PER"]}
+    results = [{"to_name": name, "value": value} for name in ("Title", "text")]
+    assert gold(label_studio(data, results[0])) == {"1": [("Зоя", "PER")]}
+    with pytest.raises(UserError, match="several texts of a task: 'Title', 'text'"):
+        gold(label_studio(data, *results))
+    for address in ("/data/upload/1/a.txt", "s3://corpus/a.txt"):
+        with pytest.raises(UserError, match="is the address of a file"):
+            gold(label_studio({"text": address}, results[1]))
+
+
 @pytest.fixture
-def numbered(monkeypatch, tmp_path):
-    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
+def numbered():
     record = {"tokens": TEXT[:-1].split(), "ner_tags": [1, 2, 0, 0, 3]}
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist([record]), "a.parquet")
     table = write("a.tsv", f"tokens\tner_tags\n{record['tokens']}\t{record['ner_tags']}\n")
@@ -113,6 +149,7 @@ def numbered(monkeypatch, tmp_path):
 def test_numbers_for_tags_need_their_names(numbered):
     for path in numbered:
         assert gold(path, NerTask("ner", ["O", "B-PER", "I-PER", "B-LOC"]))["1"] == WANTED["1"]
+        assert next(iter(NerTask("ner", ["O"]).stream_inputs(path))).text == TEXT[:-1]
         for task in (TASK, NerTask("ner", ["O", "B-PER", "I-PER"])):
             with pytest.raises(UserError, match=r"labels=\[O,B-PER"):
                 gold(path, task)

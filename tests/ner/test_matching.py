@@ -60,6 +60,34 @@ def test_records_that_match_no_input_are_refused(ids, records, cause):
         predicted(write("mine.jsonl", records), write("gold.jsonl", keyed("id", ids)))
 
 
+@pytest.mark.parametrize("key", ["articleId", "doc-id", "line", "номер"])
+def test_a_key_of_any_name_that_holds_the_ids_outweighs_the_order(key, caplog):
+    path = write("gold.jsonl", RECORDS)
+    assert predicted(write("mine.jsonl", keyed(key, [1, 2], with_text=False)[::-1]), path) == gold(path)
+    assert "is taken for the id" in caplog.text
+    with pytest.raises(UserError, match="matches no input"):
+        predicted(write("mine.jsonl", keyed(key, [0, 1], with_text=False)[::-1]), path)
+
+
+def test_such_a_key_is_not_taken_for_the_id_if_the_inputs_have_it_or_the_texts_are_there():
+    path = write("gold.jsonl", keyed("rank", [2, 1]))
+    assert TASK.read_examples(path).digest() == TASK.read_examples(write("a.jsonl", RECORDS)).digest()
+    assert predicted(write("mine.jsonl", keyed("rank", [2, 1], with_text=False)), path) == gold(path)
+    table = write("mine.tsv", 'rank\topinion\tspans\n2\tЗоя спит\t[[0, 3, "PER"]]\n1\tМы в Омске\t\n')
+    assert predicted(table, "a.jsonl") == {"1": [("Зоя", "PER")], "2": []}
+
+
+def test_two_keys_that_disagree_are_refused():
+    mine = write("mine.jsonl", [{"line": n, "article": 3 - n, "spans": []} for n in (1, 2)])
+    with pytest.raises(UserError, match="'line', 'article' may each hold"):
+        predicted(mine, write("gold.jsonl", RECORDS))
+
+
+def test_the_right_texts_under_other_ids_are_refused_with_that_cause():
+    with pytest.raises(UserError, match=r"line 1: the id is 0, but the input with this text has the id '1'"):
+        predicted(write("mine.jsonl", keyed("id", [0, 1])), write("gold.jsonl", RECORDS))
+
+
 SENTENCES = ["Зоя B-PER\nЛи I-PER\n\n", "в O\nТвери B-LOC\n\n", "Клуб O\nМетеор B-ORG\n\n"]
 CUTS = {
     "sentences": "{}{}{}",
@@ -96,6 +124,12 @@ def test_conllevals_input_is_scored_alone(chunk):
     assert not TASK.carries_gold(write("a.txt", "".join(SENTENCES)))
 
 
+def test_two_layers_of_gold_get_a_warning_and_the_first_is_the_gold(caplog):
+    path = write("a.tsv", "1\tКлуб\tB-ORG\tO\n2\tОмска\tI-ORG\tB-LOC\n3\tспит\tO\tO\n")
+    assert gold(path) == {"1": [("Клуб Омска", "ORG")]}
+    assert "agree on almost no span" in caplog.text
+
+
 TEXT = "🎉🎉 Зоя Лапина живёт в Твери, а клуб Метеор в Омске."
 GOLD = (Span(3, 13, "PER"), Span(22, 27, "LOC"), Span(36, 42, "ORG"), Span(45, 50, "LOC"))
 
@@ -117,6 +151,12 @@ def mismatches(spans, *, has_gold=True, text=TEXT, wanted=GOLD):
 )
 def test_types_under_other_names_are_named(names, cause):
     assert cause in mismatches([(start, stop, names.get(type, type)) for start, stop, type in GOLD])
+
+
+def test_one_span_does_not_show_that_a_type_is_abbreviated():
+    wanted = tuple(Span(a, b, "PERCENT") for a, b, _ in GOLD[:2])
+    assert mismatches([GOLD[0], GOLD[2]], wanted=(wanted[0], GOLD[2])) == ""
+    assert "PER for PERCENT" in mismatches([(a, b, "PER") for a, b, _ in wanted], wanted=wanted)
 
 
 @pytest.mark.parametrize("has_gold", [True, False])

@@ -76,8 +76,30 @@ def test_of_overlapping_spans_the_earlier_and_then_the_longer_is_kept(form, capl
 
 @pytest.mark.parametrize(("name", "cause"), [("Ян", "occurs 2 times"), ("Тверь", "is not in the text")])
 def test_a_span_that_no_count_explains_is_refused(form, name, cause):
-    with pytest.raises(UserError, match=f"the span 4-9 holds 'пишет', not the name '{name}', which {cause}"):
-        gold(saved(form, [(4, 9, "PER", name)]))
+    with pytest.raises(UserError, match=f"the span 4-8 holds 'пише', not the name '{name}', which {cause}"):
+        gold(saved(form, [(4, 8, "PER", name)]))
+
+
+@pytest.mark.parametrize("name", ["Зоя", "Город на Иртыше"])
+def test_offsets_on_whole_words_outweigh_a_normal_form_except_in_brat(name, caplog):
+    assert gold(saved("jsonl", [(38, 43, "LOC", name)])) == {"1": [("Омска", "LOC")]}
+    assert "kept the offsets of 1 spans" in caplog.text
+    with pytest.raises(UserError, match="holds 'Омска', not the name 'Ян'"):
+        gold(saved("brat", [(38, 43, "LOC", "Ян")]))
+
+
+def test_the_word_of_a_transformers_pipeline_is_checked_like_a_text():
+    def name(text, start, end, word):
+        span = {"entity_group": "X", "word": word, "start": start, "end": end}
+        return gold(write("a.jsonl", [{"text": text, "spans": [span]}]))["1"][0][0]
+
+    assert name("😀😀 São Paulo wins", 5, 14, "sao paulo") == "São Paulo"
+    assert (name("Lens", 2, 4, "##ns"), name("在北京", 1, 3, "[UNK] 京")) == ("ns", "北京")
+
+
+def test_of_two_types_on_the_same_offsets_the_first_is_kept():
+    path = write("a.jsonl", [{"text": TEXT, "spans": [[0, 3, "PER"], [0, 3, "AUTHOR"]]}])
+    assert gold(path) == {"1": [("Зоя", "PER")]}
 
 
 def test_a_dictionary_form_as_a_spans_text_does_not_move_it():

@@ -219,6 +219,27 @@ def test_a_type_may_have_spaces_where_spaces_separate_the_columns():
     ]
 
 
+def test_a_type_may_have_spaces_in_a_file_with_no_o():
+    assert read("a.conll", "Егор B-Имя врача\nЛи I-Имя врача\n") == [("Егор Ли", [("Егор Ли", "Имя врача")])]
+
+
+@pytest.mark.parametrize("field", ["Q12", "0.98", "Омск", "city"])
+def test_a_field_that_only_entities_have_is_no_part_of_the_type(field, caplog):
+    assert read("a.conll", f"Вот O\nОмск B-LOC {field}\nнаш O\n") == [("Вот Омск наш", [("Омск", "LOC")])]
+    assert "ignoring what follows a tag" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-DOCSTART- -X- O\nЗоя -X- _ B-PER\nеле -X- _ O\nспит -X- _ O\n",
+        "Зоя O B-PER\nеле R O\nспит V O\n",
+    ],
+)
+def test_a_few_o_in_another_column_do_not_make_it_tags(text):
+    assert read("a.conll", text) == [("Зоя еле спит", [("Зоя", "PER")])]
+
+
 def test_one_docstart_at_the_top_of_an_export_does_not_make_it_one_document():
     assert read("a.conll", "-DOCSTART- O\n" + "\n".join([sentence()] * 3)) == [(TEXT, NAMES)] * 3
 
@@ -226,6 +247,23 @@ def test_one_docstart_at_the_top_of_an_export_does_not_make_it_one_document():
 def test_wikianns_language_prefix_is_dropped_only_if_every_token_has_it():
     assert read("dev", sentence("ru:{word}\t{tag}")) == [(TEXT, NAMES)]
     assert read("a.conll", "re:да\tO\nЧехов\tB-PER\n") == [("re:да Чехов", [("Чехов", "PER")])]
+
+
+def test_wikiann_may_be_joined_from_two_languages_or_come_from_the_hub():
+    joined = "\n".join(sentence(f"{code}:{{word}}\t{{tag}}") for code in ("ru", "en"))
+    records = [
+        {"tokens": [f"ru:{word}" for word in WORDS], "ner_tags": TAGS, "langs": ["ru"] * 7, "spans": spans}
+        for spans in (["PER: Чехов"], [])
+    ]
+    assert read("dev", joined) == read(tiny.write_jsonl(Path("a.jsonl"), records)) == [(TEXT, NAMES)] * 2
+
+
+def test_a_brat_line_is_run_on_text_only_if_the_document_has_it(brat):
+    (lines := brat / "part/a.ann").write_text("T1\tPER 17 23\tЧехова\n T2\tLOC 26 30\tЯлте\n", "utf-8")
+    assert read(brat)[0][1] == [("Чехова", "PER"), ("Ялте", "LOC")]
+    lines.write_text("T1\tPER 17 23\tЧехова\n2\tLOC 26;30\tЯлте\n", "utf-8")
+    with pytest.raises(UserError, match="line 2: expected an id"):
+        read(brat)
 
 
 @pytest.mark.parametrize(("stop", "surface"), [(6, "дома 5"), (12, "дома 5\nПотом")])

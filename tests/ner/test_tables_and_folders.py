@@ -20,11 +20,6 @@ ROWS = [["ID", "Text", "spans"], ["a", TEXT, '[[0, 3, "PER"], [12, 17, "LOC"]]']
 WANTED = {"a": [("Зоя", "PER"), ("Твери", "LOC")], "b": []}
 
 
-@pytest.fixture(autouse=True)
-def own_datasets_cache(monkeypatch, tmp_path):
-    monkeypatch.setattr("datasets.config.HF_DATASETS_CACHE", tmp_path / "cache")
-
-
 def table(name, rows):
     path = Path(name)
     if path.suffix in (".xlsx", ".parquet"):
@@ -67,6 +62,13 @@ def test_an_empty_row_of_a_sheet_ends_a_sentence():
         ("a.csv", "text,label\nword,1\ngood,0\n", ["word", "good"]),
         ("a.csv", "word,pos\nA,DT\ncomment,NN\nends,VB\n", ["A comment ends"]),
         ("a.csv", "A,O\ntext,O\nends,O\n", ["A text ends"]),
+        ("a.csv", "id,text\n1,Омск\n1,Тверь\n", ["Омск", "Тверь"]),
+        ("a.csv", "text,grade\nОмск,O\nТверь,A\n", ["Омск", "Тверь"]),
+        ("a.csv", "text,b_score\nЗоя спит,1\n", ["Зоя спит"]),
+        ("a.csv", "id,tokens,content\n1,2,Зоя спит\n", ["Зоя спит"]),
+        ("a.csv", "sentence,content\n1,Зоя спит\n", ["Зоя спит"]),
+        ("a.json", '[\n  "Зоя спит",\n  "Омск"\n]', ["Зоя спит", "Омск"]),
+        ("a.txt", "Омск 10\nТверь 0\nТула 0", ["Омск 10\nТверь 0\nТула 0"]),
         ("a.txt", "Sound, text, and image\nmake a film, too", ["Sound, text, and image\nmake a film, too"]),
     ],
 )
@@ -95,6 +97,27 @@ def test_what_predict_writes_is_read_as_its_predictions_and_not_as_the_gold_besi
     workflows.predict("task=ner", "baseline=no_entities", input=table("a.csv", ROWS), output=output)
     assert predicted(output, "a.csv") == {"a": [], "b": []}
     assert TASK.carries_gold(Path(output)) == (output != "out.conll")
+
+
+@pytest.mark.parametrize("output", ["out.csv", "out.parquet"])
+@pytest.mark.parametrize("column", ["entities", "label"])
+def test_gold_under_another_name_stays_the_gold(column, output):
+    path = table("a.csv", [["id", "text", column], *ROWS[1:]])
+    workflows.predict("task=ner", "baseline=no_entities", input=path, output=output)
+    assert gold(output) == WANTED
+    assert workflows.evaluate(task="ner", predictions=output)["scores"]["f1"] == 0
+
+
+def test_a_file_whose_sides_share_a_key_in_any_record_has_no_gold():
+    records = [{"text": "Зоя", "spans": [[0, 3, "PER"]]}, {"text": "Снег", "spans": [], "predicted": []}]
+    assert not TASK.carries_gold(write("a.jsonl", records))
+
+
+def test_a_guessed_column_is_named_and_parquet_is_read_quietly(caplog, capfd):
+    caplog.set_level("INFO", "baselines")
+    assert texts(table("a.parquet", [["stars", "body"], [5, "Омск"], [1, None]])) == {"1": "Омск", "2": ""}
+    assert "the texts are read from body" in caplog.text
+    assert "Generating" not in capfd.readouterr().err
 
 
 def test_answers_have_their_text_and_any_score():
