@@ -43,7 +43,7 @@ def test_learns_saves_moves_and_predicts_the_same(baseline, device, precision, c
         predictions = workflows.predict(run=moved, input=labelled, baseline=size, **where)
         assert predictions == within(0.02, before_saving)
     fields = getattr(cases_of(baseline), "call_keywords", lambda inputs: {})(inputs)
-    answers = baselines.load(moved, **where)([record.text for record in inputs], **fields)
+    answers = baselines.load(moved, baseline=size, **where)([record.text for record in inputs], **fields)
     assert answers == [task.answer(record, predictions[record.id]) for record in inputs]
     if precision == "fp32":
         export = workflows.export(run=moved, output="export")
