@@ -4,19 +4,20 @@ import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, some
 from baselines.core.ids import Ids, json_id
 from baselines.core.reading import read_lines
-from baselines.linking import base_table, layouts, markup
+from baselines.core.tables import as_text, column_names
+from baselines.linking import base_table, cells, layouts, markup
 from baselines.linking.records import NIL, Assertion, Entry, entity_id
 
 ENTRY_EXAMPLE = '{"id": "Q1", "name": "北京", "aliases": ["京"], "description": "中国的首都"}'
 ASSERTIONS_EXAMPLE = '"assertions": [["国家", "中国"]]'
 ALIAS_PREDICATE = re.compile("简称|簡稱|别名|別名|又名|abbreviation|other[_ ]name|nickname", re.IGNORECASE)
-ALIAS_SEPARATOR = re.compile(r"[、，,；;|\n]|<br\s*/?>")
 ID_ATTRIBUTES = ("enity_id", "entity_id", "id")  # the first is how the organisers spell it
 
 ENTITY = re.compile(r"<\s*entity\s+(.*?=.*?[^\s/])\s*(/?)\s*>(?=\s*(?:<|$))", re.IGNORECASE)
@@ -53,32 +54,61 @@ def _entries(path: Path) -> Iterable[tuple[str, Entry]]:
 
 def _with_asserted_aliases(entry: Entry) -> Entry:
     values = (a.object for a in entry.assertions if ALIAS_PREDICATE.match(a.predicate))
-    listed = (part for value in values for part in ALIAS_SEPARATOR.split(value))
+    listed = (part for value in values for part in cells.names_in(value, at_commas=True))
     # A slash may separate two names, or belong to one, as in AC/DC.
     aliases = [*entry.aliases, *(alias for part in listed for alias in (part, *part.split("/")))]
     return entry._replace(aliases=tuple(dict.fromkeys(filter(None, map(str.strip, aliases)))))
 
 
-def _json_entries(path: Path) -> Iterator[tuple[str, Entry]]:
+def _json_entries(path: Path) -> Iterable[tuple[str, Entry]]:
+    """Records that name their ids or their names in another way are read as a table's rows."""
+    records = layouts.read_json(path)
+    if not (first := next(records, None)):
+        return []
+    if first[1].keys() >= {"id", "name"} or "assertions" in first[1]:
+        return _own_entries(path, chain([first], records))
+    rows = [
+        (where, dict(zip(column_names(list(record)), map(as_text, record.values()), strict=True)))
+        for where, record in chain([first], records)
+    ]
+    return base_table.entries_in(path, rows)
+
+
+def _own_entries(path: Path, records: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[tuple[str, Entry]]:
     ignored: set[str] = set()
-    for where, record in layouts.read_json(path):
-        ignored |= record.keys() - {*Entry._fields, "description"}
-        name, aliases, pairs = record.get("name"), record.get("aliases") or [], record.get("assertions") or []
+    for where, record in records:
+        listed = {key: _names(record[key]) for key in filter(base_table.ALIAS_COLUMN.fullmatch, record)}
+        name, pairs, description = (
+            record.get("name"),
+            record.get("assertions") or [],
+            record.get("description"),
+        )
         checks = {
             "name": isinstance(name, str),
-            "aliases": isinstance(aliases, list) and all(isinstance(alias, str) for alias in aliases),
-            "description": isinstance(record.get("description") or "", str),
+            "aliases": listed.get("aliases", []) is not None,
             "assertions": isinstance(pairs, list) and all(map(_is_pair, pairs)),
         }
         if wrong := [key for key, right in checks.items() if not right]:
             example = ASSERTIONS_EXAMPLE if wrong[0] == "assertions" else ENTRY_EXAMPLE
             raise UserError(f'{where}: cannot read "{wrong[0]}". Write it as in {example}.')
-        if description := (record.get("description") or "").strip():
-            pairs = [["description", description], *pairs]
+        used = {*Entry._fields, *(key for key in listed if listed[key] is not None)}
+        if isinstance(description, str) or not as_text(description):
+            used.add("description")
+            pairs = [["description", text], *pairs] if (text := as_text(description).strip()) else pairs
+        ignored |= record.keys() - used
+        aliases = [alias for names in listed.values() for alias in names or ()]
         assertions = tuple(Assertion(sys.intern(str(p).strip()), str(o)) for p, o in pairs)
         yield where, Entry(json_id(record.get("id"), where), str(name).strip(), tuple(aliases), assertions)
     if ignored:
         log.warning("%s: ignored %s. An entry is like %s.", path, some(sorted(ignored)), ENTRY_EXAMPLE)
+
+
+def _names(value: Any) -> list[str] | None:
+    if isinstance(value, str):
+        return cells.names_in(value, at_commas=not cells.SEPARATOR.search(value))
+    if not (value and as_text(value)):
+        return []
+    return value if isinstance(value, list) and all(isinstance(name, str) for name in value) else None
 
 
 def _is_pair(value: Any) -> bool:

@@ -6,7 +6,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
-SEPARATOR = re.compile(r"[|;；、\r\n]")
+SEPARATOR = re.compile(r"[|;；、\r\n]|<br\s*/?>")
 COMMA = re.compile(r"，|(?<!\d),|,(?!\d)")  # but not that of 1,2-dichloroethane
 QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 

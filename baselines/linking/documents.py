@@ -2,24 +2,29 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
 
+from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.ids import StreamedIds, json_id
 from baselines.core.interfaces import Examples
 from baselines.core.reading import read_lines
 from baselines.core.writing import write_jsonl
-from baselines.linking import layouts, mention_table, mentions
+from baselines.linking import layouts, mention_table, mentions, spelling, terms
+from baselines.linking.mentions import NAME_KEYS, Given
 from baselines.linking.offsets import locate
 from baselines.linking.queries import Draft, read_weibos
 from baselines.linking.records import Document, Link, Links
 
-OTHER_ID_KEY = re.compile(r"(?!entity|kb|mention|name|system)(\w*[_-]|doc|g?u|uu)id|idx")
+OTHER_ID_KEY = re.compile(
+    r"(doc(ument)?|text|sent(ence)?|post|tweet|weibo|article|review|example|sample|record|row|g?u|uu)[_-]?id|idx"
+)
 WEIBO_PREFIX = "weibo-"
-REPAIRS_SHOWN = 10
+SPANS_SHOWN = 10
 
 log = logging.getLogger(__name__)
 
@@ -29,25 +34,18 @@ def read_examples(path: Path) -> Examples[Document, Links]:
 
 
 def check_spans(drafts: Iterable[Draft]) -> Examples[Document, Links]:
-    return _collect(_checked(drafts))
+    return _collect(Reader().checked(drafts))
 
 
 def stream(path: Path) -> Iterator[tuple[Document, Links]]:
     """Yield each document with its gold."""
-    layout = layouts.of(path, mention_table.TEXT_COLUMNS, "weibo")
+    layout, reader = layouts.of(path, mention_table.TEXT_COLUMNS, "weibo"), Reader()
     if layout != "xml":
-        return _checked({"json": _json_drafts, "table": _table_drafts, "text": _line_drafts}[layout](path))
+        read = {"json": reader.json_drafts, "table": reader.table_drafts, "text": reader.line_drafts}[layout]
+        return reader.checked(read(path))
     drafts = read_weibos(path)
     numbered = all(draft.id.isdigit() for draft in drafts)  # the guideline submits id="1" as weibo-1
-    return _checked(drafts, WEIBO_PREFIX if numbered else "")
-
-
-def from_text(id: str, text: str, fields: Mapping[str, Any]) -> Document:
-    draft = _row_draft(id, f"Text {id}", text, fields)
-    located, repairs = locate(text := draft.text or "", draft.queries)
-    for repair in repairs:
-        log.warning("Repaired a span that did not hold its name. %s", repair)
-    return Document(id, text, located, other_id=draft.other_id)
+    return reader.checked(drafts, WEIBO_PREFIX if numbered else "")
 
 
 def other_id(record: Mapping[str, Any]) -> str:
@@ -77,59 +75,102 @@ def _collect(labelled: Iterable[tuple[Document, Links]]) -> Examples[Document, L
     return Examples([document for document, _ in pairs], {d.id: gold for d, gold in pairs if gold})
 
 
-def _checked(drafts: Iterable[Draft], id_prefix: str = "") -> Iterator[tuple[Document, Links]]:
-    repairs, shown = 0, list[str]()
-    with closing(StreamedIds()) as ids:
-        for draft in drafts:
-            ids.add(draft.id, draft.place)
-            located, repaired = locate(draft.text or "", draft.queries)
-            repairs, shown = repairs + len(repaired), [*shown, *repaired][:REPAIRS_SHOWN]
-            yield Document(draft.id, draft.text or "", located, id_prefix, draft.other_id), draft.gold
-    if repairs:
-        log.warning("Repaired %d spans that did not hold their names:", repairs)
-        log.warning("\n".join(f"  {repair}" for repair in shown + ["..."] * (repairs > len(shown))))
+class Reader:
+    """Makes the documents of one file, or of the texts that one model is given."""
 
+    def __init__(self) -> None:
+        self._repairs = self._warnings = 0
+        self._is_whole = False
+        self._rows: defaultdict[str, dict[str, int]] = defaultdict(dict)  # that share a text and a name
 
-def _json_drafts(path: Path) -> Iterator[Draft]:
-    for number, (where, record) in enumerate(layouts.read_json(path), start=1):
-        id = json_id(record.get("id", number), where)
-        if not isinstance(text := record.get("text", record.get("mention")), str):
-            raise UserError(f'{where}: no "text" string. Write {{"id": "1", "text": "...", "mentions": []}}.')
-        if (given := mentions.listed_in(record, text, where)) is None:
+    def checked(self, drafts: Iterable[Draft], id_prefix: str = "") -> Iterator[tuple[Document, Links]]:
+        with closing(StreamedIds()) as ids:
+            for draft in drafts:
+                ids.add(draft.id, draft.place)
+                yield self._document(draft, id_prefix), draft.gold
+        if self._repairs > 1:
+            log.warning("Repaired %d spans in all.", self._repairs)
+
+    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Document:
+        where = f"Text {id}"
+        try:
+            return self._document(self._row_draft(id, where, text, fields))
+        except UserError as error:  # the caller knows the place better
+            raise UserError(str(error).removeprefix(f"{where}: ")) from None
+
+    def json_drafts(self, path: Path) -> Iterator[Draft]:
+        for number, (where, record) in enumerate(layouts.read_json(path), start=1):
+            id = json_id(record.get("id", number), where)
+            key = next((key for key in mention_table.TEXT_COLUMNS if key in record), "text")
+            if not isinstance(text := record.get(key), str):
+                raise UserError(
+                    f'{where}: no "text" string. Write {{"id": "1", "text": "...", "mentions": []}}, '
+                    "or name the key of the texts with text_column=."
+                )
+            if key in NAME_KEYS:
+                terms.require_no_context(text, record, where)
+            if (given := self._listed(id, where, text, record)) is None:
+                raise UserError(
+                    f'{where}: no "mentions" list. Write [{mentions.EXAMPLE}], or [] if there are none. '
+                    "Or name an NER run that finds them, with mentions=runs/ner."
+                )
+            yield _draft(id, where, text, given, other_id(record))
+
+    def table_drafts(self, path: Path) -> Iterator[Draft]:
+        blank = 0
+        for row in mention_table.read_rows(path):
+            yield (draft := self._row_draft(*row))
+            blank += not draft.queries
+        if blank:
+            log.warning("%s: nothing is linked in a row with no mention. Such rows: %d.", path, blank)
+
+    def line_drafts(self, path: Path) -> Iterator[Draft]:
+        log.info("%s marks no mentions, so each line is linked as a whole. mentions=RUN finds them.", path)
+        for number, (where, line) in enumerate(read_lines(path), start=1):
+            yield self._row_draft(str(number), where, line, {})
+
+    def _row_draft(self, id: str, where: str, text: str, row: Mapping[str, Any]) -> Draft:
+        text = text if text.strip() else str(mentions.first_of(row, NAME_KEYS) or text)
+        if (given := self._listed(id, where, text, row)) is None:
+            given = self._whole(where, text, row)
+        if text[:1] == " " and any(g.span and not g.name and text[g.span[0] :][:1] == " " for g in given):
             raise UserError(
-                f'{where}: no "mentions" list. Write [{mentions.EXAMPLE}], or [] if there are none. '
-                "Or name an NER run that finds them, with mentions=runs/ner."
+                f"{where}: the span starts at a space. Remove the space before the text, or count it."
             )
-        yield _draft(id, where, text, given, other_id(record))
+        shared_id = str(row.get("id", "")).strip()  # where ids repeat, the rows are numbered instead
+        return _draft(id, where, text, given, other_id(row) if shared_id in ("", id) else shared_id)
+
+    def _listed(self, id: str, where: str, text: str, row: Mapping[str, Any]) -> list[Given] | None:
+        """Rows that repeat a text and a name take the name's occurrences in turn."""
+        given = mentions.listed_in(row, text, where)
+        if not given or given[0].span or row.get("mentions") is not None or not row.keys() & set(NAME_KEYS):
+            return given
+        if len(spans := spelling.occurrences(given[0].name, text)) < 2:
+            return given
+        rows = self._rows[digest([text, given[0].name])]
+        return [given[0]._replace(span=spans[rows.setdefault(id, len(rows)) % len(spans)])]
+
+    def _whole(self, where: str, text: str, row: Mapping[str, Any]) -> list[Given]:
+        terms.require_term(text, row, where)
+        if row.keys() - {"mentions"} and not self._is_whole:
+            log.info("No column marks mentions, so each text is linked as a whole. mentions=RUN finds them.")
+            self._is_whole = True
+        return [Given(None, None, text.strip(), mentions.link_in(row, where))] if text.strip() else []
+
+    def _document(self, draft: Draft, id_prefix: str = "") -> Document:
+        located, repairs = locate(draft.text or "", draft.queries)
+        self._repairs += len(repairs)
+        for warning in (*(f"{repair}. The span did not hold its name." for repair in repairs), *draft.doubts):
+            self._warnings += 1
+            if self._warnings <= SPANS_SHOWN:
+                log.warning("%s", warning)
+            elif self._warnings == SPANS_SHOWN + 1:
+                log.warning("More spans are like these. They are not shown.")
+        return Document(draft.id, draft.text or "", located, id_prefix, draft.other_id)
 
 
-def _table_drafts(path: Path) -> Iterator[Draft]:
-    blank = 0
-    for row in mention_table.read_rows(path):
-        yield (draft := _row_draft(*row))
-        blank += not draft.queries
-    if blank:
-        log.warning("%s: %d rows have no mention, so nothing is linked in them.", path, blank)
-
-
-def _line_drafts(path: Path) -> Iterator[Draft]:
-    log.info("%s marks no mentions, so each line is linked as a whole. mentions=RUN finds them.", path)
-    return (_row_draft(str(n), where, line, {}) for n, (where, line) in enumerate(read_lines(path), start=1))
-
-
-def _row_draft(id: str, where: str, text: str, row: Mapping[str, Any]) -> Draft:
-    text = text if text.strip() else str(mentions.first_of(row, mentions.NAME_KEYS) or text)
-    if (given := mentions.listed_in(row, text, where)) is None:
-        given = mentions.whole_text(text, row, where)
-    if text.startswith(" ") and any(g.span and not g.name and text[g.span[0] :][:1] == " " for g in given):
-        raise UserError(
-            f"{where}: the span starts at a space. Remove the space before the text, or count it."
-        )
-    return _draft(id, where, text, given, other_id(row))
-
-
-def _draft(id: str, where: str, text: str, given: Sequence[mentions.Given], other: str) -> Draft:
+def _draft(id: str, where: str, text: str, given: Sequence[Given], other: str) -> Draft:
     queries = list(mentions.queries(given, text, where))
     links = ((query.id, own.link) for query, own in zip(queries, given, strict=True) if own.link)
     gold = {id: Link(link.entity, place=where, is_entry=link.is_entry) for id, link in links}
-    return Draft(id, where, text, queries, gold, other)
+    return Draft(id, where, text, queries, gold, other, list(mentions.doubts(given, text, where)))

@@ -8,6 +8,7 @@ from typing import Any
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Baseline, Dataset, Examples, Resource, Task
 from baselines.linking import mismatches, nil
+from baselines.linking.records import Link
 from baselines.linking.task import LinkingTask
 
 log = logging.getLogger(__name__)
@@ -34,7 +35,9 @@ class KnowledgeBase(Resource):
     def interpret(self, value: Any, examples: Examples[Any, Any]) -> Examples[Any, Any]:
         if not isinstance(self.task, LinkingTask):  # any task may have a knowledge base of its own kind
             return examples
-        return replace(examples, gold=nil.resolved(examples.gold, {entry.id for entry in value or ()}))
+        ids = {entry.id for entry in value or ()}
+        gold = {id: {m: _unfloated(own[m], ids) for m in own} for id, own in examples.gold.items()}
+        return replace(examples, gold=nil.resolved(gold, ids))
 
     def check_gold(self, value: Any, examples: Examples[Any, Any], *, is_users: bool) -> None:
         """Refuse a user's file with unknown gold ids. Only warn for a named data set: users cannot fix it."""
@@ -57,7 +60,8 @@ class KnowledgeBase(Resource):
         if value is None or not (outside := self.task.gold_outside(value, predicted)):
             return []
         ids = some(dict.fromkeys(id for _, id in outside))
-        found = f"{len(outside)} answers are not in the knowledge base, and will count as wrong: {ids}."
+        counted = f"{len(outside)} answers are" if len(outside) > 1 else "1 answer is"
+        found = f"{counted} not in the knowledge base, and will count as wrong: {ids}."
         fix = (
             self._cause(value, outside)
             or "Name the knowledge base that was linked to with kb=, or write NIL."
@@ -67,3 +71,11 @@ class KnowledgeBase(Resource):
     def _cause(self, value: Any, outside: list[tuple[str, str]]) -> str:
         is_ours = isinstance(self.task, LinkingTask)
         return mismatches.with_base(value, [id for _, id in outside]) if is_ours else ""
+
+
+def _unfloated(link: Link, ids: set[str]) -> Link:
+    """In a column that has a gap, pandas saves the id 2 as 2.0."""
+    whole = link.entity.removesuffix(".0")
+    return (
+        replace(link, entity=whole) if link.entity not in ids and whole.isdigit() and whole in ids else link
+    )

@@ -1,6 +1,7 @@
 """Why a file's entity ids cannot be those of the knowledge base, or of the gold."""
 
 import re
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from baselines.core.errors import some
@@ -14,10 +15,16 @@ MIN_DISTINCT = 3  # fewer ids show no pattern
 def with_base(base: Base, unknown: Sequence[str]) -> str:
     """Name the likely cause of ids that the knowledge base lacks, with its fix, if one shows."""
     ids = {_bare(entry.id): entry.id for entry in base}
-    names = {name.casefold(): entry.id for entry in base for name in (*entry.aliases, entry.name)}
+    names, aliases = defaultdict[str, list[str]](list), defaultdict[str, list[str]](list)
+    for entry in base:
+        names[entry.name.casefold()].append(entry.id)
+        for alias in entry.aliases:
+            aliases[alias.casefold()].append(entry.id)
     for written in unknown:
-        if written.casefold() in names and written.casefold() != names[written.casefold()].casefold():
-            return f"{written!r} is an entry's name. Give its id, {names[written.casefold()]!r}."
+        folded = written.casefold()
+        if (owners := names.get(folded) or aliases.get(folded)) and folded != owners[0].casefold():
+            kind = "an entry's name" if folded in names else "another name of an entry"
+            return f"{written!r} is {kind}. Give its id, {'one of ' * (len(owners) > 1)}{some(owners)}."
         if _bare(written) in ids:
             return _respelt(written, ids[_bare(written)])
         if written.casefold() in NO_ENTITY:

@@ -7,8 +7,11 @@ from dataclasses import replace
 from baselines.core.interfaces import Examples
 from baselines.linking.records import NIL, Document, Link, Links
 
-# Nile and Nil_Desperandum are names. --NME-- is AIDA's NIL.
-TYPED_NIL = re.compile(r"(?i:nil)[\W_]?\d+|(?:NIL|nil)[\W_].*|--NME--")
+# Nile, NILE and Nil_Desperandum are names. --NME-- and --OOKBE-- are AIDA's NIL.
+TYPED_NIL = re.compile(
+    r"(?i:nil[\W_]?\d+|[<\[]nil[>\]])|(?:NIL|nil)[\W_].*|--(?:NME|OOKBE|NIL)--"
+    r"|NIL(?:PER|ORG|LOC|GPE|FAC|MISC|OTHER|UKN)\w*"
+)
 
 
 def is_typed_nil(entity: str) -> bool:

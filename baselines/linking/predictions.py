@@ -1,6 +1,5 @@
 """Matching a file's links to the mentions of the inputs."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,14 +8,23 @@ from baselines.core.errors import UserError, some
 from baselines.core.ids import Checklist, json_id
 from baselines.core.tables import find_column, read_table, with_answers
 from baselines.linking import layouts, mentions, submission
-from baselines.linking.documents import WEIBO_PREFIX, other_id
+from baselines.linking.documents import other_id
 from baselines.linking.mention_table import TEXT_COLUMNS
-from baselines.linking.mentions import ENTITY_KEYS, Given
+from baselines.linking.mentions import ENTITY_KEYS, NAME_KEYS, Given
 from baselines.linking.records import Document, Link, Links, Mention, query_id
+from baselines.linking.slots import Key, Slots, fits, spaced
 
-TABLE_COLUMNS = ("id", "doc_id", *ENTITY_KEYS, *TEXT_COLUMNS)
+# Beside such a column, "entity" holds the gold.
+PREDICTION_KEYS = tuple(
+    form.format(word, key)
+    for word in ("prediction", "predictions", "predicted", "pred", "preds")
+    for key in (*ENTITY_KEYS, "id", "label", "y")
+    for form in ("{}", "{}_{}", "{1}_{0}")
+)
+ANSWER_KEYS = (*ENTITY_KEYS, *PREDICTION_KEYS)
+TABLE_COLUMNS = ("id", "doc_id", *ANSWER_KEYS, *TEXT_COLUMNS)
 
-Slot = tuple[Document, Mention]
+Record = Mapping[str, Any]
 Found = Iterator[tuple[str, str, Link]]  # the document's id, the mention's id and the link
 
 
@@ -34,110 +42,94 @@ def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Lin
     return predictions
 
 
-class Slots:
-    """The mentions that wait for an answer, by each thing that a record may name their document with."""
-
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self._documents, self._answered = documents, set[tuple[str, str]]()
-        self._ids = {document.id for document in documents}
-        self._slots: defaultdict[tuple[str, str], list[Slot]] = defaultdict(list)
-        for d in documents:
-            for key in (("id", d.id), ("other", d.other_id or d.id), ("text", _spaced(d.text))):
-                self._slots[key] += [(d, mention) for mention in d.mentions]
-
-    def known_id(self, written: str) -> str:
-        bare = written[len(WEIBO_PREFIX) :] if written.lower().startswith(WEIBO_PREFIX) else written
-        return next((form for form in (written, bare, WEIBO_PREFIX + bare) if form in self._ids), written)
-
-    def of(
-        self, record: Mapping[str, Any], text: str, number: int, where: str, *, is_row: bool
-    ) -> tuple[str, list[Slot]]:
-        """Find a record's document by its id, or else by its text. Its line number is the last resort."""
-        text = _spaced(text)
-        if "id" in record:
-            id = self.known_id(json_id(record["id"], where))
-            kinds = ("other", "id") if is_row else ("id", "other")  # a table's rows may share an id
-            found = [slots for kind in kinds if (slots := self._slots.get((kind, id)))]
-            return id, max(found, key=lambda slots: _spaced(slots[0][0].text) == text, default=[])
-        if (other := other_id(record)) and (
-            ("other", other) in self._slots or ("text", text) not in self._slots
-        ):
-            return other, self._slots.get(("other", other), [])
-        if ("text", text) in self._slots:
-            return str(number), self._slots["text", text]
-        is_own_text = text and not mentions.first_of(record, mentions.NAME_KEYS)  # a name is checked later
-        if is_own_text and self._slots.get(("id", str(number))):
-            raise UserError(f'{where}: no input has this text. Give the document\'s "id".')
-        return str(number), self._slots.get(("id", str(number)), [])
-
-    def take(self, slots: list[Slot], given: Given) -> Slot | None:
-        """Give the first waiting mention that fits, or else the one that the record probably meant."""
-        named = [(d, m) for d, m in slots if given.id == m.id] if given.id is not None else slots
-        waiting = (slot for slot in named if (slot[0].id, slot[1].id) not in self._answered)
-        first = next(waiting, None)
-        fitting = (
-            slot for part in ([first], waiting, named) for slot in part if slot and _fits(given, *slot)
-        )
-        if chosen := next(fitting, first or next(iter(named), None)):
-            self._answered.add((chosen[0].id, chosen[1].id))
-        return chosen
-
-    def unknown(self, query: str, where: str) -> UserError:
-        queries = [query_id(d.other_id or d.id, m.id) for d in self._documents[:3] for m in d.mentions][:3]
-        return UserError(
-            f"{where}: unknown id {query!r}. The inputs have ids such as {some(queries)}. "
-            "Check that the predictions were made for this data set and split."
-        )
-
-
 def _links(path: Path, slots: Slots, ids: Checklist) -> Found:
     layout = layouts.of(path, TABLE_COLUMNS, "weibo")
     if layout == "json":
-        records = layouts.read_json(path, ids.note)
+        records = list(layouts.read_json(path, ids.note))
     elif find_column(path, submission.OWN_COLUMNS) or not find_column(path, TABLE_COLUMNS):
         yield from ((slots.known_id(id), name, link) for id, name, link in submission.read_links(path, ids))
         return
     else:
-        rows = read_table(path, [find_column(path, ENTITY_KEYS) or "entity"], on_error=ids.note)
-        records = ((where, _as_record(row)) for where, row in rows)
+        rows = read_table(path, [find_column(path, ANSWER_KEYS) or "entity"], on_error=ids.note)
+        records = [(where, _as_record(row)) for where, row in rows]
+    finder = Finder(slots, [record for _, record in records], are_rows=layout != "json")
     for number, (where, record) in enumerate(records, start=1):
         listed: list[Given] = []
         with ids.row():
-            text = str(mentions.first_of(record, TEXT_COLUMNS) or "")
-            id, own = slots.of(record, text, number, where, is_row=layout != "json")
-            listed = _listed(record, text, where)
+            key = finder.key(record, number, where)
+            listed = _listed(record, finder.text(record), where)
         for position, given in enumerate(listed, start=1):
-            if slot := slots.take(own, given):
+            if slot := slots.take(key, given):
                 with ids.row(query_id(slot[0].id, slot[1].id)):
                     yield slot[0].id, slot[1].id, _checked(given, *slot, where)
             else:
-                ids.note(slots.unknown(query := query_id(id, given.id or str(position)), where), query)
+                query = query_id(key.id or key.other_id or str(number), given.id or str(position))
+                ids.note(slots.unknown(query, where), query)
+
+
+class Finder:
+    """Finds a record's document by its id, or else by its text. Its line number is the last resort."""
+
+    def __init__(self, slots: Slots, records: Sequence[Record], *, are_rows: bool) -> None:
+        self._slots, self._are_rows = slots, are_rows
+        # Under any name, a column that has all the inputs' texts is the column of the texts.
+        keys = [key for record in records[:1] for key in (*TEXT_COLUMNS, *record) if key not in ANSWER_KEYS]
+        full = (key for key in keys if slots.texts <= {spaced(str(r.get(key, ""))) for r in records})
+        self._text_keys = (next(full, "text"), *TEXT_COLUMNS)
+        # Where the inputs have only numbers, ids that are not those numbers can tell nothing.
+        are_known = all(Key(other_id=id) in slots for id in map(other_id, records) if id)
+        self._uses_other_ids = are_known or slots.have_other_ids or not slots.are_numbered
+        # A system may change a text, as by lowering its case. Its line then tells, if no other has moved.
+        texts = enumerate((spaced(self.text(record)) for record in records), start=1)
+        self._are_in_order = all(Key(str(n), "", t) in slots for n, t in texts if Key(text=t) in slots)
+
+    def text(self, record: Record) -> str:
+        return str(mentions.first_of(record, self._text_keys) or "")
+
+    def key(self, record: Record, number: int, where: str) -> Key:
+        slots, text = self._slots, spaced(self.text(record))
+        if "id" in record:
+            id = slots.known_id(json_id(record["id"], where))
+            readings = [Key(id=id), Key(other_id=id)]  # a table's rows may share an id
+            return slots.of(readings[::-1] if self._are_rows else readings, text, where)
+        if self._uses_other_ids and (other := other_id(record)):
+            return slots.of([Key(other_id=other)], text, where)
+        if Key(text=text) in slots:
+            return Key(text=text)
+        is_own_text = text and not mentions.first_of(record, NAME_KEYS)  # a name is checked later
+        trusts_line = self._are_in_order and isinstance(record.get("mentions"), list)
+        if is_own_text and not trusts_line and Key(id=str(number)) in slots:
+            raise UserError(f'{where}: no input has this text. Give the document\'s "id".')
+        return Key(id=str(number))
 
 
 def _as_record(row: dict[str, str]) -> dict[str, str]:
-    if {"doc_id", "mention_id"} <= row.keys():  # then an id can only number the rows
-        row.pop("id", None)
-    return with_answers(row)
+    """Read back a row. Its answers may replace the columns that had their names, but never its id."""
+    record = with_answers(row)
+    record.pop("id", None)
+    if row.get("id", "").strip() and not {"doc_id", "mention_id"} <= row.keys():  # or it numbers the rows
+        record["id"] = with_answers({"id": row["id"]})["id"]
+    return record
 
 
-def _spaced(text: str) -> str:
-    return " ".join(text.split())
-
-
-def _listed(record: Mapping[str, Any], text: str, where: str) -> list[Given]:
-    if "links" in record:
-        return mentions.linked_in(record, text, where)
-    if (listed := mentions.listed_in(record, text, where)) is not None:
-        return listed
-    if record.keys() & set(ENTITY_KEYS):
-        return [mentions.parse({key: record.get(key) for key in ("mention_id", *ENTITY_KEYS)}, text, where)]
+def _listed(record: Record, text: str, where: str) -> list[Given]:
+    if isinstance(record.get("mentions"), list):
+        return mentions.parse_list(record["mentions"], text, where)
+    is_ours = mentions.has_links(record)
+    keys = [] if is_ours else [key for key in record if key in PREDICTION_KEYS]
+    if len(keys) > 1:
+        raise UserError(f"{where}: {some(keys)} may all hold the predictions. Keep one.")
+    keys = keys or [key for key in ENTITY_KEYS if key in record]
+    row = {key: value for key, value in record.items() if key not in ENTITY_KEYS}
+    if keys:
+        row["entity"] = record[keys[0]]
+    if is_ours:
+        return mentions.with_entities(mentions.parse_list(row["links"], text, where), row, where)
+    if (listed := mentions.listed_in(row, text, where)) is not None:
+        return mentions.with_entities(listed, row, where) if "mentions" in row else listed
+    if keys:
+        return [mentions.parse({"id": row.get("mention_id"), "entity": row["entity"]}, text, where)]
     raise UserError(f'{where}: no "mentions" list. Write [{mentions.EXAMPLE}], or [] if there are none.')
-
-
-def _fits(given: Given, document: Document, mention: Mention) -> bool:
-    if given.span:
-        return given.span == mention[1:]
-    return not given.name or mention[1:] in mentions.occurrences(given.name, document.text)
 
 
 def _checked(given: Given, document: Document, mention: Mention, where: str) -> Link:
@@ -150,7 +142,7 @@ def _checked(given: Given, document: Document, mention: Mention, where: str) -> 
             f"{where}: the mention {mention.id!r} is at {list(given.span)} here, but at "
             f"{list(mention[1:])} in the inputs. {fix}"
         )
-    if given.id is None and not _fits(given, document, mention):
+    if given.id is None and not fits(given, document, mention):
         raise UserError(
             f"{where}: the mention is {given.name!r} here, but {document.name(mention)!r} in the inputs. "
             "Check that the predictions were made for these inputs."

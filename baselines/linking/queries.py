@@ -31,6 +31,7 @@ class Draft:
     queries: list[Query] = field(default_factory=list)
     gold: Links = field(default_factory=dict)
     other_id: str = ""
+    doubts: list[str] = field(default_factory=list)  # about spans that cannot be repaired
 
 
 Fields = dict[str, dict[str, tuple[str, str]]]  # a query's id -> a tag -> its value and place

@@ -11,6 +11,7 @@ from baselines.core.review import Mistake
 from baselines.linking import documents, mention_table, mismatches, nil, submission
 from baselines.linking.answers import LinkedMentions, linked_mentions
 from baselines.linking.bases import read_base
+from baselines.linking.mentions import ENTITY_KEYS
 from baselines.linking.metric import Accuracy
 from baselines.linking.predictions import read_predictions
 from baselines.linking.records import NIL, Base, Document, Links
@@ -20,6 +21,7 @@ from baselines.linking.review import review
 class LinkingTask(StreamedTask[Document, Links]):
     metric = Accuracy()
     formats = ("tsv", "jsonl")
+    label_columns = ENTITY_KEYS
     inputs_name = "documents"
     needs_base, takes_zip = True, False
     submission_help = (
@@ -29,7 +31,7 @@ class LinkingTask(StreamedTask[Document, Links]):
 
     def __init__(self, name: str, system_id: str = "baseline") -> None:
         super().__init__(name)
-        self._system_id = system_id
+        self._system_id, self._reader = system_id, documents.Reader()
 
     def stream_inputs(self, path: Path) -> Iterable[Document]:
         return (document for document, _ in documents.stream(path))
@@ -48,7 +50,7 @@ class LinkingTask(StreamedTask[Document, Links]):
         return super().joined(marked)
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Document:
-        return documents.from_text(id, text, fields)
+        return self._reader.from_text(id, text, fields)
 
     def text_column(self, path: Path) -> str | None:
         return mention_table.text_column(path)

@@ -123,9 +123,9 @@ def test_comments_and_groups_change_nothing():
 
 
 def test_what_a_reader_cannot_use_is_reported(caplog):
-    read_base(saved('{"id": "1", "name": "甲", "alias": ["乙"]}'))
+    read_base(saved('{"id": "1", "name": "甲", "rank": ["乙"]}'))
     read_examples(saved('<weibo id="7"><content>甲</content><mention id="1">甲</mention></weibo>'))
-    assert "ignored 'alias'" in caplog.text and "1 weibos have no <name" in caplog.text
+    assert "ignored 'rank'" in caplog.text and "1 weibos have no <name" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -140,8 +140,8 @@ def test_what_a_reader_cannot_use_is_reported(caplog):
         (BASE.replace('<entity enity_id="KB3"', '<entry enity_id="KB3"'), "line 11: expected a line like"),
         (BASE.replace('name="黄河"', 'type="河" label="黄河"'), "line 11: no id or no name"),
         ('<entity\nid="1" name="甲">', "line 1: expected a line like"),
-        ('{"id": "1", "name": "甲", "aliases": "乙"}', 'line 1: cannot read "aliases"'),
-        ('{"name": "甲"}', 'line 1: "id" is null'),
+        ('{"id": "1", "name": "甲", "aliases": 5}', 'line 1: cannot read "aliases"'),
+        ('{"id": null, "name": "甲"}', 'line 1: "id" is null'),
         ("id,name", "has no entries"),
     ],
 )

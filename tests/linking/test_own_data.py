@@ -69,7 +69,9 @@ def base():
     return table("base.csv", BASE)
 
 
-@pytest.mark.parametrize("label", ["NIL0001", "NIL_Person", "nil-3", "NIL:ORG", "--NME--"])
+@pytest.mark.parametrize(
+    "label", ["NIL0001", "NIL_Person", "nil-3", "NIL:ORG", "--NME--", "--OOKBE--", "NILPER", "<NIL>"]
+)
 def test_a_typed_nil_is_nil_on_either_side(label, base):
     typed, plain = linked("typed.jsonl", label, "E2"), linked("plain.jsonl", "NIL", "E2")
     assert [accuracy(typed, plain), accuracy(plain, typed), accuracy(typed, plain, kb=base)] == [1, 1, 1]
@@ -137,7 +139,8 @@ def test_rows_of_one_entry_are_joined_and_other_columns_are_assertions():
     [
         ([*BASE, ["E1", "Venus"]], "line 5: the id 'E1' is repeated from base.csv, line 2"),
         ([*BASE, ["", "Venus"]], "line 5: the column id is empty"),
-        ([["number", "name"], [1, "Venus"]], "no header with the columns id, name"),
+        ([["name", "description"], ["Hg", "a"], ["Hg", "b"]], "line 3: the name 'Hg' is repeated"),
+        ([["id", "term"], [1, "Venus"]], "no header with the columns name"),
     ],
 )
 def test_a_bad_table_of_entries_is_refused(rows, message):
@@ -215,7 +218,8 @@ def test_a_table_keeps_its_columns_and_is_scored(suffix, base):
     workflows.predict(**UNTRAINED, kb=base, input=gold, text_column="text", output=f"out.{suffix}")
     *_, (_, row) = read_table(Path(f"out.{suffix}"), ["text"])
     assert [row[key] for key in ("mention", "entity", "predicted_entity")] == ["Hg", "E1", "E2"]
-    assert (row["entity_name"], json.loads(row["candidates"])[0]["entity"]) == ("Mercury", "E2")
+    assert row["predicted_entity_name"] == "Mercury"
+    assert json.loads(row["predicted_candidates"])[0]["entity"] == "E2"
     assert accuracy(gold, f"out.{suffix}") == 0.8
 
 
@@ -277,7 +281,8 @@ def test_a_refusal_speaks_of_the_users_format(name, text, message):
 @pytest.mark.parametrize(
     ("entity", "cause"),
     [
-        ("quicksilver", "'quicksilver' is an entry's name. Give its id, 'E2'"),
+        ("quicksilver", "'quicksilver' is another name of an entry. Give its id, 'E2'"),
+        ("Mercury", "'Mercury' is an entry's name. Give its id, one of 'E1', 'E2'"),
         ("e2", "'e2' is the id 'E2' in another letter case"),
         ("https://example.org/entity/E2", "is the id 'E2' spelt another way"),
         ("None", "Write NIL"),

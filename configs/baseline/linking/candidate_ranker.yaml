@@ -9,7 +9,7 @@ baseline:
   candidates: 20  # retrieved from each source, besides the exact matches
   shortlist: 4  # candidates that the cross-encoder reranks, at most
   confidence: 0.95  # it reranks a mention whose top score is below this; 0 reranks none, 1 all
-  nil_threshold: 0  # answer NIL if the best candidate's string similarity (match, 0 to 1) is below this
+  nil_threshold: null  # answer NIL if the best candidate's match (0 to 1) is below this; null is 0, or 0.3 with no run
   prior_weight: 0  # above 0, favour the entity that this text is most often linked to in training
   encoder: null  # a sentence-transformers model, to add dense retrieval
   encoder_revision: null  # its Hub commit

@@ -74,7 +74,7 @@ class CandidateRanker(Linker):
         candidates: Count,
         shortlist: Annotated[int, Range(2)],
         confidence: Share,
-        nil_threshold: Share,
+        nil_threshold: Share | None,
         prior_weight: Annotated[float, Range(0)],
         encoder: Annotated[str | None, Pretrained("encoder_revision")],
         encoder_revision: str | None,
@@ -102,7 +102,8 @@ class CandidateRanker(Linker):
         super().prepare(train)
         if not (train.gold or hasattr(self, "_reader")):
             log.info("No trained run is named with run=, so baseline=tfidf_ranker gives the answers.")
-            self._untrained = Ranking(self.names, self._candidates, self._nil_threshold or NIL_THRESHOLD)
+            threshold = NIL_THRESHOLD if self._nil_threshold is None else self._nil_threshold
+            self._untrained = Ranking(self.names, self._candidates, threshold)
             return
         self._untrained = None
         entries = {id: self.names.entry_keys[number] for id, number in self.names.numbers.items()}
@@ -260,7 +261,7 @@ class CandidateRanker(Linker):
             score, match = round(table[row].exp().item(), 6), round(question.matches[row], 6)
             candidates.append(Candidate(entity, name or "", score, match))
         best = candidates[0]
-        return Link(best.entity if best.match >= self._nil_threshold else NIL, tuple(candidates))
+        return Link(best.entity if best.match >= (self._nil_threshold or 0) else NIL, tuple(candidates))
 
 
 def _logits(reader: torch.nn.Module, calls: Sequence[Call]) -> list[Tensor]:
