@@ -67,9 +67,9 @@ def has_both_sides(path: Path, labels: Sequence[str]) -> bool:
 
 
 def read_conll(path: Path, role: Role, labels: Sequence[str] = ()) -> Iterator[Entry]:
-    """A document runs from one -DOCSTART- to the next. With under two of those, it is a sentence."""
+    """A document runs from one -DOCSTART- to the next. With none below the top, it is a sentence."""
     layout = _layout(path, role, labels)
-    has_documents = sum(DOCUMENT_START in line for _, line in _lines(path)) > 1  # exports open with one
+    has_documents = not all(islice(_sentences(path, layout), 1, None))  # exports open with one
     has_prefixes = wikiann.has_prefixes([row.word for row in rows] for rows in _sentences(path, layout))
     read_word, read_tag = wikiann.without_prefix if has_prefixes else str, _tag_reader(path, layout, labels)
     document: list[list[Row]] = []

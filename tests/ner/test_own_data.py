@@ -244,6 +244,11 @@ def test_one_docstart_at_the_top_of_an_export_does_not_make_it_one_document():
     assert read("a.conll", "-DOCSTART- O\n" + "\n".join([sentence()] * 3)) == [(TEXT, NAMES)] * 3
 
 
+def test_one_docstart_further_down_parts_two_documents():
+    text = f"{sentence()}\n{sentence()}\n-DOCSTART- O\n\n{sentence()}"
+    assert read("a.conll", text) == [(f"{TEXT}\n{TEXT}", NAMES * 2), (TEXT, NAMES)]
+
+
 def test_wikianns_language_prefix_is_dropped_only_if_every_token_has_it():
     assert read("dev", sentence("ru:{word}\t{tag}")) == [(TEXT, NAMES)]
     assert read("a.conll", "re:да\tO\nЧехов\tB-PER\n") == [("re:да Чехов", [("Чехов", "PER")])]
