@@ -72,10 +72,7 @@ class Finder:
 
     def __init__(self, slots: Slots, records: Sequence[Record], *, are_rows: bool) -> None:
         self._slots, self._are_rows = slots, are_rows
-        # Under any name, a column that has all the inputs' texts is the column of the texts.
-        keys = [key for record in records[:1] for key in (*TEXT_COLUMNS, *record) if key not in ANSWER_KEYS]
-        full = (key for key in keys if slots.texts <= {spaced(str(r.get(key, ""))) for r in records})
-        self._text_keys = (next(full, "text"), *TEXT_COLUMNS)
+        self._text_keys = (_text_key(records, slots.texts), *TEXT_COLUMNS)
         # Where the inputs have only numbers, ids that are not those numbers can tell nothing.
         are_known = all(Key(other_id=id) in slots for id in map(other_id, records) if id)
         self._uses_other_ids = are_known or slots.have_other_ids or not slots.are_numbered
@@ -101,6 +98,15 @@ class Finder:
         if is_own_text and not trusts_line and Key(id=str(number)) in slots:
             raise UserError(f'{where}: no input has this text. Give the document\'s "id".')
         return Key(id=str(number))
+
+
+def _text_key(records: Sequence[Record], texts: set[str]) -> str:
+    """A column that has most of the inputs' texts holds the texts, unless it is an answer to a term."""
+    for key in (*TEXT_COLUMNS, *(records[0] if records else ())):
+        is_answer = key in ANSWER_KEYS or key.endswith(("name", "label", "title"))
+        if not is_answer and 2 * len(texts & {spaced(str(r.get(key, ""))) for r in records}) > len(texts):
+            return key
+    return "text"
 
 
 def _as_record(row: dict[str, str]) -> dict[str, str]:
