@@ -18,6 +18,7 @@ from baselines.linking.records import NIL, Assertion, Entry, entity_id
 ENTRY_EXAMPLE = '{"id": "Q1", "name": "北京", "aliases": ["京"], "description": "中国的首都"}'
 ASSERTIONS_EXAMPLE = '"assertions": [["国家", "中国"]]'
 ALIAS_PREDICATE = re.compile("简称|簡稱|别名|別名|又名|abbreviation|other[_ ]name|nickname", re.IGNORECASE)
+ASSERTED_SEPARATOR = re.compile(r"[、，,；;|\n]|<br\s*/?>")  # stored bases and recorded results rest on this
 ID_ATTRIBUTES = ("enity_id", "entity_id", "id")  # the first is how the organisers spell it
 
 ENTITY = re.compile(r"<\s*entity\s+(.*?=.*?[^\s/])\s*(/?)\s*>(?=\s*(?:<|$))", re.IGNORECASE)
@@ -54,7 +55,7 @@ def _entries(path: Path) -> Iterable[tuple[str, Entry]]:
 
 def _with_asserted_aliases(entry: Entry) -> Entry:
     values = (a.object for a in entry.assertions if ALIAS_PREDICATE.match(a.predicate))
-    listed = (part for value in values for part in cells.names_in(value, at_commas=True))
+    listed = (part for value in values for part in ASSERTED_SEPARATOR.split(value))
     # A slash may separate two names, or belong to one, as in AC/DC.
     aliases = [*entry.aliases, *(alias for part in listed for alias in (part, *part.split("/")))]
     return entry._replace(aliases=tuple(dict.fromkeys(filter(None, map(str.strip, aliases)))))

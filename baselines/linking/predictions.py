@@ -61,7 +61,9 @@ def _links(path: Path, slots: Slots, ids: Checklist) -> Found:
         for position, given in enumerate(listed, start=1):
             if slot := slots.take(key, given):
                 with ids.row(query_id(slot[0].id, slot[1].id)):
-                    yield slot[0].id, slot[1].id, _checked(given, *slot, where)
+                    # In a list of mentions the order tells which is meant, and "name" may be the entry's.
+                    own = given._replace(name="") if isinstance(record.get("mentions"), list) else given
+                    yield slot[0].id, slot[1].id, _checked(own, *slot, where)
             else:
                 query = query_id(key.id or key.other_id or str(number), given.id or str(position))
                 ids.note(slots.unknown(query, where), query)

@@ -87,16 +87,15 @@ def _filled_columns(table: Table | None, among: Collection[str]) -> set[str]:
 def _placed(own: Sequence[str], added: Iterable[str], filled: Collection[str]) -> tuple[list[str], list[int]]:
     """Give the header, and the place of each added column. An empty column of that name is filled in."""
     header, columns, places = list(own), column_names(own), []
-    for wanted in added:
-        name = wanted
+    for name in added:
         while name in filled:
             name = PREDICTED + name
-        if name != wanted:
-            log.info("The column %s is named %s, to tell it from the input's own.", wanted, name)
         if name not in columns:
             header.append(name)
             columns.append(name)
         places.append(columns.index(name))
+    if renamed := [header[place] for place in places if header[place].startswith(PREDICTED)]:
+        log.info("To tell them from the input's own columns, the answers are in %s.", ", ".join(renamed))
     return header, places
 
 

@@ -54,7 +54,12 @@ class LoadedModel:
             return self([texts], **{key: [value] for key, value in fields.items()})[0]
         listed = _as_texts(texts)
         rows = fields_of_each(listed, self._fields | fields)
-        inputs = [self.task.from_text(str(n + 1), text, rows[n]) for n, text in enumerate(listed)]
+        inputs = []
+        for index, text in enumerate(listed):
+            try:
+                inputs.append(self.task.from_text(str(index + 1), text, rows[index]))
+            except UserError as error:
+                raise UserError(f"The text at index {index}: {error}" if index else str(error)) from None
         with self._lock:  # a server calls from many threads, and a forward pass puts hooks on the model
             if self._runtime:
                 predictions = self._runtime.predict(self.task, self.baseline, inputs)

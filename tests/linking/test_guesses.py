@@ -177,3 +177,11 @@ def test_a_bases_columns_are_named_only_if_in_doubt(content, entry, warning, cap
 def test_a_description_may_be_nan():
     Path("base.jsonl").write_text(json.dumps({"id": "E1", "name": "Venus", "description": float("nan")}))
     assert TASK.read_base(Path("base.jsonl")) == [("E1", "Venus", (), ())]
+
+
+def test_a_listed_prediction_may_have_its_entrys_name():
+    gold = {"id": "a", "text": "Он жил в Ялте.", "mentions": [{"start": 9, "stop": 13, "entity": "Q1"}]}
+    write_jsonl(Path("gold.jsonl"), [gold])
+    write_jsonl(Path("mine.jsonl"), [{"id": "a", "mentions": [{"entity": "Q1", "name": "Yalta"}]}])
+    scores = workflows.evaluate(task="linking", gold="gold.jsonl", predictions="mine.jsonl")["scores"]
+    assert scores["accuracy"] == 1
