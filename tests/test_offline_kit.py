@@ -1,3 +1,4 @@
+import subprocess
 import sys
 import time
 from pathlib import Path
@@ -44,3 +45,9 @@ def test_a_step_that_hangs_or_fails_loses_no_figure(monkeypatch, tmp_path):
     figures = Path("figures.txt").read_text()
     for part in ("a card", "half\n== tests: OUT OF TIME", "training: FAILED", "offline 1\n== memory: ok"):
         assert part in figures
+
+
+@pytest.mark.slow
+def test_the_tests_can_be_collected_without_the_packages_that_a_kit_may_leave_out():
+    hidden = "import sys; sys.modules.update(wandb=None, wordfreq=None); import tests.cases"
+    subprocess.run([sys.executable, "-c", hidden], cwd=offline_run.ROOT, check=True)

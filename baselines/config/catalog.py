@@ -49,7 +49,11 @@ def resolve(name: str) -> Any:
     if str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))
     try:
-        return pkgutil.resolve_name(name)
+        try:
+            return pkgutil.resolve_name(name)
+        except AttributeError:  # pkgutil hides why a submodule could not be imported
+            import_module(name.rpartition(":" if ":" in name else ".")[0])
+            raise
     except (ImportError, AttributeError, ValueError) as error:
         raise UserError(f"Cannot import {name}: {error}. Run from the folder of its file.") from None
 

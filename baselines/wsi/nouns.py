@@ -5,7 +5,6 @@ from collections.abc import Mapping
 
 import numpy as np
 import torch
-import wordfreq
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
@@ -20,6 +19,8 @@ PASSAGES_AT_ONCE = 256
 
 def common_nouns(among: int) -> dict[str, str]:
     """Give the lemma of each noun among that many of the commonest word forms."""
+    import wordfreq  # a kit for an offline machine may leave it out
+
     forms = wordfreq.top_n_list("ru", among)
     return {form: lemma(form) for form in forms if CYRILLIC_WORD.fullmatch(form) and is_noun(form)}
 

@@ -201,3 +201,10 @@ def test_an_output_may_be_named_like_a_value_that_is_no_file():
     for _ in range(2):
         report = workflows.evaluate("task=wsi", "dataset=sample", "baseline=one_cluster", "output=wsi")
     assert json.loads(Path("wsi").read_text()) == report
+
+
+def test_a_class_whose_module_lacks_a_package_names_that_package(refusal):
+    Path("needy").mkdir()
+    Path("needy/model.py").write_text("import a_package_that_is_missing\n")
+    own = ("task=ner", "dataset=sample", "baseline._target_=needy.model.Tagger")
+    assert "No module named 'a_package_that_is_missing'" in refusal("predict", *own)
