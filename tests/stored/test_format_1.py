@@ -68,10 +68,14 @@ def test_a_stored_run_is_compared_with_a_new_one_under_the_new_signature(stored,
     old = shutil.copytree(stored / "bert_tagger", Path("old"))
     config = old / "config.yaml"
     config.write_text(config.read_text().replace("/data/names.jsonl", str(names_file)))
-    [comparison] = workflows.compare(old, ner_run)
+    new = shutil.copytree(
+        ner_run, Path("new"), ignore=shutil.ignore_patterns("eval")
+    )  # other tests add to it
+    workflows.evaluate(run=new)
+    [comparison] = workflows.compare(old, new)
     assert comparison["signature"] == runs.record(ner_run)["dev"]["signature"]
     assert comparison["scores"]["span_recall"]["first"] == 1
-    page = workflows.report(old, ner_run, cost=False, output="report.md").read_text()
+    page = workflows.report(old, new, cost=False, output="report.md").read_text()
     assert page.count("| Rank |") == 1
     assert "naeval" in next(old.glob("eval/*/scores.json")).read_text()
 
