@@ -1,6 +1,5 @@
 """Training word vectors on a corpus, with gensim."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -17,12 +16,10 @@ from baselines.wsi.word2vec import read_vectors
 START_NORM = 3  # skip-gram's learning rate suits vectors of about this length
 
 
-def skip_gram(
-    corpus: Corpus, *, epochs: int, given: Mapping[str, NDArray[Any]] | None = None, **options: Any
-) -> Any:
+def skip_gram(corpus: Corpus, *, epochs: int, given: Any = None, **options: Any) -> Any:
     """Train on torch's number of threads, seeded by its generator. With no epochs, only build the model.
 
-    The `given` vectors stay as they are, and the rest of the model learns to fit them.
+    `given` maps words to vectors. Those stay as they are, and the rest of the model learns to fit them.
     """
     seed = int(torch.randint(2**31 - 1, ()))
     model = Word2Vec(sg=1, min_count=1, workers=torch.get_num_threads(), seed=seed, **options)

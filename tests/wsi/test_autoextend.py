@@ -28,7 +28,9 @@ LINKS = [(0, 1), (2, 3), (1, 3)]
 SYNSETS = """<?xml version="1.0" encoding="UTF-8"?>
 <synsets>
   <synset id="1-N" ruthes_name="ЧАЙНИК" definition="сосуд"><sense id="1-N-5"> ЧАЙНИК </sense></synset>
-  <synset id="2-N" ruthes_name="ПОСУДА" definition=""><sense>ПОСУДА</sense><sense>ЁМКОСТЬ ДЛЯ ЕДА</sense></synset>
+  <synset id="2-N" ruthes_name="ПОСУДА" definition="">
+    <sense>ПОСУДА</sense><sense>ЁМКОСТЬ ДЛЯ ЕДА</sense>
+  </synset>
 </synsets>"""
 RELATIONS = """<relations>
   <relation name="hypernym" parent_id="1-N" child_id="2-N"/>

@@ -4,7 +4,7 @@ import pytest
 
 from baselines import workflows
 from baselines.wsi.contexts import passage
-from baselines.wsi.datasets import Russe
+from baselines.wsi.datasets import RUDSI, Russe
 from baselines.wsi.text import clean
 from tests.runs import present
 
@@ -37,3 +37,9 @@ def test_every_test_row_is_read_and_nearly_all_have_their_word(name):
     contexts = Russe(name).read("test").inputs
     lacking = sum(passage(context).right == f": {clean(context.text)}" for context in contexts)
     assert (len({context.word for context in contexts}), len(contexts), lacking) == SIZES[name]
+
+
+def test_one_cluster_is_right_for_two_words_of_rudsi():
+    present(RUDSI.location)
+    report = workflows.evaluate(task="wsi", dataset="rudsi", baseline="one_cluster")
+    assert round(report["scores"]["ari"], 3) == 0.084

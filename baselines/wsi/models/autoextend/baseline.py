@@ -85,7 +85,7 @@ class AutoExtend(Baseline[Context, Sense]):
         return GradientLearner(self._model, summed_loss, widths, widths, runtime, settings)
 
     def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
-        senses, lacking = {}, []
+        senses, lacking = dict[str, Sense](), []
         for name, contexts in by_word(inputs).items():
             word = normalize(contexts[0].word)
             if len(labels := list(self._lexemes.get(word, ["1"]))) < 2:

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -15,7 +15,7 @@ from baselines.core.digests import digest
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples, Learner
 from baselines.core.reading import read_text
-from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, Role, Share
+from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, Share
 from baselines.core.writing import write_json
 from baselines.engine.feeding import require_known_words
 from baselines.engine.pretrained import resolved_revision
