@@ -13,4 +13,7 @@ baseline:
   revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
   learn: false
   tune: true
-  centred: false  # these words are homonyms, and centring magnifies the differences within a sense
+  context: 64  # these words are homonyms in long contexts, whose topic tells them apart
+  view: plain
+  linkage: ward
+  max_senses: 2

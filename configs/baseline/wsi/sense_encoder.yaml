@@ -12,15 +12,14 @@ baseline:
   training_context: 14  # subwords on each side of the target in training; a definition gets twice this
   frozen_layers: 6  # these lowest layers and the embeddings are not trained
   context: 24  # subwords on each side of the target in prediction
-  centred: true  # subtract the mean vector of a word's contexts from each of them
   min_cosine: 0.5  # a cluster that is less like its nearest sense than this is labelled as new
   predict_batch_size: 16  # contexts per batch
   tune: false  # with learn=false, training chooses the three settings below
-  view: encoder+dictionary  # what to cluster: encoder (its vectors), or also each sense's probability
+  view: partly-centred  # or centred, both with the dictionary's help; or plain, the vectors as they are
   linkage: average  # average or ward
   max_senses: 6  # the silhouette chooses a number up to this
   margin: 1  # tuning keeps those three unless others win by this many standard errors
-  min_silhouette: 0.1  # a word gets one sense if no clustering beats this; null never allows that
+  min_silhouette: 0.15  # a word gets one sense if no clustering beats this; null never allows that
 
 trainer:
   epochs: 1

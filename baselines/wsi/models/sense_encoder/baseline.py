@@ -32,7 +32,10 @@ from baselines.wsi.models.sense_encoder.learner import groups_of, learner_of, re
 from baselines.wsi.models.sense_encoder.naming import named, nearest_label
 from baselines.wsi.text import can_be_noun, normalize
 
-SHARPNESS = 10  # cosines are multiplied by this before the softmax over a word's senses
+# How much of a word's mean vector each view subtracts. All of it suits senses of like size, but it
+# scatters a dominant sense, which lies near that mean.
+CENTRING = {"partly-centred": 0.75, "centred": 1.0, "plain": 0.0}
+SHARPNESS = 20  # cosines are multiplied by this before the softmax over a word's senses
 CONTEXT_WEIGHT = 0.5  # of the whole context's vector, against 1 for the target's
 DICTIONARY_SHARE = 0.25
 
@@ -44,7 +47,7 @@ class SenseEncoder(Clustered):
 
     needs_training = True
     track = "knowledge-rich"
-    views = ("encoder", "encoder+dictionary")
+    views = tuple(CENTRING)
 
     def __init__(
         self,
@@ -59,7 +62,6 @@ class SenseEncoder(Clustered):
         frozen_layers: CountOrZero,
         predict_batch_size: BatchSize,
         context: CountOrZero,
-        centred: bool,
         learn: bool,
         min_cosine: Share,
         **clustering: Any,
@@ -79,7 +81,7 @@ class SenseEncoder(Clustered):
         self._nouns_only = nouns_only
         self._per_sense, self._per_group = examples_per_sense, examples_per_group
         self._training_context, self._frozen_layers = training_context, frozen_layers
-        self._context, self._centred, self._batch_size = context, centred, predict_batch_size
+        self._context, self._batch_size = context, predict_batch_size
 
     @cached_property
     def _entries(self) -> dict[str, Glosses] | None:
@@ -140,18 +142,22 @@ class SenseEncoder(Clustered):
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         vectors = self._vectors(passages, runtime)
-        target, context = (similarities(vectors[key], centred=self._centred) for key in ("target", "context"))
-        yield "encoder", (target + CONTEXT_WEIGHT * context) / (1 + CONTEXT_WEIGHT)
+        for view, share in CENTRING.items():
+            target, context = (
+                similarities(vectors[k] - share * vectors[k].mean(0)) for k in ("target", "context")
+            )
+            yield view, (target + CONTEXT_WEIGHT * context) / (1 + CONTEXT_WEIGHT)
 
     def views_of(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         """Contexts are also alike if they spread their probability over the dictionary's senses alike."""
-        [(view, similarity)] = self.compare(word.passages, runtime)
-        yield view, similarity
+        overlaps = None
         if len(entry := self._entry(word.name)) > 1:
             cosines = self._vectors(word.passages, runtime)["target"] @ self._senses(entry, runtime).T
             overlaps = similarities(np.sqrt(softmax(SHARPNESS * cosines, axis=1)))
-            similarity = (1 - DICTIONARY_SHARE) * similarity + DICTIONARY_SHARE * overlaps
-        yield "encoder+dictionary", similarity
+        for view, similarity in self.compare(word.passages, runtime):
+            if overlaps is not None and view != "plain":
+                similarity = (1 - DICTIONARY_SHARE) * similarity + DICTIONARY_SHARE * overlaps
+            yield view, similarity
 
     def name(self, word: Word, labels: Labels, runtime: Runtime) -> Labels:
         if not (entry := self._entry(word.name)):
