@@ -48,11 +48,22 @@ demo: $(INSTALLED)
 DATASET ?= wiki-wiki
 TRACK ?= knowledge-free
 SYSTEM_knowledge-free = experiment=wsi-$(DATASET)
-SYSTEM_knowledge-rich = experiment=wsi-sense-inventory dataset=$(DATASET)
+SYSTEM_knowledge-rich = experiment=wsi-rich-$(DATASET)
+# Rough minutes on two cores: the training words' time, scaled up by the test rows.
+MINUTES_knowledge-free_wiki-wiki = 5
+MINUTES_knowledge-free_bts-rnc = 70
+MINUTES_knowledge-free_active-dict = 30
+MINUTES_knowledge-rich_wiki-wiki = 5
+MINUTES_knowledge-rich_bts-rnc = 20
+MINUTES_knowledge-rich_active-dict = 12
+ENCODER_RUN = runs/reproduce/wsi-sense-encoder/seed-0/run.json
 submission: RUN := runs/$(DATASET)-$(TRACK)-$(shell date +%Y%m%d-%H%M%S)
 submission: $(INSTALLED)
 	$(if $(filter $(DATASET),wiki-wiki bts-rnc active-dict),,$(error DATASET is wiki-wiki, bts-rnc or active-dict))
 	$(if $(SYSTEM_$(TRACK)),,$(error TRACK is knowledge-free or knowledge-rich))
+	@echo "This takes about $(MINUTES_$(TRACK)_$(DATASET)) minutes on two CPU cores, and less if the cache has the contexts."
+	@test $(TRACK) = knowledge-free || grep -qs '"status": "finished"' $(ENCODER_RUN) || \
+		echo "Before that, the sense encoder trains for about 50 minutes. That is done once, for every data set."
 	$(BIN)/python train.py $(SYSTEM_$(TRACK)) run_dir="$(RUN)"
 	$(BIN)/python predict.py run="$(RUN)" split=test output="$(RUN)/submission.zip"
 
