@@ -93,7 +93,7 @@ def test_ruwordnets_files_give_words_definitions_and_hypernyms(tmp_path):
     ("name", "text", "message"),
     [
         ("senses.N.xml", SYNSETS, "has no synsets"),
-        ("synsets.N.xml", SYNSETS[:-20], "synsets.N.xml is not plain, well-formed XML.*line 4"),
+        ("synsets.N.xml", SYNSETS[:-20], "synsets.N.xml is not plain, well-formed XML.*line 6"),
         ("synsets.N.xml", '<!DOCTYPE a [<!ENTITY b "c">]><synsets/>', "not plain"),
         ("synsets.N.xml", SYNSETS.replace('id="2-N"', ""), "has no id"),
         ("synsets.N.xml", SYNSETS.replace("2-N", "1-N"), "1-N is repeated"),
