@@ -1,11 +1,35 @@
 format_version: 1
 results:
-- {system: wsi-rich-wiki-wiki, experiment: wsi-rich-wiki-wiki, tolerance: 0.03, note: knowledge-rich; its defaults were chosen on the training words}
+- system: wsi-rich-wiki-wiki
+  experiment: wsi-rich-wiki-wiki
+  tolerance: 0.03
+  note: knowledge-rich; its own default setting was chosen on these words
+  use: cross-validated
+  data: wiki-wiki-train
+  signature: wsi|russe2018-weighted-ari|gold:3f02301a
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 4
+  seeds:
+    0: {ari: 0.954218}
+  intervals:
+    ari: [0.892788, 1.0]
+  cost: {startup_seconds: 13.97, items_per_second: 6.49, peak_memory_mb: 1850, disk_mb: 1897.36}
 - system: wsi-sense-encoder
   experiment: wsi-sense-encoder
   evaluate: [dataset=wiki-wiki, split=train]
   tolerance: 0.03
   note: knowledge-rich, one setting for all sets; it was chosen on the training words
+  data: wiki-wiki-train
+  signature: wsi|russe2018-weighted-ari|gold:3f02301a
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 4
+  seeds:
+    0: {ari: 0.666258}
+  intervals:
+    ari: [0.422937, 1.0]
+  cost: {startup_seconds: 13.73, items_per_second: 8.62, peak_memory_mb: 1614, disk_mb: 1897.36}
 - system: wsi-bts-rnc
   experiment: wsi-bts-rnc
   train: [dataset=wiki-wiki]
@@ -56,10 +80,16 @@ results:
   evaluate: [dataset=wiki-wiki, split=train]
   tolerance: 0.02
   note: knowledge-rich
-- system: wsi-adagram-news
-  experiment: wsi-adagram-news
-  evaluate: [dataset=wiki-wiki, split=train]
-  tolerance: 0.05
+  data: wiki-wiki-train
+  signature: wsi|russe2018-weighted-ari|gold:3f02301a
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 4
+  seeds:
+    0: {ari: 0.047907}
+  intervals:
+    ari: [0.0, 0.105146]
+  cost: {startup_seconds: 8.5, items_per_second: 397.59, peak_memory_mb: 1139, disk_mb: 402.62}
 - system: wsi-word2vec-ruslit
   experiment: wsi-word2vec-ruslit
   tolerance: 0.05
@@ -133,12 +163,36 @@ results:
     0: {ari: 0.392449}
   intervals:
     ari: [0.005465, 0.637076]
-- {system: wsi-rich-bts-rnc, experiment: wsi-rich-bts-rnc, tolerance: 0.03, note: knowledge-rich; its defaults were chosen on the training words}
+- system: wsi-rich-bts-rnc
+  experiment: wsi-rich-bts-rnc
+  tolerance: 0.03
+  note: knowledge-rich; its defaults were chosen on the training words
+  use: cross-validated
+  data: bts-rnc-train
+  signature: wsi|russe2018-weighted-ari|gold:2c16fe03
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 30
+  seeds:
+    0: {ari: 0.554852}
+  intervals:
+    ari: [0.457428, 0.651559]
+  cost: {startup_seconds: 9.81, items_per_second: 14.1, peak_memory_mb: 2163, disk_mb: 1897.36}
 - system: wsi-sense-encoder
   experiment: wsi-sense-encoder
   evaluate: [dataset=bts-rnc, split=train]
   tolerance: 0.03
   note: knowledge-rich, one setting for all sets; it was chosen on the training words
+  data: bts-rnc-train
+  signature: wsi|russe2018-weighted-ari|gold:2c16fe03
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 30
+  seeds:
+    0: {ari: 0.554852}
+  intervals:
+    ari: [0.457428, 0.651559]
+  cost: {startup_seconds: 12.75, items_per_second: 7.09, peak_memory_mb: 1737, disk_mb: 1897.36}
 - system: wsi-bts-rnc
   experiment: wsi-bts-rnc
   tolerance: 0.02
@@ -179,10 +233,16 @@ results:
   evaluate: [dataset=bts-rnc, split=train]
   tolerance: 0.02
   note: knowledge-rich
-- system: wsi-adagram-news
-  experiment: wsi-adagram-news
-  evaluate: [dataset=bts-rnc, split=train]
-  tolerance: 0.05
+  data: bts-rnc-train
+  signature: wsi|russe2018-weighted-ari|gold:2c16fe03
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 30
+  seeds:
+    0: {ari: 0.095138}
+  intervals:
+    ari: [0.047721, 0.150758]
+  cost: {startup_seconds: 8.25, items_per_second: 606.55, peak_memory_mb: 1139, disk_mb: 402.62}
 - system: wsi-word2vec-ruslit
   experiment: wsi-word2vec-ruslit
   train: [dataset=bts-rnc]
@@ -260,12 +320,36 @@ results:
     0: {ari: 0.223731}
   intervals:
     ari: [0.157791, 0.301511]
-- {system: wsi-rich-active-dict, experiment: wsi-rich-active-dict, tolerance: 0.03, note: knowledge-rich; its defaults were chosen on the training words}
+- system: wsi-rich-active-dict
+  experiment: wsi-rich-active-dict
+  tolerance: 0.03
+  note: knowledge-rich; its defaults were chosen on the training words
+  use: cross-validated
+  data: active-dict-train
+  signature: wsi|russe2018-weighted-ari|gold:983d4e98
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 85
+  seeds:
+    0: {ari: 0.376725}
+  intervals:
+    ari: [0.315129, 0.443457]
+  cost: {startup_seconds: 10.99, items_per_second: 14.94, peak_memory_mb: 1536, disk_mb: 1897.36}
 - system: wsi-sense-encoder
   experiment: wsi-sense-encoder
   evaluate: [dataset=active-dict, split=train]
   tolerance: 0.03
   note: knowledge-rich, one setting for all sets; it was chosen on the training words
+  data: active-dict-train
+  signature: wsi|russe2018-weighted-ari|gold:983d4e98
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 85
+  seeds:
+    0: {ari: 0.337581}
+  intervals:
+    ari: [0.27554, 0.40571]
+  cost: {startup_seconds: 14.67, items_per_second: 8.03, peak_memory_mb: 1573, disk_mb: 1897.36}
 - system: wsi-active-dict
   experiment: wsi-active-dict
   tolerance: 0.02
@@ -306,10 +390,16 @@ results:
   evaluate: [dataset=active-dict, split=train]
   tolerance: 0.02
   note: knowledge-rich
-- system: wsi-adagram-news
-  experiment: wsi-adagram-news
-  evaluate: [dataset=active-dict, split=train]
-  tolerance: 0.05
+  data: active-dict-train
+  signature: wsi|russe2018-weighted-ari|gold:983d4e98
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 85
+  seeds:
+    0: {ari: 0.032851}
+  intervals:
+    ari: [0.016162, 0.051569]
+  cost: {startup_seconds: 8.99, items_per_second: 1084.58, peak_memory_mb: 1139, disk_mb: 402.62}
 - system: wsi-word2vec-ruslit
   experiment: wsi-word2vec-ruslit
   train: [dataset=active-dict]
@@ -392,3 +482,13 @@ results:
   evaluate: [dataset=rudsi]
   tolerance: 0.03
   note: knowledge-rich, one setting for all sets
+  data: rudsi-test
+  signature: wsi|russe2018-weighted-ari|gold:cc999426
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 24
+  seeds:
+    0: {ari: 0.378493}
+  intervals:
+    ari: [0.218079, 0.559192]
+  cost: {startup_seconds: 11.99, items_per_second: 7.65, peak_memory_mb: 1611, disk_mb: 1897.36}

@@ -1,5 +1,5 @@
 # @package _global_
-# AdaGram on eight million words of news, which docs/wsi.md shows how to build
+# AdaGram on the news corpus that docs/wsi.md shows how to build; we have not run it
 defaults:
   - override /dataset: wiki-wiki
   - override /baseline: adagram
