@@ -209,6 +209,12 @@ def _inherit(defaults: Node, stored: Node, named: Mapping[str, object], spec: Ta
         if "gold" not in named:  # that file is read as it was in training
             keys = {"text_column", *stored["task"]} & stored.keys() & defaults.keys()
             kept |= {key: stored[key] for key in keys}
+    if defaults.get("first_stage") and "init_from" in named:  # the run stands in for that stage
+        settings = declarations.of_component("baseline", stored["baseline"])
+        fixed = {key.partition(".")[2] for key, setting in settings.items() if setting.has(Role.FIXED)}
+        own = {key: value for key, value in stored["baseline"].items() if key in (*fixed, "_target_")}
+        if own["_target_"] == defaults["baseline"]["_target_"]:
+            kept["baseline"] = defaults["baseline"] | own
     for group in named.keys() & {"dataset", spec.metric_group}:
         kept.pop(group, None)
     return defaults | escaped(kept)  # type: ignore[no-any-return]

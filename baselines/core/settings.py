@@ -22,6 +22,7 @@ class Role(Enum):
     FIXED = auto()  # a part of the model once that is built, so a run cannot be given another value
     FREE = auto()  # it may change when a run is resumed
     SEED = auto()  # runs that differ in this alone are seeds of one system
+    LAST_STAGE = auto()  # it does not change the weights, so it is not passed on to a `first_stage`
     BATCH = auto()  # the batch size of prediction, which decides memory and speed but no answer
 
 

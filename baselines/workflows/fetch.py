@@ -89,6 +89,11 @@ def _of_command(command: Command) -> Needs:
             path for path in paths_in(value) if "." not in key and path.startswith(DATASETS_PREFIX)
         ):
             yield f"the data set {source}", partial(command.task.read_inputs, Path(source))
+    if config.get("first_stage") and not config.stored:
+        first = Command("train", [f"experiment={config['first_stage']}"])
+        yield from (
+            (f"the data set {own.name}", partial(_read_dataset, first, own)) for own in first.datasets
+        )
     for run in filter(None, map(config.get, config.spec.upstream)):
         yield f"the run {run}", partial(hub.locate, run, trusted=config["trust_run"])
     if not (config.get("run") or config.get("predictions")):

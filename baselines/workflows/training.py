@@ -63,6 +63,7 @@ def _first_stage(config: Config) -> Run:
     config.settle_component("baseline")
     marks = {key: mark for key, setting in config.declared.items() if (mark := setting.mark(Tuned))}
     of_tuning = {*marks, *(beside(key, mark.switch) for key, mark in marks.items())}
+    of_tuning |= config.having(Role.LAST_STAGE).keys()
     passed = [
         o for o in config.overrides if o.key.startswith(("baseline.", "trainer.")) and o.key not in of_tuning
     ]

@@ -1,5 +1,6 @@
 """Synsets and the links between them, from Wiktionary or from RuWordNet's XML files."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ from baselines.core.errors import UserError
 from baselines.core.reading import plain_name, read_text
 from baselines.wsi import wiktionary
 from baselines.wsi.text import normalize
+
+log = logging.getLogger(__name__)
 
 
 class Thesaurus(NamedTuple):
@@ -49,6 +52,8 @@ def read_ruwordnet(folder: Path) -> Thesaurus:
         name, parent, child = _attributes(file, relation, "name", "parent_id", "child_id")
         if name in ("hypernym", "hyponym"):  # the child of a hypernym row is the broader synset
             links.add((parent, child) if name == "hypernym" else (child, parent))
+    if not links:
+        log.warning("%s has no hypernyms. Add RuWordNet's files such as synset_relations.N.xml.", folder)
     return Thesaurus(words, definitions, sorted(links))
 
 

@@ -11,6 +11,7 @@ first_stage: wsi-sense-encoder
 baseline:
   model: sentence-transformers/LaBSE
   revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
+  nouns_only: true  # as in the first stage
   learn: false
   tune: true
   context: 64  # these words are homonyms in long contexts, whose topic tells them apart

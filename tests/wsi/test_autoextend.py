@@ -79,8 +79,9 @@ def test_training_starts_from_equal_shares(model):
     )
 
 
-def test_ruwordnets_files_give_words_definitions_and_hypernyms(tmp_path):
+def test_ruwordnets_files_give_words_definitions_and_hypernyms(tmp_path, caplog):
     (tmp_path / "synsets.N.xml").write_text(SYNSETS, encoding="utf-8-sig")
+    assert not read_ruwordnet(tmp_path).links and "has no hypernyms" in caplog.text
     (tmp_path / "synset_relations.N.xml.gz").write_bytes(gzip.compress(RELATIONS.encode()))
     assert read_ruwordnet(tmp_path) == Thesaurus(
         {"1-N": ["чайник"], "2-N": ["посуда", "емкость для еда"]},

@@ -9,6 +9,8 @@ import torch
 from scipy.special import log_softmax
 
 from baselines import workflows
+from baselines.workflows.command import Command
+from baselines.workflows.fetch import _of_command
 from baselines.wsi import wiktionary
 from baselines.wsi.contexts import Passage
 from baselines.wsi.dictionary import read_glosses
@@ -128,10 +130,15 @@ def test_the_rich_experiments_train_one_encoder(wsi_settings, contexts_file, mon
         setting for setting in wsi_settings["sense_encoder"] if setting.startswith(("baseline.", "trainer."))
     ]
     first = workflows.train("experiment=wsi-rich-bts-rnc", *own)
+    not_of_training = ["baseline.margin=0", "baseline.min_silhouette=0", "baseline.learn=false"]
     [stage] = Path("runs/reproduce").glob("*/seed-0")
     written = (stage / "metrics.jsonl").stat().st_mtime_ns
     second = workflows.train(
-        "experiment=wsi-rich-active-dict", *own, "baseline.tune=false", "baseline.max_senses=2"
+        "experiment=wsi-rich-active-dict",
+        *own,
+        "baseline.tune=false",
+        "baseline.max_senses=2",
+        *not_of_training,
     )
 
     assert list(Path("runs/reproduce").glob("*/*")) == [stage]
@@ -141,5 +148,21 @@ def test_the_rich_experiments_train_one_encoder(wsi_settings, contexts_file, mon
     assert (
         len({(run / "model/encoder/model.safetensors").read_bytes() for run in (stage, first, second)}) == 1
     )
+    third = workflows.train("experiment=wsi-rich-bts-rnc", init_from=stage, device="cpu")
+    assert (runs.record(third)["step"], runs.record(third)["cross_validated"]["scores"]) == (0, {"ari": 1})
+    needs = dict(_of_command(Command("train", ["experiment=wsi-rich-bts-rnc"])))
+    assert {"the data set bts-rnc", "the data set wiki-wiki"} <= needs.keys()
     shutil.rmtree(stage)
     assert workflows.evaluate(run=second, gold=contexts_file)["scores"] == {"ari": 1}
+
+
+def test_a_dictionary_that_was_edited_in_place_is_warned_of(wsi_settings, contexts_file, caplog):
+    [file] = [
+        s.partition("=")[2] for s in wsi_settings["sense_encoder"] if s.startswith("baseline.dictionary=")
+    ]
+    own = Path(shutil.copy(file, "."))
+    run = workflows.train(*wsi_settings["sense_encoder"], baseline={"dictionary": own, "learn": False})
+    for is_edited in (False, True):
+        workflows.predict(run=run, input=contexts_file)
+        assert ("has changed" in caplog.text) == is_edited
+        own.write_text("".join(own.read_text().splitlines(keepends=True)[:-1]))

@@ -15,6 +15,7 @@ from baselines.core.reading import read_text
 from baselines.core.settings import (
     Count,
     Range,
+    Role,
     Share,
     Tuned,
 )
@@ -58,8 +59,8 @@ class Clustered(Baseline[Context, Sense]):
         linkage: Annotated[str, Tuned("tune")],
         max_senses: Annotated[Count, Tuned("tune")],
         tune: bool,
-        margin: Annotated[float, Range(0)] = 0,
-        min_silhouette: Share | None = None,
+        margin: Annotated[float, Range(0), Role.LAST_STAGE] = 0,
+        min_silhouette: Annotated[Share | None, Role.LAST_STAGE] = None,
     ) -> None:
         super().__init__()
         for key, value, choices in (("view", view, self.views), ("linkage", linkage, LINKAGES)):

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from scipy.special import softmax
@@ -15,7 +15,7 @@ from baselines.core.digests import digest
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples, Learner
 from baselines.core.reading import read_text
-from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, Share
+from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, Role, Share
 from baselines.core.writing import write_json
 from baselines.engine.feeding import require_known_words
 from baselines.engine.pretrained import resolved_revision
@@ -61,9 +61,9 @@ class SenseEncoder(Clustered):
         training_context: Count,
         frozen_layers: CountOrZero,
         predict_batch_size: BatchSize,
-        context: CountOrZero,
-        learn: bool,
-        min_cosine: Share,
+        context: Annotated[CountOrZero, Role.LAST_STAGE],
+        learn: Annotated[bool, Role.LAST_STAGE],
+        min_cosine: Annotated[Share, Role.LAST_STAGE],
         **clustering: Any,
     ) -> None:
         super().__init__(**clustering)
@@ -182,7 +182,17 @@ class SenseEncoder(Clustered):
         stored = json.loads(read_text(folder / "dictionary.json"))
         if stored and (not self._file or stored["source"] == self._source):
             self._entries, self._source = glosses.from_json(stored["words"]), stored["source"]
+            if self._file and Path(self._file).is_file() and self._has_changed(Path(self._file)):
+                log.warning(
+                    "%s has changed, but the run keeps its own copy. To use the file, rename it.", self._file
+                )
         self._encoder = Encoder(folder / "encoder", None, self._context, self._batch_size)
+
+    def _has_changed(self, file: Path) -> bool:
+        try:
+            return digest(read_glosses(file)) != digest(self._entries)
+        except UserError:  # the run does not need it
+            return True
 
     def _entry(self, word: str) -> Glosses:
         return self._entries.get(normalize(word), {}) if self._entries else wiktionary.glosses(word)
