@@ -45,7 +45,10 @@ def main(source, scratch):
     if source == "wheel":
         run("pip", "wheel", "--quiet", "--no-deps", "--wheel-dir", scratch, ROOT)
     wanted = next(scratch.glob("*.whl")) if source == "wheel" else f"git+{ROOT.as_uri()}"
-    run("pip", "install", "--quiet", "--no-compile", "--constraint", ROOT / "requirements.txt", wanted)
+    pinned = ["--quiet", "--constraint", ROOT / "requirements.txt", wanted]
+    if uv := os.environ.get("PREINSTALLER"):  # only to save time: pip installs whatever uv has not
+        subprocess.run([uv, "pip", "install", "--python", programs.parent, *pinned], cwd=work, check=False)
+    run("pip", "install", "--no-compile", *pinned)
     run("python", "-c", MAKE_MODEL)
     for task, baseline in NEURAL.items():
         sample, scores = [f"task={task}", "dataset=sample"], work / f"{task}.json"
