@@ -110,6 +110,20 @@ results:
   precision: fp32
   seeds:
     0: {ari: 0.029}
+- system: wsi-adagram-news
+  experiment: wsi-adagram-news
+  evaluate: [dataset=wiki-wiki, split=train]
+  tolerance: 0.05
+  data: wiki-wiki-train
+  signature: wsi|russe2018-weighted-ari|gold:3f02301a
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 4
+  seeds:
+    0: {ari: 0.069382}
+  intervals:
+    ari: [0.000417, 0.175492]
+  cost: {startup_seconds: 11.1, items_per_second: 219.18, peak_memory_mb: 509, disk_mb: 99.53}
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   tolerance: 0.0
@@ -264,6 +278,20 @@ results:
   precision: fp32
   seeds:
     0: {ari: 0.065}
+- system: wsi-adagram-news
+  experiment: wsi-adagram-news
+  evaluate: [dataset=bts-rnc, split=train]
+  tolerance: 0.05
+  data: bts-rnc-train
+  signature: wsi|russe2018-weighted-ari|gold:2c16fe03
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 30
+  seeds:
+    0: {ari: 0.08305}
+  intervals:
+    ari: [0.035592, 0.131249]
+  cost: {startup_seconds: 7.32, items_per_second: 315.04, peak_memory_mb: 511, disk_mb: 99.53}
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   train: [dataset=bts-rnc]
@@ -421,6 +449,20 @@ results:
   precision: fp32
   seeds:
     0: {ari: 0.034}
+- system: wsi-adagram-news
+  experiment: wsi-adagram-news
+  evaluate: [dataset=active-dict, split=train]
+  tolerance: 0.05
+  data: active-dict-train
+  signature: wsi|russe2018-weighted-ari|gold:983d4e98
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 85
+  seeds:
+    0: {ari: 0.030479}
+  intervals:
+    ari: [0.016315, 0.046617]
+  cost: {startup_seconds: 5.61, items_per_second: 568.56, peak_memory_mb: 517, disk_mb: 99.53}
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   train: [dataset=active-dict]
