@@ -19,12 +19,12 @@ import psutil
 from baselines.config.composition import configure
 from baselines.config.nodes import build
 from baselines.core.interfaces import Examples
+from baselines.corpora.corpus import LINE_END, Corpus, load_corpus
+from baselines.corpora.skip_gram import skip_gram
 from baselines.engine.batching import chunks
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
-from baselines.wsi.corpus import LINE_END, Corpus, load_corpus
 from baselines.wsi.models.adagram.learner import STRETCH_TOKENS
-from baselines.wsi.skip_gram import skip_gram
 
 ROUNDS = 3
 STRETCHES_PER_ROUND = 384

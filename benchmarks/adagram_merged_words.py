@@ -11,7 +11,7 @@ from pathlib import Path
 
 from baselines import workflows
 from baselines.core.records import read_jsonl
-from baselines.wsi.corpus import load_corpus
+from baselines.corpora.corpus import load_corpus
 
 PAIRS = {
     "test": "лошадь письмо, рубль окно, солдат чай, дверь деньги, небо доктор, "

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from baselines.corpora.corpus import load_corpus
 from baselines.detox.comments import Comment
 from baselines.detox.models.simple import Delete
 from baselines.detox.task import DetoxTask
@@ -14,7 +15,6 @@ from baselines.ner import corpora
 from baselines.ner.spans import Document
 from baselines.ner.task import NerTask
 from baselines.wsi.contexts import Context
-from baselines.wsi.corpus import load_corpus
 from baselines.wsi.dictionary import read_senses
 from baselines.wsi.task import WsiTask
 

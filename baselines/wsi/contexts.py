@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
-from baselines.wsi.text import WORD, clean, same_lexeme
+from baselines.corpora.text import WORD, clean, same_lexeme
 
 Sense = str
 

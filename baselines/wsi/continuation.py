@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
 from baselines.core.morphology import lemma
+from baselines.corpora.text import normalize
 from baselines.engine.batching import chunks
 from baselines.engine.runtime import Runtime, send
 from baselines.wsi.contexts import Passage
 from baselines.wsi.encoder import Subwords
 from baselines.wsi.masked import LENGTHS, MaskedModel, patterns
-from baselines.wsi.text import normalize
 
 NO_SUBWORD = -1
 ROWS_AT_ONCE = 128  # of logits over the whole vocabulary

@@ -10,8 +10,8 @@ from mwparserfromhell.wikicode import Wikicode
 
 from baselines.core.errors import UserError
 from baselines.core.tables import read_table
+from baselines.corpora.text import clean, normalize
 from baselines.wsi.glosses import Gloss, Glosses, example_of
-from baselines.wsi.text import clean, normalize
 from baselines.wsi.wiktionary import articles
 
 Entry = dict[str, list[str]]  # a word's senses: label -> its definition and examples

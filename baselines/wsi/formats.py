@@ -9,9 +9,9 @@ from baselines.core.errors import UserError
 from baselines.core.ids import Checklist, Ids
 from baselines.core.interfaces import Examples
 from baselines.core.tables import has_header, read_table, with_answers, write_table
+from baselines.corpora.text import clean
 from baselines.wsi.contexts import Context, Sense
 from baselines.wsi.matching import ID_COLUMNS, RowMatcher
-from baselines.wsi.text import clean
 
 COLUMNS = ("context_id", "word", "gold_sense_id", "predict_sense_id", "positions", "context")
 REQUIRED = ("word", "context")

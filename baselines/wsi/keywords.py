@@ -9,8 +9,8 @@ import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
 from baselines.core.morphology import analyzer, lemma
+from baselines.corpora.text import same_lexeme, words
 from baselines.wsi.contexts import Context, Sense, passage
-from baselines.wsi.text import same_lexeme, words
 
 FUNCTION_TAGS = {"PREP", "CONJ", "PRCL", "INTJ", "NPRO", "Apro", "Dmns", "Ques"}  # OpenCorpora's
 FUNCTION_LEMMAS = {"быть", "мочь", "уже", "еще", "очень"}

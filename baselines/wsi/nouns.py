@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
 from baselines.core.morphology import lemma
+from baselines.corpora.text import is_noun
 from baselines.wsi.masked import LENGTHS, SLOTS, MaskedModel
-from baselines.wsi.text import is_noun
 
 CYRILLIC_WORD = re.compile("[а-яё]{3,}")  # shorter ones are mostly abbreviations
 PRIOR_WEIGHT = 0.5  # this share of a noun's mean score is subtracted, to demote nouns that fit anywhere

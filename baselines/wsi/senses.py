@@ -6,8 +6,8 @@ from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.settings import CountOrZero
+from baselines.corpora.text import normalize, same_lexeme
 from baselines.wsi.contexts import Context, Sense, by_word
-from baselines.wsi.text import normalize, same_lexeme
 
 Entry = dict[str, Any]
 Finder = Callable[[Callable[[Context], bool]], Sequence[Context]]

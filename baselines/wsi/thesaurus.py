@@ -9,8 +9,8 @@ from defusedxml import DefusedXmlException, ElementTree
 
 from baselines.core.errors import UserError
 from baselines.core.reading import plain_name, read_text
+from baselines.corpora.text import normalize
 from baselines.wsi import wiktionary
-from baselines.wsi.text import normalize
 
 log = logging.getLogger(__name__)
 

@@ -13,9 +13,9 @@ from mwparserfromhell.nodes import Tag, Template
 from mwparserfromhell.wikicode import Wikicode
 
 from baselines.core.errors import UserError
+from baselines.corpora.text import clean
 from baselines.wsi.contexts import Passage
 from baselines.wsi.glosses import Gloss, Glosses, example_of
-from baselines.wsi.text import clean
 
 VERSION = "wiki-ru-wordnet 1.0.3"
 MARK = "\x00"  # stands on both sides of an emphasised word

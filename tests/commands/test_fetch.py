@@ -3,9 +3,9 @@ import pytest
 from baselines import workflows
 from baselines.core.hub_models import HubModel, files_to_load
 from baselines.core.sources import Source
+from baselines.corpora.corpus import CorpusSource
 from baselines.detox.datasets import RusseDetox
 from baselines.ner.datasets import Corpus
-from baselines.wsi.corpus import CorpusSource
 from baselines.wsi.datasets import Sample as WsiSample
 from tests import runs
 

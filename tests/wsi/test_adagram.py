@@ -11,7 +11,7 @@ from scipy.special import digamma, expit, log_expit, softmax
 
 from baselines import workflows
 from baselines.config.composition import configure
-from baselines.wsi.corpus import LINE_END, load_corpus
+from baselines.corpora.corpus import LINE_END, load_corpus
 from baselines.wsi.models.adagram import numba_step, torch_step
 from baselines.wsi.models.adagram.model import LEARNED, SenseModel
 from tests import runs

@@ -14,13 +14,13 @@ from gensim.models import KeyedVectors
 
 from baselines import workflows
 from baselines.core.errors import UserError
+from baselines.corpora.corpus import load_corpus
+from baselines.corpora.skip_gram import starting_vectors
+from baselines.corpora.word2vec import read_vectors
 from baselines.wsi import news
-from baselines.wsi.corpus import load_corpus
 from baselines.wsi.models.adagram.model import SenseModel
 from baselines.wsi.models.autoextend.model import Autoencoder
-from baselines.wsi.skip_gram import starting_vectors
 from baselines.wsi.thesaurus import Thesaurus, read_ruwordnet
-from baselines.wsi.word2vec import read_vectors
 from tests.wsi import topics
 
 LEXEMES = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 1), (2, 3), (3, 3)]  # word, synset
@@ -169,7 +169,7 @@ def test_adagram_starts_from_the_users_vectors(epochs, corpus_file, tmp_path):
     model = SenseModel.start(corpus, counts, 3, 0.1, live=2, epochs=epochs, vector_size=8, given=given)
     senses = model.parameters.senses[model.numbers["кот"]]
     np.testing.assert_allclose(senses, [given["кот"], given["кот"], np.zeros(8)], atol=0.5 / 8)
-    with pytest.raises(UserError, match=r"Set baseline\.size=16"):
+    with pytest.raises(UserError, match=r"size=16"):
         starting_vectors(file, corpus, 100)
 
 

@@ -3,9 +3,9 @@
 import pytest
 
 from baselines import workflows
+from baselines.corpora.text import clean
 from baselines.wsi.contexts import passage
 from baselines.wsi.datasets import RUDSI, Russe
-from baselines.wsi.text import clean
 from tests.runs import present
 
 pytestmark = pytest.mark.slow

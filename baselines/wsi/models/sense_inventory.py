@@ -21,13 +21,13 @@ from baselines.core.settings import (
     Role,
 )
 from baselines.core.writing import write_json
+from baselines.corpora.text import normalize
 from baselines.engine import feeding, pretrained
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Labels, Matrix, similarities
 from baselines.wsi.contexts import Context, Passage, Sense
 from baselines.wsi.dictionary import Entry, read_senses, wiktionary
 from baselines.wsi.models.clustered import Clustered, Word
-from baselines.wsi.text import normalize
 
 log = logging.getLogger(__name__)
 

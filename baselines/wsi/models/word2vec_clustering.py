@@ -14,14 +14,14 @@ from baselines.core.settings import (
     File,
     Role,
 )
+from baselines.corpora.corpus import CorpusSource
+from baselines.corpora.skip_gram import skip_gram
+from baselines.corpora.vector_table import VectorTable
+from baselines.corpora.word2vec import read_vectors
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage
-from baselines.wsi.corpus import CorpusSource
 from baselines.wsi.models.clustered import Clustered
-from baselines.wsi.skip_gram import skip_gram
-from baselines.wsi.vector_table import VectorTable
-from baselines.wsi.word2vec import read_vectors
 
 HALF_WEIGHT_RANKS = {"soft-weights": 100, "sharp-weights": 1000}
 
@@ -61,7 +61,7 @@ class Word2VecClustering(Clustered):
         return [] if self._file else self._corpus.downloads()
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
-        self._table.require_coverage(contexts, lemmas=self._lemmas)
+        self._table.require_coverage([context.text for context in contexts], lemmas=self._lemmas)
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         known = [self._table.known(f"{left} {right}", lemmas=self._lemmas) for left, _, right in passages]

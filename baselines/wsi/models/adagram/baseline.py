@@ -21,15 +21,15 @@ from baselines.core.settings import (
     Role,
 )
 from baselines.core.writing import write_text
+from baselines.corpora import text
+from baselines.corpora.corpus import CorpusSource
+from baselines.corpora.skip_gram import starting_vectors
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
-from baselines.wsi import text
 from baselines.wsi.contexts import Context, Sense, by_word, passage
-from baselines.wsi.corpus import CorpusSource
 from baselines.wsi.models.adagram import numba_step, torch_step
 from baselines.wsi.models.adagram.learner import AdaGramLearner, keep_chances
 from baselines.wsi.models.adagram.model import MIN_PROBABILITY, SenseModel
-from baselines.wsi.skip_gram import starting_vectors
 
 KERNELS = ("auto", "numba", "torch")
 

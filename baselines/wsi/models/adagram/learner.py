@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from baselines.core.interfaces import Learner
-from baselines.wsi.corpus import LINE_END, Corpus
+from baselines.corpora.corpus import LINE_END, Corpus
 from baselines.wsi.models.adagram.model import LEARNED, Parameters
 
 STRETCH_TOKENS = 1024

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 from torch import Tensor
 
-from baselines.wsi.corpus import LINE_END
+from baselines.corpora.corpus import LINE_END
 from baselines.wsi.models.adagram.model import MIN_POSTERIOR, Parameters
 
 Array = NDArray[Any]

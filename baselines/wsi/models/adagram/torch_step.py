@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import logsigmoid
 
-from baselines.wsi.corpus import LINE_END
+from baselines.corpora.corpus import LINE_END
 from baselines.wsi.models.adagram.model import MIN_POSTERIOR, Parameters, stick
 
 # The root is on every path, and the sum of its thousands of updates would overshoot. Past this many updates,

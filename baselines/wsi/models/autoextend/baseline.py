@@ -19,16 +19,16 @@ from baselines.core.interfaces import Baseline, Examples, Learner
 from baselines.core.reading import read_text
 from baselines.core.settings import Count, File, Range, Role
 from baselines.core.writing import write_json
+from baselines.corpora import navec
+from baselines.corpora.text import normalize
+from baselines.corpora.vector_table import VectorTable
+from baselines.corpora.word2vec import read_vectors
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
-from baselines.wsi import navec
 from baselines.wsi.contexts import Context, Sense, by_word, passage
 from baselines.wsi.models.autoextend.model import Autoencoder
-from baselines.wsi.text import normalize
 from baselines.wsi.thesaurus import Thesaurus, of_wiktionary, read_ruwordnet
-from baselines.wsi.vector_table import VectorTable
-from baselines.wsi.word2vec import read_vectors
 
 HALF_WEIGHT_RANK = 1000
 Weight = Annotated[float, Range(0)]
@@ -71,7 +71,7 @@ class AutoExtend(Baseline[Context, Sense]):
             self._table = VectorTable.of(*read_vectors(Path(file) if file else navec.news_vectors()))
             self._build(thesaurus)
             self.revisions["thesaurus"] = digest(thesaurus)
-        self._table.require_coverage(train.inputs, lemmas=self._lemmas)
+        self._table.require_coverage([context.text for context in train.inputs], lemmas=self._lemmas)
 
     def learner(
         self, train: Examples[Context, Sense], runtime: Runtime, settings: TrainerSettings

@@ -17,6 +17,7 @@ from baselines.core.interfaces import Examples, Learner
 from baselines.core.reading import read_text
 from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, Role, Share
 from baselines.core.writing import write_json
+from baselines.corpora.text import can_be_noun, normalize
 from baselines.engine.feeding import require_known_words
 from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
@@ -30,7 +31,6 @@ from baselines.wsi.glosses import Gloss, Glosses
 from baselines.wsi.models.clustered import Clustered, Word
 from baselines.wsi.models.sense_encoder.learner import groups_of, learner_of, require_layers
 from baselines.wsi.models.sense_encoder.naming import named, nearest_label
-from baselines.wsi.text import can_be_noun, normalize
 
 # How much of a word's mean vector each view subtracts. All of it suits senses of like size, but it
 # scatters a dominant sense, which lies near that mean.

@@ -19,7 +19,7 @@ from baselines.core.interfaces import Download
 from baselines.core.reading import DATASETS_PREFIX, encoding_of, read_text, stream_lines
 from baselines.core.sources import cache_folder
 from baselines.core.writing import staged, write_json
-from baselines.wsi.text import words
+from baselines.corpora.text import words
 
 FORMAT_VERSION = 1
 LINE_END = -1
@@ -91,7 +91,7 @@ def load_corpus(source: str, *, lemmas: bool, min_count: int, max_words: int | N
             if sum(count >= min_count for _, count in met) < 2:
                 raise UserError(
                     f"{source} has too few words that occur {min_count} times. "
-                    "Name a larger corpus=, or lower baseline.min_count."
+                    "Name a larger corpus=, or lower the baseline's min_count."
                 )
             write_json(draft / "counts.json", _renumber(met, min_count, draft))
             (draft / "draft.int32").unlink()
@@ -127,7 +127,7 @@ def _lines(source: str) -> Iterator[str]:
 def _write_as_met(lines: Iterable[list[str]], path: Path, max_words: int | None) -> list[tuple[str, int]]:
     """Number the words in the order that they are met, and give each with its count."""
     numbers: dict[str, int] = {}
-    with path.open("wb") as file, tqdm(desc="corpus", unit="word", unit_scale=True, delay=5) as bar:
+    with path.open("wb") as file, tqdm(desc="corpus", unit=" words", unit_scale=True, delay=5) as bar:
         total = 0
         for whole in filter(None, lines):
             line = whole[: max_words - total] if max_words else whole

@@ -16,7 +16,7 @@ NOT_WORDS = ("<unk>", "<pad>")
 def news_vectors() -> Path:
     """Find the vectors that the package natasha ships, without importing it."""
     if not ((spec := find_spec("natasha")) and spec.origin):
-        raise UserError("navec's news vectors need `pip install natasha==1.6.0`. Or name baseline.vectors=.")
+        raise UserError("navec's news vectors need `pip install natasha==1.6.0`. Or name other vectors.")
     return Path(spec.origin).parent / NEWS
 
 

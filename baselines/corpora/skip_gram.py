@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from sklearn.preprocessing import normalize
 
 from baselines.core.errors import UserError
-from baselines.wsi.corpus import Corpus
-from baselines.wsi.word2vec import read_vectors
+from baselines.corpora.corpus import Corpus
+from baselines.corpora.word2vec import read_vectors
 
 START_NORM = 3  # skip-gram's learning rate suits vectors of about this length
 
@@ -41,7 +41,7 @@ def starting_vectors(path: Path, corpus: Corpus, size: int) -> dict[str, NDArray
         raise UserError(f"{path} has no vectors for the corpus's words. Check their language.")
     if vectors.shape[1] < size:
         raise UserError(
-            f"{path} has only {vectors.shape[1]} dimensions. Set baseline.size={vectors.shape[1]}."
+            f"{path} has only {vectors.shape[1]} dimensions. Set the baseline's size={vectors.shape[1]}."
         )
     known = normalize(vectors[list(rows.values())])
     known -= known.mean(0)

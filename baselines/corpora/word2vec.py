@@ -26,8 +26,8 @@ from baselines.core.reading import (
     require_unpacked_size,
 )
 from baselines.core.writing import needing_room
-from baselines.wsi.navec import read_navec
-from baselines.wsi.text import normalize
+from baselines.corpora.navec import read_navec
+from baselines.corpora.text import normalize
 
 HEADER = re.compile(r"\s*(\d+)[ \t]+(\d+)\s*")  # the numbers of words and of dimensions
 NUMBER = re.compile(r"[-+]?\.?\d[\d.]*(?:e[-+]?\d+)?", re.IGNORECASE)
@@ -38,7 +38,7 @@ SUFFIXES = (".vec", ".bin", ".txt")  # by preference; beside a .vec, a .bin is f
 SAMPLE_BYTES = 1 << 16
 LINES_AT_ONCE = 10_000
 FORMATS = (
-    "baseline.vectors takes word2vec's text or binary format, or GloVe's, fastText's or navec's. "
+    "Vectors must be in word2vec's text or binary format, or GloVe's, fastText's or navec's. "
     "Convert a model that gensim saved in its own format with `save_word2vec_format`."
 )
 
@@ -156,6 +156,6 @@ def _fields(line: str) -> list[str]:
 
 def _wrong_encoding(path: Path) -> UserError:
     return UserError(
-        f"{path} is not {encoding_of(path).upper()} text. Name its encoding, as in "
-        "encoding.baseline.vectors=cp1251."
+        f"{path} is not {encoding_of(path).upper()} text. Name its encoding, as in encoding=cp1251. "
+        "If your other files have another, write encoding.<the setting that names this file>=cp1251."
     )

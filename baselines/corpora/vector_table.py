@@ -13,8 +13,7 @@ from sklearn.preprocessing import normalize
 from baselines.core.errors import UserError
 from baselines.core.reading import read_text
 from baselines.core.writing import write_json
-from baselines.wsi.contexts import Context
-from baselines.wsi.text import words
+from baselines.corpora.text import words
 
 
 class VectorTable(NamedTuple):
@@ -43,8 +42,8 @@ class VectorTable(NamedTuple):
         total: NDArray[Any] = (ranks + 1) / (ranks + 1 + half_weight_rank) @ self.vectors[ranks]
         return total
 
-    def require_coverage(self, contexts: Sequence[Context], *, lemmas: bool) -> None:
-        if contexts and not any(self.known(context.text, lemmas=lemmas) for context in contexts):
+    def require_coverage(self, texts: Sequence[str], *, lemmas: bool) -> None:
+        if texts and not any(self.known(text, lemmas=lemmas) for text in texts):
             raise UserError(
-                "The vectors cover no word of the contexts. Check their language, and baseline.lemmas."
+                "The vectors cover no word of the contexts. Check their language, and the setting for lemmas."
             )
