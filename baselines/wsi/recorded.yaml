@@ -120,10 +120,9 @@ results:
   precision: fp32
   units: 4
   seeds:
-    0: {ari: 0.069382}
+    0: {ari: 0.106278}
   intervals:
-    ari: [0.000417, 0.175492]
-  cost: {startup_seconds: 11.1, items_per_second: 219.18, peak_memory_mb: 509, disk_mb: 99.53}
+    ari: [-0.058935, 0.288788]
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   tolerance: 0.0
@@ -288,10 +287,9 @@ results:
   precision: fp32
   units: 30
   seeds:
-    0: {ari: 0.08305}
+    0: {ari: 0.101855}
   intervals:
-    ari: [0.035592, 0.131249]
-  cost: {startup_seconds: 7.32, items_per_second: 315.04, peak_memory_mb: 511, disk_mb: 99.53}
+    ari: [0.046127, 0.165436]
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   train: [dataset=bts-rnc]
@@ -459,10 +457,9 @@ results:
   precision: fp32
   units: 85
   seeds:
-    0: {ari: 0.030479}
+    0: {ari: 0.079889}
   intervals:
-    ari: [0.016315, 0.046617]
-  cost: {startup_seconds: 5.61, items_per_second: 568.56, peak_memory_mb: 517, disk_mb: 99.53}
+    ari: [0.056875, 0.105529]
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   train: [dataset=active-dict]

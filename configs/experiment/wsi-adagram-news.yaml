@@ -1,5 +1,5 @@
 # @package _global_
-# AdaGram on the news corpus that docs/wsi.md shows how to build; we have not run it
+# AdaGram on news and RusLit, from navec's vectors; docs/wsi.md shows how to build the corpus
 defaults:
   - override /dataset: wiki-wiki
   - override /baseline: adagram
@@ -8,13 +8,15 @@ defaults:
 seed: 0
 
 baseline:
-  corpus: news.txt.xz
+  corpus: news-ruslit.txt.xz  # the news alone has a few dozen uses of a typical target word
   min_count: 5
-  start_senses: 2  # in so small a corpus, a second sense seldom grows from nothing
-  word2vec_epochs: 3
-  subsample: 1.0e-4
+  navec: true
+  word2vec_epochs: 1
+  senses: 3
+  start_senses: 3  # in so small a corpus, a second sense seldom grows from nothing
+  subsample: 1.0e-5  # dropping most frequent words also widens the window
   window: 4
-  context_words: 10
+  context_words: 30
 
 trainer:
-  epochs: 4
+  epochs: 3

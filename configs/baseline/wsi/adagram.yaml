@@ -12,7 +12,8 @@ baseline:
   alpha: 0.1  # higher finds more senses
   window: 4  # words on each side, in training
   subsample: 1.0e-4  # subsample words whose relative frequency is above this; 0 keeps all
-  vectors: null  # a file of word vectors to start from, such as navec's
+  vectors: null  # a file of word vectors to start from
+  navec: false  # true starts from navec's news vectors, which the package natasha ships
   word2vec_epochs: 0  # passes of gensim's skip-gram, as a warm start
   context_words: 10  # known words read on each side of the target, in prediction
   kernel: auto  # auto (torch on CUDA, otherwise numba), numba or torch

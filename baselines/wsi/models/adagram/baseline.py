@@ -23,6 +23,7 @@ from baselines.core.settings import (
 from baselines.core.writing import write_text
 from baselines.corpora import text
 from baselines.corpora.corpus import CorpusSource
+from baselines.corpora.navec import news_vectors
 from baselines.corpora.skip_gram import starting_vectors
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
@@ -61,8 +62,11 @@ class AdaGram(Baseline[Context, Sense]):
         kernel: Annotated[str, Role.FREE],
         tokens_at_once: Count,
         vectors: Annotated[File, Role.FIXED] = None,
+        navec: Annotated[bool, Role.FIXED] = False,
     ) -> None:
         super().__init__()
+        if navec and vectors:
+            raise UserError("Both baseline.vectors and baseline.navec are set. Add baseline.navec=false.")
         require_number("baseline.start_senses", start_senses, 1, senses, whole=True)
         if kernel not in KERNELS:
             raise unknown("baseline.kernel", kernel, KERNELS)
@@ -79,7 +83,7 @@ class AdaGram(Baseline[Context, Sense]):
         )
         self._lemmas, self._alpha, self._window, self._subsample = lemmas, alpha, window, subsample
         self._context_words, self._kernel, self._tokens_at_once = context_words, kernel, tokens_at_once
-        self._vectors_file, self._size = vectors, size
+        self._vectors_file, self._uses_navec, self._size = vectors, navec, size
         self._model: SenseModel
         self._corpus_digest: str
 
@@ -90,7 +94,8 @@ class AdaGram(Baseline[Context, Sense]):
         if not hasattr(self, "_model"):
             corpus = self._corpus.load()
             frequencies = torch.from_numpy(corpus.counts) * keep_chances(corpus, self._subsample)
-            given = starting_vectors(Path(file), corpus, self._size) if (file := self._vectors_file) else None
+            file = news_vectors() if self._uses_navec else self._vectors_file
+            given = starting_vectors(Path(file), corpus, self._size) if file else None
             self._model, self._corpus_digest = self._start(corpus, frequencies, given=given), corpus.digest()
         self._require_same_corpus()
         self.revisions["corpus"] = self._corpus_digest
