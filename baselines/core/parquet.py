@@ -12,11 +12,12 @@ BATCH_ROWS = 1000
 
 
 def read_schema(path: Path) -> Any:
-    """Give the columns. A named index of pandas is the last of them, even if it is stored as a range."""
+    """Give the columns and the metadata. A named index of pandas comes last, even if stored as a range."""
     import pyarrow
 
     with _opened(path) as file:
-        return pyarrow.schema([*file.schema_arrow, *((name, pyarrow.int64()) for name in _ranges(file))])
+        indices = [(name, pyarrow.int64()) for name in _ranges(file)]
+        return pyarrow.schema([*file.schema_arrow, *indices], file.schema_arrow.metadata)
 
 
 def read_rows(path: Path) -> Iterator[list[Any]]:

@@ -45,11 +45,8 @@ def _dataset(path: Path) -> Source:
 
 def _parquet(path: Path) -> Source:
     """The library keeps its features in the file's metadata."""
-    import pyarrow.parquet
-
     schema = parquet.read_schema(path)
-    with path.open("rb") as file:
-        metadata = pyarrow.parquet.read_schema(file).metadata or {}
+    metadata = schema.metadata or {}
     features = json.loads(metadata.get(b"huggingface", "{}")).get("info", {}).get("features", {})
     names = {key: _class_names(features.get(key, {})) for key in schema.names}
     return names, lambda: (dict(zip(schema.names, row, strict=True)) for row in parquet.read_rows(path))
