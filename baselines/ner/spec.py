@@ -17,6 +17,7 @@ SPECS = [
             "predict run=runs/ner dataset=factru split=test format=factru output=submission",
             "evaluate run=runs/ner dataset=factru split=test",
             "evaluate task=ner gold=gold.jsonl predictions=mine.jsonl output=scores.json",
+            "evaluate task=ner dataset=factru predictions=replies replies_of=pullenti",
             "fetch reproduce ner-collection5",
             "validate task=ner input=inputs.jsonl predictions=mine.jsonl",
             "pack run=runs/ner dataset=factru split=test",
@@ -26,6 +27,6 @@ SPECS = [
         recorded=Path(__file__).with_name("recorded.yaml"),
         trivial_baseline="no_entities",
         scoring_packages=["razdel"],
-        networked_baselines=["http"],
+        networked_baselines=["http", "spacy"],  # a spaCy pipeline names code to run
     )
 ]

@@ -16,6 +16,7 @@ from baselines.ner.columns import TAG_NAMES
 from baselines.ner.metric import TokenF1
 from baselines.ner.review import review
 from baselines.ner.spans import Document, Entity, Spans
+from baselines.ner.systems import adapters, saved
 
 WRITERS = {
     "jsonl": jsonl.write_predictions,
@@ -38,10 +39,17 @@ class NerTask(StreamedTask[Document, Spans]):
         "Offsets count characters from 0, `stop` is exclusive, and spans do not overlap."
     )
     _tag_names: Sequence[str] = ()
+    _system: adapters.System | None = None
 
-    def __init__(self, name: Annotated[str, Role.FIXED], labels: list[str] | str | None = None) -> None:
+    def __init__(
+        self,
+        name: Annotated[str, Role.FIXED],
+        labels: list[str] | str | None = None,
+        replies_of: str | None = None,
+    ) -> None:
         super().__init__(name)
         self._tag_names = as_list(labels)
+        self._system = adapters.find_system("replies_of", replies_of) if replies_of else None
 
     def stream_inputs(self, path: Path) -> Iterable[Document]:
         return formats.stream_documents(path, self._tag_names)
@@ -86,9 +94,11 @@ class NerTask(StreamedTask[Document, Spans]):
         return mismatches.find(examples, predictions)
 
     def carries_gold(self, predictions: Path) -> bool:
-        return formats.carries_gold(predictions, self._tag_names)
+        return not self._system and formats.carries_gold(predictions, self._tag_names)
 
     def read_predictions(self, path: Path, inputs: Sequence[Document]) -> dict[str, Spans]:
+        if self._system:
+            return saved.read_predictions(path, inputs, self._system)
         return formats.read_predictions(path, inputs, self._tag_names)
 
     def write_stream(self, path: Path, answers: Iterable[tuple[Document, Spans]], format: str) -> None:

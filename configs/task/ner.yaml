@@ -8,5 +8,7 @@ task:
   _target_: baselines.ner.task.NerTask
   name: ner
   labels: ${labels}
+  replies_of: ${replies_of}
 
-labels: null  # the names of tags that a file gives as numbers, from 0 on, such as [O,B-PER,I-PER]
+labels: null      # the names of tags that a file gives as numbers, from 0 on, such as [O,B-PER,I-PER]
+replies_of: null  # the system, such as pullenti, whose saved replies predictions= names

@@ -6,7 +6,8 @@ from baselines.ner.spans import Document
 from tests.cases import tiny_model
 
 SCORES = {"no_entities": (-1, 0), "slovnet": (0.8, 1)}
-SLOW_ON_LONG_TEXT = {"bert_tagger", "rubert_tagger", "slovnet"}  # a test of its own gives our tagger one
+# A test of its own gives our tagger one.
+SLOW_ON_LONG_TEXT = {"bert_tagger", "rubert_tagger", "slovnet", "spacy"}
 
 
 def settings(baseline, fixture):
@@ -16,6 +17,7 @@ def settings(baseline, fixture):
     if baseline == "slovnet":
         pytest.importorskip("slovnet")
     own = [f"baseline.url={fixture('tagging_server')}"] if baseline == "http" else []
+    own += [f"baseline.pipeline={fixture('spacy_pipeline')}"] if baseline == "spacy" else []
     model = tiny_model("ner", baseline, lambda: fixture("bert"))
     return ["task=ner", f"train_file={labelled}", *own, *model], labelled
 

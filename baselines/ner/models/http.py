@@ -1,5 +1,7 @@
 """A system behind HTTP, as Naeval runs them."""
 
+import json
+import re
 from collections.abc import Sequence
 from typing import Annotated
 
@@ -10,17 +12,17 @@ from urllib3.util import Retry
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Stateless
 from baselines.core.records import parse_json
-from baselines.core.settings import (
-    Range,
-    Role,
-)
+from baselines.core.settings import Range, Role
 from baselines.ner.jsonl import entry_of
 from baselines.ner.matching import spans_in
 from baselines.ner.repairs import Repairs
 from baselines.ner.spans import Document, Spans
+from baselines.ner.systems.adapters import find_system
+from baselines.ner.systems.replies import ReplyReader
 
 BUSY = (429, 502, 503, 504)
-HEADERS = {"Content-Type": "text/plain; charset=utf-8"}
+TEXT, JSON = "text/plain; charset=utf-8", "application/json"
+HOST_ALONE = re.compile(r"\w+://[^/?#]+/?")
 MAX_ANSWER_BYTES = 64_000_000
 
 
@@ -32,11 +34,15 @@ class Http(Stateless[Document, Spans]):
         url: Annotated[str | None, Role.FREE],
         timeout_seconds: Annotated[float, Range(0.001)] = 60,
         retries: Annotated[int, Range(0, 10)] = 3,
+        system: str | None = None,
     ) -> None:
         super().__init__()
         if not str(url).lower().startswith(("http://", "https://")):
             raise UserError(f"baseline.url is {url!r}. Name your system's, such as http://localhost:8080/.")
         self._url, self._timeout_seconds = str(url), timeout_seconds
+        self._system = find_system("baseline.system", system) if system else None
+        if self._system and HOST_ALONE.fullmatch(self._url):
+            self._url = self._url.removesuffix("/") + self._system.path
         self._retry = Retry(
             retries,
             allowed_methods=["POST"],
@@ -48,46 +54,68 @@ class Http(Stateless[Document, Spans]):
         )
 
     def predict(self, inputs: Sequence[Document], runtime: object) -> dict[str, Spans]:
-        repairs = Repairs()
+        answers: dict[str, Spans] = {document.id: () for document in inputs}
+        documents = tqdm([d for d in inputs if d.text.strip()], "predict", leave=False, delay=5)
         with requests.Session() as session:
             for scheme in ("http://", "https://"):
                 session.mount(scheme, requests.adapters.HTTPAdapter(max_retries=self._retry))
-            documents = tqdm(inputs, "predict", leave=False, delay=5)
-            answers = {d.id: self._ask(session, d, repairs) if d.text.strip() else () for d in documents}
-        repairs.warn(self._url)
+            if self._system:
+                reader = ReplyReader(self._system)
+                answers |= {d.id: self._ask_system(session, d, reader) for d in documents}
+                reader.warn()
+            else:
+                repairs = Repairs()
+                answers |= {d.id: self._ask(session, d, repairs) for d in documents}
+                repairs.warn(self._url)
         return answers
 
     def _ask(self, session: requests.Session, document: Document, repairs: Repairs) -> Spans:
         where = f"The answer of {self._url} for the document {document.id!r}"
         try:
-            answer = parse_json(self._post(session, document.text, where).decode("utf-8-sig"), where)
-        except requests.RequestException as error:
-            raise UserError(
-                f"{where} did not come: {error}\nCheck that the system is running, or raise "
-                "baseline.timeout_seconds or baseline.retries."
-            ) from None
+            answer = parse_json(self._post(session, document.text, TEXT, where).decode("utf-8-sig"), where)
         except ValueError:
             raise UserError(f'{where} is not JSON. Answer like {{"spans": [...]}}.') from None
         entry = entry_of(answer if isinstance(answer, dict) else {"spans": answer}, where, "predictions")
         return tuple(spans_in(document.text, entry, repairs))
 
-    def _post(self, session: requests.Session, text: str, where: str) -> bytes:
+    def _ask_system(self, session: requests.Session, document: Document, reader: ReplyReader) -> Spans:
+        system, text = reader.system, document.text
+        where = f"The reply of {system.name} at {self._url} for the document {document.id!r}"
+        if system.requests:
+            replies = [self._post(session, json.dumps(body), JSON, where) for body in system.requests(text)]
+        else:
+            replies = [self._post(session, text, TEXT, where)]
+        try:
+            bodies = [reply.decode("utf-8-sig") for reply in replies]
+        except UnicodeError:
+            raise UserError(f"{where} is not UTF-8 text. Check the address, and the system's log.") from None
+        return reader.read(bodies, text, where)
+
+    def _post(self, session: requests.Session, body: str, content_type: str, where: str) -> bytes:
         """A redirect is not followed: the text goes only where the user said."""
-        with session.post(
-            self._url,
-            text.encode(),
-            headers=HEADERS,
-            timeout=self._timeout_seconds,
-            allow_redirects=False,
-            stream=True,
-        ) as response:
-            if response.status_code != 200:
-                raise UserError(f"{where} has status {response.status_code}. Check the address, and its log.")
-            body = bytearray()
-            for piece in response.iter_content(1 << 16):
-                body += piece
-                if len(body) > MAX_ANSWER_BYTES:
-                    raise UserError(
-                        f"{where} is over {MAX_ANSWER_BYTES:,} bytes. Answer with the spans alone."
-                    )
-            return bytes(body)
+        try:
+            with session.post(
+                self._url,
+                body.encode(),
+                headers={"Content-Type": content_type},
+                timeout=self._timeout_seconds,
+                allow_redirects=False,
+                stream=True,
+            ) as response:
+                return _content(response, where)
+        except requests.RequestException as error:
+            raise UserError(
+                f"{where} did not come: {error}\nCheck that the system is running, or raise "
+                "baseline.timeout_seconds or baseline.retries."
+            ) from None
+
+
+def _content(response: requests.Response, where: str) -> bytes:
+    if response.status_code != 200:
+        raise UserError(f"{where} has status {response.status_code}. Check the address, and its log.")
+    body = bytearray()
+    for piece in response.iter_content(1 << 16):
+        body += piece
+        if len(body) > MAX_ANSWER_BYTES:
+            raise UserError(f"{where} is over {MAX_ANSWER_BYTES:,} bytes. Answer with the spans alone.")
+    return bytes(body)

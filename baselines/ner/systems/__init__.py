@@ -1,0 +1,1 @@
+"""The requests and replies of the NER systems that Naeval compares."""
