@@ -1,17 +1,22 @@
 """A spaCy pipeline that the user has installed or trained, to be scored and timed beside our tagger."""
 
 import logging
+import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
+from zipfile import ZipFile
 
 from baselines.core.errors import UserError, first_line
 from baselines.core.interfaces import Baseline, Examples
 from baselines.core.settings import BatchSize, Role, as_list
 from baselines.ner.spans import Document, Span, Spans, trim
 
-CONFIG, WEIGHTS = "config.cfg", "pipeline.msgpack"
+# spaCy's folder has .bin files, which a download from the Hub leaves out, and its `from_bytes` loses the
+# phrases of an entity ruler.
+ARCHIVE = "pipeline.zip"
 MISSING = "baseline=spacy needs an extra. In a clone, run: pip install '.[spacy]'"
 
 log = logging.getLogger(__name__)
@@ -56,14 +61,16 @@ class Spacy(Baseline[Document, Spans]):
         return {d.id: tuple(_spans(d.text, doc)) for d, doc in zip(inputs, tagged, strict=True)}
 
     def save(self, folder: Path) -> None:
-        self._nlp.config.to_disk(folder / CONFIG)
-        (folder / WEIGHTS).write_bytes(self._nlp.to_bytes())
+        with TemporaryDirectory() as scratch, ZipFile(folder / ARCHIVE, "w") as archive:
+            self._nlp.to_disk(scratch)
+            for file in sorted(Path(scratch).rglob("*")):
+                archive.write(file, file.relative_to(scratch))
 
     def load(self, folder: Path) -> None:
         advice = "Install the spaCy that made the run, and the packages of the pipeline's components."
-        with _loading(f"the spaCy pipeline in {folder}", advice) as spacy:
-            blank = spacy.util.load_model_from_config(spacy.util.load_config(folder / CONFIG))
-            self._nlp = blank.from_bytes((folder / WEIGHTS).read_bytes())
+        with _loading(str(folder / ARCHIVE), advice) as spacy, TemporaryDirectory() as scratch:
+            shutil.unpack_archive(folder / ARCHIVE, scratch)
+            self._nlp = spacy.load(scratch)
 
 
 def _spans(text: str, doc: Any) -> Iterator[Span]:
