@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -138,7 +139,7 @@ def _write_phase(folder: Path, competition: Competition, phase: Phase) -> Evalua
 def _write_program(folder: Path, competition: Competition) -> None:
     """Copy our own code, so that the scores are those of `evaluate` by construction."""
     task = competition.task
-    modules = {"baselines.core", "baselines.engine"}
+    modules = {"baselines.core", "baselines.corpora", "baselines.engine"}
     for kind in (*type(task).__mro__, *type(task.metric).__mro__):
         top, *rest = kind.__module__.split(".")
         modules |= (
@@ -146,7 +147,7 @@ def _write_program(folder: Path, competition: Competition) -> None:
         )
     copies = {Path("baselines", file): PACKAGE / file for file in PROGRAM_FILES}
     for name in modules:
-        origin = Path(str(sys.modules[name].__file__))
+        origin = Path(str(import_module(name).__file__))
         is_package = origin.name == "__init__.py"
         for file in origin.parent.rglob("*.py") if is_package else [origin]:
             copies[file.relative_to(origin.parents[name.count(".") + is_package])] = file

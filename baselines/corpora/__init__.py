@@ -1,0 +1,1 @@
+"""Formats and downloads that several tasks read."""
