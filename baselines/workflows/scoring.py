@@ -127,8 +127,10 @@ def use_in_training(command: Command, part: Part) -> str:
         return ""
     gold, same_file = part.examples.unordered_digest(), part.file in paths_in(stored["train_file"])
     name = command.config["dataset"]["name"] if part.split else ""
+    is_whole = part.split == "all" and getattr(part.dataset, "all_includes_training", True)
     if same_file or any(
-        s["digest"] == gold or (s["dataset"] == name and part.split in ("all", s["split"])) for s in sources
+        s["digest"] == gold or (s["dataset"] == name and (is_whole or part.split == s["split"]))
+        for s in sources
     ):
         return TRAINED_ON
     dev_digests = [run.record["data"]["dev"], *run.record.get("dev_parts", [])]
