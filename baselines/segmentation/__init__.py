@@ -1,0 +1,1 @@
+"""Splitting a text into sentences and tokens."""
