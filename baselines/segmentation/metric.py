@@ -23,7 +23,9 @@ from baselines.segmentation.segments import (
 
 LEVELS = {"token": token_bounds, "sentence": sentence_bounds}
 OVERVIEW = ("sentence_f1", "token_f1", "sentence_errors", "token_errors")
-UNIT_SENTENCES = 10  # a wrong boundary spoils the sentences on both sides, so one sentence is too small a unit
+UNIT_SENTENCES = (
+    10  # a wrong boundary spoils the sentences on both sides, so one sentence is too small a unit
+)
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +56,9 @@ class SegmentationMetric(SummedMetric[Text, Segmentation]):
     def signature_of(self, examples: Examples[Text, Segmentation]) -> str:
         return "segmentation|conll2018-f1|errors:naeval" if is_naevals(examples.inputs) else self.signature
 
-    def statistics(self, examples: Examples[Text, Segmentation], predictions: Mapping[str, Segmentation]) -> Rows:
+    def statistics(
+        self, examples: Examples[Text, Segmentation], predictions: Mapping[str, Segmentation]
+    ) -> Rows:
         if not any(examples.gold.values()):
             raise UserError("The gold has no sentences to score. Check that it is the labelled file.")
         rows: Rows = {}

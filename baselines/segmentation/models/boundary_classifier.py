@@ -1,31 +1,30 @@
-"""A learned segmenter: two logistic regressions, which tell where a token starts and where a sentence does."""
+"""A learned segmenter: one logistic regression tells where tokens start, and another where sentences do."""
 
 import json
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from itertools import count, repeat
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Examples
+from baselines.core.offsets import Bounds
 from baselines.core.reading import read_text
 from baselines.core.settings import CountOrZero, Range, Role, Share
 from baselines.core.writing import write_text
-from baselines.segmentation.models.features import LINE, PARAGRAPH, TEMPLATES, Boundaries
+from baselines.segmentation.models.features import LINE, PARAGRAPH, Boundaries
+from baselines.segmentation.models.regression import Floats, fit
 from baselines.segmentation.segments import SENTENCE, Segmentation, Text, sentence_bounds, token_bounds
 
 FILE, FORMAT_VERSION = "weights.json", 1
-MAX_ITERATIONS = 300
-MIN_WEIGHT = 0.002  # a feature with less is dropped, which makes the model several times smaller
+MIN_WEIGHT = 0.03  # a feature with less is dropped, which makes the model several times smaller
 FOLD_BOUNDARIES = 1000  # neighbours share words, so they go to one fold together
 MAX_UNREACHABLE = 0.01  # of the gold tokens, before the user is warned
-
-Floats = NDArray[np.float64]  # a column for tokens, and one for sentences
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +35,7 @@ class Problem(NamedTuple):
     texts: list[Boundaries]
     names: list[str]  # of the features
     features: NDArray[np.int32]  # (boundaries, templates)
-    labels: Floats  # (boundaries, 2)
+    labels: Floats  # (boundaries, 2): whether a token starts there, and whether a sentence does
     prior: Floats  # (features, 2), the weights that training starts from and is pulled towards
 
 
@@ -45,7 +44,7 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
 
     def __init__(
         self,
-        l2: Annotated[float, Range(1e-6)] = 0.1,
+        l2: Annotated[float, Range(1e-6)] = 0.3,
         threshold: Annotated[Share, Role.LAST_STAGE] = 0.5,
         split_lines: Annotated[bool, Role.LAST_STAGE] = False,
         folds: CountOrZero = 5,
@@ -60,7 +59,8 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
 
     def prepare(self, train: Examples[Text, Segmentation]) -> None:
         self._problem = problem = self._encode(train)
-        self._use(dict(zip(problem.names, _fit(problem, slice(None), self._l2).tolist(), strict=True)))
+        weights = fit(problem.features, problem.labels, problem.prior, self._l2)
+        self._use(dict(zip(problem.names, weights.tolist(), strict=True)))
 
     def tune(self, train: Examples[Text, Segmentation], runtime: object) -> dict[str, Segmentation] | None:
         """Decide each boundary by a model that did not learn from it. No setting is chosen."""
@@ -69,8 +69,9 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
         folds = np.arange(size) // min(FOLD_BOUNDARIES, size // self._folds) % self._folds
         logits = np.empty_like(problem.labels)
         for fold in range(self._folds):
-            weights = _fit(problem, folds != fold, self._l2)
-            logits[folds == fold] = weights[problem.features[folds == fold]].sum(1)
+            held = folds == fold
+            weights = fit(problem.features[~held], problem.labels[~held], problem.prior, self._l2)
+            logits[held] = weights[problem.features[held]].sum(1)
         parts = np.split(logits, np.cumsum([len(text.atoms) for text in problem.texts])[:-1])
         return {
             record.id: self._decode(record, text, part)
@@ -104,14 +105,16 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
         boundaries = Boundaries(record.text)
         logits = np.zeros((len(boundaries.atoms), 2))
         for features in boundaries.features():
-            logits += self._weights[_numbered(self._numbers.get, features)]
+            logits += self._weights[np.fromiter(map(self._numbers.get, features, repeat(0)), np.int32)]
         return self._decode(record, boundaries, logits)
 
     def _decode(self, record: Text, boundaries: Boundaries, logits: Floats) -> Segmentation:
-        chances = (1 + np.tanh(logits / 2)) / 2
+        chances = (1 + np.tanh(logits / 2)) / 2  # the sigmoid, with no overflow
         decisions = (chances > (0.5, self._threshold)).tolist()
-        sentences: list[list[tuple[int, int]]] = []
-        for atom, gap, (is_token, is_sentence) in zip(boundaries.atoms, boundaries.gaps, decisions, strict=True):
+        sentences: list[list[Bounds]] = []
+        for atom, gap, (is_token, is_sentence) in zip(
+            boundaries.atoms, boundaries.gaps, decisions, strict=True
+        ):
             is_token = is_token or gap in (LINE, PARAGRAPH)
             is_sentence = (is_sentence and is_token) or gap in self._sentence_gaps
             if not sentences or (is_sentence and record.kind != SENTENCE):
@@ -123,46 +126,25 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
         return tuple(map(tuple, sentences))
 
     def _encode(self, train: Examples[Text, Segmentation]) -> Problem:
+        """The features of a loaded model keep their order, and new ones are numbered after them."""
         numbers = defaultdict(count(len(self._numbers)).__next__, zip(self._numbers, count()))
-        texts, features, labels, tokens = [Boundaries(record.text) for record in train.inputs], [], [], 0
+        texts = [Boundaries(record.text) for record in train.inputs]
+        features, labels, tokens = [], [], 0
         for record, text in zip(train.inputs, texts, strict=True):
             gold = train.gold[record.id]
             starts = [{start for start, _ in bounds(gold)} for bounds in (token_bounds, sentence_bounds)]
             labels += [[start in level for level in starts] for start, _ in text.atoms]
-            features.append(np.stack([np.fromiter(map(numbers.__getitem__, f), np.int32) for f in text.features()], 1))
+            columns = [np.fromiter(map(numbers.__getitem__, names), np.int32) for names in text.features()]
+            features.append(np.stack(columns, 1))
             tokens += len(starts[0])
         if not labels:
             raise UserError("The training data has no tokens. Check that it is the labelled file.")
         if (unreachable := tokens - sum(is_token for is_token, _ in labels)) > MAX_UNREACHABLE * tokens:
             log.warning(
-                "%d of the %d gold tokens start inside a run of letters or digits, where this model cannot split.",
+                "%d of the %d gold tokens start inside a word or a number, where this model cannot split.",
                 unreachable,
                 tokens,
             )
         prior = np.zeros((len(numbers), 2))
         prior[: len(self._numbers)] = self._weights[1:]
         return Problem(texts, list(numbers), np.concatenate(features), np.array(labels, float), prior)
-
-
-def _numbered(get: Callable[..., Any], features: Iterable[str]) -> NDArray[np.int32]:
-    return np.fromiter(map(get, features, repeat(0)), np.int32)
-
-
-def _fit(problem: Problem, rows: Any, l2: float) -> Floats:
-    """scikit-learn's regression can be pulled only towards zero, and refuses data of one class."""
-    from scipy.optimize import minimize  # slow to import, and prediction needs none of it
-    from scipy.sparse import csr_array
-    from scipy.special import expit
-
-    features, labels = problem.features[rows], problem.labels[rows]
-    ends = np.arange(len(features) + 1) * len(TEMPLATES)
-    matrix = csr_array((np.ones(features.size), features.ravel(), ends), (len(features), len(problem.names)))
-
-    def loss(change: Floats, column: int) -> tuple[float, Floats]:
-        logits, wanted = matrix @ (problem.prior[:, column] + change), labels[:, column]
-        value = np.logaddexp(0, logits).sum() - logits @ wanted + l2 * (change @ change) / 2
-        return value, matrix.T @ (expit(logits) - wanted) + l2 * change
-
-    start, options = np.zeros(len(problem.names)), {"maxiter": MAX_ITERATIONS, "ftol": 1e-5}
-    changes = [minimize(loss, start, (n,), "L-BFGS-B", jac=True, options=options).x for n in (0, 1)]
-    return problem.prior + np.stack(changes, 1)

@@ -1,6 +1,6 @@
 """The possible boundaries of a text, and what the classifier sees at each.
 
-A text is cut into atoms: runs of letters, runs of digits, and single signs. A boundary may lie before any atom.
+A text is cut into atoms: runs of letters, runs of digits, and single signs. A token is one or more atoms.
 """
 
 from collections.abc import Iterator
@@ -9,10 +9,11 @@ from itertools import pairwise, repeat
 
 import razdel
 import regex
+from razdel.segmenters.sokr import HEAD_SOKRS, SOKRS
 
 from baselines.core.offsets import Bounds
 
-# Each character of a script without spaces is an atom. An emoji keeps its modifiers, and a letter its accents.
+# Each character of a script without spaces is an atom. An emoji or a letter keeps its modifiers.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 SPACE = r"\s\x1c-\x1f"  # all that Python takes for white space
 LETTER = rf"[\p{{L}}--[{UNSPACED}]]"
@@ -21,13 +22,15 @@ ATOM = regex.compile(rf"(?V1){LETTER}(?:{LETTER}|{MARK})*|\d+|(?:[^{SPACE}]\u200
 EMOJI = regex.compile(r"\p{Extended_Pictographic}|\p{Regional_Indicator}")
 LINE_BREAK = regex.compile(r"\r\n|[\n\v\f\r\x85\u2028]")
 DIGIT = regex.compile(r"\d")
+VOWEL = regex.compile("[аеёиоуыэюяaeiouy]")
 ADDRESS = regex.compile(r"://|^www\.|\w@\w|\w\.[a-z]{2,4}(/|\W*$)")
 MAX_WORD_CHARACTERS = 20
 
 # What comes before an atom.
 NOTHING, SPACES, LINE, PARAGRAPH = "-", "_", "n", "p"
 
-# A feature joins attributes of the atoms around a boundary. Atom 0 follows the boundary, and atom -1 is before it.
+# A feature joins attributes of the atoms around a boundary: atom -1 is before it, and atom 0 after it.
+# Stored weights name a template by its place here, so a new one goes at the end.
 TEMPLATES = (
     "",
     "shape-1",
@@ -60,6 +63,10 @@ TEMPLATES = (
     "razdel0 shape-1",
     "razdel0 shape0",
     "razdel0 shape-1 shape0",
+    "razdel0 group-1 group0",
+    "group-1 group0",
+    "abbreviation-2 shape-1",
+    "abbreviation-2 shape-1 group0",
 )
 _PARTS = [[(name, int(at)) for name, at in regex.findall(r"([a-z]+)(-?\d)", t)] for t in TEMPLATES]
 _REACH = max(abs(at) for parts in _PARTS for _, at in parts)
@@ -85,13 +92,15 @@ class Boundaries:
 
     def _attributes(self) -> dict[str, list[str]]:
         forms = [self.text[start:stop][:MAX_WORD_CHARACTERS] for start, stop in self.atoms]
-        words = list(map(_word, forms))
+        words, shapes = list(map(_word, forms)), list(map(_shape, forms))
         sentences = {sentence.start for sentence in razdel.sentenize(self.text)}
         tokens = {token.start for token in razdel.tokenize(self.text)}
         return {
             "word": words,
             "ending": [word[-2:] for word in words],
-            "shape": list(map(_shape, forms)),
+            "abbreviation": list(map(_abbreviation, words)),
+            "shape": shapes,
+            "group": ["end" if s in ".?!…" else s[0] if s[0].isalnum() else "sign" for s in shapes],
             # Treebanks have no line breaks to learn from, so one is taken for a space.
             "gap": [NOTHING if gap == NOTHING else SPACES for gap in self.gaps],
             "repeats": ["no", *("yes" if a == b else "no" for a, b in pairwise(words))],
@@ -100,12 +109,14 @@ class Boundaries:
         }
 
     def _chunks(self) -> Iterator[str]:
-        """Say of each atom whether the characters between its spaces are an address, a mention or a hashtag."""
+        """Say of each atom whether it is a part of an address, a mention or a hashtag."""
         firsts = [index for index, gap in enumerate(self.gaps) if gap != NOTHING]
         for first, stop in pairwise([*firsts, len(self.atoms)]):
             chunk = self.text[self.atoms[first][0] : self.atoms[stop - 1][1]]
             is_address = stop - first > 2 and ADDRESS.search(chunk)
-            yield from repeat(chunk[0] if chunk[0] in "@#" else "address" if is_address else "-", stop - first)
+            yield from repeat(
+                chunk[0] if chunk[0] in "@#" else "address" if is_address else "-", stop - first
+            )
 
 
 @lru_cache(1000)
@@ -117,6 +128,16 @@ def _gap(between: str) -> str:
 @lru_cache(100_000)
 def _word(form: str) -> str:
     return "0" * min(len(form), 5) if form.isdecimal() else form.lower()
+
+
+@lru_cache(100_000)
+def _abbreviation(word: str) -> str:
+    """Say how like an abbreviation a word is. One of razdel's lists has those that precede a name."""
+    if word in HEAD_SOKRS or word in SOKRS:
+        return "leading" if word in HEAD_SOKRS else "listed"
+    if not word.isalpha():
+        return "-"
+    return str(min(len(word), 4)) if VOWEL.search(word) else "consonants"
 
 
 @lru_cache(100_000)

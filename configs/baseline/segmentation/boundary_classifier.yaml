@@ -2,7 +2,7 @@
 # Logistic regression that decides, at each possible boundary, whether a token or a sentence ends there
 baseline:
   _target_: baselines.segmentation.models.boundary_classifier.BoundaryClassifier
-  l2: 0.1             # the penalty on the weights or, with init_from, on their change
+  l2: 0.3             # the penalty on the weights or, with init_from, on their change
   threshold: 0.5      # a sentence ends where its probability is over this
   split_lines: false  # true ends a sentence at every line break; a blank line always ends one
   folds: 5            # of the cross-validation that scores the run; 0 skips it
