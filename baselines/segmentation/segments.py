@@ -1,5 +1,6 @@
 """Segmentation's records. Offsets count code points of the whole text, and `stop` is exclusive."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from baselines.core.offsets import Bounds
 
 # What a text is. Naeval scores tokens on single sentences, and sentences on windows of ten.
 RUNNING, SENTENCE, WINDOW = KINDS = ("running", "sentence", "window")
+UNSPACED_END = re.compile(r"[。！？][”’」』）]*\Z")  # Chinese and Japanese put no space between sentences
 
 # Each sentence's tokens, in order. They cover all of the text but its white space.
 Segmentation = tuple[tuple[Bounds, ...], ...]
@@ -52,10 +54,10 @@ def joined(parts: Iterable[tuple[str, Segmentation]]) -> tuple[str, Segmentation
     """Join segmented texts with spaces."""
     texts, sentences, offset = [], [], 0
     for text, segmentation in parts:
-        texts.append(text)
+        texts.append(text if UNSPACED_END.search(text) else f"{text} ")
         sentences += [tuple((a + offset, b + offset) for a, b in tokens) for tokens in segmentation]
-        offset += len(text) + 1
-    return " ".join(texts), tuple(sentences)
+        offset += len(texts[-1])
+    return "".join(texts).removesuffix(" "), tuple(sentences)
 
 
 def on_one_line(text: str) -> str:

@@ -6,3 +6,6 @@ defaults:
   - override /task: segmentation
 
 more_datasets: [gsd]  # on folds of the dev files, this lowers the sentence errors on Taiga too
+
+baseline:
+  other_threshold: 0.99  # Naeval drops sentences with no final punctuation, so any such split is an error there

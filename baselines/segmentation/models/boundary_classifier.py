@@ -2,8 +2,9 @@
 
 import json
 import logging
+import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count, repeat
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -17,14 +18,16 @@ from baselines.core.offsets import Bounds
 from baselines.core.reading import read_text
 from baselines.core.settings import CountOrZero, Range, Role, Share
 from baselines.core.writing import write_text
-from baselines.segmentation.models.features import LINE, PARAGRAPH, Boundaries
-from baselines.segmentation.models.regression import Floats, fit
+from baselines.segmentation.models.features import LINE, PARAGRAPH, TEMPLATES, Boundaries, Feature
+from baselines.segmentation.models.regression import Floats, fit, logits_of
 from baselines.segmentation.segments import SENTENCE, Segmentation, Text, sentence_bounds, token_bounds
 
 FILE, FORMAT_VERSION = "weights.json", 1
 MIN_WEIGHT = 0.03  # a feature with less is dropped, which makes the model several times smaller
 FOLD_BOUNDARIES = 1000  # neighbours share words, so they go to one fold together
 MAX_UNREACHABLE = 0.01  # of the gold tokens, before the user is warned
+
+Threshold = Annotated[Share, Role.LAST_STAGE]
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +36,7 @@ class Problem(NamedTuple):
     """The training data, with a row for each possible boundary."""
 
     texts: list[Boundaries]
-    names: list[str]  # of the features
+    names: list[Feature]  # of the features
     features: NDArray[np.int32]  # (boundaries, templates)
     labels: Floats  # (boundaries, 2): whether a token starts there, and whether a sentence does
     prior: Floats  # (features, 2), the weights that training starts from and is pulled towards
@@ -45,14 +48,18 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
     def __init__(
         self,
         l2: Annotated[float, Range(1e-6)] = 0.3,
-        threshold: Annotated[Share, Role.LAST_STAGE] = 0.5,
+        razdel_threshold: Threshold = 0.05,
+        punctuation_threshold: Threshold = 0.7,
+        other_threshold: Threshold = 0.7,
         split_lines: Annotated[bool, Role.LAST_STAGE] = False,
         folds: CountOrZero = 5,
     ) -> None:
         super().__init__()
         if folds == 1:
             raise UserError("baseline.folds is 1. Cross-validation needs at least 2, and 0 skips it.")
-        self._l2, self._threshold, self._folds = l2, threshold, folds
+        self._l2, self._folds = l2, folds
+        by_cue = (razdel_threshold, punctuation_threshold, other_threshold)
+        self._thresholds = np.array([(0.5, threshold) for threshold in by_cue])  # of tokens, and of sentences
         self._sentence_gaps = {PARAGRAPH, LINE} if split_lines else {PARAGRAPH}
         self._problem: Problem | None = None
         self._use({})
@@ -71,7 +78,7 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
         for fold in range(self._folds):
             held = folds == fold
             weights = fit(problem.features[~held], problem.labels[~held], problem.prior, self._l2)
-            logits[held] = weights[problem.features[held]].sum(1)
+            logits[held] = logits_of(problem.features[held], weights)
         parts = np.split(logits, np.cumsum([len(text.atoms) for text in problem.texts])[:-1])
         return {
             record.id: self._decode(record, text, part)
@@ -82,7 +89,7 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
         return {record.id: self._segment(record) for record in inputs}
 
     def save(self, folder: Path) -> None:
-        weights = dict(zip(self._numbers, self._weights[1:].tolist(), strict=True))
+        weights = dict(zip(map(" ".join, self._numbers), self._weights[1:].tolist(), strict=True))
         content = {"format_version": FORMAT_VERSION, "weights": weights}
         write_text(folder / FILE, json.dumps(content, ensure_ascii=False, separators=(",", ":")))
 
@@ -91,11 +98,11 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
             content = json.loads(read_text(folder / FILE))
             if content["format_version"] > FORMAT_VERSION:
                 raise UserError(f"{folder / FILE} is of a later format. Upgrade shared-task-baselines.")
-            self._use(content["weights"])
+            self._use({tuple(map(sys.intern, name.split(" "))): w for name, w in content["weights"].items()})
         except (ValueError, LookupError, TypeError, AttributeError):
             raise UserError(f"{folder / FILE} is damaged. Restore it, or train again.") from None
 
-    def _use(self, weights: dict[str, list[float]]) -> None:
+    def _use(self, weights: dict[Feature, list[float]]) -> None:
         """Row 0 stands for an unknown feature."""
         kept = {name: pair for name, pair in weights.items() if max(map(abs, pair)) >= MIN_WEIGHT}
         self._numbers = dict(zip(kept, count(1)))
@@ -103,14 +110,12 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
 
     def _segment(self, record: Text) -> Segmentation:
         boundaries = Boundaries(record.text)
-        logits = np.zeros((len(boundaries.atoms), 2))
-        for features in boundaries.features():
-            logits += self._weights[np.fromiter(map(self._numbers.get, features, repeat(0)), np.int32)]
-        return self._decode(record, boundaries, logits)
+        features = _matrix(map(self._numbers.get, boundaries.features(), repeat(0)))
+        return self._decode(record, boundaries, logits_of(features, self._weights))
 
     def _decode(self, record: Text, boundaries: Boundaries, logits: Floats) -> Segmentation:
         chances = (1 + np.tanh(logits / 2)) / 2  # the sigmoid, with no overflow
-        decisions = (chances > (0.5, self._threshold)).tolist()
+        decisions = (chances > self._thresholds.take(boundaries.cues(), axis=0)).tolist()
         sentences: list[list[Bounds]] = []
         for atom, gap, (is_token, is_sentence) in zip(
             boundaries.atoms, boundaries.gaps, decisions, strict=True
@@ -134,8 +139,7 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
             gold = train.gold[record.id]
             starts = [{start for start, _ in bounds(gold)} for bounds in (token_bounds, sentence_bounds)]
             labels += [[start in level for level in starts] for start, _ in text.atoms]
-            columns = [np.fromiter(map(numbers.__getitem__, names), np.int32) for names in text.features()]
-            features.append(np.stack(columns, 1))
+            features.append(_matrix(map(numbers.__getitem__, text.features())))
             tokens += len(starts[0])
         if not labels:
             raise UserError("The training data has no tokens. Check that it is the labelled file.")
@@ -148,3 +152,7 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
         prior = np.zeros((len(numbers), 2))
         prior[: len(self._numbers)] = self._weights[1:]
         return Problem(texts, list(numbers), np.concatenate(features), np.array(labels, float), prior)
+
+
+def _matrix(numbers: Iterable[int]) -> NDArray[np.int32]:
+    return np.fromiter(numbers, np.int32).reshape(len(TEMPLATES), -1).T

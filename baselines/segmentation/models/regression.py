@@ -7,12 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 OPTIONS = {"maxiter": 300, "ftol": 1e-5}
+ITEMS_AT_ONCE = 10_000  # bounds the memory that a long text takes
 
 Floats = NDArray[np.float64]
 
 
+def logits_of(features: NDArray[np.int32], weights: Floats) -> Floats:
+    """A row of `features` lists the features that an item has."""
+    logits = np.empty((len(features), weights.shape[1]))
+    for start in range(0, len(features), ITEMS_AT_ONCE):
+        part = slice(start, start + ITEMS_AT_ONCE)
+        logits[part] = weights.take(features[part].T, axis=0).sum(0)
+    return logits
+
+
 def fit(features: NDArray[np.int32], labels: Floats, prior: Floats, l2: float) -> Floats:
-    """Give weights for each column of `labels`. A row of `features` lists the features that an item has."""
+    """Give weights for each column of `labels`. The penalty pulls them towards `prior`."""
     from scipy.optimize import minimize  # slow to import, and prediction needs none of it
     from scipy.sparse import csr_array
     from scipy.special import expit

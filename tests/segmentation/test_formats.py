@@ -1,0 +1,109 @@
+"""Users' files: CoNLL-U, JSON Lines, tables and plain text."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from baselines import workflows
+from baselines.core.errors import UserError
+from baselines.core.interfaces import Examples
+from baselines.segmentation.segments import Text
+from tests.segmentation.treebanks import TASK, block, row, write
+
+INPUTS = [Text("a", " Да.\r\nНет 1\u00a0000"), Text("b", ""), Text("c d", "#_")]
+ANSWERS = {"a": (((1, 3), (3, 4)), ((6, 9), (10, 15))), "b": (), "c d": (((0, 1), (1, 2)),)}
+
+
+def saved(name, text):
+    Path(name).write_text(text, encoding="utf-8")
+    return Path(name)
+
+
+@pytest.mark.parametrize("format", TASK.formats)
+def test_predictions_and_gold_read_back(format):
+    TASK.write_predictions(Path("answers"), Examples(INPUTS), ANSWERS, format)
+    assert TASK.read_predictions(Path("answers"), INPUTS) == ANSWERS
+    TASK.write_examples(Path("gold.jsonl"), Examples(INPUTS, ANSWERS))
+    assert TASK.read_examples(Path("gold.jsonl")) == Examples(INPUTS, ANSWERS)
+
+
+def test_conllu_output_has_the_text_and_the_spacing():
+    TASK.write_predictions(Path("out"), Examples(INPUTS[:1]), ANSWERS, "conllu")
+    first = "# newdoc id = a\n# sent_id = a-1\n# text = Да.\n" + block("Да|.")
+    second = "# sent_id = a-2\n# text = Нет 1 000\n" + row(1, "Нет") + row(2, "1 000") + "\n"
+    assert Path("out").read_text(encoding="utf-8") == first + second
+
+
+def test_the_text_comment_decides_the_spacing_and_a_range_is_one_token():
+    rows = row("1-2", "du") + row(1, "de") + row(2, "le") + row("2.1", "x") + row(3, "vin") + row(4, "!")
+    path = saved("gold.txt", f"# text = du  vin!\n{rows}\n" + block("Oui|."))
+    examples = TASK.read_examples(path)
+    assert examples.inputs == TASK.read_inputs(path).inputs == [Text("1", "du  vin! Oui.")]
+    assert examples.gold == {"1": (((0, 2), (4, 7), (7, 8)), ((9, 12), (12, 13)))}
+
+
+def test_gold_with_no_spacing_gets_a_warning(caplog):
+    TASK.read_examples(write("gold.conllu", "Да ."))
+    assert "every token is followed by a space" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("# text = Да!\n" + block("Да|."), r"line 3: the next token is '\.', but the text goes on with '!'"),
+        ("# text = Да. Нет\n" + block("Да|."), "line 2: the tokens end, but the text goes on: 'Нет'"),
+        ("Да. Нет\n", "line 1: expected the 10 tab-separated fields"),
+        ('{"text": "Да", "tokens": ["Да"]}', "a list of strings for each sentence"),
+        ('{"text": "Да", "tokens": [[1]]}', "a list of strings for each sentence"),
+        ('{"text": "Да"}', "a list of strings for each sentence"),
+        ('{"id": 1, "tokens": [["Да"]]}', 'no "text" string'),
+    ],
+)
+def test_bad_gold_is_refused_with_its_place(text, message):
+    with pytest.raises(UserError, match=message):
+        TASK.read_examples(saved("gold", text))
+
+
+@pytest.mark.parametrize(
+    ("sentences", "message"),
+    [
+        (['"|Да|"', "Нет"], "line 1: the next token is '\"', but the text goes on with '«Да»'"),
+        (["«|Да|»"], "id b: the tokens end, but the text goes on: 'Нет'"),
+        (["«|Да|» Нет"], "line 4: the next token is 'Нет', but the text has ended"),
+        (["«|Да|»", "Нет", "Ещё"], "line 7: the inputs have ended"),
+    ],
+)
+def test_predictions_of_another_text_are_refused(sentences, message):
+    with pytest.raises(UserError, match=message):
+        TASK.read_predictions(write("mine.conllu", *sentences), [Text("a", "«Да»"), Text("b", "Нет")])
+
+
+def test_validate_lists_each_record_that_is_wrong():
+    TASK.write_examples(Path("inputs.jsonl"), Examples([Text(id, "Да  нет") for id in "abcd"]))
+    tokens = {"a": [["Да", " "], [{"start": 4, "stop": 7}]], "b": [["Да"]], "c": [["да", "нет"]]}
+    saved("mine.jsonl", "".join(json.dumps({"id": id, "tokens": t}) + "\n" for id, t in tokens.items()))
+    problems = workflows.validate(task="segmentation", input="inputs.jsonl", predictions="mine.jsonl")
+    assert [problem.id for problem in problems] == ["b", "c", "d"]
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx"])
+def test_a_table_keeps_its_columns_and_can_be_scored(suffix):
+    saved("reviews.csv", "id;Body\n7;- Да. Нет!\n7;Всё\n")
+    settings = {"task": "segmentation", "text_column": "body"}
+    workflows.predict(**settings, baseline="regex", input="reviews.csv", output=f"split.{suffix}")
+    table = f"split.{suffix}"
+    assert workflows.validate(**settings, input="reviews.csv", predictions=table) == []
+    if suffix == "csv":
+        header, first, _ = Path(table).read_text(encoding="utf-8").splitlines()
+        assert header == "id,Body,sentences,tokens"
+        assert first.startswith('7,- Да. Нет!,"[""- Да."", ""Нет!""]"')
+    assert workflows.evaluate(**settings, gold=table, baseline="regex")["scores"]["token_f1"] == 1
+
+
+def test_a_folder_has_a_text_in_each_txt_file(caplog):
+    Path("texts/part").mkdir(parents=True)
+    for name in ("b.txt", "part/a.TXT", "notes.md", ".hidden.txt"):
+        saved(f"texts/{name}", "Да.\n\nНет")
+    assert TASK.read_inputs(Path("texts")).inputs == [Text(id, "Да.\n\nНет") for id in ("b", "part/a")]
+    assert "left out notes.md." in caplog.text
