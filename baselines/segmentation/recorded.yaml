@@ -13,6 +13,7 @@ results:
     0: {sentence_f1: 0.735374, token_f1: 0.983977, sentence_errors: 84.148728, token_errors: 13.217098}
   intervals:
     sentence_f1: [0.685699, 0.783134]
+  cost: {startup_seconds: 3.27, items_per_second: 68.66, peak_memory_mb: 75, disk_mb: 1.11}
 - system: segmentation-razdel
   experiment: segmentation-razdel
   evaluate: [dataset=taiga, split=all]
@@ -54,6 +55,7 @@ results:
     0: {sentence_f1: 0.954774, token_f1: 0.992623, sentence_errors: 20.20202, token_errors: 6.861382}
   intervals:
     sentence_f1: [0.930467, 0.973842]
+  cost: {startup_seconds: 2.46, items_per_second: 75.84, peak_memory_mb: 75, disk_mb: 1.11}
 - system: segmentation-razdel
   experiment: segmentation-razdel
   evaluate: [dataset=gsd, split=all]
@@ -95,6 +97,7 @@ results:
     0: {sentence_f1: 0.989516, token_f1: 0.993183, sentence_errors: 8.0, token_errors: 7.027675}
   intervals:
     sentence_f1: [0.980935, 0.995889]
+  cost: {startup_seconds: 3.66, items_per_second: 46.69, peak_memory_mb: 75, disk_mb: 1.11}
 - system: segmentation-razdel
   experiment: segmentation-razdel
   evaluate: [dataset=pud, split=all]
