@@ -1,6 +1,7 @@
 """Finding a file's tokens in their text, from left to right. As in CoNLL 2018, white space is ignored."""
 
 import re
+from unicodedata import normalize
 
 from baselines.core.errors import UserError
 from baselines.core.offsets import Bounds
@@ -28,6 +29,8 @@ class Cursor:
         start = self._next(self._stop)
         if (stop := self._stop_of(form, start)) is None:
             found = "has ended" if self.is_at_end else f"goes on with {self._rest()}"
+            if normalize("NFD", self._text[start : start + 3 * len(form)]).startswith(normalize("NFD", form)):
+                found += ", in another Unicode normal form"  # the two look the same
             raise UserError(f"{where}: the next token is {form!r:.80}, but the text {found}. {self._advice}")
         self._stop = stop
         return start, stop

@@ -37,7 +37,7 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
         return treebank.read_examples(path).inputs if treebank.is_conllu(path) else [plain.read_file(path)]
 
     def read_examples(self, path: Path) -> Examples[Text, Segmentation]:
-        return (records if records.has_records(path) else treebank).read_examples(path)
+        return records.read_examples(path) if records.has_records(path) else treebank.read_examples(path)
 
     def write_examples(self, path: Path, examples: Examples[Text, Segmentation]) -> None:
         records.write_examples(path, examples)
@@ -68,7 +68,8 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
         return {"sentences": sentences, "tokens": records.forms(record.text, prediction)}
 
     def read_predictions(self, path: Path, inputs: Sequence[Text]) -> dict[str, Segmentation]:
-        return (records if records.has_records(path) else treebank).read_predictions(path, inputs)
+        read = records.read_predictions if records.has_records(path) else treebank.read_predictions
+        return read(path, inputs)
 
     def write_predictions(
         self,

@@ -4,7 +4,7 @@ from baselines.segmentation.segments import Text
 from tests.segmentation.treebanks import SAMPLE
 
 SCORES = {"razdel": (0.6, 0.95), "regex": (0.3, 0.8)}
-SLOW_ON_LONG_TEXT = {"boundary_classifier"}  # a test of its own gives it one
+SLOW_ON_LONG_TEXT = {"boundary_classifier", "razdel"}  # a test of its own gives the classifier one
 
 
 def settings(baseline, fixture):

@@ -53,6 +53,7 @@ def test_gold_with_no_spacing_gets_a_warning(caplog):
     [
         ("# text = Да!\n" + block("Да|."), r"line 3: the next token is '\.', but the text goes on with '!'"),
         ("# text = Да. Нет\n" + block("Да|."), "line 2: the tokens end, but the text goes on: 'Нет'"),
+        ("# text = мои\u0306\n" + block("мой"), "in another Unicode normal form"),
         ("Да. Нет\n", "line 1: expected the 10 tab-separated fields"),
         ('{"text": "Да", "tokens": ["Да"]}', "a list of strings for each sentence"),
         ('{"text": "Да", "tokens": [[1]]}', "a list of strings for each sentence"),

@@ -36,7 +36,7 @@ def fit(features: NDArray[np.int32], labels: Floats, prior: Floats, l2: float) -
         value = np.logaddexp(0, logits).sum() - logits @ wanted + l2 * (change @ change) / 2
         return value, matrix.T @ (expit(logits) - wanted) + l2 * change
 
-    changes = [
+    changes: list[Floats] = [
         minimize(loss, np.zeros(len(prior)), (column,), "L-BFGS-B", jac=True, options=OPTIONS).x
         for column in range(labels.shape[1])
     ]
