@@ -7,6 +7,7 @@ import torch
 
 from baselines.core.errors import UserError
 from baselines.engine.runtime import send
+from baselines.engine.words import Framing
 
 MAX_UNKNOWN_SHARE = 0.5
 # The architectures that take an attention mask ready made. Others build on the plain one, as for a window.
@@ -24,6 +25,10 @@ def special_ids(tokenizer: Any) -> tuple[list[int], list[int]]:
     probe = tokenizer("a", return_special_tokens_mask=True)
     added = probe.special_tokens_mask
     return probe.input_ids[: added.index(0)], probe.input_ids[len(added) - added[::-1].index(0) :]
+
+
+def framing(model: Any, tokenizer: Any) -> Framing:
+    return Framing(*special_ids(tokenizer), tokenizer.unk_token_id or 0, max_length(model, tokenizer))
 
 
 def padded(

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,28 +17,12 @@ from baselines.engine.batching import by_length
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
-from baselines.engine.windows import plan_windows
+from baselines.engine.words import Item, Tagger, Words
 
-MAX_WORD_SUBWORDS = 16  # the start of an address or a long code says all there is to say
 BERT_LIKE = ("bert", "roberta", "xlm-roberta")
 
 
-class Words(NamedTuple):
-    texts: Sequence[str]
-    sentence_starts: Sequence[int]
-
-
-@dataclass(frozen=True)
-class Item:
-    """One window, encoded."""
-
-    text: int
-    words: range
-    ids: list[int]
-    positions: list[int]  # where in `ids` each of `words` has its first subword
-
-
-class WordTagger:
+class WordTagger(Tagger):
     def __init__(
         self, name: str | Path, revision: str | None, window: int, context: int, *, finished: bool = False
     ) -> None:
@@ -47,25 +30,13 @@ class WordTagger:
         self._tokenizer = pretrained.load_tokenizer(name, revision)
         load = pretrained.load_whole_model if finished else pretrained.load_model
         self._model = load(AutoModelForTokenClassification, name, revision)
-        self._window, self._context = window, context
         self._short_in_training = True
         self._placed_on: torch.device | None = None
-        self._opening, self._closing = feeding.special_ids(self._tokenizer)
-        room = feeding.max_length(self._model, self._tokenizer) - len(self._opening + self._closing)
-        if window + 2 * context > room:
-            raise UserError(
-                f"The window with its context is {window} + 2 * {context} subwords, but {name} reads at most "
-                f"{room}. Lower one of those two settings."
-            )
+        super().__init__(name, feeding.framing(self._model, self._tokenizer), window, context)
 
     @property
     def config(self) -> Any:
-        """The model's config. What is added to it is saved in its config.json."""
         return self._model.config
-
-    @property
-    def labels(self) -> list[str]:
-        return [label for _, label in sorted(self._model.config.id2label.items())]
 
     def prepare(self, texts: Sequence[Words], labels: Sequence[str], counts: Sequence[int] = ()) -> None:
         """Make a head for `labels`. Those that the model knows already keep their weights.
@@ -125,52 +96,26 @@ class WordTagger:
         used_ids = chain(*(item.ids for item in items))
         return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings, used_ids)
 
-    def log_probabilities(
-        self, texts: Sequence[Words], runtime: Runtime, batch_size: int
-    ) -> list[NDArray[np.float32]]:
-        """Give a (words, labels) table for each text."""
+    def save(self, folder: Path) -> None:
+        pretrained.save_pretrained(folder, self._model, self._tokenizer)
+
+    def _tokenize(self, texts: list[str]) -> list[list[int]]:
+        encoded = self._tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)
+        return list(encoded.input_ids)
+
+    def _score(
+        self, items: Sequence[Item], runtime: Runtime, batch_size: int
+    ) -> Iterator[tuple[Item, NDArray[np.float32]]]:
         if self._model.training or self._placed_on != runtime.device:  # both calls visit every module
             runtime.place(self._model).eval()
             self._placed_on = runtime.device
-        items = self.encode(texts)
-        width = len(self.labels)
-        tables = [np.empty((len(text.texts), width), np.float32) for text in texts]
         batches = by_length([len(item.ids) for item in items], batch_size)
         for indices in runtime.progress(batches, "predict") if len(batches) > 1 else batches:
             batch = [items[index] for index in indices]
             with torch.no_grad(), runtime.autocast():
                 rows = self._logits(self._model, batch, runtime.device).log_softmax(-1).cpu()
             for item, part in zip(batch, rows.split([len(item.words) for item in batch]), strict=True):
-                tables[item.text][item.words.start : item.words.stop] = part.numpy()
-        return tables
-
-    def save(self, folder: Path) -> None:
-        pretrained.save_pretrained(folder, self._model, self._tokenizer)
-
-    def encode(self, texts: Sequence[Words]) -> list[Item]:
-        subwords = self._subwords(list({word for text in texts for word in text.texts}))
-        items = []
-        for number, text in enumerate(texts):
-            pieces = [subwords[word] for word in text.texts]
-            sizes = [len(ids) for ids in pieces]
-            for core, seen in plan_windows(sizes, text.sentence_starts, self._window, self._context):
-                ids = [*self._opening, *chain(*pieces[seen.start : seen.stop]), *self._closing]
-                first = len(self._opening) + sum(sizes[seen.start : core.start])
-                positions = list(accumulate(sizes[core.start : core.stop - 1], initial=first))
-                items.append(Item(number, core, ids, positions))
-        return items
-
-    def _subwords(self, words: list[str]) -> dict[str, list[int]]:
-        """Give every word at least one subword. Each distinct word is tokenised once."""
-        if not words:
-            return {}
-        # Byte-level tokenizers mark a word's start by the space before it; the others ignore that space.
-        spaced = [f" {word}" for word in words]
-        encoded = self._tokenizer(spaced, add_special_tokens=False, split_special_tokens=True, verbose=False)
-        unknown = [self._tokenizer.unk_token_id or 0]
-        return {
-            w: ids[:MAX_WORD_SUBWORDS] or unknown for w, ids in zip(words, encoded.input_ids, strict=True)
-        }
+                yield item, part.numpy()
 
     def _logits(self, module: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
         inputs = feeding.inputs_for(module, [item.ids for item in batch], self._tokenizer, device)
