@@ -399,6 +399,21 @@ class Baseline(BaselineHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]
     def load(self, folder: Path) -> None: ...
 
 
+class HasOnnxForm(ABC):
+    """A second base class, for a baseline that `export format=onnx` can convert.
+
+    Its module must import torch only where it is used. Its `load` opens a converted folder too, and
+    `predict` is then given an `engine.onnx.runtime.OnnxRuntime`.
+    """
+
+    @abstractmethod
+    def convert_to_onnx(self, folder: Path) -> None:
+        """In a copy of what `save` wrote, replace the weights with fp32 graphs in *.onnx files.
+
+        `export` quantises those, if the user asks for int8.
+        """
+
+
 class Stateless(Baseline[Input, Output, Gold]):
     """A baseline with nothing to learn, and so nothing to keep. It needs only `predict`."""
 

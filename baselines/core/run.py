@@ -10,6 +10,7 @@ from baselines.core.reading import read_text
 from baselines.core.writing import share_weights, staged, write_json
 
 FORMAT_VERSION = 1
+ONNX_FORMAT_VERSION = 1  # of the files that an ONNX export has in place of weights
 LOCK = ".lock"
 
 
@@ -21,6 +22,7 @@ class Run:
         self.metrics_file = folder / "metrics.jsonl"
         self.checkpoints = folder / "checkpoints"
         self.exported = bool(record.get("exported"))
+        self.onnx_precision: str | None = record["onnx"]["precision"] if "onnx" in record else None
         self.model = folder if self.exported else folder / "model"  # the Hub wants a model at the top
         self.evaluations = folder / "eval"
 
@@ -35,15 +37,18 @@ class Run:
             raise UserError(f"{folder} is not a run folder: it has no run.json. Name a run_dir of `train`.")
         try:
             record = json.loads(read_text(path))
-            version = int(record["format_version"])
+            versions = [("format", int(record["format_version"]), FORMAT_VERSION)]
+            if "onnx" in record:
+                versions.append(("ONNX format", int(record["onnx"]["format_version"]), ONNX_FORMAT_VERSION))
+            for kind, version, known in versions:
+                if version > known:
+                    raise UserError(
+                        f"{folder} has {kind} version {version}, and this release reads up to {known}. "
+                        "Upgrade shared-task-baselines."
+                    )
+            return cls(Path(folder), record)
         except (ValueError, KeyError, TypeError):
             raise UserError(f"{path} is damaged. Copy the run folder again, or train anew.") from None
-        if version > FORMAT_VERSION:
-            raise UserError(
-                f"{folder} has format version {version}, and this release reads up to {FORMAT_VERSION}. "
-                "Upgrade shared-task-baselines."
-            )
-        return cls(Path(folder), record)
 
     @property
     def finished(self) -> bool:
@@ -52,6 +57,14 @@ class Run:
     def require_finished(self) -> None:
         if not self.finished:
             raise UserError(f"{self.folder} is not finished. First finish it with resume={self.folder}")
+
+    def require_weights(self, purpose: str) -> None:
+        """Refuse an ONNX export, for a `purpose` such as "be fine-tuned"."""
+        if self.onnx_precision:
+            raise UserError(
+                f"{self.folder} is an ONNX export, which can only predict, and cannot {purpose}. "
+                "Name the run that it was made from, or an export without format=onnx."
+            )
 
     def save_model(self, baseline: Baseline[Any, Any]) -> None:
         with staged(self.model) as draft:

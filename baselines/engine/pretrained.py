@@ -12,6 +12,7 @@ from huggingface_hub import hf_hub_download, is_offline_mode, try_to_load_from_c
 from huggingface_hub.errors import EntryNotFoundError
 
 from baselines.core.errors import NoModel, UserError, first_line, some
+from baselines.engine.onnx import GRAPH
 from baselines.engine.sentence_pieces import mended
 
 # fp32 whatever the checkpoint holds, since autocast sets the precision of the arithmetic. And no kernels
@@ -121,6 +122,8 @@ def _loading(name: str | Path, revision: str | None) -> Iterator[None]:
         reason = first_line(error)
         if str(name).startswith(("/", ".")) and not Path(name).is_dir():
             reason = "no such folder."
+        elif Path(name, GRAPH).is_file() and Path(name, "run.json").is_file():
+            reason = "it is an ONNX export, which can only predict. Name it with run=."
         elif Path(name, "run.json").is_file() and not Path(name, "config.json").exists():
             reason = "it is a run folder. Name it with run= to predict, or with init_from= to train."
         elif is_offline_mode() and isinstance(error.__cause__, EntryNotFoundError):

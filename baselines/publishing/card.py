@@ -34,12 +34,13 @@ def model_card(
     architectures = "".join(json.loads(read_text(file)).get("architectures") or ()) if file.exists() else ""
     pipeline = next((tag for ending, tag in PIPELINES.items() if architectures.endswith(ending)), None)
     bases = {base: commit for base, commit in record["model_revisions"].items() if "/" in base and commit}
+    onnx = record.get("onnx", {}).get("precision")
     header = ModelCardData(
         license=licence or "unknown",
-        library_name="transformers" if pipeline else None,
+        library_name="onnx" if onnx else "transformers" if pipeline else None,
         pipeline_tag=pipeline,
         base_model=list(bases) or None,
-        tags=["shared-task-baselines", config["task"]["name"]],
+        tags=["shared-task-baselines", config["task"]["name"], *(["onnx", onnx] if onnx else [])],
     )
     body = render(
         "card.md",
@@ -50,6 +51,7 @@ def model_card(
         record=record,
         bases=bases,
         pipeline=pipeline,
+        onnx=onnx,
         evaluations=[saved for saved in evaluations if not saved.changed],
     )
     return f"---\n{header.to_yaml()}\n---\n\n{body}"

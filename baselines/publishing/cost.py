@@ -5,6 +5,7 @@ import logging
 import subprocess
 import sys
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from baselines.config.overrides import from_keywords
@@ -42,8 +43,14 @@ def measure(run: Run, saved: SavedEvaluation, **settings: object) -> Cost:
         log.warning("Its cost was not measured: %s", child.stderr.strip().rpartition("\n")[2])
         return Cost({}, "")
     figures, hardware = json.loads(child.stdout.splitlines()[-1])
-    disk_mb = sum(file.stat().st_size for file in run.model.rglob("*") if file.is_file()) / 1e6
-    return Cost({name: round(value, 2) for name, value in (figures | {"disk_mb": disk_mb}).items()}, hardware)
+    figures["disk_mb"] = _disk_mb(run.model)
+    return Cost({name: round(value, 2) for name, value in figures.items()}, hardware)
+
+
+def _disk_mb(model: Path) -> float:
+    """Leave out hidden folders: a clone of an export has its weights again in .git."""
+    files = [file for file in model.rglob("*") if not file.relative_to(model).parts[0].startswith(".")]
+    return sum(file.stat().st_size for file in files if file.is_file()) / 1e6
 
 
 def _measure_here(launched: float, overrides: list[str]) -> Cost:
@@ -58,7 +65,7 @@ def _measure_here(launched: float, overrides: list[str]) -> Cost:
         "items_per_second": len(inputs) / (time.perf_counter() - started),
         **provenance.peak_memory(),
     }
-    return Cost(figures, provenance.hardware(command.runtime.describe()))
+    return Cost(figures, provenance.hardware(command.prediction_runtime.describe()))
 
 
 def main() -> None:

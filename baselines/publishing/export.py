@@ -13,17 +13,21 @@ import yaml
 
 from baselines.config import catalog, declarations, hub
 from baselines.config.composition import configure_alone
-from baselines.config.nodes import Node, leaves, set_leaf, stored_config
+from baselines.config.nodes import Node, build, leaves, set_leaf, stored_config
 from baselines.config.overrides import Argument, parse
 from baselines.core import released
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, unknown
 from baselines.core.evaluation import SavedEvaluation
-from baselines.core.run import Run
+from baselines.core.interfaces import HasOnnxForm
+from baselines.core.run import ONNX_FORMAT_VERSION, Run
 from baselines.core.settings import Pretrained, Role, Setting
 from baselines.core.writing import require_new_folder, staged, write_text
+from baselines.engine import onnx
+from baselines.engine.onnx.quantization import quantize
 from baselines.publishing.card import model_card
 
 OWN_FILES = ("README.md", "run.json", "config.yaml", "metrics.jsonl")
+FORMATS = ("native", "onnx")
 
 log = logging.getLogger(__name__)
 
@@ -35,12 +39,13 @@ def export(*overrides: Argument, **keywords: object) -> Path:
         raise UserError("Name a run and a new folder, as in: export run=runs/mine output=my-model")
     run, output = Run.open(settings["run"]), Path(settings["output"])
     run.require_finished()
-    if run.exported:
+    onnx_precision = _onnx_precision(settings, run)
+    if run.exported and onnx_precision == run.onnx_precision:
         raise UserError(f"{run.folder} is an export already. To upload it, use `hf upload --private`.")
     if output.is_relative_to(run.model):
         raise UserError(f"output={output} lies in the run's model. Name a folder outside it.")
     require_new_folder(output, "output")
-    if taken := [name for name in OWN_FILES if (run.model / name).exists()]:
+    if taken := [name for name in OWN_FILES if (run.model / name).exists() and not run.exported]:
         raise UserError(
             f"The model has a file {taken[0]}, and an export needs that name. Save it under another."
         )
@@ -51,7 +56,10 @@ def export(*overrides: Argument, **keywords: object) -> Path:
     spec = catalog.specs().get(name := config["task"]["name"]) or released.implied_spec(name)
     config.pop(spec.metric_group, None)  # that is the next user's to choose
     declared = declarations.of_stored(config, spec)
-    record = _public_record(run, declared)
+    record = run.record if run.exported else _public_record(run, declared)
+    if onnx_precision:
+        record = record | {"onnx": {"format_version": ONNX_FORMAT_VERSION, "precision": onnx_precision}}
+    converter = _converter(config) if onnx_precision and not run.onnx_precision else None
     card = model_card(
         name=settings["upload"] or output.name,
         licence=settings["license"],
@@ -62,7 +70,14 @@ def export(*overrides: Argument, **keywords: object) -> Path:
         evaluations=SavedEvaluation.of_run(run),
     )
     with staged(output) as draft:
-        shutil.copytree(run.model, draft)
+        # An export may be a clone or a download, with hidden folders.
+        shutil.copytree(run.model, draft, ignore=shutil.ignore_patterns(".*") if run.exported else None)
+        if converter:
+            log.info("Converting the model to ONNX.")
+            converter.convert_to_onnx(draft)
+        if onnx_precision == "int8":
+            for graph in sorted(draft.rglob("*.onnx")):
+                quantize(graph)
         exported = Run(draft, record)
         exported.update()
         write_text(
@@ -78,6 +93,34 @@ def export(*overrides: Argument, **keywords: object) -> Path:
     if settings["upload"]:
         log.info("Uploaded to %s", hub.upload(output, str(settings["upload"]), private=settings["private"]))
     return output
+
+
+def _onnx_precision(settings: Node, run: Run) -> str | None:
+    """Give None for the native format."""
+    format, precision = (str(settings[key]).lower() for key in ("format", "precision"))
+    if format not in FORMATS:
+        raise unknown("format", settings["format"], FORMATS)
+    if precision not in onnx.PRECISIONS:
+        raise unknown("precision", settings["precision"], onnx.PRECISIONS)
+    if format == "native" and precision != "fp32":
+        raise UserError(
+            f"An export in {precision} needs format=onnx. To use int8 without ONNX, give precision=int8 "
+            "to `predict`."
+        )
+    if format == "native":
+        return run.onnx_precision
+    if run.onnx_precision == "int8" and precision == "fp32":
+        run.require_weights("be turned back into fp32")
+    return precision
+
+
+def _converter(config: Node) -> HasOnnxForm:
+    if isinstance(baseline := build(config["baseline"]), HasOnnxForm):
+        return baseline
+    raise UserError(
+        f"{type(baseline).__name__} has no ONNX form. Export it without format=onnx. "
+        "To speed up a neural baseline on a CPU, predict with precision=fast."
+    )
 
 
 def _public_config(stored: Node, declared: Mapping[str, Setting]) -> Node:

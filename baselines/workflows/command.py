@@ -16,6 +16,7 @@ from baselines.core.interfaces import Baseline, Dataset, Resource, Task
 from baselines.core.run import Run
 from baselines.core.settings import as_list
 from baselines.core.tables import renaming
+from baselines.engine.onnx.runtime import OnnxRuntime
 from baselines.workflows.pipes import spool_inputs
 
 if TYPE_CHECKING:
@@ -28,6 +29,10 @@ class Command:
     ):
         self.config = configure(verb, arguments, keywords)
         self._spooled = spool_inputs(self.config)
+        for key, purpose in (("resume", "be resumed"), ("init_from", "be fine-tuned")):
+            if self.config.get(key):
+                Run.open(self.config[key]).require_weights(purpose)
+                break  # a resumed run no longer needs the one that it began from
 
     @cached_property
     def metric_node(self) -> dict[str, Any] | None:
@@ -68,6 +73,14 @@ class Command:
         return Runtime(
             config["device"], config["precision"], alone=alone, caches_outputs=config["cache_outputs"]
         )
+
+    @cached_property
+    def prediction_runtime(self) -> "Runtime | OnnxRuntime":
+        """That runtime or, for an ONNX export, one that loads no torch."""
+        if not (self.run and self.run.onnx_precision):
+            return self.runtime
+        config = self.config
+        return OnnxRuntime(self.run, config["device"], config["precision"], alone=config.verb == "load")
 
     @cached_property
     def run(self) -> Run | None:

@@ -22,7 +22,7 @@ def predictor(command: Command, inputs: Sequence[Any], gold: Part | None = None)
     _require_model(command)
     answer: Predictor = partial(baseline.predict, runtime=None)
     if baseline.uses_runtime:
-        answer = partial(command.runtime.predict, command.task, baseline)
+        answer = partial(command.prediction_runtime.predict, command.task, baseline)
     if gold:
         command.task.metric.load()
     load_baseline(command, inputs, gold)

@@ -9,8 +9,10 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
+from baselines.config import hub
 from baselines.config.overrides import Argument, parse, split_plain
 from baselines.core.errors import UserError, unknown
+from baselines.core.run import Run
 from baselines.workflows.command import Command
 from baselines.workflows.inference import load_baseline
 
@@ -41,7 +43,7 @@ class LoadedModel:
         self._upstream_keys, self._upstream = command.config.spec.upstream, cache(partial(_upstream, command))
         self._fields = {**shared_fields(command), **self._known(fields)}
         self.baseline, self._lock = command.baseline, threading.Lock()
-        self._runtime = command.runtime if self.baseline.uses_runtime else None
+        self._runtime = command.prediction_runtime if self.baseline.uses_runtime else None
         load_baseline(command, ())
 
     def __repr__(self) -> str:
@@ -86,7 +88,9 @@ def shared_fields(command: Command) -> dict[str, Any]:
 
 
 def _upstream(command: Command, key: str, run: str | Path) -> LoadedModel:
-    model = load(run=run, **{name: command.config[name] for name in ("device", "precision", "trust_run")})
+    folder = hub.locate(run, trusted=command.config["trust_run"])
+    machine = () if Run.open(folder).onnx_precision else ("device", "precision")  # ONNX has its own
+    model = load(run=folder, **{name: command.config[name] for name in (*machine, "trust_run")})
     if model.task.name != (wanted := command.config.spec.upstream[key]):
         raise UserError(f"{key}={run} is a run of task={model.task.name}. Name a run of task={wanted}.")
     return model

@@ -7,7 +7,7 @@ import torch
 import transformers
 
 from baselines import workflows
-from baselines.detox.scorers import classifier
+from baselines.detox.scorers import network
 from baselines.engine import feeding, tagging
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import STEPS_BETWEEN_READS
@@ -51,7 +51,7 @@ def test_it_refuses_what_cuda_does(mistake):
     [
         ("t5", feeding),
         ("bert_tagger", tagging),
-        ("classifier", classifier),
+        ("classifier", network),
         ("candidate_ranker", reader),
         ("candidate_ranker", ranker),
     ],

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baselines.core.interfaces import Baseline, Learner
+from baselines.core.interfaces import Baseline, HasOnnxForm, Learner
 from baselines.core.settings import (
     BatchSize,
     Count,
@@ -16,16 +17,19 @@ from baselines.core.settings import (
 )
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, texts_of
 from baselines.detox.edits import CAPITALISE, DELETE, KEEP, REPLACE, apply_edits, find_edits, words_of
-from baselines.engine.pretrained import has_head, resolved_revision
-from baselines.engine.runtime import Runtime
+from baselines.engine import taggers
 from baselines.engine.settings import TrainerSettings
-from baselines.engine.tagging import Words, WordTagger
+from baselines.engine.words import Words
+
+if TYPE_CHECKING:  # these load torch, which an ONNX export does without
+    from baselines.engine.runtime import Runtime
+    from baselines.engine.tagging import WordTagger
 
 WINDOW, CONTEXT = 128, 16  # subwords; nearly every comment fits in one window
 PLAIN_EDITS = (KEEP, CAPITALISE, DELETE, REPLACE)  # the first labels, in this order
 
 
-class EditTagger(Baseline[Comment, Rewrite]):
+class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm):
     """`configs/baseline/detox/edit_tagger.yaml` says what each setting does."""
 
     def __init__(
@@ -59,16 +63,17 @@ class EditTagger(Baseline[Comment, Rewrite]):
         self._tagger.prepare(texts, labels, [counts[label] for label in labels])
 
     def load_finished(self) -> bool:
-        if not has_head(self._model, self._revision, "TokenClassification"):
+        if not taggers.has_head(self._model, self._revision):
             return False
         self._open(finished=True)
         return tuple(self._tagger.labels[: len(PLAIN_EDITS)]) == PLAIN_EDITS
 
     def _open(self, *, finished: bool) -> None:
-        self._tagger = WordTagger(self._model, self._revision, WINDOW, CONTEXT, finished=finished)
-        self.revisions[self._model] = resolved_revision(self._model, self._revision)
+        self._tagger, self.revisions[self._model] = taggers.open_named(
+            self._model, self._revision, WINDOW, CONTEXT, finished=finished
+        )
 
-    def learner(self, train: Comments, runtime: Runtime, settings: TrainerSettings) -> Learner:
+    def learner(self, train: Comments, runtime: "Runtime", settings: TrainerSettings) -> Learner:
         texts, edits = _aligned(train)
         known = set(self._tagger.labels)
         labels = [
@@ -78,7 +83,7 @@ class EditTagger(Baseline[Comment, Rewrite]):
             texts, labels, runtime, settings, freeze_embeddings=self._freeze_embeddings, freeze_layers=0
         )
 
-    def predict(self, inputs: Sequence[Comment], runtime: Runtime) -> dict[str, Rewrite]:
+    def predict(self, inputs: Sequence[Comment], runtime: "Runtime") -> dict[str, Rewrite]:
         texts, labels = [Words(words_of(comment.text), []) for comment in inputs], self._tagger.labels
         tables = self._tagger.log_probabilities(texts, runtime, self._predict_batch_size)
         return {
@@ -101,7 +106,10 @@ class EditTagger(Baseline[Comment, Rewrite]):
         self._tagger.save(folder)
 
     def load(self, folder: Path) -> None:
-        self._tagger = WordTagger(folder, None, WINDOW, CONTEXT)
+        self._tagger = taggers.open_saved(folder, WINDOW, CONTEXT)
+
+    def convert_to_onnx(self, folder: Path) -> None:
+        taggers.convert_to_onnx(folder)
 
 
 def _aligned(train: Comments) -> tuple[list[Words], list[list[list[str]]]]:

@@ -1,17 +1,17 @@
-"""A pretrained encoder that gives a text one of two labels."""
+"""A pretrained encoder that gives a text one of two labels.
+
+torch is imported only where it is used, since an ONNX export does without it.
+"""
 
 import random
-from collections.abc import Callable, Sequence
-from itertools import chain
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import regex
-import torch
-from transformers import AutoModelForSequenceClassification
 
 from baselines.core.errors import UserError
-from baselines.core.interfaces import Baseline, Learner
+from baselines.core.interfaces import Baseline, HasOnnxForm, Learner
 from baselines.core.settings import (
     BatchSize,
     Count,
@@ -19,15 +19,18 @@ from baselines.core.settings import (
     Role,
     Share,
 )
-from baselines.detox.scorers.reading import encode, run_by_length
-from baselines.detox.scorers.texts import Text, Texts
-from baselines.engine import feeding, pretrained
-from baselines.engine.gradient import GradientLearner
-from baselines.engine.runtime import Runtime, send
+from baselines.detox.scorers.texts import MAX_TOKENS, Text, Texts
+from baselines.engine.onnx.models import OnnxClassifier, is_converted
 from baselines.engine.settings import TrainerSettings
 
+if TYPE_CHECKING:
+    from baselines.detox.scorers.network import Network
+    from baselines.engine.runtime import Runtime
 
-class Classifier(Baseline[Text, float]):
+HEAD = "SequenceClassification"
+
+
+class Classifier(Baseline[Text, float], HasOnnxForm):
     """`configs/baseline/detox_scorers/classifier.yaml` says what each setting does."""
 
     def __init__(
@@ -43,34 +46,28 @@ class Classifier(Baseline[Text, float]):
         self._name, self._revision, self._layers = model, revision, layers
         self._plain_share, self._freeze_embeddings = plain_share, freeze_embeddings
         self._predict_batch_size = predict_batch_size
-        self._model: Any
+        self._network: Network
 
     def prepare(self, train: Texts) -> None:
-        if not hasattr(self, "_model"):
-            self._open_named(pretrained.load_model)
-            pretrained.keep_layers(self._model.base_model, self._layers)
-        feeding.require_known_words(self._tokenizer, " ".join(t.text for t in train.inputs[:100]).split())
+        if not hasattr(self, "_network"):
+            self._open_named(finished=False)
+            self._network.keep_layers(self._layers)
+        self._network.require_known_words(" ".join(t.text for t in train.inputs[:100]).split())
 
     def load_finished(self) -> bool:
-        if not pretrained.has_head(self._name, self._revision, "SequenceClassification"):
+        from baselines.engine.pretrained import has_head
+
+        if not has_head(self._name, self._revision, HEAD):
             return False
-        self._open_named(pretrained.load_whole_model)
+        self._open_named(finished=True)
         return True
 
-    def learner(self, train: Texts, runtime: Runtime, settings: TrainerSettings) -> Learner:
-        self._model.get_input_embeddings().requires_grad_(not self._freeze_embeddings)
+    def learner(self, train: Texts, runtime: "Runtime", settings: TrainerSettings) -> Learner:
         texts = [self._restyled(text.text) for text in train.inputs]
-        ids = [item["input_ids"] for item in encode(self._model, self._tokenizer, texts)]
-        labels = torch.tensor([int(train.gold[text.id]) for text in train.inputs])
-
-        def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
-            inputs = feeding.inputs_for(module, [ids[n] for n in batch], self._tokenizer, runtime.device)
-            logits = module(**inputs).logits
-            wanted = send(labels[list(batch)], runtime.device)
-            return torch.nn.functional.cross_entropy(logits.float(), wanted, reduction="sum")
-
-        lengths, counts = list(map(len, ids)), [1] * len(ids)
-        return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings, chain(*ids))
+        labels = [int(train.gold[text.id]) for text in train.inputs]
+        return self._network.learner(
+            texts, labels, runtime, settings, freeze_embeddings=self._freeze_embeddings
+        )
 
     def _restyled(self, text: str) -> str:
         """Randomly strip case and punctuation, or the model would take tidy writing for politeness."""
@@ -78,25 +75,35 @@ class Classifier(Baseline[Text, float]):
         text = text.lower() if chance() < self._plain_share else text
         return regex.sub(r"\p{P}+", " ", text) if chance() < self._plain_share else text
 
-    def predict(self, inputs: Sequence[Text], runtime: Runtime) -> dict[str, float]:
-        runtime.place(self._model).eval()
-        with runtime.autocast():
-            texts = [text.text for text in inputs]
-            logits = run_by_length(self._model, self._tokenizer, texts, "logits", self._predict_batch_size)
-        return dict(zip((text.id for text in inputs), logits.softmax(-1)[:, 1].tolist(), strict=True))
+    def predict(self, inputs: Sequence[Text], runtime: "Runtime") -> dict[str, float]:
+        table = self._network.probabilities([text.text for text in inputs], runtime, self._predict_batch_size)
+        return dict(zip((text.id for text in inputs), table[:, 1].tolist(), strict=True))
 
     def save(self, folder: Path) -> None:
-        pretrained.save_pretrained(folder, self._model, self._tokenizer)
+        self._network.save(folder)
 
     def load(self, folder: Path) -> None:
-        self._open(folder, None, pretrained.load_model)
+        self._network = _open_saved(folder)
 
-    def _open_named(self, load: Callable[..., Any]) -> None:
-        self._open(self._name, self._revision, load)
-        self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
-        if self._model.config.num_labels != 2:
+    def convert_to_onnx(self, folder: Path) -> None:
+        from baselines.engine.onnx.conversion import convert
+
+        convert(folder, HEAD)
+
+    def _open_named(self, *, finished: bool) -> None:
+        from baselines.detox.scorers.network import Network
+        from baselines.engine.pretrained import resolved_revision
+
+        self._network = Network(self._name, self._revision, finished=finished)
+        self.revisions[self._name] = resolved_revision(self._name, self._revision)
+        if self._network.model.config.num_labels != 2:
             raise UserError(f"{self._name} has a head of other than two labels. Name a plain encoder.")
 
-    def _open(self, name: str | Path, revision: str | None, load: Callable[..., Any]) -> None:
-        self._tokenizer = pretrained.load_tokenizer(name, revision)
-        self._model = load(AutoModelForSequenceClassification, name, revision)
+
+def _open_saved(folder: Path) -> Any:
+    """Give a `Network` or, for a converted folder, an `OnnxClassifier`, which can only predict."""
+    if is_converted(folder):
+        return OnnxClassifier(folder, MAX_TOKENS)
+    from baselines.detox.scorers.network import Network
+
+    return Network(folder)

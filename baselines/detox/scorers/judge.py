@@ -94,6 +94,7 @@ class Judge:
 def _model_of_run(folder: str, key: str) -> str:
     run = Run.open(folder)
     run.require_finished()
+    run.require_weights(f"judge for {key}=")
     task, factor = yaml.safe_load(read_text(run.config_file))["task"]["name"], key.split(".")[1]
     if task != f"detox_{factor}" and factor != "sim":
         raise UserError(f"{key}={folder} is a run of task={task}. Name one of task=detox_{factor}.")

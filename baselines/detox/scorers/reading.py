@@ -6,10 +6,10 @@ from typing import Any
 import torch
 from tqdm.auto import tqdm
 
+from baselines.detox.scorers.texts import MAX_TOKENS
 from baselines.engine import feeding
 from baselines.engine.batching import by_length
 
-MAX_TOKENS = 512  # where the organisers cut a text
 TextOrPair = str | tuple[str, str]
 
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from baselines.core.interfaces import Examples
 
+MAX_TOKENS = 512  # where the organisers cut a text for a scorer
+
 
 @dataclass(frozen=True)
 class Text:

@@ -5,14 +5,14 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 import razdel
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError, some
-from baselines.core.interfaces import Baseline, Examples, Learner
+from baselines.core.interfaces import Baseline, Examples, HasOnnxForm, Learner
 from baselines.core.settings import (
     BatchSize,
     CountOrZero,
@@ -20,15 +20,18 @@ from baselines.core.settings import (
     Range,
     Share,
 )
-from baselines.engine.pretrained import has_head, resolved_revision
-from baselines.engine.runtime import Runtime
+from baselines.engine import taggers
 from baselines.engine.settings import TrainerSettings
-from baselines.engine.tagging import MAX_WORD_SUBWORDS, Words, WordTagger
+from baselines.engine.words import MAX_WORD_SUBWORDS, Words
 from baselines.ner import bio
 from baselines.ner.pooling import pool_mentions
 from baselines.ner.spans import NAEVAL, Bounds, Document, Entity, Span, Spans
 from baselines.ner.splitting import Splitter, touched
 from baselines.ner.viterbi import best_tags
+
+if TYPE_CHECKING:  # these load torch, which an ONNX export does without
+    from baselines.engine.runtime import Runtime
+    from baselines.engine.tagging import WordTagger
 
 # Stress marks, soft hyphens and zero-width characters would only break a word into rare subwords.
 INVISIBLE = re.compile("[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff]")
@@ -37,7 +40,7 @@ WIDE_STOP = re.compile(r"[。！？][\s。！？”’」』）]*")  # razdel en
 SPLITTING_KEY = "token_splitting"  # in the model's config.json, which an export and a Hub model have too
 
 
-class BertTagger(Baseline[Document, Spans]):
+class BertTagger(Baseline[Document, Spans], HasOnnxForm):
     """`configs/baseline/ner/bert_tagger.yaml` says what each setting does."""
 
     def __init__(
@@ -75,7 +78,7 @@ class BertTagger(Baseline[Document, Spans]):
         self._tagger.prepare(texts, bio.tag_set(types))
 
     def load_finished(self) -> bool:
-        if not has_head(self._model, self._revision, "TokenClassification"):
+        if not taggers.has_head(self._model, self._revision):
             return False
         self._open(finished=True)
         labels = self._tagger.labels
@@ -87,16 +90,17 @@ class BertTagger(Baseline[Document, Spans]):
         return True
 
     def _open(self, *, finished: bool) -> None:
-        self._tagger = WordTagger(self._model, self._revision, self._window, self._context, finished=finished)
+        self._tagger, self.revisions[self._model] = taggers.open_named(
+            self._model, self._revision, self._window, self._context, finished=finished
+        )
         self._splitter = self._stored_splitter() or Splitter(unspaced=finished)
-        self.revisions[self._model] = resolved_revision(self._model, self._revision)
 
     def _stored_splitter(self) -> Splitter | None:
         record = getattr(self._tagger.config, SPLITTING_KEY, None)
         return Splitter.from_record(record) if record else None
 
     def learner(
-        self, train: Examples[Document, Spans], runtime: Runtime, settings: TrainerSettings
+        self, train: Examples[Document, Spans], runtime: "Runtime", settings: TrainerSettings
     ) -> Learner:
         texts, tags = [], []
         for document in train.inputs:
@@ -112,7 +116,7 @@ class BertTagger(Baseline[Document, Spans]):
             freeze_layers=self._freeze_layers,
         )
 
-    def predict(self, inputs: Sequence[Document], runtime: Runtime) -> dict[str, Spans]:
+    def predict(self, inputs: Sequence[Document], runtime: "Runtime") -> dict[str, Spans]:
         read = [read_words(document.text, self._splitter) for document in inputs]
         texts, labels = [words for _, words in read], self._tagger.labels
         tables = self._tagger.log_probabilities(texts, runtime, self._predict_batch_size)
@@ -137,8 +141,11 @@ class BertTagger(Baseline[Document, Spans]):
         self._tagger.save(folder)
 
     def load(self, folder: Path) -> None:
-        self._tagger = WordTagger(folder, None, self._window, self._context)
+        self._tagger = taggers.open_saved(folder, self._window, self._context)
         self._splitter = self._stored_splitter() or Splitter()  # the first release kept razdel's tokens whole
+
+    def convert_to_onnx(self, folder: Path) -> None:
+        taggers.convert_to_onnx(folder)
 
 
 def read_words(text: str, splitter: Splitter) -> tuple[list[Bounds], Words]:

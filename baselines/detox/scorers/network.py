@@ -1,0 +1,62 @@
+"""The classifier's encoder, in torch."""
+
+from collections.abc import Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import AutoModelForSequenceClassification
+
+from baselines.detox.scorers.reading import encode, run_by_length
+from baselines.engine import feeding, pretrained
+from baselines.engine.gradient import GradientLearner
+from baselines.engine.runtime import Runtime, send
+from baselines.engine.settings import TrainerSettings
+
+
+class Network:
+    def __init__(self, name: str | Path, revision: str | None = None, *, finished: bool = False) -> None:
+        """A model that is not `finished` may lack its head."""
+        load = pretrained.load_whole_model if finished else pretrained.load_model
+        self.tokenizer = pretrained.load_tokenizer(name, revision)
+        self.model = load(AutoModelForSequenceClassification, name, revision)
+
+    def keep_layers(self, count: int | None) -> None:
+        pretrained.keep_layers(self.model.base_model, count)
+
+    def require_known_words(self, words: Sequence[str]) -> None:
+        feeding.require_known_words(self.tokenizer, words)
+
+    def learner(
+        self,
+        texts: Sequence[str],
+        labels: Sequence[int],
+        runtime: Runtime,
+        settings: TrainerSettings,
+        *,
+        freeze_embeddings: bool,
+    ) -> GradientLearner:
+        self.model.get_input_embeddings().requires_grad_(not freeze_embeddings)
+        ids = [item["input_ids"] for item in encode(self.model, self.tokenizer, texts)]
+        targets = torch.tensor(labels)
+
+        def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
+            inputs = feeding.inputs_for(module, [ids[n] for n in batch], self.tokenizer, runtime.device)
+            logits = module(**inputs).logits
+            wanted = send(targets[list(batch)], runtime.device)
+            return torch.nn.functional.cross_entropy(logits.float(), wanted, reduction="sum")
+
+        lengths, counts = list(map(len, ids)), [1] * len(ids)
+        return GradientLearner(self.model, summed_loss, lengths, counts, runtime, settings, chain(*ids))
+
+    def probabilities(self, texts: Sequence[str], runtime: Runtime, batch_size: int) -> NDArray[np.float32]:
+        """Give a (texts, labels) table."""
+        runtime.place(self.model).eval()
+        with runtime.autocast():
+            logits = run_by_length(self.model, self.tokenizer, texts, "logits", batch_size)
+        return logits.softmax(-1).numpy()
+
+    def save(self, folder: Path) -> None:
+        pretrained.save_pretrained(folder, self.model, self.tokenizer)

@@ -1,0 +1,102 @@
+"""Turning a saved transformers encoder into an ONNX graph, with torch's exporter."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+import transformers
+
+from baselines.core.errors import UserError, first_line
+from baselines.core.writing import write_json
+from baselines.engine import feeding, pretrained
+from baselines.engine.onnx import FRAMING, GRAPH, needing_packages, quiet
+from baselines.engine.onnx.models import open_session
+
+OPSET = 20  # the first that has GELU as one operator
+TOLERANCE = 1e-3  # of a logit. Rounding gives about 1e-5.
+LONGEST_PROBE = 150  # subwords
+ADVICE = "Export it without format=onnx. precision=int8 and precision=fast need no ONNX."
+
+
+def convert(folder: Path, head: str) -> None:
+    """Put a graph in the place of a saved model's weights. `head` is a kind, such as TokenClassification."""
+    with needing_packages():
+        import onnxscript  # noqa: F401 - the exporter needs it, and the model is slow to load
+
+    tokenizer = pretrained.load_tokenizer(folder)
+    auto_class = getattr(transformers, f"AutoModelFor{head}")
+    # The graph of torch's fused attention has extra steps to guard against NaN.
+    model = pretrained.load_whole_model(auto_class, folder, attn_implementation="eager")
+    framing, module = feeding.framing(model, tokenizer), _Logits(model).eval()
+    _trace(module, _probe(tokenizer, [7, 4]), folder / GRAPH)
+    longest = min(LONGEST_PROBE, framing.max_length - len(framing.opening + framing.closing))
+    _check(module, _probe(tokenizer, [1, 5, longest]), folder / GRAPH)
+
+    write_json(folder / FRAMING, framing._asdict())
+    rules = tokenizer.backend_tokenizer  # the tokenizer's class may have changed those of the saved file
+    rules.no_truncation()
+    rules.no_padding()
+    rules.save(str(folder / "tokenizer.json"), pretty=False)
+    for weights in [*folder.glob("model*.safetensors"), *folder.glob("model.safetensors.index.json")]:
+        weights.unlink()
+
+
+class _Logits(torch.nn.Module):
+    """The inputs and the output that other tools expect of an encoder's graph."""
+
+    def __init__(self, model: Any) -> None:
+        super().__init__()
+        self.model = model
+
+    def forward(self, input_ids: torch.Tensor, attention_mask: torch.Tensor) -> Any:
+        return self.model(input_ids=input_ids, attention_mask=attention_mask).logits
+
+
+def _probe(tokenizer: Any, lengths: list[int]) -> dict[str, torch.Tensor]:
+    """Make a padded batch of random subwords."""
+    opening, closing = feeding.special_ids(tokenizer)
+    plain, random = (
+        np.setdiff1d(np.arange(len(tokenizer)), tokenizer.all_special_ids),
+        np.random.default_rng(0),
+    )
+    rows = [[*opening, *random.choice(plain, n).tolist(), *closing] for n in lengths]
+    return feeding.padded(rows, tokenizer, torch.device("cpu"))
+
+
+def _trace(module: _Logits, example: dict[str, torch.Tensor], graph: Path) -> None:
+    shapes = {name: {0: "batch", 1: "sequence"} for name in example}
+    try:
+        with quiet():
+            program = torch.onnx.export(
+                module,
+                kwargs=example,
+                output_names=["logits"],
+                dynamic_shapes=shapes,
+                opset_version=OPSET,
+                verbose=False,
+            )
+    except torch.onnx.OnnxExporterError as error:
+        reason = first_line(error.__cause__ or error)
+        raise UserError(f"torch cannot export a {type(module.model).__name__}: {reason}\n{ADVICE}") from error
+    assert program is not None
+    for part in (program.model.graph, *program.model.graph.all_nodes()):
+        part.metadata_props.clear()  # stack traces, which have the paths of this machine
+    with quiet():
+        program.save(graph)  # weights of over 2 GB go into a second file
+
+
+def _check(module: _Logits, batch: dict[str, torch.Tensor], graph: Path) -> None:
+    """Tracing follows one path through the model's code, which a batch of another shape may not take."""
+    with torch.no_grad():
+        wanted = module(**batch).numpy()
+    try:
+        [found] = open_session(graph).run(None, {name: t.numpy() for name, t in batch.items()})
+        np.testing.assert_allclose(found, wanted, atol=TOLERANCE)
+    except UserError:
+        raise
+    except Exception as error:  # ONNX Runtime has types of its own
+        raise UserError(
+            f"In ONNX Runtime, this {type(module.model).__name__} does not answer as it does in torch: "
+            f"{first_line(error)}\n{ADVICE}"
+        ) from error
