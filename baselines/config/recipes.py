@@ -10,7 +10,7 @@ from baselines.config.records import ByTask, Record, read_records
 from baselines.core.errors import UserError, unknown
 from baselines.core.settings import as_list
 
-RECIPE = ("system", "experiment", "output", "train", "evaluate", "tolerance", "note")
+RECIPE = ("system", "experiment", "output", "train", "export", "evaluate", "tolerance", "note")
 
 
 def configure_reproduce(arguments: Iterable[Argument], keywords: Keywords = None) -> tuple[Config, ByTask]:

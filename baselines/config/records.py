@@ -25,6 +25,7 @@ class Record:
     output: dict[str, Any] = field(default_factory=dict)  # the repo, commit, path and sha256 of the file
     published: str = ""
     train: list[str] = field(default_factory=list)  # overrides
+    export: list[str] = field(default_factory=list)  # with any, the run's export is scored and timed
     evaluate: list[str] = field(default_factory=list)  # with none, a tuned run's cross-validated score
     tolerance: float = DEFAULT_TOLERANCE
     note: str = ""

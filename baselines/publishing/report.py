@@ -120,7 +120,7 @@ def _recipe_and_seed(run: Run) -> tuple[object, str]:
     values, seeds = dict(leaves(config)), [key for key, s in settings.items() if s.has(Role.SEED)]
     free = [key for key, s in settings.items() if s.has(Role.FREE) and not s.has(Role.READ)]
     recipe = {key: value for key, value in values.items() if key not in (*seeds, *free, "dev_file", "resume")}
-    return recipe, digest([values.get(key) for key in seeds])
+    return [recipe, run.onnx_precision], digest([values.get(key) for key in seeds])
 
 
 def _seed_groups(systems: Sequence[System]) -> Iterator[list[Seed]]:

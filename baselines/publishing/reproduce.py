@@ -22,6 +22,7 @@ from baselines.core.settings import as_list
 from baselines.core.sources import Source
 from baselines.core.writing import write_json
 from baselines.publishing import cost, resampling
+from baselines.publishing.export import export
 from baselines.workflows import provenance
 from baselines.workflows.command import Command
 from baselines.workflows.run_folders import recipe_folder
@@ -92,6 +93,16 @@ def _machine(record: Record, config: Config) -> dict[str, str]:
     return {"device": config["device"], "precision": config["precision"] or record.precision or "auto"}
 
 
+def _system(record: Record, seed: int, config: Config) -> tuple[Path, dict[str, str]]:
+    """Give the trained run or its export, and the settings to predict with."""
+    folder, machine = _folder(record, seed, config), _machine(record, config)
+    if not record.export:
+        return folder, machine
+    if not (exported := folder / "eval" / "exports" / digest(record.export)[:8]).exists():
+        export(*record.export, run=folder, output=exported)
+    return exported, machine | ({"precision": "auto"} if Run.open(exported).onnx_precision else {})
+
+
 def _result(record: Record, seed: int, config: Config) -> SavedEvaluation:
     folder = _folder(record, seed, config)
     machine = _machine(record, config)
@@ -100,17 +111,26 @@ def _result(record: Record, seed: int, config: Config) -> SavedEvaluation:
         train_once(
             folder, recipe, machine | {"tracker": config["tracker"], "first_stage_dir": config["run_dir"]}
         )
-        if not record.evaluate and (tuned := next(folder.glob(f"eval/*-{CROSS_VALIDATED}"), None)):
+        if not (record.evaluate or record.export) and (
+            tuned := next(folder.glob(f"eval/*-{CROSS_VALIDATED}"), None)
+        ):
             return SavedEvaluation.open(tuned)
 
     # Which folder of eval/ each list of settings has written. Training again empties eval/.
-    index_file, key = folder / "eval" / "reproduced.json", digest([record.evaluate, record.output])[:16]
+    index_file = folder / "eval" / "reproduced.json"
+    key = digest([record.evaluate, record.output, *record.export])[:16]
     index = json.loads(read_text(index_file)) if index_file.exists() else {}
     if key not in index or not (index_file.parent / index[key]).is_dir():
-        source = {"predictions": Source(**record.output).fetch()} if record.output else {"run": folder}
+        run, machine = _system(record, seed, config)
+        source = {"predictions": Source(**record.output).fetch()} if record.output else {"run": run}
         scored = score(Command("evaluate", record.evaluate, machine | source))
-        saved = scored.keep_with_run() or scored.save(index_file.parent / key)
-        write_json(index_file, index := index | {key: saved.folder.name})
+        # An export's scores lie a level deeper, or a report would take them for the run's own.
+        place = f"exports/{key}" if record.export else key
+        if kept := scored.keep_with_run():
+            place = kept.folder.name
+        else:
+            scored.save(index_file.parent / place)
+        write_json(index_file, index := index | {key: place})
     return SavedEvaluation.open(index_file.parent / index[key])
 
 
@@ -155,5 +175,6 @@ def _update(
         record.precision = run.record["device"]["precision"]
         record.hardware = provenance.hardware(run.record["device"])
         if config["cost"]:
-            record.cost, hardware = cost.measure(run, first, **_machine(record, config))
+            timed, machine = _system(record, seed, config)
+            record.cost, hardware = cost.measure(Run.open(timed), first, **machine)
             record.hardware += "" if hardware in ("", record.hardware) else f"; cost on {hardware}"
