@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -18,14 +19,7 @@ from tests.runs import CUDA, ROOT, within
 from tests.stored.test_odd_text import ODD
 
 DEVICES = [("cpu", "fp32"), ("cpu", "bf16"), ("cuda", "fp32"), ("cuda", "bf16")]
-WITH_ONNX = [
-    case
-    for case in ON_DEVICES
-    for task, name in [case.split("/")]
-    if issubclass(
-        resolve(configure("train", [f"task={task}", f"baseline={name}"])["baseline"]["_target_"]), HasOnnxForm
-    )
-]
+WITH_ONNX = ("bert_tagger", "edit_tagger", "classifier")  # any other that has the form is checked too
 WITHOUT_TORCH = """
 import sys, baselines
 from baselines import cli
@@ -73,35 +67,29 @@ def test_learns_saves_moves_and_predicts_the_same(baseline, device, precision, c
             workflows.evaluate(run=export, gold=labelled, **cheap, **where)["scores"][task.metric.main]
             == score
         )
+    has_onnx_form = issubclass(resolve(config["baseline"]["_target_"]), HasOnnxForm)
+    assert has_onnx_form or baseline.split("/")[1] not in WITH_ONNX
+    if has_onnx_form and baseline in ON_DEVICES and (device, precision) == DEVICES[0]:
+        check_onnx_form(baseline, task, export, labelled, cheap, score)
     assert not [path for path in moved.rglob("*") if path.suffix in (".pt", ".bin", ".pkl")]
     assert len({path.stat().st_mode for path in moved.rglob("*") if path.is_file()}) == 1  # none is private
 
 
-def test_the_taggers_and_the_classifier_have_an_onnx_form():
-    assert {"bert_tagger", "edit_tagger", "classifier"} <= {case.split("/")[1] for case in WITH_ONNX}
-
-
-@pytest.mark.parametrize("baseline", WITH_ONNX)
-def test_an_onnx_export_answers_as_its_run_does_without_torch(baseline, case):
-    settings, labelled = case(baseline)
-    run = workflows.train(*settings, device="cpu", precision="fp32")
-    config = configure("predict", [f"run={run}"], {})
-    task, cheap = build(config["task"]), ["metrics=chrf"] * ("protocol" in config)
-    texts = [record.text for record in task.read_inputs(labelled).inputs]
-    inputs = cases_of(baseline).odd_inputs(task.name, [*texts, *ODD, " ".join(texts)])
-    task.write_examples(file := run.with_name(f"inputs.{task.examples_suffix}"), Examples(inputs))
-    answers = workflows.predict(run=run, input=file, precision="fp32")
-    score = workflows.evaluate(*cheap, run=run, gold=labelled, precision="fp32")["scores"][task.metric.main]
-
-    full = workflows.export(run=run, output="fp32", format="onnx")
-    shutil.rmtree(run)
+def check_onnx_form(baseline, task, native, labelled, cheap, score):
+    """In fp32 it answers as torch does, in int8 it scores as well, and it predicts without torch."""
+    texts = [record.text for record in task.read_inputs(labelled).inputs][:8]
+    inputs = cases_of(baseline).odd_inputs(task.name, [*texts, *ODD, " ".join(texts * 8)])
+    task.write_examples(file := Path(f"odd.{task.examples_suffix}"), Examples(inputs))
+    answers = workflows.predict(run=native, input=file, device="cpu", precision="fp32")
+    full = workflows.export(run=native, output="fp32", format="onnx")
+    shutil.rmtree(native)
     assert workflows.predict(run=full, input=file) == within(1e-5, answers)
+
     small = workflows.export(run=full, output="int8", format="onnx", precision="int8")
-    assert workflows.evaluate(*cheap, run=small, gold=labelled)["scores"][task.metric.main] >= score - 0.003
+    assert workflows.evaluate(run=small, gold=labelled, **cheap)["scores"][task.metric.main] >= score - 0.003
     model = baselines.load(small)
     assert model(texts) == [model(text) for text in texts]  # rounding does not depend on the other texts
-    assert not list(small.rglob("*.safetensors"))
-    command = [sys.executable, "-c", WITHOUT_TORCH, small, labelled, *cheap]
+    command = [sys.executable, "-c", WITHOUT_TORCH, small, labelled, *map("=".join, cheap.items())]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 

@@ -43,11 +43,11 @@ def measure(run: Run, saved: SavedEvaluation, **settings: object) -> Cost:
         log.warning("Its cost was not measured: %s", child.stderr.strip().rpartition("\n")[2])
         return Cost({}, "")
     figures, hardware = json.loads(child.stdout.splitlines()[-1])
-    figures["disk_mb"] = _disk_mb(run.model)
+    figures["disk_mb"] = disk_mb(run.model)
     return Cost({name: round(value, 2) for name, value in figures.items()}, hardware)
 
 
-def _disk_mb(model: Path) -> float:
+def disk_mb(model: Path) -> float:
     """Leave out hidden folders: a clone of an export has its weights again in .git."""
     files = [file for file in model.rglob("*") if not file.relative_to(model).parts[0].startswith(".")]
     return sum(file.stat().st_size for file in files if file.is_file()) / 1e6

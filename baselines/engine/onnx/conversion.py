@@ -21,14 +21,15 @@ ADVICE = "Export it without format=onnx. precision=int8 and precision=fast need 
 
 def convert(folder: Path, head: str) -> None:
     """Put a graph in the place of a saved model's weights. `head` is a kind, such as TokenClassification."""
-    with needing_packages():
-        import onnxscript  # noqa: F401 - the exporter needs it, and the model is slow to load
+    with needing_packages():  # before minutes of work
+        import onnxruntime  # noqa: F401
+        import onnxscript  # noqa: F401
 
     tokenizer = pretrained.load_tokenizer(folder)
     auto_class = getattr(transformers, f"AutoModelFor{head}")
     # The graph of torch's fused attention has extra steps to guard against NaN.
     model = pretrained.load_whole_model(auto_class, folder, attn_implementation="eager")
-    framing, module = feeding.framing(model, tokenizer), _Logits(model).eval()
+    framing, module = feeding.framing(model, tokenizer), _Logits(model).eval().requires_grad_(False)
     _trace(module, _probe(tokenizer, [7, 4]), folder / GRAPH)
     longest = min(LONGEST_PROBE, framing.max_length - len(framing.opening + framing.closing))
     _check(module, _probe(tokenizer, [1, 5, longest]), folder / GRAPH)
@@ -67,7 +68,7 @@ def _probe(tokenizer: Any, lengths: list[int]) -> dict[str, torch.Tensor]:
 def _trace(module: _Logits, example: dict[str, torch.Tensor], graph: Path) -> None:
     shapes = {name: {0: "batch", 1: "sequence"} for name in example}
     try:
-        with quiet():
+        with quiet(), torch.no_grad():
             program = torch.onnx.export(
                 module,
                 kwargs=example,
@@ -88,13 +89,10 @@ def _trace(module: _Logits, example: dict[str, torch.Tensor], graph: Path) -> No
 
 def _check(module: _Logits, batch: dict[str, torch.Tensor], graph: Path) -> None:
     """Tracing follows one path through the model's code, which a batch of another shape may not take."""
-    with torch.no_grad():
-        wanted = module(**batch).numpy()
+    wanted = module(**batch).numpy()
     try:
         [found] = open_session(graph).run(None, {name: t.numpy() for name, t in batch.items()})
         np.testing.assert_allclose(found, wanted, atol=TOLERANCE)
-    except UserError:
-        raise
     except Exception as error:  # ONNX Runtime has types of its own
         raise UserError(
             f"In ONNX Runtime, this {type(module.model).__name__} does not answer as it does in torch: "

@@ -84,7 +84,9 @@ class OnnxTagger(Tagger):
 class OnnxClassifier:
     def __init__(self, folder: Path, max_tokens: int) -> None:
         self._encoder = OnnxEncoder(folder)
-        self._encoder.tokenizer.enable_truncation(min(max_tokens, self._encoder.framing.max_length))
+        side = json.loads(read_text(folder / "tokenizer_config.json")).get("truncation_side", "right")
+        limit = min(max_tokens, self._encoder.framing.max_length)
+        self._encoder.tokenizer.enable_truncation(limit, direction=side)
 
     def probabilities(
         self, texts: Sequence[str], runtime: OnnxRuntime, batch_size: int
