@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import ModelCardData
+from huggingface_hub import ModelCardData, metadata_load
 
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.reading import read_text
@@ -17,6 +17,12 @@ PIPELINES = {
     "ForSequenceClassification": "text-classification",
     "ForConditionalGeneration": "text-generation",
 }
+
+
+def licence_in(card: Path) -> str | None:
+    """Give the licence that an export's card names."""
+    licence = (metadata_load(card) or {}).get("license") if card.exists() else None
+    return None if licence == "unknown" else licence
 
 
 def model_card(

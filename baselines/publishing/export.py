@@ -24,7 +24,7 @@ from baselines.core.settings import Pretrained, Role, Setting
 from baselines.core.writing import require_new_folder, staged, write_text
 from baselines.engine import onnx
 from baselines.engine.onnx.quantization import quantize
-from baselines.publishing.card import model_card
+from baselines.publishing.card import licence_in, model_card
 
 OWN_FILES = ("README.md", "run.json", "config.yaml", "metrics.jsonl")
 FORMATS = ("native", "onnx")
@@ -62,7 +62,7 @@ def export(*overrides: Argument, **keywords: object) -> Path:
     converter = _converter(config) if onnx_precision and not run.onnx_precision else None
     card = model_card(
         name=settings["upload"] or output.name,
-        licence=settings["license"],
+        licence=settings["license"] or licence_in(run.model / "README.md"),
         note=spec.card_note,
         config=config,
         record=record,
@@ -110,7 +110,9 @@ def _onnx_precision(settings: Node, run: Run) -> str | None:
     if format == "native":
         return run.onnx_precision
     if run.onnx_precision == "int8" and precision == "fp32":
-        run.require_weights("be turned back into fp32")
+        raise UserError(
+            f"{run.folder} is in int8, and cannot be turned back into fp32. Name its run instead."
+        )
     return precision
 
 

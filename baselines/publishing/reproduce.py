@@ -111,9 +111,8 @@ def _result(record: Record, seed: int, config: Config) -> SavedEvaluation:
         train_once(
             folder, recipe, machine | {"tracker": config["tracker"], "first_stage_dir": config["run_dir"]}
         )
-        if not (record.evaluate or record.export) and (
-            tuned := next(folder.glob(f"eval/*-{CROSS_VALIDATED}"), None)
-        ):
+        tuned = next(folder.glob(f"eval/*-{CROSS_VALIDATED}"), None)
+        if tuned and not (record.evaluate or record.export):
             return SavedEvaluation.open(tuned)
 
     # Which folder of eval/ each list of settings has written. Training again empties eval/.

@@ -24,7 +24,9 @@ TEXT = "Чехов живёт в Туле и любит Газпром."
 @pytest.fixture(scope="module")
 def full(ner_run, tmp_path_factory):
     """Tracing takes seconds, so these tests share one graph."""
-    return workflows.export(run=ner_run, output=tmp_path_factory.mktemp("onnx") / "full", format="ONNX")
+    return workflows.export(
+        run=ner_run, output=tmp_path_factory.mktemp("onnx") / "full", format="ONNX", license="mit"
+    )
 
 
 @pytest.fixture
@@ -34,7 +36,7 @@ def traced(full, monkeypatch):
 
 
 def test_int8_is_small_has_a_card_of_its_own_and_no_path(ner_run, full, traced):
-    small = workflows.export(run=ner_run, output="small", format="onnx", precision="int8", license="mit")
+    small = workflows.export(run=ner_run, output="small", format="onnx", precision="int8")
     assert (small / "model.onnx").stat().st_size < 0.6 * (full / "model.onnx").stat().st_size
     assert not list(small.glob("*.safetensors")) and list(ner_run.glob("model/*.safetensors"))
     assert runs.record(small)["onnx"] == {"format_version": 1, "precision": "int8"}
@@ -85,6 +87,7 @@ def test_other_refusals_of_export(refusal, full):
     run = workflows.train(task="ner", baseline="no_entities", dataset="sample")
     assert "NoEntities has no ONNX form" in refusal("export", f"run={run}", "output=new", "format=onnx")
     small = workflows.export(run=full, output="small", format="onnx", precision="int8")
+    assert ModelCard.load(small / "README.md").data.license == "mit"  # an export of an export keeps it
     assert "back into fp32" in refusal("export", f"run={small}", "output=new", "format=onnx")
 
 

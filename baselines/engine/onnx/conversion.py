@@ -14,14 +14,14 @@ from baselines.engine.onnx import FRAMING, GRAPH, needing_packages, quiet
 from baselines.engine.onnx.models import open_session
 
 OPSET = 20  # the first that has GELU as one operator
-TOLERANCE = 1e-3  # of a logit. Rounding gives about 1e-5.
+TOLERANCE = 1e-3  # of a logit, which is far above rounding
 LONGEST_PROBE = 150  # subwords
 ADVICE = "Export it without format=onnx. precision=int8 and precision=fast need no ONNX."
 
 
 def convert(folder: Path, head: str) -> None:
     """Put a graph in the place of a saved model's weights. `head` is a kind, such as TokenClassification."""
-    with needing_packages():  # before minutes of work
+    with needing_packages():  # before the model is loaded and traced
         import onnxruntime  # noqa: F401
         import onnxscript  # noqa: F401
 
@@ -57,10 +57,8 @@ class _Logits(torch.nn.Module):
 def _probe(tokenizer: Any, lengths: list[int]) -> dict[str, torch.Tensor]:
     """Make a padded batch of random subwords."""
     opening, closing = feeding.special_ids(tokenizer)
-    plain, random = (
-        np.setdiff1d(np.arange(len(tokenizer)), tokenizer.all_special_ids),
-        np.random.default_rng(0),
-    )
+    plain = np.setdiff1d(np.arange(len(tokenizer)), tokenizer.all_special_ids)
+    random = np.random.default_rng(0)
     rows = [[*opening, *random.choice(plain, n).tolist(), *closing] for n in lengths]
     return feeding.padded(rows, tokenizer, torch.device("cpu"))
 
@@ -92,7 +90,8 @@ def _check(module: _Logits, batch: dict[str, torch.Tensor], graph: Path) -> None
     wanted = module(**batch).numpy()
     try:
         [found] = open_session(graph).run(None, {name: t.numpy() for name, t in batch.items()})
-        np.testing.assert_allclose(found, wanted, atol=TOLERANCE)
+        if not (gap := np.abs(found - wanted).max()) <= TOLERANCE:
+            raise ValueError(f"its logits differ by up to {gap:.2g}.")
     except Exception as error:  # ONNX Runtime has types of its own
         raise UserError(
             f"In ONNX Runtime, this {type(module.model).__name__} does not answer as it does in torch: "
