@@ -1,6 +1,7 @@
 """What is the same for every ONNX export. `test_contract.py` holds each baseline to torch's answers."""
 
 import json
+import logging
 import os
 import shutil
 import sys
@@ -76,6 +77,12 @@ def test_spans_and_their_scores_are_those_of_torch(ner_run, full):
 def test_what_it_cannot_do_is_refused(arguments, message, refusal, full, ner_run, names_file):
     assert message in refusal(*(a.format(full=full, run=ner_run, file=names_file) for a in arguments.split()))
     assert os.listdir() == []
+
+
+def test_quantising_leaves_the_logging_as_it_was(full, monkeypatch):
+    monkeypatch.setattr(logging.root, "handlers", [])
+    workflows.export(run=full, output="small", format="onnx", precision="int8")
+    assert (logging.root.handlers, logging.root.manager.disable) == ([], logging.NOTSET)
 
 
 def test_it_cannot_judge(full):

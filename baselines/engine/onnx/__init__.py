@@ -30,10 +30,12 @@ def needing_packages() -> Iterator[None]:
 @contextmanager
 def quiet() -> Iterator[None]:
     """The exporter and the quantiser warn of their own internals, which a user cannot act on."""
-    before = logging.root.manager.disable
+    before, handler = logging.root.manager.disable, logging.NullHandler()
     logging.disable(logging.WARNING)
+    logging.root.addHandler(handler)  # with none, the quantiser would add one, and our lines would come twice
     try:
         with warnings.catch_warnings(action="ignore"):
             yield
     finally:
+        logging.root.removeHandler(handler)
         logging.disable(before)

@@ -79,8 +79,9 @@ def _trace(module: _Logits, example: dict[str, torch.Tensor], graph: Path) -> No
         reason = first_line(error.__cause__ or error)
         raise UserError(f"torch cannot export a {type(module.model).__name__}: {reason}\n{ADVICE}") from error
     assert program is not None
-    for part in (program.model.graph, *program.model.graph.all_nodes()):
-        part.metadata_props.clear()  # stack traces, which have the paths of this machine
+    program.model.graph.metadata_props.clear()
+    for node in program.model.graph.all_nodes():
+        node.metadata_props.clear()  # its stack trace has the paths of this machine
     with quiet():
         program.save(graph)  # weights of over 2 GB go into a second file
 
