@@ -28,6 +28,7 @@ class GradientLearner(Learner):
     `summed_loss(module, items)` adds up `counts[item]` terms for each item. The sum is divided by the count
     of the whole batch, so the gradient does not depend on how micro-batches or processes cut that batch.
     `used_ids` are all the input ids of the items, if no other row of the embeddings can have a gradient.
+    `head_rate_factor` multiplies the learning rate of the weights above a pretrained model.
     """
 
     def __init__(
@@ -39,6 +40,7 @@ class GradientLearner(Learner):
         runtime: Runtime,
         settings: TrainerSettings,
         used_ids: Iterable[int] | None = None,
+        head_rate_factor: float = 1,
     ) -> None:
         self.lengths = lengths
         self._module, self._summed_loss, self._counts = runtime.place(module), summed_loss, counts
@@ -54,7 +56,7 @@ class GradientLearner(Learner):
             self._adapters = Adapters(module, rank, settings.lora_alpha or 2 * rank)
         self._weights = {name: weight for name, weight in module.named_parameters() if weight.requires_grad}
         self._weights |= {"used_rows": self._rows.weight} if self._rows else {}
-        self._rate_factors, groups = zip(*self._weight_groups(), strict=True)
+        self._rate_factors, groups = zip(*self._weight_groups(head_rate_factor), strict=True)
         self._optimizer = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
         self._is_quick = runtime.device.type == "cpu" and settings.takes_shortcuts
         self._dropout: AbstractContextManager[Any] = nullcontext()
@@ -63,12 +65,13 @@ class GradientLearner(Learner):
         if settings.compile:
             layers.compile_layers(module)
 
-    def _weight_groups(self) -> Iterator[tuple[float, dict[str, Any]]]:
+    def _weight_groups(self, head_rate_factor: float) -> Iterator[tuple[float, dict[str, Any]]]:
         """Yield the optimiser's groups, each with the factor of its learning rate."""
         depths = layers.depths(self._module) | {"used_rows": len(layers.layers_of(self._module)) + 1}
         by_factor: dict[float, list[Tensor]] = {}
         for name, weight in self._weights.items():
-            by_factor.setdefault(self._settings.layer_decay ** depths[name], []).append(weight)
+            factor = self._settings.layer_decay ** depths[name] if depths[name] else head_rate_factor
+            by_factor.setdefault(factor, []).append(weight)
         for factor, weights in by_factor.items():
             yield factor, {"params": [w for w in weights if w.ndim > 1]}
             yield factor, {"params": [w for w in weights if w.ndim <= 1], "weight_decay": 0.0}
