@@ -1,0 +1,164 @@
+"""Reading inputs, gold and predictions, and writing them as CoNLL-U."""
+
+import logging
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice, zip_longest
+from pathlib import Path
+
+from baselines.core.errors import UserError, place
+from baselines.core.ids import Checklist, file_id
+from baselines.core.interfaces import Examples
+from baselines.core.reading import plain_name, read_lines, read_text
+from baselines.corpora import conllu
+from baselines.corpora.conllu import EMPTY, NO_SPACE, Row, Sentence
+from baselines.parsing.records import Analysis, Passage, Tree, Trees, feats_text
+from baselines.parsing.texts import passage_of
+
+Labelled = tuple[Passage, Trees]
+
+SUFFIXES = (".conllu", ".conll", ".conllx")
+FIRST_WORD = re.compile(r"\s*1(\t[^\t]*){5}|\s*1( +\S+){5} +(\d+|_)( +\S+){3}\s*$")
+LINES_TO_TELL = 200  # how far into a file its first word may be
+
+log = logging.getLogger(__name__)
+
+
+def is_conllu(path: Path) -> bool:
+    lines = (line for _, line in islice(read_lines(path), LINES_TO_TELL))
+    return plain_name(path).suffix.lower() in SUFFIXES or any(map(FIRST_WORD.match, lines))
+
+
+def stream_passages(path: Path) -> Iterator[Passage]:
+    """Read CoNLL-U, a raw text, or a folder of either."""
+    for file, prefix in _files(path, (*SUFFIXES, ".txt")):
+        if is_conllu(file):
+            yield from (_passage(f"{prefix}{n}", s) for n, s in enumerate(conllu.read(file), start=1))
+        elif (text := read_text(file)).strip():
+            yield passage_of(prefix.removesuffix(":") or file_id(plain_name(file).stem, file.parent), text)
+
+
+def read_examples(path: Path) -> Examples[Passage, Trees]:
+    """All the sentences make one treebank, which has the name of the file or folder."""
+    treebank = plain_name(path).stem
+    found = [one for file, prefix in _files(path, SUFFIXES) for one in read_labelled(file, prefix, treebank)]
+    labelled = [(passage, trees) for passage, trees in found if any(map(_is_annotated, trees))]
+    if found and not labelled:
+        raise UserError(f"{path} has no tags or heads. Check that it is the annotated file.")
+    if len(labelled) < len(found):
+        log.warning("%s: left out %d sentences that have no tags or heads.", path, len(found) - len(labelled))
+    return as_examples(labelled)
+
+
+def read_labelled(path: Path, prefix: str, treebank: str) -> Iterator[Labelled]:
+    for number, sentence in enumerate(conllu.read(path), start=1):
+        yield _passage(f"{prefix}{number}", sentence, treebank), (_tree(sentence, path),)
+
+
+def as_examples(labelled: Sequence[Labelled]) -> Examples[Passage, Trees]:
+    return Examples([passage for passage, _ in labelled], {passage.id: trees for passage, trees in labelled})
+
+
+def read_predictions(path: Path, passages: Sequence[Passage]) -> dict[str, Trees]:
+    """Match sentences by their words, so the order is free. Sentences with the same words match in order."""
+    slots = [(passage, number) for passage in passages for number in range(len(passage.words))]
+    waiting: dict[tuple[str, ...], deque[tuple[Passage, int]]] = {}
+    for passage, number in slots:
+        waiting.setdefault(passage.words[number], deque()).append((passage, number))
+    found: dict[str, Tree] = {}
+    with Checklist(dict.fromkeys(_slot_id(*slot) for slot in slots), path) as checklist:
+        for position, sentence in enumerate(conllu.read(path, checklist.note)):
+            forms, where = tuple(word.form for word in sentence.words), place(path, sentence.line)
+            with checklist.row():
+                if not waiting.get(forms):
+                    expected = [passage.words[number] for passage, number in slots[position : position + 1]]
+                    raise UserError(f"{where}: {_why_unknown(forms, expected, forms in waiting)}")
+                checklist.add(id := _slot_id(*waiting[forms].popleft()), where)
+                found[id] = _tree(sentence, path)
+    return {p.id: tuple(found[_slot_id(p, number)] for number in range(len(p.words))) for p in passages}
+
+
+def write(path: Path, answers: Iterable[tuple[Passage, Trees]]) -> None:
+    pairs = (pair for passage, trees in answers for pair in zip(passage.sentences, trees, strict=True))
+    conllu.write(path, (annotated(sentence, tree) for sentence, tree in pairs))
+
+
+def write_examples(path: Path, examples: Examples[Passage, Trees]) -> None:
+    """Inputs with no gold keep only their words, since lemmas and other columns would hint at it."""
+    if examples.gold:
+        write(path, ((passage, examples.gold[passage.id]) for passage in examples.inputs))
+    else:
+        conllu.write(path, (_bare(sentence) for passage in examples.inputs for sentence in passage.sentences))
+
+
+def annotated(sentence: Sentence, tree: Iterable[Analysis]) -> Sentence:
+    """Put a tree into a sentence's words. Their enhanced relations would tell of another tree."""
+    words, rows = iter(tree), []
+    for row in sentence.rows:
+        if row.is_word:
+            upos, feats, head, deprel = next(words)
+            number = EMPTY if head is None else str(head)
+            row = row._replace(upos=upos, feats=feats, head=number, deprel=deprel, deps=EMPTY)
+        rows.append(row)
+    return replace(sentence, rows=tuple(rows))
+
+
+def _files(path: Path, suffixes: Sequence[str]) -> list[tuple[Path, str]]:
+    """Give each file to read, with what the ids of its sentences begin with."""
+    if not path.is_dir():
+        return [(path, "")]
+    files = (
+        f for f in sorted(path.rglob("[!.]*")) if f.is_file() and plain_name(f).suffix.lower() in suffixes
+    )
+    return [(file, f"{file_id(file.relative_to(path).as_posix(), path)}:") for file in files]
+
+
+def _passage(id: str, sentence: Sentence, treebank: str = "") -> Passage:
+    return Passage.of(id, [annotated(sentence, [Analysis()] * len(sentence.rows))], treebank=treebank)
+
+
+def _bare(sentence: Sentence) -> Sentence:
+    rows = (Row(row.id, row.form, misc=EMPTY if row.space_after else NO_SPACE) for row in sentence.rows)
+    return replace(sentence, rows=tuple(rows))
+
+
+def _is_annotated(tree: Tree) -> bool:
+    return any(word.upos != EMPTY or word.head is not None for word in tree)
+
+
+def _tree(sentence: Sentence, path: Path) -> Tree:
+    size, rows = len(sentence.words), enumerate(sentence.rows, start=sentence.line)
+    return tuple(_analysis(row, size, place(path, line)) for line, row in rows if row.is_word)
+
+
+def _analysis(row: Row, size: int, where: str) -> Analysis:
+    if row.head != EMPTY and not (re.fullmatch("[0-9]{1,9}", row.head) and int(row.head) <= size):
+        raise UserError(
+            f"{where}: the head is {row.head!r:.40}. It must be 0 for the root, or a word's id, from 1 to {size}."
+        )
+    pairs = [pair.partition("=") for pair in row.feats.split("|") if pair != EMPTY]
+    features = {name.strip(): value.strip() for name, _, value in pairs}
+    if len(features) < len(pairs) or not all([*features, *features.values()]):
+        raise UserError(
+            f"{where}: the features are {row.feats!r:.80}. Name each once, as in Case=Nom|Number=Sing, or write _."
+        )
+    head = None if row.head == EMPTY else int(row.head)
+    return Analysis(row.upos.upper(), feats_text(features), head, row.deprel.lower())
+
+
+def _slot_id(passage: Passage, number: int) -> str:
+    return passage.id if len(passage.words) == 1 else f"{passage.id}-{number + 1}"
+
+
+def _why_unknown(forms: Sequence[str], expected: Sequence[Sequence[str]], is_repeated: bool) -> str:
+    start = f"the sentence {' '.join(forms[:6])!r:.80}"
+    if is_repeated:
+        return f"{start} comes more often than in the inputs. Give each input once."
+    reason = ""
+    for words in expected:
+        pairs = enumerate(zip_longest(forms, words, fillvalue=""), start=1)
+        number, (given, wanted) = next((n, pair) for n, pair in pairs if pair[0] != pair[1])
+        reason = f" Its word {number} is {given!r:.40}, where the input in that place has {wanted!r:.40}."
+    return f"{start} is not among the inputs.{reason} Keep the inputs' words as they are."

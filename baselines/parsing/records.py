@@ -1,0 +1,79 @@
+"""What a parser gets and gives."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from baselines.corpora.conllu import EMPTY, Sentence
+
+ROOT = "root"  # the relation of the word whose head is 0
+
+
+@dataclass(frozen=True)
+class Passage:
+    """One input: a sentence of a CoNLL-U file, or a raw text, which may have any number of sentences."""
+
+    id: str
+    words: tuple[tuple[str, ...], ...]  # the forms of each sentence
+    text: str = field(compare=False)
+    sentences: tuple[Sentence, ...] = field(compare=False)  # the lines that the output repeats
+    treebank: str = field(default="", compare=False)
+
+    @classmethod
+    def of(cls, id: str, sentences: Sequence[Sentence], text: str | None = None, treebank: str = "") -> Self:
+        words = tuple(tuple(word.form for word in sentence.words) for sentence in sentences)
+        text = " ".join(sentence.text for sentence in sentences) if text is None else text
+        return cls(id, words, text, tuple(sentences), treebank)
+
+
+class Analysis(NamedTuple):
+    """The annotation of one word. In gold, the tags or the arc may be absent."""
+
+    upos: str = EMPTY
+    feats: str = EMPTY  # as `feats_text` writes them
+    head: int | None = None  # words count from 1, and 0 is the root
+    deprel: str = EMPTY
+
+    @property
+    def features(self) -> dict[str, str]:
+        pairs = (pair.partition("=") for pair in self.feats.split("|") if pair != EMPTY)
+        return {name: value for name, _, value in pairs}
+
+
+Tree = tuple[Analysis, ...]  # of one sentence
+Trees = tuple[Tree, ...]  # of one passage
+
+
+class Word(NamedTuple):
+    """A word as a loaded model gives it. The offsets are into the whole text."""
+
+    id: int
+    text: str
+    upos: str
+    feats: dict[str, str]
+    head: int | None
+    deprel: str
+    start: int
+    stop: int
+
+
+def feats_text(features: Mapping[str, str]) -> str:
+    """Write features in the order that Universal Dependencies requires."""
+    return "|".join(f"{name}={features[name]}" for name in sorted(features, key=str.lower)) or EMPTY
+
+
+def by_passage(passages: Sequence[Passage], trees: Iterable[Tree]) -> dict[str, Trees]:
+    """Group the trees of all the passages' sentences, which come in order."""
+    remaining: Iterator[Tree] = iter(trees)
+    return {passage.id: tuple(next(remaining) for _ in passage.words) for passage in passages}
+
+
+def is_tree(heads: Sequence[int | None]) -> bool:
+    """Tell whether there is exactly one root, from which every word can be reached."""
+    children: dict[int | None, list[int]] = {}
+    for word, head in enumerate(heads, start=1):
+        children.setdefault(head, []).append(word)
+    reached = [0]
+    for word in reached:
+        reached += children.get(word, ())
+    return heads.count(0) == 1 and len(reached) == len(heads) + 1

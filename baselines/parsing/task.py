@@ -1,0 +1,71 @@
+"""The parsing task: words in; parts of speech, features and a dependency tree out."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import UserError
+from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
+from baselines.core.records import names_jsonl
+from baselines.core.review import Mistake
+from baselines.core.tables import names_table
+from baselines.corpora import conllu
+from baselines.parsing import formats, texts
+from baselines.parsing.metric import Attachment
+from baselines.parsing.records import Passage, Trees, Word
+from baselines.parsing.review import review
+
+
+class ParsingTask(StreamedTask[Passage, Trees]):
+    metric = Attachment()
+    inputs_name = "sentences"
+    formats = ("conllu",)
+    examples_suffix = "conllu"
+    submission_help = (
+        "CoNLL-U: the sentences of the inputs, with the same words, and with the columns UPOS, FEATS, HEAD and "
+        "DEPREL filled in."
+    )
+
+    def stream_inputs(self, path: Path) -> Iterable[Passage]:
+        return formats.stream_passages(path)
+
+    def read_examples(self, path: Path) -> Examples[Passage, Trees]:
+        return formats.read_examples(path)
+
+    def write_examples(self, path: Path, examples: Examples[Passage, Trees]) -> None:
+        formats.write_examples(path, examples)
+
+    def labels_in(self, gold: Trees) -> list[str]:
+        return [word.upos for tree in gold for word in tree if word.upos != conllu.EMPTY]
+
+    def format_for(self, output: Path) -> str:
+        if names_jsonl(output):
+            raise UserError(
+                f"output={output} names a format that we do not write. End it in .conllu or .csv."
+            )
+        return TABLE if names_table(output) else "conllu"
+
+    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Passage:
+        return texts.passage_of(id, text, fields.get("segmenter"))
+
+    def answer(self, record: Passage, prediction: Trees) -> list[tuple[Word, ...]]:
+        return list(texts.located(record, prediction))
+
+    def answer_cells(self, record: Passage, prediction: Trees) -> dict[str, Any]:
+        return {"conllu": self.show(record, prediction).strip()}
+
+    def read_predictions(self, path: Path, inputs: Sequence[Passage]) -> dict[str, Trees]:
+        return formats.read_predictions(path, inputs)
+
+    def write_stream(self, path: Path, answers: Iterable[tuple[Passage, Trees]], format: str) -> None:
+        formats.write(path, answers)
+
+    def show(self, record: Passage, prediction: Trees) -> str:
+        return "".join(
+            map(conllu.to_text, map(formats.annotated, record.sentences, prediction))
+        ).removesuffix("\n")
+
+    def review(
+        self, examples: Examples[Passage, Trees], predictions: Mapping[str, Trees], rows: Rows
+    ) -> Iterable[Mistake]:
+        return review(examples, predictions, rows)
