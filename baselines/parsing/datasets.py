@@ -1,4 +1,4 @@
-"""Naeval's sets from GramEval 2020, three treebanks, and two training sets that share no sentence with them."""
+"""Naeval's sets from GramEval 2020, two training sets that share no sentence with them, and treebanks."""
 
 import random
 from collections.abc import Iterable

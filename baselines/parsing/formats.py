@@ -136,13 +136,15 @@ def _tree(sentence: Sentence, path: Path) -> Tree:
 def _analysis(row: Row, size: int, where: str) -> Analysis:
     if row.head != EMPTY and not (re.fullmatch("[0-9]{1,9}", row.head) and int(row.head) <= size):
         raise UserError(
-            f"{where}: the head is {row.head!r:.40}. It must be 0 for the root, or a word's id, from 1 to {size}."
+            f"{where}: the head is {row.head!r:.40}. It must be 0 for the root, "
+            f"or a word's id, from 1 to {size}."
         )
     pairs = [pair.partition("=") for pair in row.feats.split("|") if pair != EMPTY]
     features = {name.strip(): value.strip() for name, _, value in pairs}
     if len(features) < len(pairs) or not all([*features, *features.values()]):
         raise UserError(
-            f"{where}: the features are {row.feats!r:.80}. Name each once, as in Case=Nom|Number=Sing, or write _."
+            f"{where}: the features are {row.feats!r:.80}. "
+            "Name each once, as in Case=Nom|Number=Sing, or write _."
         )
     head = None if row.head == EMPTY else int(row.head)
     return Analysis(row.upos.upper(), feats_text(features), head, row.deprel.lower())

@@ -22,8 +22,8 @@ class ParsingTask(StreamedTask[Passage, Trees]):
     formats = ("conllu",)
     examples_suffix = "conllu"
     submission_help = (
-        "CoNLL-U: the sentences of the inputs, with the same words, and with the columns UPOS, FEATS, HEAD and "
-        "DEPREL filled in."
+        "CoNLL-U: the sentences of the inputs, with the same words, and with the columns UPOS, FEATS, "
+        "HEAD and DEPREL filled in."
     )
 
     def stream_inputs(self, path: Path) -> Iterable[Passage]:

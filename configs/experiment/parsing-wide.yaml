@@ -10,8 +10,8 @@ seed: 0
 baseline:
   model: sentence-transformers/LaBSE
   revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
-  layers: 10          # with the two frozen ones, this pays for two more epochs on a CPU
-  freeze_layers: 2
+  layers: 10          # with the frozen ones, this saves a third of the time, which pays for more epochs
+  freeze_layers: 3
   treebank: grameval  # the scored sets are GramEval's, and today's treebanks annotate some words otherwise
 
 trainer:

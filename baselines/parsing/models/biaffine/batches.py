@@ -21,6 +21,7 @@ from baselines.parsing.records import Tree
 MAX_WORDS = 500  # that are parsed together, since the scores of arcs grow with the square of this
 MAX_WORD_SUBWORDS = 8
 MAX_WINDOW = 384  # subwords; an encoder with fewer positions gets a smaller one
+MAX_PADDING = 20  # subwords in a window
 IGNORED = -100  # a target that the loss leaves out
 
 
@@ -83,14 +84,18 @@ class Batcher:
                 windows.append(
                     [*self._opening, *chain(*item.subwords[seen.start : seen.stop]), *self._closing]
                 )
-        width = max(map(len, windows))
-        places = [[[row * width + place for place in span] for row, span in words] for words in spans]
+        groups, starts, size = _by_width(windows), {}, 0
+        for group in groups:
+            for row in group:
+                starts[row], size = size, size + len(windows[group[0]])
+        places = [[[starts[row] + place for place in span] for row, span in words] for words in spans]
+        parts = ([windows[row] for row in group] for group in groups)
         known = self._vocabulary.cues
         cues = [
             [[known[c] for c in cues_of(w, self._pymorphy) if c in known] for w in i.words] for i in items
         ]
         return Batch(
-            feeding.inputs_for(self._encoder, windows, self._tokenizer, device),
+            [feeding.inputs_for(self._encoder, part, self._tokenizer, device) for part in parts],
             send(_padded(places, -1), device),
             send(_padded(cues, 0), device),
             send(torch.tensor([item.treebank for item in items]), device),
@@ -117,6 +122,17 @@ class Batcher:
 
 def stacked(rows: Sequence[Tensor], padding: int, device: torch.device) -> Tensor:
     return send(pad_sequence(list(rows), batch_first=True, padding_value=padding), device)
+
+
+def _by_width(windows: Sequence[Sequence[int]]) -> list[list[int]]:
+    """Group the windows, longest first, so that one long sentence does not make all the others as long."""
+    groups: list[list[int]] = []
+    for row in sorted(range(len(windows)), key=lambda row: -len(windows[row])):
+        if groups and len(windows[groups[-1][0]]) - len(windows[row]) <= MAX_PADDING:
+            groups[-1].append(row)
+        else:
+            groups.append([row])
+    return groups
 
 
 def _padded(sentences: Sequence[Sequence[Sequence[int]]], padding: int) -> Tensor:

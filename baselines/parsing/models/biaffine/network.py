@@ -15,7 +15,7 @@ NEVER = -1e4  # a score that rules a choice out
 
 
 class Batch(NamedTuple):
-    inputs: Mapping[str, Any]  # the encoder's, for each window
+    inputs: list[Mapping[str, Any]]  # the encoder's, for each group of windows
     subwords: Tensor  # (sentences, words, subwords): places in the flattened windows; -1 is padding
     cues: Tensor  # (sentences, words, cues)
     treebanks: Tensor  # (sentences,)
@@ -77,7 +77,7 @@ class Head(nn.Module):
         return scores  # (sentences, words, tags)
 
     def feature_scores(self, states: Tensor, tags: Tensor) -> Tensor:
-        """Features depend on the tag, so that the two agree. Value 0 means that the word lacks the feature."""
+        """Features depend on the tag, so that the two agree. Value 0 means that a feature is absent."""
         hidden = nn.functional.gelu(self.for_features(states[:, 1:]) + self.given_tag(tags))
         scores = nn.functional.pad(self.features(self.dropout(hidden))[..., :-1], (1, 0))
         return nn.functional.pad(scores, (0, 1), value=NEVER)[..., self.groups]  # (…, features, values)
@@ -117,8 +117,10 @@ class Network(nn.Module):
         self.encoder, self.head = encoder, head
 
     def encode(self, batch: Batch) -> Tensor:
-        layers = self.encoder(**batch.inputs, output_hidden_states=True).hidden_states
-        return torch.stack([layer.flatten(0, 1).float() for layer in layers])
+        groups = (self.encoder(**inputs, output_hidden_states=True).hidden_states for inputs in batch.inputs)
+        return torch.cat(
+            [torch.stack([layer.flatten(0, 1).float() for layer in group]) for group in groups], 1
+        )
 
 
 def _zeroed(layer: nn.Linear) -> nn.Linear:
