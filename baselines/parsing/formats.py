@@ -5,16 +5,18 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, zip_longest
+from itertools import islice, repeat, zip_longest
 from pathlib import Path
 
 from baselines.core.errors import UserError, place
 from baselines.core.ids import Checklist, file_id
 from baselines.core.interfaces import Examples
 from baselines.core.reading import plain_name, read_lines, read_text
+from baselines.core.records import is_jsonl
+from baselines.core.tables import is_binary_table, names_table
 from baselines.corpora import conllu
 from baselines.corpora.conllu import EMPTY, NO_SPACE, Row, Sentence
-from baselines.parsing.records import Analysis, Passage, Tree, Trees, feats_text
+from baselines.parsing.records import Analysis, Passage, Tree, Trees, feats_text, is_annotated
 from baselines.parsing.texts import passage_of
 
 Labelled = tuple[Passage, Trees]
@@ -27,6 +29,8 @@ log = logging.getLogger(__name__)
 
 
 def is_conllu(path: Path) -> bool:
+    if is_binary_table(path):
+        return False
     lines = (line for _, line in islice(read_lines(path), LINES_TO_TELL))
     return plain_name(path).suffix.lower() in SUFFIXES or any(map(FIRST_WORD.match, lines))
 
@@ -35,7 +39,12 @@ def stream_passages(path: Path) -> Iterator[Passage]:
     """Read CoNLL-U, a raw text, or a folder of either."""
     for file, prefix in _files(path, (*SUFFIXES, ".txt")):
         if is_conllu(file):
-            yield from (_passage(f"{prefix}{n}", s) for n, s in enumerate(conllu.read(file), start=1))
+            for number, sentence in enumerate(conllu.read(file), start=1):
+                yield Passage.of(f"{prefix}{number}", [annotated(sentence, repeat(Analysis()))])
+        elif names_table(file) or is_jsonl(file):
+            raise UserError(
+                f"{file} has rows or records. Name the column of the texts, as in text_column=text."
+            )
         elif (text := read_text(file)).strip():
             yield passage_of(prefix.removesuffix(":") or file_id(plain_name(file).stem, file.parent), text)
 
@@ -44,7 +53,7 @@ def read_examples(path: Path) -> Examples[Passage, Trees]:
     """All the sentences make one treebank, which has the name of the file or folder."""
     treebank = plain_name(path).stem
     found = [one for file, prefix in _files(path, SUFFIXES) for one in read_labelled(file, prefix, treebank)]
-    labelled = [(passage, trees) for passage, trees in found if any(map(_is_annotated, trees))]
+    labelled = [(passage, trees) for passage, trees in found if any(map(is_annotated, trees))]
     if found and not labelled:
         raise UserError(f"{path} has no tags or heads. Check that it is the annotated file.")
     if len(labelled) < len(found):
@@ -54,7 +63,7 @@ def read_examples(path: Path) -> Examples[Passage, Trees]:
 
 def read_labelled(path: Path, prefix: str, treebank: str) -> Iterator[Labelled]:
     for number, sentence in enumerate(conllu.read(path), start=1):
-        yield _passage(f"{prefix}{number}", sentence, treebank), (_tree(sentence, path),)
+        yield Passage.of(f"{prefix}{number}", [_bare(sentence)], treebank=treebank), (_tree(sentence, path),)
 
 
 def as_examples(labelled: Sequence[Labelled]) -> Examples[Passage, Trees]:
@@ -86,11 +95,11 @@ def write(path: Path, answers: Iterable[tuple[Passage, Trees]]) -> None:
 
 
 def write_examples(path: Path, examples: Examples[Passage, Trees]) -> None:
-    """Inputs with no gold keep only their words, since lemmas and other columns would hint at it."""
-    if examples.gold:
-        write(path, ((passage, examples.gold[passage.id]) for passage in examples.inputs))
-    else:
-        conllu.write(path, (_bare(sentence) for passage in examples.inputs for sentence in passage.sentences))
+    sentences: list[Sentence] = []
+    for passage in examples.inputs:
+        trees = examples.gold.get(passage.id)
+        sentences += map(annotated, passage.sentences, trees) if trees else passage.sentences
+    conllu.write(path, sentences)
 
 
 def annotated(sentence: Sentence, tree: Iterable[Analysis]) -> Sentence:
@@ -115,17 +124,10 @@ def _files(path: Path, suffixes: Sequence[str]) -> list[tuple[Path, str]]:
     return [(file, f"{file_id(file.relative_to(path).as_posix(), path)}:") for file in files]
 
 
-def _passage(id: str, sentence: Sentence, treebank: str = "") -> Passage:
-    return Passage.of(id, [annotated(sentence, [Analysis()] * len(sentence.rows))], treebank=treebank)
-
-
 def _bare(sentence: Sentence) -> Sentence:
+    """Keep only the words of a gold sentence: its lemmas and other columns would hint at the answer."""
     rows = (Row(row.id, row.form, misc=EMPTY if row.space_after else NO_SPACE) for row in sentence.rows)
     return replace(sentence, rows=tuple(rows))
-
-
-def _is_annotated(tree: Tree) -> bool:
-    return any(word.upos != EMPTY or word.head is not None for word in tree)
 
 
 def _tree(sentence: Sentence, path: Path) -> Tree:

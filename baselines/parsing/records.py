@@ -68,6 +68,10 @@ def by_passage(passages: Sequence[Passage], trees: Iterable[Tree]) -> dict[str, 
     return {passage.id: tuple(next(remaining) for _ in passage.words) for passage in passages}
 
 
+def is_annotated(tree: Tree) -> bool:
+    return any(word.upos != EMPTY or word.head is not None for word in tree)
+
+
 def is_tree(heads: Sequence[int | None]) -> bool:
     """Tell whether there is exactly one root, from which every word can be reached."""
     children: dict[int | None, list[int]] = {}

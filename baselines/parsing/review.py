@@ -2,43 +2,40 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from baselines.core.interfaces import Examples, Rows
+from baselines.core.interfaces import Examples
 from baselines.core.review import Line, Mistake, Piece
 from baselines.corpora.conllu import EMPTY
 from baselines.parsing.metric import same_morphology
-from baselines.parsing.records import Analysis, Passage, Trees, is_tree
+from baselines.parsing.records import Analysis, Passage, Tree, Trees, is_tree
 
 
-def review(
-    examples: Examples[Passage, Trees], predictions: Mapping[str, Trees], rows: Rows
-) -> Iterator[Mistake]:
-    """Give the sentence twice, with the gold and the predicted analysis on each word where they differ."""
+def review(examples: Examples[Passage, Trees], predictions: Mapping[str, Trees]) -> Iterator[Mistake]:
     for passage in examples.inputs:
-        wanted, given, arcs, tags = [], [], 0, 0
-        for forms, gold, predicted in zip(
-            passage.words, examples.gold[passage.id], predictions[passage.id], strict=True
-        ):
-            for form, ours, theirs in zip(forms, gold, predicted, strict=True):
-                arc = ours.head is not None and (ours.head, ours.deprel) != (theirs.head, theirs.deprel)
-                tag = ours.upos not in (EMPTY, theirs.upos) or same_morphology(form, ours, theirs) is False
-                arcs, tags, is_wrong = arcs + arc, tags + tag, arc or tag
-                wanted += [
-                    Piece(form, "missed", _note(ours, theirs, forms, arc, tag)) if is_wrong else Piece(form),
-                    Piece(" "),
-                ]
-                given += [
-                    Piece(form, "spurious", _note(theirs, ours, forms, arc, tag))
-                    if is_wrong
-                    else Piece(form),
-                    Piece(" "),
-                ]
-        if arcs or tags:
-            summary = f"wrong arcs: {arcs}, wrong tags: {tags}"
-            if arcs and not all(is_tree([word.head for word in tree]) for tree in predictions[passage.id]):
-                summary += ", not a tree"
-            yield Mistake(
-                passage.id, arcs + tags, summary, [Line("gold", wanted[:-1]), Line("predicted", given[:-1])]
-            )
+        for sentence in zip(passage.words, examples.gold[passage.id], predictions[passage.id], strict=True):
+            if mistake := _mistake(passage.id, *sentence):
+                yield mistake
+
+
+def _mistake(id: str, forms: Sequence[str], gold: Tree, predicted: Tree) -> Mistake | None:
+    """Give the sentence twice, with the gold and the predicted analysis on each word where they differ."""
+    wanted: list[Piece] = []
+    given: list[Piece] = []
+    arcs = tags = 0
+    for form, ours, theirs in zip(forms, gold, predicted, strict=True):
+        arc = ours.head is not None and (ours.head, ours.deprel) != (theirs.head, theirs.deprel)
+        tag = ours.upos not in (EMPTY, theirs.upos) or same_morphology(form, ours, theirs) is False
+        arcs, tags = arcs + arc, tags + tag
+        if arc or tag:
+            wanted += [Piece(form, "missed", _note(ours, theirs, forms, arc, tag)), Piece(" ")]
+            given += [Piece(form, "spurious", _note(theirs, ours, forms, arc, tag)), Piece(" ")]
+        else:
+            wanted += [Piece(form), Piece(" ")]
+            given += [Piece(form), Piece(" ")]
+    if not (arcs or tags):
+        return None
+    is_broken = arcs and not is_tree([word.head for word in predicted])
+    summary = f"wrong arcs: {arcs}, wrong tags: {tags}{', not a tree' if is_broken else ''}"
+    return Mistake(id, arcs + tags, summary, [Line("gold", wanted[:-1]), Line("predicted", given[:-1])])
 
 
 def _note(word: Analysis, other: Analysis, forms: Sequence[str], arc: bool, tag: bool) -> str:

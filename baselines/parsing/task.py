@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, some
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
 from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
-from baselines.core.tables import names_table
+from baselines.core.tables import find_column, names_table
 from baselines.corpora import conllu
 from baselines.parsing import formats, texts
 from baselines.parsing.metric import Attachment
-from baselines.parsing.records import Passage, Trees, Word
+from baselines.parsing.records import Passage, Trees, Word, is_annotated
 from baselines.parsing.review import review
 
 
@@ -35,6 +35,10 @@ class ParsingTask(StreamedTask[Passage, Trees]):
     def write_examples(self, path: Path, examples: Examples[Passage, Trees]) -> None:
         formats.write_examples(path, examples)
 
+    def describe_data(self, examples: Examples[Passage, Trees]) -> str:
+        words = sum(len(forms) for passage in examples.inputs for forms in passage.words)
+        return f"{words:,} words in {super().describe_data(examples)}"
+
     def labels_in(self, gold: Trees) -> list[str]:
         return [word.upos for tree in gold for word in tree if word.upos != conllu.EMPTY]
 
@@ -48,11 +52,32 @@ class ParsingTask(StreamedTask[Passage, Trees]):
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Passage:
         return texts.passage_of(id, text, fields.get("segmenter"))
 
+    def text_column(self, path: Path) -> str | None:
+        return (
+            find_column(path, [self.text_header])
+            if names_table(path) and not formats.is_conllu(path)
+            else None
+        )
+
     def answer(self, record: Passage, prediction: Trees) -> list[tuple[Word, ...]]:
         return list(texts.located(record, prediction))
 
     def answer_cells(self, record: Passage, prediction: Trees) -> dict[str, Any]:
         return {"conllu": self.show(record, prediction).strip()}
+
+    def mismatches(self, examples: Examples[Passage, Trees], predictions: Mapping[str, Trees]) -> list[str]:
+        if not any(is_annotated(tree) for trees in predictions.values() for tree in trees):
+            return ["The predictions have no tags or heads. Check that this is the parser's output."]
+        gold, predicted = (
+            {t for trees in side.values() for t in self.labels_in(trees)}
+            for side in (examples.gold, predictions)
+        )
+        if gold and predicted and not gold & predicted:
+            return [
+                f"The predicted tags are {some(sorted(predicted))}, and the gold's are {some(sorted(gold))}. "
+                "Put tags of the gold's set in the fourth column."
+            ]
+        return []
 
     def read_predictions(self, path: Path, inputs: Sequence[Passage]) -> dict[str, Trees]:
         return formats.read_predictions(path, inputs)
@@ -68,4 +93,4 @@ class ParsingTask(StreamedTask[Passage, Trees]):
     def review(
         self, examples: Examples[Passage, Trees], predictions: Mapping[str, Trees], rows: Rows
     ) -> Iterable[Mistake]:
-        return review(examples, predictions, rows)
+        return review(examples, predictions)

@@ -1,0 +1,168 @@
+"""CoNLL-U as users save it, raw text, and the files of a competition."""
+
+import csv
+import gzip
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import baselines
+from baselines import workflows
+from baselines.core.errors import UserError
+from baselines.corpora import conllu
+from baselines.parsing.task import ParsingTask
+from tests.parsing.cases import LABELLED
+
+TASK = ParsingTask("parsing")
+CHAIN = {"task": "parsing", "baseline": "chain"}
+SPANISH = """
+    # newdoc
+    # sent_id = a
+    1  Voy  ir  VERB  v  Person=1|Mood=Ind  0  root  0:root  _
+    1.1  voy  ir  VERB  _  _  _  _  1:conj  CopyOf=1
+    2-3  al  _  _  _  _  _  _  _  _
+    2  a  a  ADP  s  _  4  case  4:case  _
+    3  el  el  DET  d  _  4  det  4:det  _
+    4  Nueva York  _  PROPN  n  _  1  obl  1:obl  SpaceAfter=No
+    5  _  _  SYM  f  _  1  punct  1:punct  _
+
+"""
+
+
+def test_a_file_is_written_back_as_it_was(saved):
+    [sentence] = conllu.read(file := saved("es.conllu", SPANISH))
+    assert conllu.to_text(sentence) == file.read_text(encoding="utf-8")
+    assert (sentence.text, sentence.comment("sent_id"), sentence.line) == ("Voy al Nueva York_", "a", 3)
+
+
+def test_the_output_keeps_comments_ranges_empty_nodes_and_other_columns(saved):
+    workflows.predict(**CHAIN, input=saved("es.conllu", SPANISH), output="out.conllu")
+    [before], [after] = conllu.read(Path("es.conllu")), conllu.read(Path("out.conllu"))
+    assert (after.comments, after.rows[1:3]) == (before.comments, before.rows[1:3])
+    assert after.words[3] == ("4", "Nueva York", "_", "NOUN", "n", "_", "3", "nmod", "_", "SpaceAfter=No")
+
+
+def test_an_input_has_no_gold(saved):
+    [passage] = TASK.read_examples(saved("es.conllu", SPANISH)).inputs
+    assert {(w.upos, w.feats, w.head, w.deprel, w.deps) for w in passage.sentences[0].words} == {("_",) * 5}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: "# a title\n\n\n" + text.replace("\n\n", "\n \n\n").rstrip(),
+        lambda text: text.replace("\n", "\t\t\n"),
+        lambda text: text.replace("\t_\t", "\t\t"),
+        lambda text: text.replace("\t", "   "),
+        lambda text: text.replace("NOUN", "noun").replace("root", "ROOT"),
+    ],
+)
+def test_saved_forms_read_as_the_clean_file(change):
+    Path("saved.txt").write_bytes(change(LABELLED.read_text(encoding="utf-8")).encode())
+    clean = TASK.read_examples(LABELLED)
+    assert TASK.read_examples(Path("saved.txt")) == clean
+    assert TASK.read_inputs(Path("saved.txt")).inputs == clean.inputs
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("  4  det  4:det  _", "", "line 7: expected the 10 tab-separated fields"),
+        ("3  el", "x  el", "line 7: the id is 'x'"),
+        ("3  el", "1  el", "line 7: the word's id is 1, where 3 should follow"),
+        ("2-3", "2-6", "line 5: the range 2-6 does not fit"),
+        ("4  det", "6  det", "line 7: the head is '6'"),
+        ("Person=1", "1st", r"line 3: the features are '1st\|Mood=Ind'"),
+        ("Person=1", "Mood=Sub", "line 3: the features are"),
+        ("1.1  voy", "# 1.1  voy", "line 4: a comment follows a word"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(old, new, message, saved):
+    with pytest.raises(UserError, match=f"es.conllu, {message}"):
+        TASK.read_examples(saved("es.conllu", SPANISH.replace(old, new)))
+
+
+def test_predictions_match_in_any_order_and_every_fault_is_listed():
+    examples, sentences = TASK.read_examples(LABELLED), list(conllu.read(LABELLED))
+    conllu.write(file := Path("mine.conllu"), sentences[::-1])
+    assert TASK.read_predictions(file, examples.inputs) == examples.gold
+    conllu.write(file, [*sentences[:7], sentences[1]])
+    file.write_text(file.read_text(encoding="utf-8").replace("\tкупила", "\tкупил"), encoding="utf-8")
+    with pytest.raises(UserError) as error:
+        TASK.read_predictions(file, examples.inputs)
+    changed, repeated, missing = str(error.value).splitlines()
+    assert "line 3" in changed
+    assert "word 2 is 'купил', where the input in that place has 'купила'" in changed
+    assert "more often than in the inputs" in repeated
+    assert "missing predictions for 2 of the inputs: '1', '8'" in missing
+
+
+def test_validate_refuses_the_inputs_handed_back(saved, refusal):
+    words = saved("words.conllu", "1  Дом  _  _  _  _  _  _  _  _")
+    assert "no tags or heads" in refusal("validate", "task=parsing", f"input={words}", f"predictions={words}")
+
+
+def test_a_folder_of_compressed_files_is_one_treebank():
+    Path("bank/more").mkdir(parents=True)
+    Path("bank/a.conllu").write_bytes(LABELLED.read_bytes())
+    Path("bank/more/b.conllu.gz").write_bytes(gzip.compress(LABELLED.read_bytes()))
+    inputs = TASK.read_examples(Path("bank")).inputs
+    assert (len(inputs), inputs[-1].id, inputs[-1].treebank) == (16, "more/b.conllu.gz:8", "bank")
+
+
+def test_a_raw_text_is_cut_into_sentences_with_offsets_into_the_whole():
+    text = " Заголовок\r\n\r\nКот 🙂 спит.  Пёс\u00a0не\nспит!"
+    sentences, nothing = baselines.load(**CHAIN)([text, " "])
+    words = [[text[word.start : word.stop] for word in sentence] for sentence in sentences]
+    assert words == [["Заголовок"], ["Кот", "🙂", "спит", "."], ["Пёс", "не", "спит", "!"]]
+    assert nothing == []
+    Path("article.txt").write_bytes(text.encode())
+    workflows.predict(**CHAIN, input="article.txt", output="out.conllu")
+    last = list(conllu.read(Path("out.conllu")))[-1]
+    assert last.comments == ("# sent_id = article-3", "# text = Пёс не спит!")
+    assert [word.space_after for word in last.words] == [True, True, False, True]
+    workflows.validate(task="parsing", input="article.txt", predictions="out.conllu")
+
+
+def test_a_segmenter_decides_the_words():
+    run = workflows.train("task=segmentation", "baseline=regex", train_file=LABELLED)
+    text = "Рост — 1,5 %, т. е. мал. Что-то будет."
+    wanted = [[token.text for token in sentence.tokens] for sentence in baselines.load(run)(text)]
+
+    def forms(**settings):
+        return [[word.text for word in sentence] for sentence in baselines.load(**CHAIN, **settings)(text)]
+
+    assert forms(segmenter=run) == wanted != forms()
+    Path("article.txt").write_text(text, encoding="utf-8")
+    workflows.predict(**CHAIN, input="article.txt", segmenter=run, output="out.conllu")
+    assert [[word.form for word in s.words] for s in conllu.read(Path("out.conllu"))] == wanted
+
+
+def test_a_table_keeps_its_rows(saved, refusal):
+    saved("posts.csv", "likes,text\n3,Кот спит. Пёс тоже.\n4,\n")
+    workflows.predict(**CHAIN, input="posts.csv", output="parsed.csv")
+    with open("parsed.csv", encoding="utf-8-sig", newline="") as file:
+        rows = list(csv.DictReader(file))
+    assert [(row["likes"], row["conllu"].count("\troot\t")) for row in rows] == [("3", 2), ("4", 0)]
+    assert "text_column=text" in refusal("predict", "task=parsing", "baseline=chain", "input=posts.csv")
+
+
+@pytest.mark.slow
+def test_a_bundle_hides_the_gold_and_scores_with_the_standard_library(saved):
+    gold = saved("es.conllu", SPANISH)
+    zipfile.ZipFile(workflows.bundle(task="parsing", gold=gold, output="contest.zip")).extractall(".")
+    parts = {"scoring_program": "program", "public_reference": "in/ref", "public_solution": "in/res"}
+    for name, folder in {**parts, "public_starting_kit": "kit"}.items():
+        zipfile.ZipFile(f"{name}.zip").extractall(folder)
+    [sentence] = conllu.read(Path("kit/inputs.conllu"))
+    assert {cell for row in sentence.rows for cell in row[2:]} == {"_", "SpaceAfter=No"}
+    assert "\tir\t" not in Path("in/res/submission.conllu").read_text(encoding="utf-8")
+    Path("out").mkdir()
+    subprocess.run([sys.executable, "-S", "-E", "program/score.py", "in", "out"], check=True)
+    scores = json.loads(Path("out/scores.json").read_text(encoding="utf-8"))
+    assert scores == pytest.approx(workflows.evaluate(**CHAIN, gold=gold)["scores"])
