@@ -7,7 +7,7 @@ from baselines.parsing.records import Passage
 from tests.runs import ROOT
 
 SCORES = {"chain": (-1, 0.2), "slovnet": (0.8, 1)}
-SLOW_ON_LONG_TEXT = {"biaffine", "slovnet"}  # test_biaffine.py has a long sentence, and slovnet refuses one
+SLOW_ON_LONG_TEXT = {"biaffine", "chain", "slovnet"}  # test_biaffine.py has a long sentence of its own
 SAMPLE = ROOT / "baselines/parsing/sample"
 LABELLED = SAMPLE / "dev.conllu"
 

@@ -17,6 +17,7 @@ from baselines.parsing.models.biaffine import batches
 from baselines.parsing.models.biaffine.baseline import BiaffineParser
 from baselines.parsing.models.biaffine.cues import cues_of
 from baselines.parsing.models.biaffine.decoding import best_heads
+from baselines.parsing.models.biaffine.network import BiLstm
 from baselines.parsing.records import Analysis, is_tree
 from baselines.parsing.task import ParsingTask
 from tests import runs, tiny
@@ -57,6 +58,13 @@ def test_each_word_is_read_from_its_own_subwords_in_any_window(parser_run):
     assert sum(len(inputs["input_ids"]) for inputs in batch.inputs) > 4
     for item, places in zip(items, batch.subwords, strict=True):
         assert [ids[row[row >= 0]].tolist() for row in places[: len(item.words)]] == item.subwords
+
+
+def test_the_bilstm_ignores_padding():
+    layer, states = BiLstm(4, 3), torch.randn(2, 5, 4)
+    padded, alone = layer(states, torch.tensor([5, 2])), layer(states[1:, :2], torch.tensor([2]))
+    torch.testing.assert_close(padded[1:, :2], alone)
+    torch.testing.assert_close(padded[0, :, 3:], layer.leftward(states[0].flip(0))[0].flip(0))
 
 
 def test_an_arc_that_leaves_a_part_of_a_long_sentence_is_not_learned(parser_run, monkeypatch):

@@ -45,7 +45,12 @@ class Slovnet(Baseline[Passage, Trees]):
                     f"The input {passage.id} has a sentence of {size:,} words, and slovnet takes at most "
                     f"{MAX_WORDS:,}. Split it, or use baseline=biaffine."
                 )
-        sentences = [list(words) for passage in inputs for words in passage.words]
+        # slovnet would take a word that is spelt like its padding for padding, and drop it.
+        sentences = [
+            ["<unk>" if w.lower() == "<pad>" else w for w in words]
+            for passage in inputs
+            for words in passage.words
+        ]
         markups = zip(self._tagger.map(sentences), self._parser.map(sentences), strict=True)
         return by_passage(inputs, (tuple(map(_analysis, tags.tokens, arcs.tokens)) for tags, arcs in markups))
 

@@ -105,7 +105,6 @@ class BiaffineParser(Baseline[Passage, Trees]):
         counts = [len(item.words) for item in items]
 
         def summed_loss(network: Any, indices: Sequence[int]) -> Tensor:
-            indices = sorted(indices, key=lambda index: -counts[index])
             batch = self._batcher.batch([items[index] for index in indices], runtime.device)
             return _loss(network, batch, stacked([targets[i] for i in indices], IGNORED, runtime.device))
 
@@ -147,7 +146,8 @@ class BiaffineParser(Baseline[Passage, Trees]):
             tags = head.tag_scores(states).argmax(-1)
             values = head.feature_scores(states, tags).argmax(-1)
             arcs = head.arc_scores(states, batch).log_softmax(-1).cpu().double().numpy()
-            heads = [best_heads(own[:n, : n + 1]) for own, n in zip(arcs, batch.lengths, strict=True)]
+            lengths = [len(item.words) for item in items]
+            heads = [best_heads(own[:n, : n + 1]) for own, n in zip(arcs, lengths, strict=True)]
             relations = head.relation_scores(states, stacked(list(map(torch.tensor, heads)), 0, device))
         tag_names, relation_names = list(self._vocabulary.tags), list(self._vocabulary.relations)
         groups = self._vocabulary.feature_groups().items()

@@ -71,7 +71,7 @@ class Batcher:
         }
 
     def batch(self, items: Sequence[Item], device: torch.device) -> Batch:
-        """The longest item must come first. The encoder reads a long one in overlapping windows."""
+        """The encoder reads a long item in overlapping windows."""
         windows: list[list[int]] = []
         spans: list[list[tuple[int, range]]] = []  # for each word: its window, and its places there
         for item in items:
@@ -99,7 +99,6 @@ class Batcher:
             send(_padded(places, -1), device),
             send(_padded(cues, 0), device),
             send(torch.tensor([item.treebank for item in items]), device),
-            [len(item.words) for item in items],
         )
 
     def targets(self, item: Item, tree: Tree) -> Tensor:

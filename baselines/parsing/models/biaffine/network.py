@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from baselines.parsing.models.biaffine.vocabulary import Vocabulary
 
@@ -19,7 +18,22 @@ class Batch(NamedTuple):
     subwords: Tensor  # (sentences, words, subwords): places in the flattened windows; -1 is padding
     cues: Tensor  # (sentences, words, cues)
     treebanks: Tensor  # (sentences,)
-    lengths: list[int]
+
+
+class BiLstm(nn.Module):
+    """One layer over padded sentences. Packed ones would be slower on a CPU."""
+
+    def __init__(self, inputs: int, size: int) -> None:
+        super().__init__()
+        self.rightward = nn.LSTM(inputs, size, batch_first=True)
+        self.leftward = nn.LSTM(inputs, size, batch_first=True)
+
+    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
+        """Each sentence is reversed within its own length, so that its padding still comes last."""
+        places, ends = torch.arange(states.shape[1], device=states.device), lengths[:, None]
+        mirror = torch.where(places < ends, ends - 1 - places, places)[..., None]
+        leftward = self.leftward(states.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
+        return torch.cat([self.rightward(states)[0], leftward], -1)
 
 
 class Head(nn.Module):
@@ -37,7 +51,7 @@ class Head(nn.Module):
         self.treebanks = nn.Embedding(len(vocabulary.treebanks), size // 8)
         read = config.hidden_size + size + size // 8
         self.root = nn.Parameter(torch.randn(read))
-        self.lstm = nn.LSTM(read, size, 2, batch_first=True, dropout=dropout, bidirectional=True)
+        self.lower, self.upper = BiLstm(read, size), BiLstm(2 * size, size)
         width = read + 2 * size
 
         def projection(outputs: int) -> nn.Module:
@@ -68,9 +82,9 @@ class Head(nn.Module):
         treebanks = self.treebanks(batch.treebanks)[:, None].expand(-1, words.shape[1], -1)
         read = torch.cat([self.dropout(self.norm(words)), self.dropout(cues), treebanks], -1)
         read = torch.cat([self.root.expand(len(read), 1, -1), read], 1)
-        packed = pack_padded_sequence(read, torch.tensor(batch.lengths) + 1, batch_first=True)
-        context, _ = pad_packed_sequence(self.lstm(packed)[0], batch_first=True)
-        return torch.cat([read, self.dropout(2 * context)], -1)
+        lengths = (batch.subwords[..., 0] >= 0).sum(1) + 1
+        context = self.upper(self.dropout(self.lower(read, lengths)), lengths)
+        return torch.cat([read, self.dropout(2 * context)], -1)  # an LSTM's states are the smaller ones
 
     def tag_scores(self, states: Tensor) -> Tensor:
         scores: Tensor = self.tag(self.for_tag(states[:, 1:]))
