@@ -1,2 +1,128 @@
 format_version: 1
-results: []
+results:
+- system: parsing-wide
+  experiment: parsing-wide
+  evaluate: [dataset=news]
+  tolerance: 0.01
+- system: parsing-slovnet
+  experiment: parsing-slovnet
+  evaluate: [dataset=news]
+  tolerance: 0.0005
+  data: news-all
+  signature: parsing|naeval+conll18|words:gold|gold:c91bf147
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 358
+  seeds:
+    0: {las: 0.879809, uas: 0.907356, morphology: 0.961114, upos: 0.984303, ufeats: 0.950446, conll_las: 0.889504, trees: 0.854749}
+  intervals:
+    las: [0.867118, 0.892927]
+  cost: {startup_seconds: 8.09, items_per_second: 76.13, peak_memory_mb: 261, disk_mb: 31.83}
+- system: slovnet_bert
+  published: Naeval's README
+  data: news-all
+  signature: parsing|naeval+conll18|words:gold|gold:c91bf147
+  seeds:
+    0: {las: 0.936, uas: 0.965, morphology: 0.982}
+- system: deeppavlov_bert
+  published: Naeval's README
+  data: news-all
+  signature: parsing|naeval+conll18|words:gold|gold:c91bf147
+  seeds:
+    0: {las: 0.91, uas: 0.962, morphology: 0.951}
+- system: parsing-wide
+  experiment: parsing-wide
+  evaluate: [dataset=social]
+  tolerance: 0.01
+- system: parsing-slovnet
+  experiment: parsing-slovnet
+  evaluate: [dataset=social]
+  tolerance: 0.0005
+  data: social-all
+  signature: parsing|naeval+conll18|words:gold|gold:cc42122e
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 1000
+  seeds:
+    0: {las: 0.655752, uas: 0.725735, morphology: 0.806551, upos: 0.896105, ufeats: 0.846271, conll_las: 0.661689, trees: 0.675}
+  intervals:
+    las: [0.637481, 0.675076]
+  cost: {startup_seconds: 4.85, items_per_second: 115.96, peak_memory_mb: 261, disk_mb: 31.83}
+- system: slovnet_bert
+  published: Naeval's README
+  data: social-all
+  signature: parsing|naeval+conll18|words:gold|gold:cc42122e
+  seeds:
+    0: {las: 0.782, uas: 0.846, morphology: 0.89}
+- system: deeppavlov_bert
+  published: Naeval's README
+  data: social-all
+  signature: parsing|naeval+conll18|words:gold|gold:cc42122e
+  seeds:
+    0: {las: 0.761, uas: 0.844, morphology: 0.892}
+- system: parsing-wide
+  experiment: parsing-wide
+  evaluate: [dataset=poetry]
+  tolerance: 0.01
+- system: parsing-slovnet
+  experiment: parsing-slovnet
+  evaluate: [dataset=poetry]
+  tolerance: 0.0005
+  data: poetry-all
+  signature: parsing|naeval+conll18|words:gold|gold:f9195a9f
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 983
+  seeds:
+    0: {las: 0.469147, uas: 0.541827, morphology: 0.664153, upos: 0.852242, ufeats: 0.727451, conll_las: 0.470238, trees: 0.500509}
+  intervals:
+    las: [0.455872, 0.48285]
+  cost: {startup_seconds: 4.81, items_per_second: 94.63, peak_memory_mb: 261, disk_mb: 31.83}
+- system: slovnet_bert
+  published: Naeval's README
+  data: poetry-all
+  signature: parsing|naeval+conll18|words:gold|gold:f9195a9f
+  seeds:
+    0: {las: 0.706, uas: 0.776, morphology: 0.856}
+- system: deeppavlov_bert
+  published: Naeval's README
+  data: poetry-all
+  signature: parsing|naeval+conll18|words:gold|gold:f9195a9f
+  seeds:
+    0: {las: 0.691, uas: 0.784, morphology: 0.865}
+- system: parsing-wide
+  experiment: parsing-wide
+  evaluate: [dataset=wiki-dev]
+  tolerance: 0.01
+- system: parsing-slovnet
+  experiment: parsing-slovnet
+  evaluate: [dataset=wiki-dev]
+  tolerance: 0.0005
+  data: wiki-dev-all
+  signature: parsing|naeval+conll18|words:gold|gold:5e0b6d19
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 55
+  seeds:
+    0: {las: 0.733397, uas: 0.787295, morphology: 0.821813, upos: 0.946102, ufeats: 0.826756, conll_las: 0.743022, trees: 0.709091}
+  intervals:
+    las: [0.682573, 0.782419]
+  cost: {startup_seconds: 6.22, items_per_second: 104.33, peak_memory_mb: 260, disk_mb: 31.83}
+- system: parsing-wide
+  experiment: parsing-wide
+  evaluate: [dataset=fiction-dev]
+  tolerance: 0.01
+- system: parsing-slovnet
+  experiment: parsing-slovnet
+  evaluate: [dataset=fiction-dev]
+  tolerance: 0.0005
+  data: fiction-dev-all
+  signature: parsing|naeval+conll18|words:gold|gold:483a3a1e
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 65
+  seeds:
+    0: {las: 0.692231, uas: 0.741036, morphology: 0.872302, upos: 0.950199, ufeats: 0.87749, conll_las: 0.693227, trees: 0.8}
+  intervals:
+    las: [0.640783, 0.752015]
+  cost: {startup_seconds: 6.35, items_per_second: 95.83, peak_memory_mb: 260, disk_mb: 31.83}
