@@ -108,7 +108,9 @@ def _rows(lines: Sequence[tuple[int, str]], path: Path) -> tuple[Row, ...]:
                 "Number each sentence's words from 1, and put a blank line between sentences."
             )
     if not words:
-        raise UserError(f"{place(path, lines[0][0])}: the sentence has no words. Add them, or remove it.")
+        raise UserError(
+            f"{place(path, lines[0][0])}: the sentence has no words, whose ids are 1, 2 and so on."
+        )
     for (number, _), row in zip(lines, rows, strict=True):
         first, _, last = row.id.partition("-")
         if last and not 1 <= int(first) <= int(last) <= words:

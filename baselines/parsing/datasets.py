@@ -87,7 +87,7 @@ class Corpus(Dataset[Passage, Trees]):
     """A sentence's id is its file's short name and its position there."""
 
     def sentences(self, names: Iterable[str]) -> list[Labelled]:
-        found = []
+        found: list[Labelled] = []
         for name in names:
             treebank = "grameval" if name in GRAMEVAL else name.partition("-")[0]
             found += formats.read_labelled(self._find(FILES[name]), f"{name}:", treebank)

@@ -139,7 +139,7 @@ def _analysis(row: Row, size: int, where: str) -> Analysis:
     if row.head != EMPTY and not (re.fullmatch("[0-9]{1,9}", row.head) and int(row.head) <= size):
         raise UserError(
             f"{where}: the head is {row.head!r:.40}. It must be 0 for the root, "
-            f"or a word's id, from 1 to {size}."
+            f"or a word's id, from 1 to {size}. A blank line ends a sentence."
         )
     pairs = [pair.partition("=") for pair in row.feats.split("|") if pair != EMPTY]
     features = {name.strip(): value.strip() for name, _, value in pairs}

@@ -143,6 +143,11 @@ def test_a_segmenter_decides_the_words():
     assert [[word.form for word in s.words] for s in conllu.read(Path("out.conllu"))] == wanted
 
 
+def test_a_segmenter_that_is_no_run_is_refused():
+    with pytest.raises(UserError, match="Name the folder of a segmenter's run"):
+        baselines.load(**CHAIN)("Кот спит.", segmenter="razdel")
+
+
 def test_a_table_keeps_its_rows(saved, refusal):
     saved("posts.csv", "likes,text\n3,Кот спит. Пёс тоже.\n4,\n")
     workflows.predict(**CHAIN, input="posts.csv", output="parsed.csv")

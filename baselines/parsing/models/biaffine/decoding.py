@@ -21,6 +21,7 @@ def _arborescence(scores: Scores) -> Nodes:
     """Contract each cycle of best heads into one node, and then open the cycles in reverse order."""
     scores, contracted = scores.copy(), []
     np.fill_diagonal(scores, -np.inf)
+    heads: Nodes
     while len(cycle := _cycle(heads := scores.argmax(1))):
         rest = np.setdiff1d(np.arange(len(scores)), cycle)
         entering = scores[np.ix_(cycle, rest)] - scores[cycle, heads[cycle], None]
