@@ -105,6 +105,15 @@ class Metric(Renamed, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     def summarize(self, rows: Iterable[Mapping[str, float]]) -> dict[str, float]:
         """Turn rows into named scores."""
 
+    def summarize_resamples(
+        self, rows: Sequence[Mapping[str, float]], counts: Iterable[Sequence[int]]
+    ) -> list[dict[str, float]]:
+        """Score each line of `counts`, which says how often to take each row. A metric may do so faster."""
+        drawn = (
+            (row for row, count in zip(rows, line, strict=True) for _ in range(count)) for line in counts
+        )
+        return list(map(self.summarize, drawn))
+
     def overview(self, names: Iterable[str]) -> list[str]:
         """Choose the scores that get intervals, and that a table of systems shows, if there are many."""
         return list(names)

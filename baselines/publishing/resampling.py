@@ -90,7 +90,7 @@ def _scores(metric: Metric[Any, Any], rows: list[dict[str, float]], counts: NDAr
         totals = np.vstack([counts[start : start + CHUNK] @ table for start in range(0, len(counts), CHUNK)])
         scores = [metric.from_totals(Counter(dict(zip(keys, line, strict=True)))) for line in totals.tolist()]
     else:
-        scores = [metric.summarize(rows[n] for n in np.arange(len(rows)).repeat(line)) for line in counts]
+        scores = metric.summarize_resamples(rows, counts)
     names = {name: None for score in scores for name in score}
     return {name: np.array([score.get(name, np.nan) for score in scores]) for name in names}
 
