@@ -1,5 +1,6 @@
 """A user's word vectors in word2vec's format, text or binary, in GloVe's and fastText's, or navec's."""
 
+import io
 import logging
 import re
 import tempfile
@@ -9,11 +10,11 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from types import SimpleNamespace
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from gensim.models import KeyedVectors
-from gensim.models.fasttext import load_facebook_vectors
+from gensim.models.fasttext import ft_ngram_hashes, load_facebook_vectors
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError, place, some
@@ -45,8 +46,26 @@ FORMATS = (
 log = logging.getLogger(__name__)
 
 
+class Ngrams(NamedTuple):
+    """fastText's vectors of character n-grams, which give any word a vector."""
+
+    vectors: NDArray[np.float32]
+    shortest: int
+    longest: int
+
+    def vector(self, word: str) -> NDArray[np.float32]:
+        rows = ft_ngram_hashes(word, self.shortest, self.longest, len(self.vectors))
+        total: NDArray[np.float32] = self.vectors[rows].sum(0)
+        return total
+
+
 def read_vectors(path: Path) -> tuple[list[str], NDArray[np.float32]]:
     """Give the words, normalised and without part-of-speech tags, and their vectors."""
+    return read_with_ngrams(path)[:2]
+
+
+def read_with_ngrams(path: Path) -> tuple[list[str], NDArray[np.float32], Ngrams | None]:
+    """Also give the n-grams, if the file is a whole fastText model."""
     try:
         with tempfile.TemporaryDirectory() as scratch:
             parts = list(_load(path, Path(scratch)))
@@ -66,10 +85,15 @@ def read_vectors(path: Path) -> tuple[list[str], NDArray[np.float32]]:
             rows.setdefault(normalize(TAG.sub("", key)), row)  # the first is the commonest
     if not rows:
         raise UserError(f"{path} has no vectors. {FORMATS}")
+    ngrams = _ngrams(parts[0])
     vectors = np.concatenate([parts.pop(0).vectors for _ in range(len(parts))])[list(rows.values())]
     if broken := [word for word, fine in zip(rows, np.isfinite(vectors).all(1), strict=True) if not fine]:
         raise UserError(f"{path}: the vectors of {some(broken)} have NaN or infinity. Remove those words.")
-    return list(rows), vectors
+    return list(rows), vectors, ngrams
+
+
+def _ngrams(keyed: Any) -> Ngrams | None:
+    return Ngrams(keyed.vectors_ngrams, keyed.min_n, keyed.max_n) if getattr(keyed, "bucket", 0) else None
 
 
 def _load(path: Path, scratch: Path) -> Iterator[Any]:
@@ -90,7 +114,7 @@ def _load(path: Path, scratch: Path) -> Iterator[Any]:
             source, binary=True, encoding=encoding, unicode_errors="replace"
         )
     else:
-        with opened("rt", encoding=encoding, errors="replace") as file:
+        with io.TextIOWrapper(opened("rb"), encoding, errors="replace") as file:
             rows, tidy = _rows(file, path), scratch / "part"
             while part := list(islice(rows, LINES_AT_ONCE)):
                 tidy.write_text("\n".join(part), encoding="utf-8")
