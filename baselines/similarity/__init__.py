@@ -1,0 +1,1 @@
+"""Word similarity and relatedness, as RUSSE 2015 and Naeval score them."""

@@ -1,0 +1,108 @@
+"""RUSSE 2015's table of word1, word2 and sim, which is input, gold and submission alike."""
+
+import math
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from baselines.core.errors import OnError, UserError, fail
+from baselines.core.ids import Problem, Problems
+from baselines.core.interfaces import Examples
+from baselines.core.tables import PREDICTED, find_column, read_table, with_answers, write_table
+from baselines.similarity.pairs import Pair, Score
+
+# RUSSE's name of each column, and then those of WordSim-353, SimLex and LRWC.
+FIRST = ("word1", "word_1", "#_word1", "input:hyponym")
+SECOND = ("word2", "word_2", "input:hypernym")
+NUMBER = (
+    "sim",
+    "similarity",
+    "score",
+    "label",
+    "human_(mean)",
+    "average_score",
+    "simlex999",
+    "output:judgement",
+)
+ANSWER = PREDICTED + NUMBER[0]
+SPELLED = {"true": "1", "false": "0", "": "nan", "na": "nan", "none": "nan", "null": "nan"}
+
+
+def read_inputs(path: Path) -> Examples[Pair, float]:
+    return Examples([pair for _, pair, _ in _rows(path, None)])
+
+
+def read_examples(path: Path, *, keeps_spaces: bool = False) -> Examples[Pair, float]:
+    """Pairs are numbered from 1. One with an empty cell has no gold."""
+    pairs, gold = [], {}
+    for where, pair, cell in _rows(path, _number_column(path), keeps_spaces=keeps_spaces):
+        pairs.append(pair)
+        if (value := _number(cell, where)) is not None:
+            gold[pair.id] = value
+    return Examples(pairs, gold)
+
+
+def read_predictions(path: Path, pairs: Sequence[Pair]) -> dict[str, Score]:
+    """Rows are matched by their words, and the last of a pair wins. One file may answer several sets."""
+    faults, rows = [], list[tuple[str, Pair, str]]()
+    column = find_column(path, [ANSWER]) or _number_column(path)
+    rows += _rows(path, column, on_error=lambda error: faults.append(Problem("", str(error))))
+    exact = {(row.word1, row.word2): (where, cell) for where, row, cell in rows}
+    folded = {_folded(row): (where, cell) for where, row, cell in rows}
+    predictions = {}
+    for pair in pairs:
+        try:
+            if not (found := exact.get((pair.word1, pair.word2)) or folded.get(_folded(pair))):
+                raise UserError(
+                    f"{path} has no row for the pair {pair}. Add it with the words in that order, and "
+                    "leave its sim empty if your system does not know them."
+                )
+            predictions[pair.id] = _number(found[1], found[0])
+        except UserError as error:
+            faults.append(Problem(pair.id, str(error)))
+    if faults:
+        raise Problems(path, faults, [])
+    return predictions
+
+
+def write_pairs(path: Path, pairs: Sequence[Pair], numbers: Mapping[str, Score]) -> None:
+    rows = ((pair.word1, pair.word2, numbers.get(pair.id)) for pair in pairs)
+    write_table(path, [(FIRST[0], SECOND[0], NUMBER[0]), *rows], ".csv", ",")
+
+
+def _number_column(path: Path) -> str:
+    return find_column(path, NUMBER) or NUMBER[0]
+
+
+def _rows(
+    path: Path, column: str | None, *, keeps_spaces: bool = False, on_error: OnError = fail
+) -> Iterator[tuple[str, Pair, str]]:
+    """Yield each row's place, its pair and its cell in that column."""
+    first, second = (find_column(path, names) or names[0] for names in (FIRST, SECOND))
+    rows = read_table(path, [first, second, *filter(None, [column])], on_error=on_error)
+    for number, (where, row) in enumerate(rows, start=1):
+        cells = with_answers(row) if column == ANSWER else row
+        words = [cells[name] if keeps_spaces else cells[name].strip() for name in (first, second)]
+        if all(words):
+            yield where, Pair(str(number), words[0], words[1]), cells[column] if column else ""
+        else:
+            on_error(UserError(f"{where}: a word is empty. Give each row both of its words."))
+
+
+def _number(cell: str, where: str) -> Score:
+    text = cell.strip().lower()
+    try:
+        value = float(SPELLED.get(text, text).replace(",", ".").replace("\u2212", "-"))
+    except ValueError:
+        value = math.inf
+    if math.isinf(value):
+        raise UserError(
+            f"{where}: {cell[:40]!r} is not a finite number. Write one like 0.75, or leave it empty."
+        )
+    return None if math.isnan(value) else value
+
+
+def _folded(pair: Pair) -> tuple[str, ...]:
+    """`predict` puts an apostrophe before a word that a spreadsheet would take for a formula."""
+    words = (unicodedata.normalize("NFC", word) for word in (pair.word1, pair.word2))
+    return tuple(word.strip().lstrip("'").lower() for word in words)

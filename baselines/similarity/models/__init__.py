@@ -1,0 +1,1 @@
+"""Baselines that give a pair of words a number."""

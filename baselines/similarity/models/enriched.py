@@ -1,0 +1,89 @@
+"""Word vectors averaged with those of a word's forms, of words with its stem, and of its dictionary entry."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import numpy as np
+
+from baselines.core.morphology import analyzer
+from baselines.core.settings import CountOrZero, Role, Share
+from baselines.corpora.navec import news_vectors
+from baselines.corpora.text import normalize, words
+from baselines.corpora.vector_table import VectorTable
+from baselines.corpora.word2vec import read_vectors
+from baselines.similarity.dictionary import Dictionary
+from baselines.similarity.models.cosine import Vector, known, unit
+from baselines.similarity.models.spelling import shared_trigrams
+from baselines.similarity.models.word_vectors import Navec, VectorFile
+from baselines.similarity.pairs import Pair, Score
+
+HALF_WEIGHT_RANK = 1000  # in a phrase or a definition, commoner words than this count for less than half
+SHORTEST_STEM, LONGEST_STEM, ENDING = 4, 30, 2  # in letters
+OTHERS_WEIGHT = 0.5  # of each other source, where the word's own forms have 1
+
+
+class Enriched(Navec):
+    """`configs/baseline/similarity/enriched.yaml` says what each setting does."""
+
+    def __init__(
+        self,
+        vectors: VectorFile = None,
+        removed_components: Annotated[CountOrZero, Role.FIXED] = 3,
+        wiktionary: bool = True,
+        spelling_weight: Share = 0,
+        known_only: bool = False,
+    ) -> None:
+        super().__init__(vectors)
+        self._removed, self._uses_dictionary = removed_components, wiktionary
+        self._spelling_weight, self._known_only = spelling_weight, known_only
+
+    def _read(self) -> VectorTable:
+        """Remove the mean and the first principal components, which mostly tell a word's frequency."""
+        ranks, vectors = VectorTable.of(*read_vectors(Path(self._file) if self._file else news_vectors()))
+        vectors -= vectors.mean(0)
+        axes = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1][:, : self._removed]
+        vectors -= vectors @ axes @ axes.T
+        return VectorTable.of(list(ranks), vectors)
+
+    def _use(self, table: VectorTable) -> None:
+        self._table, self._alphabetical = table, sorted(table.ranks)
+        self._dictionary = Dictionary() if self._uses_dictionary else None
+
+    def predict(self, inputs: Sequence[Pair], runtime: Any) -> dict[str, Score]:
+        scores, weight = super().predict(inputs, runtime), self._spelling_weight
+        for pair in inputs if weight else ():
+            if (cosine := scores[pair.id]) is not None:
+                scores[pair.id] = (1 - weight) * cosine + weight * shared_trigrams(pair)
+        return scores
+
+    def _vector(self, word: str) -> Vector | None:
+        word = normalize(word).strip()
+        if self._known_only and word not in self._table.ranks:
+            return None
+        others = self._mean(self._with_same_stem(word))
+        if dictionary := self._dictionary:
+            others += self._mean(dictionary.related(word))
+            others += self._mean(dictionary.defining(word), HALF_WEIGHT_RANK)
+        return known(self._of_forms(word) + OTHERS_WEIGHT * others)
+
+    def _of_forms(self, word: str) -> Vector:
+        parts = words(word, lemmas=False)
+        if len(parts) > 1 and word not in self._table.ranks:
+            return self._mean(parts, HALF_WEIGHT_RANK)
+        forms = {normalize(form.word) for form in analyzer().parse(word)[0].lexeme}
+        return unit(self._mean([word]) + self._mean(sorted(forms)))
+
+    def _with_same_stem(self, word: str) -> list[str]:
+        """Take the longest start of the word, short of its ending, that the vocabulary has."""
+        longest = min(len(word), max(len(word) - ENDING, SHORTEST_STEM + 1), LONGEST_STEM)
+        for length in range(longest, max(SHORTEST_STEM - 1, longest // 2), -1):
+            start, stop = (bisect_left(self._alphabetical, word[:length] + end) for end in ("", "\uffff"))
+            if start < stop:
+                return self._alphabetical[start:stop]
+        return []
+
+    def _mean(self, words: Iterable[str], half_weight_rank: int = 0) -> Vector:
+        ranks = [self._table.ranks[word] for word in words if word in self._table.ranks]
+        return unit(self._table.weighted_sum(ranks, half_weight_rank)).astype(np.float32)

@@ -1,0 +1,22 @@
+"""What the shared commands need to know of word similarity."""
+
+from pathlib import Path
+
+from baselines.core.spec import TaskSpec
+
+SPECS = [
+    TaskSpec(
+        "similarity",
+        examples=[
+            "train experiment=similarity-best run_dir=runs/similarity",
+            "predict task=similarity input=pairs.csv output=scored.csv",
+            "predict task=similarity input=words.txt word2=кошка",
+            "evaluate task=similarity baseline=word_vectors baseline.vectors=model.vec dataset=hj split=all",
+            "validate task=similarity dataset=rt predictions=test.csv",
+            "bundle task=similarity gold=pairs.csv private_fraction=0.5",
+        ],
+        recorded=Path(__file__).with_name("recorded.yaml"),
+        text_keys=["word2"],
+        trivial_baseline="spelling",
+    )
+]

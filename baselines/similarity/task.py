@@ -1,0 +1,115 @@
+"""The similarity task: a pair of words in, a number out."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from baselines.core.errors import UserError, unknown
+from baselines.core.interfaces import Examples, Rows, Task
+from baselines.core.review import Mistake
+from baselines.core.tables import as_text, find_column
+from baselines.similarity import formats
+from baselines.similarity.metric import SIGNATURES, RankAgreement
+from baselines.similarity.pairs import Pair, Score, are_labels
+from baselines.similarity.review import in_words, review
+
+
+class SimilarityTask(Task[Pair, Score, float]):
+    metric = RankAgreement()
+    label_columns = formats.NUMBER
+    formats = ("csv",)
+    answers_in_rows, text_header = True, "word1"
+    examples_suffix, inputs_name = "csv", "pairs"
+    submission_help = (
+        "The inputs' comma-separated table, with a number in each row's `sim`: the higher, the closer the "
+        "words. Any scale will do. Leave the cell empty if your system does not know a word."
+    )
+
+    def __init__(self, name: str, protocol: str | None = None) -> None:
+        super().__init__(name)
+        if protocol is not None and protocol not in SIGNATURES:
+            raise unknown("task.protocol", protocol, SIGNATURES)
+        self._protocol = protocol
+
+    def unit(self, record: Pair) -> str:
+        return record.word1
+
+    def read_inputs(self, path: Path) -> Examples[Pair, float]:
+        return formats.read_inputs(path)
+
+    def read_examples(self, path: Path) -> Examples[Pair, float]:
+        return replace(formats.read_examples(path), rules=self._protocol or "")
+
+    def from_dataset(self, examples: Examples[Pair, float]) -> Examples[Pair, float]:
+        if self._protocol in (None, examples.rules):
+            return examples
+        return replace(examples, rules=self._protocol, variant=self._protocol)
+
+    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Pair:
+        second = next((as_text(fields[name]) for name in formats.SECOND if name in fields), "").strip()
+        if not second:
+            raise UserError(
+                "Name the second word with word2=, as in word2=кошка, or in a table's column word2."
+            )
+        return Pair(id, text.strip(), second)
+
+    def text_column(self, path: Path) -> str | None:
+        return find_column(path, formats.FIRST)
+
+    def input_cells(self, record: Pair) -> dict[str, Any]:
+        return {"word1": record.word1, "word2": record.word2}
+
+    def answer_cells(self, record: Pair, prediction: Score) -> dict[str, Any]:
+        return {"sim": prediction}
+
+    def write_examples(self, path: Path, examples: Examples[Pair, float]) -> None:
+        formats.write_pairs(path, examples.inputs, examples.gold)
+
+    def shuffled(self, examples: Examples[Pair, float]) -> Examples[Pair, float]:
+        """Tables are often sorted by their gold. Alphabetical order, which RUSSE's inputs have, hides it."""
+        order = sorted(examples.inputs, key=lambda pair: (pair.word1, pair.word2))
+        if order == list(examples.inputs):
+            return examples
+        numbered = {str(number): pair for number, pair in enumerate(order, start=1)}
+        gold = {id: examples.gold[pair.id] for id, pair in numbered.items() if pair.id in examples.gold}
+        return replace(examples, inputs=[replace(pair, id=id) for id, pair in numbered.items()], gold=gold)
+
+    def joined(self, parts: Sequence[Examples[Pair, float]]) -> Examples[Pair, float]:
+        if len({are_labels(part.gold.values()) for part in parts if part.gold}) > 1:
+            raise UserError(
+                "Some of the data has labels of 0 and 1, and some has graded judgements, as hj does. "
+                "Their scales differ, so train on one kind."
+            )
+        return super().joined(parts)
+
+    def describe_data(self, examples: Examples[Pair, float]) -> str:
+        gold, words = examples.gold.values(), {pair.word1 for pair in examples.inputs}
+        kind = (
+            f"{sum(gold):,.0f} related" if are_labels(gold) else f"graded from {min(gold):g} to {max(gold):g}"
+        )
+        return f"{len(examples.inputs):,} pairs of {len(words):,} first words, {kind}"
+
+    def mismatches(self, examples: Examples[Pair, float], predictions: Mapping[str, Score]) -> Sequence[str]:
+        if any(score is not None for score in predictions.values()):
+            return ()
+        return ["No pair has a number in sim. Fill that column in, and check the language of the system."]
+
+    def carries_gold(self, predictions: Path) -> bool:
+        return all(find_column(predictions, names) for names in (formats.NUMBER, [formats.ANSWER]))
+
+    def read_predictions(self, path: Path, inputs: Sequence[Pair]) -> dict[str, Score]:
+        return formats.read_predictions(path, inputs)
+
+    def write_predictions(
+        self, path: Path, examples: Examples[Pair, float], predictions: Mapping[str, Score], format: str
+    ) -> None:
+        formats.write_pairs(path, examples.inputs, predictions)
+
+    def show(self, record: Pair, prediction: Score) -> str:
+        return f"{in_words(prediction)}\t{record}"
+
+    def review(
+        self, examples: Examples[Pair, float], predictions: Mapping[str, Score], rows: Rows
+    ) -> Iterable[Mistake]:
+        return review(examples, predictions)

@@ -1,0 +1,5 @@
+# @package dataset
+# RUSSE 2015's associations from Sociation.org; splits train, test, all and submission
+_target_: baselines.similarity.datasets.Russe
+name: ae2
+path: null  # your own copy: the folder that holds RUSSE's CSV files

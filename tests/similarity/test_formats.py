@@ -1,0 +1,102 @@
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from baselines import workflows
+from baselines.core.errors import UserError
+from baselines.similarity.pairs import Pair
+from baselines.similarity.task import SimilarityTask
+
+TASK = SimilarityTask("similarity")
+PAIRS = [Pair("1", "кот", "кошка"), Pair("2", "кот", "старый стол")]
+SPELLING = ["task=similarity", "baseline=spelling"]
+
+
+def saved(text, name="pairs.csv"):
+    Path(name).write_text(text, encoding="utf-8")
+    return Path(name)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "word1,word2,related,sim\nкот,кошка,assoc,1\nкот,старый стол,random,0\n",
+        "Мои пары\n\nSim;Word2;Word1\n1,0; кошка ;кот\n;;\n0,0;старый стол;кот\n",
+        "# Word1\tWord2\tAverage Score\nкот\tкошка\t1\nкот\tстарый стол\t0\n",
+        "Word 1,Word 2,Human (mean)\nкот,кошка,1\nкот,старый стол,0\n",
+        "INPUT:hyponym\tINPUT:hypernym\tOUTPUT:judgement\nкот\tкошка\ttrue\nкот\tстарый стол\tFALSE\n",
+    ],
+)
+def test_columns_are_read_by_name(text):
+    examples = TASK.read_examples(saved(text))
+    assert (examples.inputs, examples.gold) == (PAIRS, {"1": 1, "2": 0})
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("кот,кошка,1\n", "no header with the columns word1, word2, sim"),
+        ("word1,word2,sim\nкот,кошка,да\n", "line 2: 'да' is not a finite number"),
+        ("word1,word2,sim\nкот,кошка,inf\n", "line 2: 'inf' is not a finite number"),
+        ("word1,word2,sim\nкот,кошка,1\n,стол,0\n", "line 3: a word is empty"),
+        ("word1,word2,sim\nкот,кошка,0,5\n", "line 2: 4 cells under 3 columns"),
+    ],
+)
+def test_a_bad_row_is_named(text, message):
+    with pytest.raises(UserError, match=message):
+        TASK.read_examples(saved(text))
+
+
+def test_a_submission_is_matched_by_its_words_and_the_last_row_wins():
+    file = saved(
+        "word1,word2,sim\nКот,Старый стол,\nкот,кошка,0.1\nдом,изба,1\nкот,кошка,-2e-1\nкошка,кот,9\n"
+    )
+    assert TASK.read_predictions(file, PAIRS) == {"1": -0.2, "2": None}
+
+
+def test_validate_lists_every_problem_and_refuses_a_blank_submission():
+    inputs = saved("word1,word2,sim\nкот,кошка,\nкот,стол,\n")
+    answers = saved("word1,word2,sim\nкошка,кот,1\nкот,стол,много\n", "answers.csv")
+    missing, wrong = workflows.validate(task="similarity", input=inputs, predictions=answers)
+    assert "no row for the pair кот, кошка" in missing.message
+    assert (wrong.id, "line 3" in wrong.message) == ("2", True)
+    [blank] = workflows.validate(task="similarity", input=inputs, predictions=inputs)
+    assert "No pair has a number" in blank.message
+
+
+def test_a_table_keeps_its_columns_and_its_gold_and_scores_alone():
+    file = saved("note,word1,word2,sim\nа,кот,котик,1\nб,кот,-то,0\n")
+    workflows.predict(*SPELLING, input=file, output="scored.csv", format="table")
+    assert Path("scored.csv").read_text("utf-8").splitlines()[::2] == [
+        "note,word1,word2,sim,predicted_sim",
+        "б,кот,-то,0,0",
+    ]
+    assert workflows.evaluate(task="similarity", predictions="scored.csv")["scores"]["average_precision"] == 1
+
+
+def test_a_users_file_can_be_scored_under_either_protocol():
+    files = {"gold": saved("word1,word2,sim\nа,б,1\nа,в,1\nа,г,0\n")}
+    files["predictions"] = saved("word1,word2,sim\nа,б,0.9\nа,в,\nа,г,0.1\n", "answers.csv")
+    russe, naeval = (
+        workflows.evaluate("task=similarity", *own, **files) for own in ([], ["task.protocol=naeval"])
+    )
+    assert russe["scores"] == pytest.approx(
+        {"average_precision": 5 / 6, "coverage": 2 / 3, "accuracy": 2 / 3}
+    )
+    assert naeval["scores"] == pytest.approx({"average_precision": 1, "coverage": 2 / 3})
+
+
+def test_a_bundle_hides_the_order_and_scores_with_the_standard_library_alone(word_pairs):
+    zipfile.ZipFile(workflows.bundle(task="similarity", gold=word_pairs, output="bundle.zip")).extractall()
+    parts = {"scoring_program": "program", "public_reference": "in/ref", "public_solution": "in/res"}
+    for name, folder in (parts | {"public_starting_kit": "kit"}).items():
+        zipfile.ZipFile(f"{name}.zip").extractall(folder)
+    kit = Path("kit/inputs.csv").read_text("utf-8").splitlines()
+    assert kit[1:3] == ["дом,домик,", "дом,здание,"]
+    subprocess.run([sys.executable, "-ES", "program/score.py", "in", "out"], check=True, capture_output=True)
+    wanted = workflows.evaluate(*SPELLING, gold=word_pairs)["scores"]
+    assert json.loads(Path("out/scores.json").read_text()) == pytest.approx(wanted)

@@ -1,0 +1,104 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from gensim.models.fasttext import FastText, save_facebook_model
+
+import baselines
+from baselines import workflows
+from baselines.core.errors import UserError
+from baselines.similarity import dictionary
+from tests.similarity import world
+
+
+def loaded(baseline, table, *settings):
+    file = world.write_vectors(Path("vectors.txt"), table)
+    return baselines.load("task=similarity", f"baseline={baseline}", f"baseline.vectors={file}", *settings)
+
+
+def test_word_vectors_find_tags_forms_and_phrases():
+    table = {"кот_NOUN": [1, 0], "ёж_NOUN": [0, 1], "железный::дорога_NOUN": [-1, 0]}
+    words = ["Кот", "кот_NOUN", "котами", "еж", "железный дорога", "кот и ёж", "стол"]
+    assert loaded("word_vectors", table)(words, word2="кот") == pytest.approx(
+        [1, 1, 1, 0, -1, 0.5**0.5, None]
+    )
+
+
+def test_a_fasttext_model_scores_unseen_words_as_gensim_does_after_saving_too(word_pairs):
+    model = FastText([world.WORDS], vector_size=4, min_count=1, bucket=50, epochs=1, workers=1)
+    save_facebook_model(model, "model.bin")
+    settings = ["task=similarity", "baseline=word_vectors", "baseline.vectors=model.bin"]
+    run = workflows.train(*settings, train_file=word_pairs)
+    Path("model.bin").unlink()
+    wanted = [model.wv.similarity(word, "кот") for word in ("котофей", "река")]
+    assert baselines.load(run)(["котофей", "река"], word2="кот") == pytest.approx(wanted, abs=1e-5)
+
+
+def test_the_nearest_pair_of_senses_gives_the_score():
+    table = {"замок#1": [1, 0], "замок#2": [0, 1], "ключ#1": [0, 2], "ключ#2": [-1, 0], "дворец#1": [4, 3]}
+    model = loaded("nearest_senses", table)
+    assert model(["ключ", "дворцы", "стол"], word2="замок") == pytest.approx([1, 0.8, None])
+    with pytest.raises(UserError, match="not like замок#2: 'кот'"):
+        loaded("nearest_senses", {"кот": [1, 0]})
+
+
+@pytest.mark.parametrize("baseline", ["word_vectors", "nearest_senses"])
+def test_a_baseline_that_needs_a_file_asks_for_it(baseline, refusal):
+    assert "baseline.vectors=" in refusal(
+        "predict", "task=similarity", f"baseline={baseline}", "dataset=sample"
+    )
+
+
+def test_enriched_vectors_know_a_word_by_its_forms_its_stem_or_its_entry(monkeypatch):
+    synsets = [(1, "хата", "хата~ru~хата~ru~{{рег.|ru}} сельский [[дом|дома]]"), (2, "поток", "~~~~")]
+    synsets += [(3, "река", "~~~~"), (4, "мурлыка", "~~~~"), (4, "кот", "~~~~")]
+    monkeypatch.setattr(dictionary, "query", lambda sql, _: synsets if "synsets" in sql else [(3, 2)])
+    settings = ["baseline.removed_components=0", "baseline.spelling_weight=0"]
+    model = loaded("enriched", world.vectors(), *settings)
+    topics = {"котами": 0, "зданьице": 2, "хата": 2, "поток": 1, "мурлыка": 0}
+    for word, topic in topics.items():
+        assert np.argmax(model(["кошка", "ручей", "домик"], word2=word)) == topic
+    assert model("стол", word2="кот") is None
+    assert loaded("enriched", world.vectors(), "baseline.known_only=true")("хата", word2="дом") is None
+
+
+def test_an_encoders_score_is_centred_and_does_not_depend_on_other_pairs(bert):
+    pytest.importorskip("wordfreq")
+    plain, centred = (
+        baselines.load(task="similarity", baseline={"model": bert, "language": language})
+        for language in (None, "ru")
+    )
+    scores = centred(world.WORDS[1:], word2="кот")
+    assert np.mean(scores) < np.mean(plain(world.WORDS[1:], word2="кот")) - 0.3
+    assert centred("кошка", word2="кот") == pytest.approx(scores[0], abs=1e-4)
+
+
+@pytest.fixture
+def supervised(word_pair_vectors):
+    own = ["baseline.navec=null", "baseline.model=null", f"baseline.vectors={word_pair_vectors}"]
+    return ["task=similarity", "baseline=supervised", *own]
+
+
+def test_the_supervised_model_scores_every_pair_and_only_as_russe_does(supervised, word_pairs, refusal):
+    run = workflows.train(*supervised, train_file=word_pairs)
+    related, unknown = baselines.load(run)(["кошка", "стол"], word2="кот")
+    assert 0 < unknown < 0.5 < related < 1
+    for name in ("rt.csv", "rt-test.csv"):
+        Path(name).write_bytes(word_pairs.read_bytes())
+    scoring = [f"run={run}", "dataset=rt", "dataset.path=."]
+    assert workflows.evaluate(*scoring, split="test")["scores"]["coverage"] == 1
+    assert "only as RUSSE does" in refusal("evaluate", *scoring, "split=all")
+
+
+def test_the_supervised_model_learns_graded_judgements_on_their_scale(supervised, word_pairs, refusal):
+    Path("graded.csv").write_text(word_pairs.read_text("utf-8").replace(",1", ",8"), encoding="utf-8")
+    senses = world.write_vectors(Path("senses.txt"), {"кот#1": [1, 0], "дом#1": [0, 1]})
+    run = workflows.train(*supervised, f"baseline.senses={senses}", train_file="graded.csv")
+    assert baselines.load(run)(["кошка", "дом"], word2="кот") == pytest.approx([8, 0], abs=1.5)
+    assert list(json.loads((run / "model/weights.json").read_text())["weights"]) == [
+        "spelling",
+        "vectors",
+        "senses",
+    ]
+    assert "scales differ" in refusal("train", *supervised, f"train_file=[graded.csv,{word_pairs}]")
