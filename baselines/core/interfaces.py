@@ -293,6 +293,7 @@ class Dataset(DatasetHooks, ABC, Generic[Input, Output]):
     train_split = "train"
     dev_split: str | None = None  # without one, a seeded part of the training split stands in
     default_split: str  # what `predict` and `evaluate` read when no split is named
+    all_includes_training = True  # whether a split named `all` holds the training split too
     licence = "none stated"
     submission_format: str | None = None  # what its organisers ask for, if not the task's first format
 

@@ -127,7 +127,7 @@ def use_in_training(command: Command, part: Part) -> str:
         return ""
     gold, same_file = part.examples.unordered_digest(), part.file in paths_in(stored["train_file"])
     name = command.config["dataset"]["name"] if part.split else ""
-    is_whole = part.split == "all" and getattr(part.dataset, "all_includes_training", True)
+    is_whole = part.split == "all" and part.dataset is not None and part.dataset.all_includes_training
     if same_file or any(
         s["digest"] == gold or (s["dataset"] == name and (is_whole or part.split == s["split"]))
         for s in sources
