@@ -25,7 +25,7 @@ NUMBER = (
     "output:judgement",
 )
 ANSWER = PREDICTED + NUMBER[0]
-SPELLED = {"true": "1", "false": "0", "": "nan", "na": "nan", "none": "nan", "null": "nan"}
+SPELLED = {"true": "1", "false": "0"} | dict.fromkeys(["", "na", "n/a", "#n/a", "none", "null"], "nan")
 
 
 def read_inputs(path: Path) -> Examples[Pair, float]:

@@ -52,11 +52,12 @@ class RankAgreement(Metric[Pair, Score, float]):
         rows: Rows = {}
         for word, pairs in by_first_word(pair for pair in examples.inputs if pair.id in gold).items():
             known = sum(predictions[pair.id] is not None for pair in pairs)
-            rows[word] = row = {"pairs": len(pairs), "known": known, "graded": int(not is_labels)}
+            row: dict[str, float] = {"pairs": len(pairs), "known": known, "graded": int(not is_labels)}
             if is_labels and examples.rules != NAEVAL:
                 row["correct"] = _correct(pairs, gold, scores)
             for number, pair in enumerate(pair for pair in pairs if pair.id in scores):
                 row |= {f"gold {number}": gold[pair.id], f"rank {number}": shares[pair.id]}
+            rows[word] = row
         return rows
 
     def summarize(self, rows: Iterable[Row]) -> dict[str, float]:
