@@ -37,6 +37,12 @@ demo: $(INSTALLED)
 	@$(BIN)/python predict.py run=$(RUN)/detox split=test
 	@printf '\nTheir scores:\n'
 	@$(BIN)/python evaluate.py run=$(RUN)/detox split=test metrics=chrf
+	@echo
+	$(BIN)/python train.py experiment=segmentation-sample run_dir=$(RUN)/segmentation
+	@echo
+	$(BIN)/python train.py experiment=parsing-sample run_dir=$(RUN)/parsing
+	@printf '\nWord similarity, by a sentence encoder with no training:\n'
+	@$(BIN)/python evaluate.py task=similarity dataset=sample
 	@printf '%s\n' '' 'Try next:' \
 		'  source $(BIN)/activate' \
 		'  python predict.py run=$(RUN)/ner input=article.txt    # tag a text file of yours' \

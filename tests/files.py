@@ -14,11 +14,18 @@ from baselines.linking.task import LinkingTask
 from baselines.ner import corpora
 from baselines.ner.spans import Document
 from baselines.ner.task import NerTask
+from baselines.parsing.task import ParsingTask
+from baselines.segmentation.segments import Text
+from baselines.segmentation.task import SegmentationTask
+from baselines.similarity.pairs import Pair
+from baselines.similarity.task import SimilarityTask
 from baselines.wsi.contexts import Context
 from baselines.wsi.dictionary import read_senses
 from baselines.wsi.task import WsiTask
 
 NER, WSI, LINKING, DETOX = NerTask("ner"), WsiTask("wsi"), LinkingTask("linking"), DetoxTask("detox")
+SEGMENTATION, PARSING = SegmentationTask("segmentation"), ParsingTask("parsing")
+SIMILARITY = SimilarityTask("similarity")
 CONTEXTS = [Context("1.10", "замок", "старый замок"), Context("1.1", "замок", "замок, ключ")]
 COMMENTS = [Comment("0", "ну, дурак"), Comment("1", "NA")]
 POSTS = [records.Document(id, "北京很大", (records.Mention("1", 0, 2),)) for id in ("1.10", "1.1")]
@@ -68,6 +75,9 @@ MERA = [f'{{"inputs": "{c.text}", "outputs": "ну", "meta": {{"id": {c.id}}}}}'
 SENSES = [["context_id", "word", "gold_sense_id", "predict_sense_id", "context"]]
 SENSES += [[c.id, c.word, label, label, c.text] for c, label in zip(CONTEXTS, ["NA", "1.10"], strict=True)]
 REWRITES = [["toxic_comment", "neutral_comment1"], *([comment.text, "ну"] for comment in COMMENTS)]
+CONLLU = "# text = Чехов жил\n1\tЧехов\t_\tPROPN\t_\tCase=Nom\t2\tnsubj\t_\t_\n"
+CONLLU += "2\tжил\t_\tVERB\t_\t_\t0\troot\t_\t_\n\n1\tNA\t_\tX\t_\t_\t0\troot\t_\t_\n"
+PAIRS = [["word1", "word2", "sim"], ["река", "ручей", "0.5"], ["река", "NA", "0"]]
 SAMPLES = {
     "ner.jsonl": Sample(NER.read_examples, SPANS),
     "ner-answers.jsonl": Sample(
@@ -150,6 +160,18 @@ SAMPLES = {
     ),
     "rewrites.tsv": Sample(lambda path: DETOX.read_predictions(path, COMMENTS), REWRITES),
     "rewrites.txt": Sample(lambda path: DETOX.read_predictions(path, COMMENTS), "\nну\n", spaced=False),
+    "segments.conllu": Sample(SEGMENTATION.read_examples, CONLLU, spaced=False),
+    "segments.jsonl": Sample(
+        SEGMENTATION.read_examples, '{"text": "Да. NA", "tokens": [["Да", "."], ["NA"]]}\n'
+    ),
+    "segments-answers.conllu": Sample(
+        lambda path: SEGMENTATION.read_predictions(path, [Text("1", "Чехов жил NA")]), CONLLU, spaced=False
+    ),
+    "trees.conllu": Sample(PARSING.read_examples, CONLLU, spaced=False),
+    "pairs.csv": Sample(SIMILARITY.read_examples, PAIRS),
+    "pairs-answers.csv": Sample(
+        lambda path: SIMILARITY.read_predictions(path, [Pair("1", "река", "ручей")]), PAIRS
+    ),
     "lexicon.txt": Sample(lexicon, "болван\nдурак\n"),
 }
 

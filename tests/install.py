@@ -17,7 +17,9 @@ NEURAL = {
     "wsi": "bert_clustering",
     "linking": "candidate_ranker",
     "detox": "edit_tagger",
+    "parsing": "biaffine",
 }
+PLAIN = {"segmentation": "razdel", "similarity": "spelling"}
 # A tiny encoder that knows every character of the samples, as the installed package has them.
 MAKE_MODEL = """
 import pathlib, sys, transformers, baselines
@@ -73,6 +75,8 @@ def main(source, scratch):
             *["metrics=chrf"] * (task == "detox"),
         )
         assert json.loads(scores.read_text())["task"] == task
+    for task, baseline in PLAIN.items():
+        run("baselines", "evaluate", f"task={task}", f"baseline={baseline}", "dataset=sample")
     run("baselines", "predict", "run=ner", "split=test", "output=tagged.jsonl")
     assert len((work / "tagged.jsonl").read_text("utf-8").splitlines()) == 20
     run("baselines", "report", *NEURAL, "cost=false")

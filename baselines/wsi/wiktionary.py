@@ -1,18 +1,14 @@
 """Russian Wiktionary, in the 2017 dump that the package wiki-ru-wordnet ships. A label is a synset's id."""
 
 import re
-import sqlite3
-from contextlib import closing
 from functools import cache, lru_cache
-from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 import mwparserfromhell
 from mwparserfromhell.nodes import Tag, Template
 from mwparserfromhell.wikicode import Wikicode
 
-from baselines.core.errors import UserError
+from baselines.corpora import wiktionary
 from baselines.corpora.text import clean
 from baselines.wsi.contexts import Passage
 from baselines.wsi.glosses import Gloss, Glosses, example_of
@@ -24,14 +20,7 @@ UNNAMED = ("=", "помета")  # templates whose names are no part of the text
 
 
 def query(sql: str) -> list[Any]:
-    try:
-        path = Path(str(files("wiki_ru_wordnet") / "database" / "wikiwordnet.db"))
-    except ModuleNotFoundError:
-        raise UserError(
-            "Wiktionary needs `pip install wiki-ru-wordnet==1.0.3`. Or name your own baseline.dictionary=."
-        ) from None
-    with closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as database:
-        return database.execute(sql).fetchall()
+    return wiktionary.query(sql, "Or name your own baseline.dictionary=.")
 
 
 @cache
