@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 from sklearn.metrics import silhouette_score
 from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.preprocessing import normalize
 
 Matrix = NDArray[Any]
 Labels = NDArray[Any]
@@ -26,6 +28,32 @@ def similarities(vectors: Any, *, centred: bool = False) -> Matrix:
     """Give pairwise cosines. `centred` first subtracts the mean, which all contexts of a word share."""
     cosines: Matrix = cosine_similarity(vectors - vectors.mean(0) if centred else vectors)
     return cosines.astype(np.float64)
+
+
+def partly_centred(vectors: Matrix, share: float) -> Matrix:
+    """Give cosines after subtracting a share of the mean. Subtracting it all would split a dominant sense."""
+    units = normalize(vectors)
+    return similarities(units - share * units.mean(0))
+
+
+def smoothed(similarity: Matrix, neighbours: int) -> Matrix:
+    """Give the cosines that result when each context's vector gets the mean of its nearest ones added.
+
+    That pulls an outlier towards a sense, where it would otherwise become a cluster of its own.
+    """
+    size = len(similarity)
+    if not (count := min(neighbours, size - 1)):
+        return similarity
+    others = np.where(np.eye(size, dtype=bool), -np.inf, similarity)
+    nearest = np.argsort(-others, axis=1, kind="stable")[:, :count].ravel()
+    rows = np.repeat(np.arange(size), count)
+    mixing = sparse.eye_array(size) + sparse.csr_array(
+        (np.full(len(rows), 1 / count), (rows, nearest)), (size, size)
+    )
+    products = mixing @ (mixing @ similarity).T
+    norms = np.sqrt(products.diagonal().clip(min=1e-12))
+    cosines: Matrix = products / np.outer(norms, norms)
+    return cosines
 
 
 def partitions(

@@ -34,7 +34,7 @@ results:
   experiment: wsi-bts-rnc
   train: [dataset=wiki-wiki]
   tolerance: 0.02
-  note: substitutes of XLM-R base, with LaBSE
+  note: XLM-R base with LaBSE; the blend was designed on bts-rnc
   use: cross-validated
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
@@ -56,7 +56,7 @@ results:
 - system: wsi-wiki-wiki
   experiment: wsi-wiki-wiki
   tolerance: 0.02
-  note: LaBSE uncentred, which was chosen on these words
+  note: LaBSE uncentred; that default was chosen on these words
   use: cross-validated
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
@@ -114,6 +114,7 @@ results:
   experiment: wsi-adagram-news
   evaluate: [dataset=wiki-wiki, split=train]
   tolerance: 0.05
+  note: news and RusLit, from navec; the second setting tried
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
   hardware: AMD EPYC × 1, fp32
@@ -209,7 +210,7 @@ results:
 - system: wsi-bts-rnc
   experiment: wsi-bts-rnc
   tolerance: 0.02
-  note: substitutes of XLM-R base, with LaBSE
+  note: XLM-R base with LaBSE; the blend was designed on bts-rnc
   use: cross-validated
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
@@ -281,6 +282,7 @@ results:
   experiment: wsi-adagram-news
   evaluate: [dataset=bts-rnc, split=train]
   tolerance: 0.05
+  note: news and RusLit, from navec; the second setting tried
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
   hardware: AMD EPYC × 1, fp32
@@ -379,7 +381,7 @@ results:
 - system: wsi-active-dict
   experiment: wsi-active-dict
   tolerance: 0.02
-  note: substitutes of XLM-R base, with LaBSE
+  note: XLM-R base with LaBSE; the blend was designed on bts-rnc
   use: cross-validated
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
@@ -451,6 +453,7 @@ results:
   experiment: wsi-adagram-news
   evaluate: [dataset=active-dict, split=train]
   tolerance: 0.05
+  note: news and RusLit, from navec; the second setting tried
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
   hardware: AMD EPYC × 1, fp32
@@ -531,3 +534,15 @@ results:
   intervals:
     ari: [0.218079, 0.559192]
   cost: {startup_seconds: 11.99, items_per_second: 7.65, peak_memory_mb: 1611, disk_mb: 1897.36}
+- system: wsi-word2vec-news
+  experiment: wsi-word2vec-news
+  train: [dataset=wiki-wiki]
+  tolerance: 0.05
+- system: wsi-word2vec-news
+  experiment: wsi-word2vec-news
+  train: [dataset=bts-rnc]
+  tolerance: 0.05
+- system: wsi-word2vec-news
+  experiment: wsi-word2vec-news
+  train: [dataset=active-dict]
+  tolerance: 0.05

@@ -11,3 +11,4 @@ baseline:
   model: sentence-transformers/LaBSE
   revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
   centred: false
+  margin: 1

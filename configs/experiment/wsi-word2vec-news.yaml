@@ -1,5 +1,5 @@
 # @package _global_
-# word2vec on eight million words of news; we have not run it: add dataset=
+# word2vec on eight million words of news: add dataset=
 defaults:
   - override /dataset: wiki-wiki
   - override /baseline: word2vec_clustering

@@ -1,3 +1,4 @@
+import json
 import random
 from pathlib import Path
 
@@ -5,12 +6,13 @@ import numpy as np
 import pytest
 import torch
 from gensim.models import KeyedVectors
+from sklearn.preprocessing import normalize
 
 from baselines import workflows
 from baselines.config.composition import configure
 from baselines.config.nodes import build
 from baselines.engine.runtime import Runtime
-from baselines.wsi.clustering import LINKAGES, Setting, best_setting, partitions, similarities
+from baselines.wsi.clustering import LINKAGES, Setting, best_setting, partitions, similarities, smoothed
 from baselines.wsi.contexts import Passage
 from baselines.wsi.continuation import Continuation
 from baselines.wsi.dictionary import definition_and_examples, wiktionary
@@ -169,6 +171,20 @@ def test_substitutes_work_without_an_encoder(wsi_settings):
     run = workflows.train(*wsi_settings["substitutes"], "baseline.encoder=null")
     assert runs.record(run)["cross_validated"]["scores"]["ari"] > 0.95
     assert not (run / "model/encoder").exists()
+
+
+@pytest.mark.parametrize("encoder", [[], ["baseline.encoder=null"]])
+def test_a_blend_has_views_of_its_own_and_keeps_the_chosen_one(encoder, wsi_settings, contexts_file):
+    run = workflows.train(*wsi_settings["substitutes"], "baseline.blend=true", *encoder)
+    assert json.loads((run / "model/clustering.json").read_text())["view"].endswith("centred")
+    assert workflows.evaluate(run=run, gold=contexts_file)["scores"]["ari"] > 0.95
+
+
+def test_smoothing_adds_the_mean_of_the_nearest_vectors():
+    units = normalize(np.random.default_rng(0).normal(size=(9, 5)))
+    nearest = np.argsort(-units @ units.T)[:, 1:4]
+    assert smoothed(units @ units.T, 3) == pytest.approx(similarities(units + units[nearest].mean(1)))
+    assert smoothed(np.ones((1, 1)), 3).tolist() == [[1]]
 
 
 @pytest.mark.parametrize("name", ["vectors.txt", "vectors.bin.gz"])

@@ -24,7 +24,7 @@ from baselines.core.writing import write_json
 from baselines.engine.feeding import require_known_words
 from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
-from baselines.wsi.clustering import Matrix, similarities
+from baselines.wsi.clustering import Matrix, partly_centred, similarities, smoothed
 from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.continuation import Continuation
 from baselines.wsi.encoder import Encoder
@@ -33,6 +33,10 @@ from baselines.wsi.models.clustered import Clustered
 from baselines.wsi.nouns import Nouns, common_nouns
 
 DECODINGS = ("word-list", "continued")
+# The views of `blend`, with the share of the word's mean vector that each subtracts.
+CENTRING = {"half-centred": 0.5, "partly-centred": 0.75, "centred": 1.0}
+CONTEXT_WEIGHT = 0.5  # in a blend, where the substitutes, the masks and the target each have 1
+NEIGHBOURS = 3
 
 
 class Substitutes(Clustered):
@@ -55,15 +59,17 @@ class Substitutes(Clustered):
         beam: Count = 150,
         min_share: Share = 0,
         max_share: Share = 1,
+        blend: Annotated[bool, Role.FIXED] = False,
         **clustering: Any,
     ) -> None:
         if decoding not in DECODINGS:
             raise unknown("baseline.decoding", decoding, DECODINGS)
         require_number("baseline.min_share", min_share, 0, max_share)
         self._is_continued, self._beam, self._shares = decoding == "continued", beam, (min_share, max_share)
-        self.views = ("substitutes", "joined") if encoder else ("substitutes",)
-        if not encoder and clustering["view"] == "joined":
-            clustering["view"] = "substitutes"  # there is no encoder vector to join with
+        self._blends = blend
+        self.views = tuple(CENTRING) if blend else ("substitutes", "joined") if encoder else ("substitutes",)
+        if clustering["view"] == "joined" and "joined" not in self.views:  # the config file's default
+            clustering["view"] = "partly-centred" if blend else "substitutes"
         super().__init__(**clustering)
         self._model, self._revision, self._context = model, revision, context
         self._conjunction, self._vocabulary, self._top = conjunction, vocabulary, top
@@ -98,18 +104,32 @@ class Substitutes(Clustered):
                 require_known_words(model.tokenizer, words)
 
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        if self._blends or not self._is_continued:
+            states = self._masked.mask_states(passages, self._conjunction, runtime)
         if self._is_continued:
             bags = self._continuation.likeliest(passages, self._top, runtime)
         else:
-            bags = self._nouns.likeliest(
-                self._masked.mask_states(passages, self._conjunction, runtime), self._top
-            )
+            bags = self._nouns.likeliest(states, self._top)
         bags = without_extremes(bags, *self._shares)
         substitutes = similarities(TfidfVectorizer(analyzer=list).fit_transform(bags))
+        if self._blends:
+            yield from self._blended(substitutes, states.reshape(len(states), -1), passages, runtime)
+            return
         yield "substitutes", substitutes
         if self._encoder:
             target = similarities(self._encoder.vectors(passages, runtime)["target"], centred=True)
             yield "joined", (substitutes + target) / 2
+
+    def _blended(
+        self, substitutes: Matrix, states: Matrix, passages: Sequence[Passage], runtime: Runtime
+    ) -> Iterator[tuple[str, Matrix]]:
+        parts = [(1.0, states)]
+        if self._encoder:
+            vectors = self._encoder.vectors(passages, runtime)
+            parts += [(1.0, vectors["target"]), (CONTEXT_WEIGHT, vectors["context"])]
+        for view, share in CENTRING.items():
+            total = substitutes + sum(weight * partly_centred(part, share) for weight, part in parts)
+            yield view, smoothed(total / (1 + sum(weight for weight, _ in parts)), NEIGHBOURS)
 
     def save(self, folder: Path) -> None:
         super().save(folder)

@@ -15,9 +15,10 @@ baseline:
   encoder: sentence-transformers/LaBSE  # gives the target's vector; null uses substitutes alone
   encoder_revision: null  # a Hub commit
   encoder_context: 64  # subwords that it reads on each side of the target
+  blend: false  # true also compares the states at the masks, and averages each context with its neighbours
   predict_batch_size: 16  # sequences per batch
   tune: true  # training chooses the three settings below; false keeps them
-  view: joined  # what to cluster: substitutes, or joined (substitutes and the encoder's vector)
+  view: joined  # what to cluster: substitutes, or joined (with the encoder's vector); for blend, half-centred, partly-centred or centred
   linkage: average  # average or ward
   max_senses: 4  # the silhouette chooses a number from 2 to this
   margin: 0  # tuning keeps those three unless others win by this many standard errors

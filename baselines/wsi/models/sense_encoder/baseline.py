@@ -23,7 +23,7 @@ from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.wsi import glosses, wiktionary
-from baselines.wsi.clustering import Labels, Matrix, similarities
+from baselines.wsi.clustering import Labels, Matrix, partly_centred, similarities
 from baselines.wsi.contexts import Context, Passage, Sense
 from baselines.wsi.dictionary import read_glosses
 from baselines.wsi.encoder import Encoder, Subwords
@@ -143,9 +143,7 @@ class SenseEncoder(Clustered):
     def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         vectors = self._vectors(passages, runtime)
         for view, share in CENTRING.items():
-            target, context = (
-                similarities(vectors[k] - share * vectors[k].mean(0)) for k in ("target", "context")
-            )
+            target, context = (partly_centred(vectors[key], share) for key in ("target", "context"))
             yield view, (target + CONTEXT_WEIGHT * context) / (1 + CONTEXT_WEIGHT)
 
     def views_of(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
