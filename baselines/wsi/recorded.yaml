@@ -38,10 +38,14 @@ results:
   use: cross-validated
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 4
   seeds:
-    0: {ari: 0.517}
+    0: {ari: 0.415072}
+  intervals:
+    ari: [0.142406, 0.824858]
+  cost: {startup_seconds: 17.55, items_per_second: 1.1, peak_memory_mb: 2616, disk_mb: 3030.52}
 - system: wsi-bert-clustering
   experiment: wsi-bert-clustering
   tolerance: 0.02
@@ -49,10 +53,13 @@ results:
   use: cross-validated
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
-  hardware: Intel Xeon at 2.0 GHz × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 4
   seeds:
-    0: {ari: 0.719}
+    0: {ari: 0.719409}
+  intervals:
+    ari: [0.32487, 1.0]
 - system: wsi-wiki-wiki
   experiment: wsi-wiki-wiki
   tolerance: 0.02
@@ -60,10 +67,14 @@ results:
   use: cross-validated
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
-  hardware: two CPU cores, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 4
   seeds:
-    0: {ari: 0.704}
+    0: {ari: 0.703682}
+  intervals:
+    ari: [0.355337, 1.0]
+  cost: {startup_seconds: 10.45, items_per_second: 4.51, peak_memory_mb: 1995, disk_mb: 1897.36}
 - system: wsi-sense-inventory
   experiment: wsi-sense-inventory
   tolerance: 0.02
@@ -124,6 +135,7 @@ results:
     0: {ari: 0.106278}
   intervals:
     ari: [-0.058935, 0.288788]
+  cost: {startup_seconds: 4.13, items_per_second: 342.45, peak_memory_mb: 516, disk_mb: 97.47}
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   tolerance: 0.0
@@ -214,10 +226,14 @@ results:
   use: cross-validated
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 30
   seeds:
-    0: {ari: 0.387}
+    0: {ari: 0.447542}
+  intervals:
+    ari: [0.332076, 0.57297]
+  cost: {startup_seconds: 21.39, items_per_second: 1.17, peak_memory_mb: 3195, disk_mb: 3030.52}
 - system: wsi-bert-clustering
   experiment: wsi-bert-clustering
   train: [dataset=bts-rnc]
@@ -226,10 +242,13 @@ results:
   use: cross-validated
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
-  hardware: Intel Xeon at 2.0 GHz × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 30
   seeds:
-    0: {ari: 0.249}
+    0: {ari: 0.248995}
+  intervals:
+    ari: [0.161704, 0.340796]
 - system: wsi-sense-inventory
   experiment: wsi-sense-inventory
   train: [dataset=bts-rnc]
@@ -292,6 +311,7 @@ results:
     0: {ari: 0.101855}
   intervals:
     ari: [0.046127, 0.165436]
+  cost: {startup_seconds: 4.16, items_per_second: 517.6, peak_memory_mb: 516, disk_mb: 97.47}
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   train: [dataset=bts-rnc]
@@ -385,10 +405,14 @@ results:
   use: cross-validated
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 85
   seeds:
-    0: {ari: 0.243}
+    0: {ari: 0.284079}
+  intervals:
+    ari: [0.248623, 0.324306]
+  cost: {startup_seconds: 14.69, items_per_second: 2.14, peak_memory_mb: 3463, disk_mb: 3030.52}
 - system: wsi-bert-clustering
   experiment: wsi-bert-clustering
   train: [dataset=active-dict]
@@ -397,10 +421,13 @@ results:
   use: cross-validated
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
-  hardware: Intel Xeon at 2.0 GHz × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 85
   seeds:
-    0: {ari: 0.149}
+    0: {ari: 0.148648}
+  intervals:
+    ari: [0.110013, 0.194672]
 - system: wsi-sense-inventory
   experiment: wsi-sense-inventory
   train: [dataset=active-dict]
@@ -463,6 +490,7 @@ results:
     0: {ari: 0.079889}
   intervals:
     ari: [0.056875, 0.105529]
+  cost: {startup_seconds: 3.83, items_per_second: 858.92, peak_memory_mb: 513, disk_mb: 97.47}
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   train: [dataset=active-dict]
@@ -538,11 +566,44 @@ results:
   experiment: wsi-word2vec-news
   train: [dataset=wiki-wiki]
   tolerance: 0.05
+  use: cross-validated
+  data: wiki-wiki-train
+  signature: wsi|russe2018-weighted-ari|gold:3f02301a
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 4
+  seeds:
+    0: {ari: 0.427457}
+  intervals:
+    ari: [0.17151, 0.786494]
+  cost: {startup_seconds: 4.34, items_per_second: 492.5, peak_memory_mb: 443, disk_mb: 16.3}
 - system: wsi-word2vec-news
   experiment: wsi-word2vec-news
   train: [dataset=bts-rnc]
   tolerance: 0.05
+  use: cross-validated
+  data: bts-rnc-train
+  signature: wsi|russe2018-weighted-ari|gold:2c16fe03
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 30
+  seeds:
+    0: {ari: 0.125867}
+  intervals:
+    ari: [0.06959, 0.195188]
+  cost: {startup_seconds: 4.77, items_per_second: 609.84, peak_memory_mb: 443, disk_mb: 16.3}
 - system: wsi-word2vec-news
   experiment: wsi-word2vec-news
   train: [dataset=active-dict]
   tolerance: 0.05
+  use: cross-validated
+  data: active-dict-train
+  signature: wsi|russe2018-weighted-ari|gold:983d4e98
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 85
+  seeds:
+    0: {ari: 0.154356}
+  intervals:
+    ari: [0.122167, 0.19317]
+  cost: {startup_seconds: 6.08, items_per_second: 597.89, peak_memory_mb: 443, disk_mb: 16.3}
