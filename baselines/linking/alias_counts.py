@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -45,8 +45,11 @@ class AliasCounts:
         counts = ((e, n - ((key, e, hidden) in self.all)) for e, n in self._by_key.get(key, {}).items())
         return {entity: count for entity, count in counts if count}
 
+    def sources(self, entity: str) -> Collection[str]:
+        return self._sources.get(entity, ())
+
     def documents(self, entity: str, hidden: str = "") -> int:
-        sources = self._sources.get(entity, ())
+        sources = self.sources(entity)
         return len(sources) - (hidden in sources)
 
     def save(self, folder: Path) -> None:

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 import opencc
@@ -50,6 +50,12 @@ def ngrams(key: str) -> list[str]:
         edged = f" {word} "
         grams += _han_grams(han) if han else [edged[at : at + 3] for at in range(len(word))]
     return grams or [key]
+
+
+@lru_cache(100_000)
+def cached_terms(key: str) -> frozenset[str]:
+    """For names, which recur, and not for texts."""
+    return terms(key)
 
 
 def terms(key: str) -> frozenset[str]:

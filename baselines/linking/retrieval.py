@@ -10,9 +10,11 @@ from baselines.linking.keys import key, keys
 from baselines.linking.names import Names
 from baselines.linking.records import NIL, Document
 from baselines.linking.search import Hits
+from baselines.linking.sketches import Sketches
 
 MAX_EXACT = 200  # a name shared by more entries than this says nothing of which is meant
 ALIAS_KEYS = 40
+MAX_SPELT_OUT = 10  # names that an acronym may stand for
 
 
 @dataclass(slots=True)
@@ -28,6 +30,10 @@ class Evidence:
     alias_cosine: float = 0.0
     votes: float = 0.0  # from all of those that are near
 
+    @property
+    def match(self) -> float:
+        return max(self.name_cosine, self.alias_cosine)
+
 
 Found = dict[str, Evidence]  # by entity; NIL is always among them
 DenseSearch = Callable[[Sequence[str]], list[Hits]]
@@ -39,6 +45,7 @@ class Retriever:
     alias_counts: AliasCounts
     count: int  # candidates from each source, besides the exact ones
     dense: DenseSearch | None = None
+    sketches: Sketches | None = None
 
     def retrieve(self, documents: Sequence[Document], *, training: bool = False) -> Iterator[list[Found]]:
         """Yield each document's candidates, by mention. A training document's own mentions are hidden."""
@@ -47,6 +54,7 @@ class Retriever:
             self.names.ngrams.search(distinct, 2 * self.count),  # an entry has several keys
             self.alias_counts.ngrams.search(distinct, ALIAS_KEYS),
             self.dense(distinct) if self.dense else [[] for _ in distinct],
+            self.sketches.search(distinct, self.count) if self.sketches else [[] for _ in distinct],
         )
         hits = dict(zip(distinct, zip(*searches, strict=True), strict=True))
         for document in documents:
@@ -55,7 +63,7 @@ class Retriever:
             yield [self._gather(own, *hits[own[0]], hidden) for own in forms]
 
     def _gather(
-        self, forms: list[str], by_name: Hits, by_alias: Hits, by_meaning: Hits, hidden: str
+        self, forms: list[str], by_name: Hits, by_alias: Hits, by_meaning: Hits, by_sketch: Hits, hidden: str
     ) -> Found:
         named = self._named(by_name)
         for form in reversed(forms):
@@ -73,9 +81,22 @@ class Retriever:
             found[entity].dense_cosine = cosine
         aliased = self._add_aliases(found, forms[0], by_alias, hidden)
 
-        sure = (entity for entity, evidence in found.items() if evidence.exact or evidence.times)
+        sure = [entity for entity, evidence in found.items() if evidence.exact or evidence.times]
         nearest = (entity for source in (named, aliased, meant) for entity in islice(source, self.count))
-        return {entity: found[entity] for entity in [NIL, *sure, *nearest]}
+        loose = self._loosely_named(forms[0], by_sketch)
+        for entity, name_key in loose.items():
+            if not (evidence := found[entity]).name_key:
+                evidence.name_key = name_key
+                evidence.name_cosine = self.names.ngrams.compare(forms[0], name_key).cosine
+        return {entity: found[entity] for entity in [NIL, *sure, *nearest, *loose]}
+
+    def _loosely_named(self, own_key: str, by_sketch: Hits) -> dict[str, str]:
+        """Give the entries that the mention is an acronym of, or is near as a sketch, each with that key."""
+        spelt_out = self.sketches.spelt_out(own_key)[:MAX_SPELT_OUT] if self.sketches else []
+        near = islice(self._named(by_sketch).items(), self.count)
+        return {entity: name_key for entity, (name_key, _) in near} | {
+            self.names.entries[self.names.owners[name_key][0]].id: name_key for name_key in spelt_out
+        }
 
     def _named(self, hits: Hits) -> dict[str, tuple[str, float]]:
         named: dict[str, tuple[str, float]] = {}

@@ -1,15 +1,18 @@
 """Finding the keys that share most character n-grams with a query."""
 
+from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.preprocessing import normalize
+from sklearn.utils import murmurhash3_32
 from sparse_dot_topn import sp_matmul_topn
 
 from baselines.linking.keys import ngrams
@@ -23,6 +26,12 @@ HASHER = HashingVectorizer(
 )
 
 
+class Overlap(NamedTuple):
+    cosine: float
+    own_share: float  # how much of the first key's squared weight the second has
+    other_share: float
+
+
 class NgramIndex:
     """TF-IDF cosine, through an inverted index: a query meets only the keys that it shares an n-gram with."""
 
@@ -33,6 +42,7 @@ class NgramIndex:
         self._columns = np.append(used, BUCKETS).astype(np.int32)
         self._idf = 1 + np.log((1 + counts.shape[0]) / (1 + np.append(frequencies, 0)), dtype=np.float32)
         self._postings = self._weigh(counts).T.tocsr()  # (columns, keys)
+        self._vector = lru_cache(50_000)(self._weigh_one)
 
     @classmethod
     def build(cls, keys: Sequence[str]) -> Self:
@@ -40,6 +50,16 @@ class NgramIndex:
 
     def vectors(self, keys: Sequence[str]) -> Any:
         return self._weigh(_count(keys))
+
+    def compare(self, own: str, other: str) -> Overlap:
+        """Compare two keys, which need not be in the index."""
+        first, second = self._vector(own), self._vector(other)
+        shared = [(weight, second[gram]) for gram, weight in first.items() if gram in second]
+        return Overlap(
+            min(sum(a * b for a, b in shared), 1.0),
+            sum(a * a for a, _ in shared),
+            sum(b * b for _, b in shared),
+        )
 
     def search(self, keys: Sequence[str], count: int) -> list[Hits]:
         if not (keys and self._postings.nnz):
@@ -55,9 +75,20 @@ class NgramIndex:
     def load(cls, path: Path) -> Self:
         return cls(sparse.load_npz(path))
 
+    def _weigh_one(self, key: str) -> dict[str, float]:
+        """Give a key's vector by its n-grams, without the overhead of a sparse matrix."""
+        counts = Counter(ngrams(key))
+        buckets = np.array([abs(murmurhash3_32(gram)) % BUCKETS for gram in counts], np.int32)  # as in HASHER
+        values = np.array(list(counts.values())) * self._idf[self._columns_of(buckets)]
+        return dict(zip(counts, (values / np.linalg.norm(values)).tolist(), strict=True))
+
+    def _columns_of(self, buckets: Any) -> Any:
+        columns = np.searchsorted(self._columns, buckets).astype(np.int32)
+        columns[self._columns[columns] != buckets] = len(self._columns) - 1
+        return columns
+
     def _weigh(self, counts: Any) -> Any:
-        columns = np.searchsorted(self._columns, counts.indices).astype(np.int32)
-        columns[self._columns[columns] != counts.indices] = len(self._columns) - 1
+        columns = self._columns_of(counts.indices)
         values = (counts.data * self._idf[columns]) ** 2
         shape = counts.shape[0], len(self._columns)
         squares = sparse.csr_matrix((values, columns, counts.indptr.copy()), shape)

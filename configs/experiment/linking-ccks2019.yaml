@@ -11,7 +11,4 @@ baseline:
   model: google-bert/bert-base-chinese
   revision: 8f23c25b06e129b6c986331a13d8d025a92cf0ea
   confidence: 0  # the transformer did harm on held-out training titles
-  prior_weight: 4
-
-trainer:
-  quick_dropout: false  # as it was recorded
+  usage_weight: 4

@@ -10,8 +10,4 @@ seed: 0
 baseline:
   model: sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
   revision: e8f8c211226b894fcb81acc59f3b34ba3efd5f42
-  confidence: 0.8  # halves the close calls
-
-trainer:
-  epochs: 1
-  quick_dropout: false  # as it was recorded
+  confidence: 0  # the cross-encoder gained only four dev mentions in 3,596

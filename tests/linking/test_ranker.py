@@ -73,7 +73,7 @@ def test_without_nil_in_training_it_says_so_and_a_threshold_gives_nil(linking_se
 
 def test_a_heavy_prior_outweighs_the_context(linking_settings):
     run = train_on([*world.POSTS, ("[苹果]手机", "firm")], linking_settings, "baseline.confidence=0")
-    answers = [link(run, "水果店的[苹果]很甜", baseline={"prior_weight": weight})[0] for weight in (0, 100)]
+    answers = [link(run, "水果店的[苹果]很甜", baseline={"prior_weight": weight})[0] for weight in (0, 1000)]
     assert [answer.entity for answer in answers] == ["fruit", "firm"]
 
 

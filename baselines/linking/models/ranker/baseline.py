@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -31,18 +31,23 @@ from baselines.engine.gradient import GradientLearner
 from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
-from baselines.linking.alias_counts import AliasCounts
+from baselines.linking.alias_counts import AliasCounts, TrainingMention
 from baselines.linking.dense import DenseIndex
 from baselines.linking.models.linker import Linker
-from baselines.linking.models.ranker.features import Matcher, Question
+from baselines.linking.models.ranker import prior, usage
+from baselines.linking.models.ranker.features import BASIC_FEATURES, FEATURES, Matcher, Question
+from baselines.linking.models.ranker.profiles import Profiles
 from baselines.linking.models.ranker.reader import Pair, Reader
 from baselines.linking.models.ranker.scorer import MatchScorer
 from baselines.linking.models.ranker.topics import Topics
+from baselines.linking.models.ranker.transfer import Transfer, is_same_domain
 from baselines.linking.models.ranker.wording import Wording
 from baselines.linking.models.tfidf import NIL_THRESHOLD, Ranking
 from baselines.linking.records import NIL, Base, Candidate, Document, Link, Links
 from baselines.linking.retrieval import Retriever
+from baselines.linking.sketches import Sketches
 
+FORMAT_VERSION = 2  # 1 has only the basic features, and no file that names its version
 BARE_MENTIONS = 4000  # also trained on with no training mentions indexed, as for a new knowledge base
 FEW_MENTIONS = 100  # the scorer can learn fewer than this by heart
 MIN_PROBABILITY = 0.01  # a candidate after the first two is reranked only if it is this likely
@@ -80,23 +85,36 @@ class CandidateRanker(Linker):
         encoder_revision: str | None,
         predict_batch_size: BatchSize,
         seed: Annotated[int, Role.SEED],
+        usage_weight: Annotated[float, Range(0)] = 0,
     ) -> None:
         super().__init__()
         self._model, self._revision, self._layers, self._context = model, revision, layers, context
         self._encoder, self._encoder_revision = encoder, encoder_revision
         self._candidates, self._shortlist, self._confidence = candidates, shortlist, confidence
         self._nil_threshold, self._batch_size, self._seed = nil_threshold, predict_batch_size, seed
-        self._prior_weight = prior_weight
+        self._prior_weight, self._usage_weight = prior_weight, usage_weight
+        self._version = FORMAT_VERSION
         self._wording = Wording([])
+        self._uses: dict[TrainingMention, usage.Use] = {}
+        self._usage_prior = prior.UsagePrior()
+        self._remembered = lru_cache(2)(self._remember)
+        self._sketches: Sketches | None = None
+        self._transfer: Transfer | None = None  # for a knowledge base of another domain than the run's
         self._dense: DenseIndex | None = None
         self._untrained: Ranking | None = None
         self._scorer: MatchScorer
         self._reader: Reader
 
     def use_base(self, base: Base) -> None:
-        if self._dense and base != self.base:
-            self._dense.forget()
+        if base == self.base:
+            return
+        old = None if self.base is None else self.names
         super().use_base(base)
+        self._sketches = None
+        if self._dense:
+            self._dense.forget()
+        if old and self._version > 1 and (self._transfer or not is_same_domain(old, self.names)):
+            self._transfer = Transfer(self.names)
 
     def prepare(self, train: Examples[Document, Links]) -> None:
         super().prepare(train)
@@ -106,13 +124,16 @@ class CandidateRanker(Linker):
             self._untrained = Ranking(self.names, self._candidates, threshold)
             return
         self._untrained = None
+        if train.gold:
+            self._transfer = None
+        self._uses |= usage.uses_in(train)
         entries = {id: self.names.entry_keys[number] for id, number in self.names.numbers.items()}
         pairs = ((s.key, entries[s.entity][0]) for s in self.alias_counts.all if entries.get(s.entity))
         self._wording = Wording(list(dict.fromkeys([*self._wording.pairs, *pairs])))
         if not hasattr(self, "_reader"):
             torch.manual_seed(self._seed)  # every process must fit the same scorer
-            self._scorer = MatchScorer()
-            self._reader = Reader(self._model, self._revision, self._layers, self._context)
+            self._scorer = MatchScorer(FEATURES)
+            self._reader = Reader(self._model, self._revision, self._layers, self._context, FEATURES)
             self.revisions[self._model] = resolved_revision(self._model, self._revision)
             if self._encoder:
                 self._dense = DenseIndex(self._encoder, self._encoder_revision)
@@ -126,14 +147,16 @@ class CandidateRanker(Linker):
         questions, targets = self._training_questions(train, runtime)
         if not self._scorer.fitted:  # a resumed run may have it already
             self._scorer.fit(questions, targets, self._seed)
+            if self._version > 1:
+                self._usage_prior.fit(questions, targets)
         if not self._scorer.knows_nil:
             log.warning(
                 "The training data has no NIL, so none is learned. To answer NIL where the best entry "
                 "matches poorly, predict with baseline.nil_threshold=, such as 0.3."
             )
-        tables = self._scorer.log_probabilities(questions, self._prior_weight)
+        tables = self._tables(questions) if self._confidence else []
         calls, wanted = [], []
-        for question, target, table in zip(questions, targets, tables, strict=True):
+        for question, target, table in zip(questions, targets, tables, strict=False):
             if target in (rows := self._shortlisted_rows(table)):
                 calls.append(self._call(question, rows, table))
                 wanted.append(rows.index(target))
@@ -157,8 +180,11 @@ class CandidateRanker(Linker):
         links: dict[str, Links] = {document.id: {} for document in inputs}
         for part in chunks(range(len(inputs)), DOCUMENTS_AT_ONCE):
             questions = list(matcher.questions([inputs[index] for index in part]))
-            tables = self._scorer.log_probabilities(questions, self._prior_weight)
-            self._rerank(questions, tables, runtime)
+            tables = self._tables(questions)
+            if self._transfer:
+                tables = list(map(self._transfer.adjust, questions, tables))
+            else:
+                self._rerank(questions, tables, runtime)
             for question, table in zip(questions, tables, strict=True):
                 links[question.document.id][question.mention.id] = self._link(question, table)
         return links
@@ -168,15 +194,28 @@ class CandidateRanker(Linker):
         write_json(folder / "wording.json", self._wording.pairs)
         save_file(self._scorer.state_dict(), folder / "scorer.safetensors")
         self._reader.save(folder)
+        if sketches := self._sketched_names():
+            write_json(folder / "ranker.json", {"format_version": self._version})
+            sketches.save(folder)
+            usage.write_uses(folder, self._known_uses(self.alias_counts))
+            save_file(self._usage_prior.state_dict(), folder / "prior.safetensors")
         if self._dense:
             self._dense.save(folder / "dense")
 
     def load(self, folder: Path) -> None:
+        marker = folder / "ranker.json"
+        self._version = json.loads(read_text(marker))["format_version"] if marker.is_file() else 1
+        if self._version > FORMAT_VERSION:
+            raise UserError(f"{marker} was written by a newer release. Upgrade shared-task-baselines.")
         super().load(folder)
+        features = FEATURES if self._version > 1 else BASIC_FEATURES
+        if self._version > 1:
+            self._sketches, self._uses = Sketches.load(folder, self.names.keys), usage.read_uses(folder)
+            self._usage_prior.load_state_dict(load_file(folder / "prior.safetensors"))
         self._wording = Wording([(a, b) for a, b in json.loads(read_text(folder / "wording.json"))])
-        self._scorer = MatchScorer()
+        self._scorer = MatchScorer(features)
         self._scorer.load_state_dict(load_file(folder / "scorer.safetensors"))
-        self._reader = Reader(folder, None, None, self._context)
+        self._reader = Reader(folder, None, None, self._context, features)
         self._dense = DenseIndex(folder / "dense", None) if self._encoder else None
 
     @cached_property
@@ -187,9 +226,29 @@ class CandidateRanker(Linker):
         dense = None
         if self._dense:
             dense = partial(self._dense.search, keys=self.names.keys, count=self._candidates, runtime=runtime)
-        return Matcher(
-            Retriever(self.names, alias_counts, self._candidates, dense), self._wording, self._topics
-        )
+        retriever = Retriever(self.names, alias_counts, self._candidates, dense, self._sketched_names())
+        return Matcher(retriever, self._wording, self._topics, *self._remembered(alias_counts))
+
+    def _sketched_names(self) -> Sketches | None:
+        if self._version > 1 and not self._sketches:
+            self._sketches = Sketches(self.names.keys)
+        return self._sketches
+
+    def _remember(self, alias_counts: AliasCounts) -> tuple[usage.Usage, Profiles]:
+        return usage.Usage(self._known_uses(alias_counts)), Profiles(alias_counts)
+
+    def _known_uses(self, alias_counts: AliasCounts) -> dict[TrainingMention, usage.Use]:
+        """Leave out the mentions that were dropped for a dev set or another knowledge base."""
+        return {seen: use for seen, use in self._uses.items() if seen in alias_counts.all}
+
+    def _tables(self, questions: Sequence[Question]) -> list[Tensor]:
+        """Give the log-probabilities of each question's candidates, before they are reranked."""
+        tables = self._scorer.log_probabilities(questions)
+        in_context = self._usage_prior.shares if self._version > 1 else prior.shares
+        for shares, weight in (prior.shares, self._prior_weight), (in_context, self._usage_weight):
+            if weight:
+                tables = [prior.lean(t, shares(q), weight) for q, t in zip(questions, tables, strict=True)]
+        return tables
 
     def _training_questions(
         self, train: Examples[Document, Links], runtime: Runtime

@@ -10,16 +10,24 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from baselines.linking import keys
+from baselines.linking.models.ranker import usage
+from baselines.linking.models.ranker.neighbours import Neighbours
+from baselines.linking.models.ranker.profiles import Profiles
 from baselines.linking.models.ranker.topics import Topics
+from baselines.linking.models.ranker.usage import Usage, Use
 from baselines.linking.models.ranker.wording import Costs, Terms, Wording
 from baselines.linking.records import NIL, Document, Mention
-from baselines.linking.retrieval import Evidence, Found, Retriever
+from baselines.linking.retrieval import Found, Retriever
+from baselines.linking.sketches import Sketches, initials, sketch
 
 NEAR_CHARACTERS, FAR_CHARACTERS = 30, 2000  # on each side of a mention
 MAX_COMPARED = 200  # characters of a name
-FEATURES = 49
+BASIC_FEATURES = 49  # the first columns, which are all that a model of format 1 has
+USAGE_COLUMNS = slice(BASIC_FEATURES, BASIC_FEATURES + usage.FEATURES)
+FEATURES = USAGE_COLUMNS.stop + 38
+ORDER_WEIGHT = 0.25  # of the edit similarity, beside the sketches' cosine
 
-terms = lru_cache(100_000)(keys.terms)
+terms = keys.cached_terms
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,7 @@ class Question:
     entities: list[str]
     alias_keys: list[str]  # each one's nearest training mention
     matches: list[float]
+    similarities: list[float]  # of the names alone, with nothing learned
     times: list[int]  # training documents that link this very key to each
     features: NDArray[np.float32]  # (candidates, FEATURES)
     hidden: str  # the fingerprint of the document whose own mentions and assertions are hidden
@@ -41,6 +50,8 @@ class Matcher:
     retriever: Retriever
     wording: Wording
     topics: Topics
+    usage: Usage
+    profiles: Profiles
 
     def questions(self, documents: Sequence[Document], *, training: bool = False) -> Iterator[Question]:
         retrieved = self.retriever.retrieve(documents, training=training)
@@ -50,19 +61,29 @@ class Matcher:
             support: dict[str, dict[str, float]] = {}
             for own_key, candidates in dict(zip(own_keys, found, strict=True)).items():
                 for entity, evidence in candidates.items():
-                    if entity != NIL and (match := _match(evidence)) > 0.5:
-                        support.setdefault(entity, {})[own_key] = match
+                    if entity != NIL and evidence.match > 0.5:
+                        support.setdefault(entity, {})[own_key] = evidence.match
             hidden = document.fingerprint if training else ""
-            for mention, own_key, candidates in zip(document.mentions, own_keys, found, strict=True):
-                rows = self._rows(document, mention, own_key, candidates, support, hidden)
+            neighbours = Neighbours(document, own_keys, found, self.retriever.alias_counts, hidden)
+            for index, (mention, own_key) in enumerate(zip(document.mentions, own_keys, strict=True)):
+                candidates, columns = found[index], []
+                if sketches := self.retriever.sketches:  # a model of format 1 has none
+                    candidates = candidates | neighbours.suggested(index) | candidates
+                    columns = [
+                        self.usage.rows(own_key, Use.of(document, mention), candidates, hidden),
+                        list(self._name_rows(sketches, own_key, candidates, hidden)),
+                        neighbours.rows(index, candidates),
+                    ]
+                columns.insert(0, list(self._rows(document, mention, own_key, candidates, support, hidden)))
                 yield Question(
                     document,
                     mention,
                     list(candidates),
                     [evidence.alias_key for evidence in candidates.values()],
-                    [0.0 if entity == NIL else _match(evidence) for entity, evidence in candidates.items()],
+                    [0.0 if entity == NIL else evidence.match for entity, evidence in candidates.items()],
+                    [row[0] for row in columns[2]] if sketches else [],
                     [evidence.times for evidence in candidates.values()],
-                    np.array(list(rows), np.float32),
+                    np.hstack([np.array(rows, np.float32) for rows in columns]),
                     hidden,
                 )
 
@@ -122,9 +143,27 @@ class Matcher:
                 ),
             ]
 
-
-def _match(evidence: Evidence) -> float:
-    return max(evidence.name_cosine, evidence.alias_cosine)
+    def _name_rows(
+        self, sketches: Sketches, own_key: str, candidates: Found, hidden: str
+    ) -> Iterator[list[float]]:
+        """Compare the mention with each name more closely. The first column is their similarity."""
+        names, own_sketch = self.retriever.names, sketch(own_key)
+        costs = self.wording.costs(own_key if hidden else None)[0]
+        for entity, evidence in candidates.items():
+            number = names.numbers.get(entity)
+            first_key = "" if number is None else next(iter(names.entry_keys[number]), "")
+            name_key = evidence.name_key or first_key
+            overlap = sketches.compare(own_key, name_key)
+            order = fuzz.ratio(own_key[:MAX_COMPARED], name_key[:MAX_COMPARED]) / 100
+            yield [
+                (1 - ORDER_WEIGHT) * overlap.cosine + ORDER_WEIGHT * order,
+                *overlap[1:],
+                *sketches.compare(own_key, evidence.alias_key),
+                fuzz.ratio(own_sketch[:MAX_COMPARED], sketch(name_key)[:MAX_COMPARED]) / 100,
+                bool(own_sketch) and own_sketch in (initials(name_key), initials(evidence.alias_key)),
+                *self.wording.rewriting(own_key, name_key, is_hidden=bool(hidden)),
+                *self.profiles.fit(entity, terms(own_key), terms(name_key), costs, hidden),
+            ]
 
 
 def _shape(document: Document, mention: Mention) -> list[float]:

@@ -13,7 +13,7 @@ from baselines.core.errors import UserError
 from baselines.engine import feeding, pretrained
 from baselines.engine.runtime import send
 from baselines.linking import keys
-from baselines.linking.models.ranker.features import FEATURES, Question, terms
+from baselines.linking.models.ranker.features import Question, terms
 from baselines.linking.records import Entry
 
 NAME_SUBWORDS = 40
@@ -31,7 +31,9 @@ class Pair(NamedTuple):
 
 
 class Reader(nn.Module):
-    def __init__(self, name: str | Path, revision: str | None, layers: int | None, context: int) -> None:
+    def __init__(
+        self, name: str | Path, revision: str | None, layers: int | None, context: int, features: int
+    ) -> None:
         super().__init__()
         self.tokenizer = pretrained.load_tokenizer(name, revision)
         self.encoder = pretrained.load_model(AutoModel, name, revision)
@@ -49,7 +51,7 @@ class Reader(nn.Module):
         self.head = nn.ModuleDict(
             {
                 "marks": nn.Embedding(2 * len(ROLES), self.encoder.get_input_embeddings().embedding_dim),
-                "join": nn.Linear(3 * size + FEATURES, size // 2),
+                "join": nn.Linear(3 * size + features, size // 2),
                 "score": nn.Linear(size // 2, 1, bias=False),
             }
         )

@@ -7,28 +7,28 @@ import torch
 from torch import Tensor, nn
 
 from baselines.engine.batching import batches_after, by_length
-from baselines.linking.models.ranker.features import FEATURES, Question
+from baselines.linking.models.ranker.features import Question
 
-WIDTH = 64
-EPOCHS, MIN_STEPS, MAX_STEPS, BATCH_SIZE, LEARNING_RATE = 12, 150, 3000, 128, 0.005
-UNSEEN_SHARE = 0.02  # smoothing, so that the prior rules no candidate out
+WIDTH, DROPOUT = 64, 0.15
+EPOCHS, MIN_STEPS, MAX_STEPS, BATCH_SIZE, LEARNING_RATE = 20, 150, 3000, 128, 0.005
 
 
 class MatchScorer(nn.Module):
     """Each candidate also sees a max-pool over all candidates, so NIL can win when none of them is good."""
 
-    def __init__(self) -> None:
+    def __init__(self, features: int) -> None:
         super().__init__()
-        self.alone = nn.Sequential(nn.Linear(FEATURES, WIDTH), nn.GELU(), nn.Linear(WIDTH, WIDTH), nn.GELU())
+        activation = nn.Sequential(nn.GELU(), nn.Dropout(DROPOUT))
+        self.alone = nn.Sequential(nn.Linear(features, WIDTH), activation, nn.Linear(WIDTH, WIDTH), nn.GELU())
         self.together = nn.Sequential(nn.Linear(2 * WIDTH, WIDTH), nn.GELU(), nn.Linear(WIDTH, 1))
         # Mask the features that were constant in training, such as context in a data set of bare terms.
-        self.varied = nn.Buffer(torch.zeros(FEATURES))
+        self.varied = nn.Buffer(torch.zeros(features))
         self.knows_nil = nn.Buffer(torch.tensor(False))
         self.fitted = nn.Buffer(torch.tensor(False))
 
     def forward(self, questions: Sequence[Question]) -> Tensor:
         rows = [torch.from_numpy(question.features) for question in questions]
-        features = nn.utils.rnn.pad_sequence(rows, batch_first=True)  # (questions, candidates, FEATURES)
+        features = nn.utils.rnn.pad_sequence(rows, batch_first=True)  # (questions, candidates, features)
         sizes = torch.tensor([[len(row)] for row in rows])
         absent = torch.arange(features.shape[1]) >= sizes
         states = self.alone(features * self.varied)
@@ -49,6 +49,8 @@ class MatchScorer(nn.Module):
         optimizer = torch.optim.AdamW(self.parameters(), weight_decay=0.05)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, steps, pct_start=0.1)
         batches = batches_after(0, [len(question.entities) for question in questions], BATCH_SIZE, seed)
+        torch.manual_seed(seed)  # every process must draw the same dropout masks
+        self.train()
         for _, batch in zip(range(steps), batches, strict=False):
             wanted = torch.tensor([targets[index] for index in batch])
             nn.functional.cross_entropy(self([questions[index] for index in batch]), wanted).backward()
@@ -58,17 +60,10 @@ class MatchScorer(nn.Module):
         self.fitted.fill_(True)
 
     @torch.no_grad()
-    def log_probabilities(self, questions: Sequence[Question], prior_weight: float) -> list[Tensor]:
+    def log_probabilities(self, questions: Sequence[Question]) -> list[Tensor]:
+        self.eval()
         rows: dict[int, Tensor] = {}
         for batch in by_length([len(question.entities) for question in questions], BATCH_SIZE):
             table = self([questions[index] for index in batch]).log_softmax(-1)
             rows |= {i: row[: len(questions[i].entities)] for i, row in zip(batch, table, strict=True)}
-        return [_lean(rows[index], question, prior_weight) for index, question in enumerate(questions)]
-
-
-def _lean(table: Tensor, question: Question, prior_weight: float) -> Tensor:
-    """Multiply each candidate's probability by its prior for this text, to the power `prior_weight`."""
-    if not (prior_weight and any(question.times)):
-        return table
-    shares = torch.tensor(question.times) / sum(question.times)
-    return (table + prior_weight * (shares + UNSEEN_SHARE).log()).log_softmax(0)
+        return [rows[index] for index in range(len(questions))]
