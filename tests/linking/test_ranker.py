@@ -90,7 +90,8 @@ def test_trying_a_setting_keeps_the_runs_own_scores(ranker_run):
 
 
 def test_the_transformer_learns_what_the_match_scores_cannot_see(linking_settings):
-    posts = [("左[苹果]", "fruit"), ("右[苹果]", "firm")]  # neither word is in the base
+    gap = " " * 40  # the features of usage do not reach across it, and neither word is in the base
+    posts = [(f"左{gap}[苹果]", "fruit"), (f"右{gap}[苹果]", "firm")]
     run = train_on(posts, linking_settings, "trainer.max_steps=60", "trainer.learning_rate=5e-3")
     texts = [post for post, _ in posts]
     assert [answer.entity for answer in link(run, *texts)] == ["fruit", "firm"]

@@ -1,0 +1,118 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from baselines import workflows
+from baselines.core.errors import UserError
+from baselines.linking.alias_counts import AliasCounts, TrainingMention
+from baselines.linking.keys import terms
+from baselines.linking.models.ranker.features import FEATURES, Matcher
+from baselines.linking.models.ranker.profiles import Profiles
+from baselines.linking.models.ranker.topics import Topics
+from baselines.linking.models.ranker.transfer import is_same_domain
+from baselines.linking.models.ranker.usage import Usage, Use
+from baselines.linking.models.ranker.wording import Wording
+from baselines.linking.names import Names
+from baselines.linking.records import Document, Entry, Mention
+from baselines.linking.retrieval import Retriever
+from baselines.linking.search import NgramIndex
+from baselines.linking.sketches import Sketches
+from tests.linking import world
+from tests.linking.test_ranker import link, train_on
+from tests.tiny import write_jsonl
+
+
+def base_of(*names):
+    return Names.build([Entry(name, name) for name in names])
+
+
+def ask(names, text, *mentioned):
+    spans = [(text.rindex(name), text.rindex(name) + len(name)) for name in mentioned or [text]]
+    document = Document("1", text, tuple(Mention(str(n), *span) for n, span in enumerate(spans)))
+    retriever = Retriever(names, nothing := AliasCounts(), 1, sketches=Sketches(names.keys))
+    matcher = Matcher(retriever, Wording([]), Topics(names.entries), Usage({}), Profiles(nothing))
+    return list(matcher.questions([document]))
+
+
+@pytest.mark.parametrize(
+    ("mention", "name"),
+    [
+        ("Медузы", "Meduza"),
+        ("Mali", "Мали"),
+        ("ФБК", "Фонд борьбы с коррупцией"),
+        ("ECB", "European Central Bank"),
+    ],
+)
+def test_sketches_find_another_script_and_an_acronym(mention, name):
+    [question] = ask(base_of("Париж", "Venus", name), mention)
+    assert question.entities == ["NIL", name]
+    assert question.features.shape == (2, FEATURES)
+
+
+def test_a_short_form_gets_the_candidates_of_its_full_form():
+    names, text = base_of("Сергей", "Сергей Леонидович Доренко"), "Сергей Доренко выступил, и Сергея слушали"
+    assert ask(names, text, "Сергея")[0].entities == ["NIL", "Сергей"]
+    assert "Сергей Леонидович Доренко" in ask(names, text, "Сергея", "Сергей Доренко")[0].entities
+
+
+def test_comparing_two_keys_gives_the_cosine_of_the_search():
+    known = ["苹果汁", "水果果", "apple pie", "apply"]
+    index = NgramIndex.build(known)
+    for query in ("苹果果", "apple"):
+        [hits] = index.search([query], 4)
+        assert len(hits) == 2
+        assert [index.compare(query, known[n]).cosine for n, _ in hits] == pytest.approx([c for _, c in hits])
+
+
+def test_a_usual_rewording_costs_less_but_a_mention_does_not_teach_itself():
+    wording = Wording([(f"{organ}肿瘤", f"{organ}病损") for organ in "肝肺肾"])
+    usual, odd = (wording.rewriting("胃肿瘤", name, is_hidden=False)[0] for name in ("胃病损", "胃穿刺"))
+    assert usual < odd
+    alone = Wording([("胃肿瘤", "胃病损")])
+    assert alone.rewriting("胃肿瘤", "胃病损", is_hidden=True)[0] == pytest.approx(odd)
+
+
+def test_a_training_document_is_hidden_from_usage_and_profiles():
+    uses = {TrainingMention("苹果", "firm", "own"): Use("买", "苹果", "手机")}
+    uses[TrainingMention("苹果", "fruit", "other")] = Use("吃", "苹果", "")
+    firm, fruit = Usage(uses).rows("苹果", Use("买", "苹果", "手机"), ["firm", "fruit"], "")
+    assert firm[1] > 0 > fruit[1]
+    assert not any(Usage(uses).rows("苹果", Use("买", "苹果", "手机"), ["firm"], "own")[0])
+    profiles, costs = Profiles(AliasCounts(uses)), Wording([]).costs()[0]
+    unseen = [profiles.fit("firm", terms("苹果"), frozenset(), costs, hidden)[0] for hidden in ("", "own")]
+    assert unseen == [0, 1]
+
+
+def test_the_usage_prior_follows_the_words_beside_a_mention(linking_settings):
+    posts = [("左[苹果]", "fruit"), ("左[苹果]很甜", "fruit"), ("右[苹果]", "firm")]
+    run = train_on(posts, linking_settings, "baseline.confidence=0")
+    answers = [link(run, "右[苹果]", baseline={f"{kind}_weight": 1000})[0] for kind in ("prior", "usage")]
+    assert [answer.entity for answer in answers] == ["fruit", "firm"]
+
+
+def test_a_domain_is_told_by_its_names():
+    old = base_of("甲", "乙", "丙", "丁")
+    assert is_same_domain(old, base_of("甲")) and is_same_domain(old, base_of(*"甲乙丙丁戊己庚辛壬癸"))
+    assert not is_same_domain(old, base_of("甲", "戊", "己"))
+
+
+def test_in_another_domain_names_and_descriptions_decide(ranker_run):
+    entries = [
+        {"id": "part", "name": "部分肝切除术"},
+        {"id": "lung", "name": "肺部分切除术"},
+        {"id": "planet", "name": "Mercury", "description": "a planet near the Sun"},
+        {"id": "metal", "name": "Mercury", "description": "a liquid metal"},
+    ]
+    kb = write_jsonl(Path("other.jsonl"), entries)
+    answers = link(ranker_run, "[肝切除术部分]", "The metal [mercury] is liquid", "[黄河]", kb=kb)
+    assert [answer.entity for answer in answers] == ["part", "metal", "NIL"]
+    assert sum(candidate.score for candidate in answers[0].candidates) == pytest.approx(1, abs=1e-4)
+
+
+def test_a_model_of_a_newer_format_is_refused(ranker_run):
+    run = Path(shutil.copytree(ranker_run, "newer"))
+    (run / "model" / "ranker.json").write_text(json.dumps({"format_version": 3}))
+    with pytest.raises(UserError, match="newer release"):
+        workflows.predict(run=run, input=write_jsonl(Path("in.jsonl"), world.documents()))
