@@ -109,6 +109,8 @@ def test_in_another_domain_names_and_descriptions_decide(ranker_run):
     answers = link(ranker_run, "[肝切除术部分]", "The metal [mercury] is liquid", "[黄河]", kb=kb)
     assert [answer.entity for answer in answers] == ["part", "metal", "NIL"]
     assert sum(candidate.score for candidate in answers[0].candidates) == pytest.approx(1, abs=1e-4)
+    [learned] = link(ranker_run, "[肝切除术部分]", kb=kb, baseline={"adapt": False})
+    assert learned.candidates != answers[0].candidates
 
 
 def test_a_model_of_a_newer_format_is_refused(ranker_run):

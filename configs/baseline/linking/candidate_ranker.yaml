@@ -9,9 +9,10 @@ baseline:
   candidates: 20  # retrieved from each source, besides the exact matches
   shortlist: 4  # candidates that the cross-encoder reranks, at most
   confidence: 0.95  # it reranks a mention whose top score is below this; 0 reranks none, 1 all
-  nil_threshold: null  # answer NIL if the best candidate's match (0 to 1) is below this; null is 0, or 0.3 with no run
+  nil_threshold: null  # answer NIL if the best candidate's match (0 to 1) is below this; null is 0, or 0.3 with no run or when adapting
   prior_weight: 0  # above 0, favour the entity that this text is most often linked to in training
   usage_weight: 0  # likewise, but with the counts adjusted to the words around the mention; for noisy labels
+  adapt: true  # in a knowledge base with mostly new names, rank by similarity more than by what was learned
   encoder: null  # a sentence-transformers model, to add dense retrieval
   encoder_revision: null  # its Hub commit
   predict_batch_size: 16  # mentions per batch in prediction

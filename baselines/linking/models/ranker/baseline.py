@@ -86,6 +86,7 @@ class CandidateRanker(Linker):
         predict_batch_size: BatchSize,
         seed: Annotated[int, Role.SEED],
         usage_weight: Annotated[float, Range(0)] = 0,
+        adapt: bool = True,
     ) -> None:
         super().__init__()
         self._model, self._revision, self._layers, self._context = model, revision, layers, context
@@ -93,7 +94,7 @@ class CandidateRanker(Linker):
         self._candidates, self._shortlist, self._confidence = candidates, shortlist, confidence
         self._nil_threshold, self._batch_size, self._seed = nil_threshold, predict_batch_size, seed
         self._prior_weight, self._usage_weight = prior_weight, usage_weight
-        self._version = FORMAT_VERSION
+        self._adapt, self._version = adapt, FORMAT_VERSION
         self._wording = Wording([])
         self._uses: dict[TrainingMention, usage.Use] = {}
         self._usage_prior = prior.UsagePrior()
@@ -113,8 +114,13 @@ class CandidateRanker(Linker):
         self._sketches = None
         if self._dense:
             self._dense.forget()
-        if old and self._version > 1 and (self._transfer or not is_same_domain(old, self.names)):
-            self._transfer = Transfer(self.names)
+        if (
+            old
+            and self._adapt
+            and self._version > 1
+            and (self._transfer or not is_same_domain(old, self.names))
+        ):
+            self._transfer = Transfer(self.names, self._nil_threshold)
 
     def prepare(self, train: Examples[Document, Links]) -> None:
         super().prepare(train)
@@ -320,7 +326,8 @@ class CandidateRanker(Linker):
             score, match = round(table[row].exp().item(), 6), round(question.matches[row], 6)
             candidates.append(Candidate(entity, name or "", score, match))
         best = candidates[0]
-        return Link(best.entity if best.match >= (self._nil_threshold or 0) else NIL, tuple(candidates))
+        is_near = self._transfer or best.match >= (self._nil_threshold or 0)  # `Transfer` applies it itself
+        return Link(best.entity if is_near else NIL, tuple(candidates))
 
 
 def _logits(reader: torch.nn.Module, calls: Sequence[Call]) -> list[Tensor]:

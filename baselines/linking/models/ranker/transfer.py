@@ -9,7 +9,7 @@ from baselines.linking.models.tfidf import NIL_THRESHOLD, TEMPERATURE
 from baselines.linking.names import Names
 
 MIN_SHARED = 0.5  # of the smaller knowledge base's keys
-SCORER_WEIGHT = 0.1
+SCORER_WEIGHT = 0.03  # more helps in a related domain, and hurts in an unrelated one
 
 
 def is_same_domain(old: Names, new: Names) -> bool:
@@ -21,12 +21,16 @@ def is_same_domain(old: Names, new: Names) -> bool:
 class Transfer:
     """The similarity's term weights come from the new knowledge base's own names, aliases and assertions."""
 
-    def __init__(self, names: Names) -> None:
+    def __init__(self, names: Names, nil_threshold: float | None) -> None:
+        self._nil_threshold = NIL_THRESHOLD if nil_threshold is None else nil_threshold
         self._numbers, self._context = names.numbers, ContextMatcher(names.entries)
 
     def adjust(self, question: Question, table: Tensor) -> Tensor:
         """Rank by similarity, and let the scorer's log-probabilities decide only the close cases."""
-        numbers = [self._numbers[entity] for entity in question.entities[1:]]
+        if not (numbers := [self._numbers[entity] for entity in question.entities[1:]]):
+            return table
         cosines = self._context.cosines(question.document, question.mention, numbers)
         fits = (name * (1 + cosine) for name, cosine in zip(question.similarities[1:], cosines, strict=True))
-        return (torch.tensor([NIL_THRESHOLD, *fits]) / TEMPERATURE + SCORER_WEIGHT * table).log_softmax(0)
+        logits = torch.tensor([self._nil_threshold, *fits]) / TEMPERATURE
+        logits[1:] += SCORER_WEIGHT * (table[1:] - table[1:].max())  # its rate of NIL is the old domain's
+        return logits.log_softmax(0)

@@ -7,7 +7,7 @@ And where a mention has 肿瘤 (tumour), its entry's name often has 病损 (lesi
 import math
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -19,7 +19,7 @@ Pair = tuple[str, str]  # the keys of a mention and of its entry's name
 FOLDS = 8
 PRIOR_PAIRS = 2
 UNEXPLAINED = 0.01  # the probability of a term that nothing on the other side implies
-LIKELY = 0.1
+LIKELY = 0.1  # a rewrite this frequent is expected, so that its absence counts too
 REWRITE_FEATURES = 10
 
 
@@ -87,17 +87,8 @@ class Wording:
         if not (name and self.pairs):
             return [0] * REWRITE_FEATURES
         fold = _fold(mention) if is_hidden else None
-        own, other, features = terms(mention), terms(name), []
-        for rewrites, source, new in zip(
-            self._rewrites(fold), (own, other), (other - own, own - other), strict=True
-        ):
-            characters = {term for term in new if len(term) == 1}
-            short, long = (
-                [-math.log(p + UNEXPLAINED) for p in rewrites.implied(source, part)]
-                for part in (characters, new - characters)
-            )
-            for costs in (short + long, short):
-                features += [math.log1p(max(sum(costs), 0)) / 2, max(costs, default=0) / 4]
+        (forward, backward), own, other = self._rewrites(fold), terms(mention), terms(name)
+        features = [*_unexplained(forward, own, other), *_unexplained(backward, other, own)]
         missed, met = 0.0, 0.0
         for term, probability in self._likely(mention, fold).items():
             if term in other:
@@ -109,6 +100,17 @@ class Wording:
     def _both_ways(self, fold: int | None) -> tuple[list[tuple[Terms, Terms]], ...]:
         kept = [(terms(mention), terms(name)) for mention, name in self.pairs if _fold(mention) != fold]
         return kept, [(name, mention) for mention, name in kept]
+
+
+def _unexplained(rewrites: Rewrites, own: Terms, other: Terms) -> Iterator[float]:
+    """Give the total and the highest cost of the other side's new terms, and then of its new characters."""
+    new = other - own
+    characters = {term for term in new if len(term) == 1}
+    short = [-math.log(p + UNEXPLAINED) for p in rewrites.implied(own, characters)]
+    long = [-math.log(p + UNEXPLAINED) for p in rewrites.implied(own, new - characters)]
+    for costs in (short + long, short):
+        yield math.log1p(max(sum(costs), 0)) / 2
+        yield max(costs, default=0) / 4
 
 
 def _fold(key: str) -> int:
