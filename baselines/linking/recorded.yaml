@@ -6,22 +6,29 @@ results:
   tolerance: 0.01
   data: chip2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:c6d32a72
-  hardware: AMD EPYC × 1, bf16
-  precision: bf16
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 1901
   seeds:
-    0: {accuracy: 0.8837, candidate_recall: 0.9895}
-- system: linking-chip2019
-  experiment: linking-chip2019
-  train: [baseline.confidence=0]
-  evaluate: [split=test]
+    0: {accuracy: 0.910047, accuracy_linkable: 0.910047, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.993161, accuracy_retrieved: 0.916314}
+  intervals:
+    accuracy: [0.896775, 0.922672]
+  cost: {startup_seconds: 26.54, items_per_second: 27.25, peak_memory_mb: 728, disk_mb: 190.73}
+- system: linking-transfer
+  experiment: linking-nerel
+  evaluate: [dataset=chip2019, split=test]
   tolerance: 0.01
-  note: 'baseline.confidence=0: no transformer'
+  note: trained on nerel, and given only chip2019's knowledge base
   data: chip2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:c6d32a72
-  hardware: AMD EPYC × 1, bf16
-  precision: bf16
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 1901
   seeds:
-    0: {accuracy: 0.868}
+    0: {accuracy: 0.522357, accuracy_linkable: 0.522357, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.890058, accuracy_retrieved: 0.586879}
+  intervals:
+    accuracy: [0.499737, 0.544976]
+  cost: {startup_seconds: 10.92, items_per_second: 187.78, peak_memory_mb: 950, disk_mb: 442.17}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   evaluate: [split=test]
@@ -74,22 +81,14 @@ results:
   tolerance: 0.01
   data: nerel-test
   signature: linking|nlpcc2014-micro-accuracy|gold:86a64f5e
-  hardware: AMD EPYC × 1, bf16
-  precision: bf16
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 93
   seeds:
-    0: {accuracy: 0.7953, candidate_recall: 0.8586}
-- system: linking-nerel
-  experiment: linking-nerel
-  train: [baseline.confidence=0]
-  evaluate: [split=test]
-  tolerance: 0.01
-  note: 'baseline.confidence=0: no transformer'
-  data: nerel-test
-  signature: linking|nlpcc2014-micro-accuracy|gold:86a64f5e
-  hardware: AMD EPYC × 1, bf16
-  precision: bf16
-  seeds:
-    0: {accuracy: 0.795}
+    0: {accuracy: 0.806343, accuracy_linkable: 0.788355, nil_precision: 0.556317, nil_recall: 0.898734, candidate_recall: 0.866297, accuracy_retrieved: 0.910028}
+  intervals:
+    accuracy: [0.785476, 0.826208]
+  cost: {startup_seconds: 12.62, items_per_second: 3.82, peak_memory_mb: 1124, disk_mb: 442.17}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=nerel]
@@ -138,10 +137,14 @@ results:
   tolerance: 0.01
   data: ccks2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:a0c8319f
-  hardware: AMD EPYC × 1, bf16
-  precision: bf16
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 2000
   seeds:
-    0: {accuracy: 0.9547, candidate_recall: 0.9944}
+    0: {accuracy: 0.955462, accuracy_linkable: 0.944903, nil_precision: 0.976134, nil_recall: 0.963749, candidate_recall: 0.996371, accuracy_retrieved: 0.948344}
+  intervals:
+    accuracy: [0.950102, 0.9601]
+  cost: {startup_seconds: 49.53, items_per_second: 12.11, peak_memory_mb: 734, disk_mb: 193.14}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]
@@ -176,10 +179,14 @@ results:
   tolerance: 0.01
   data: ccks2019-test-ambiguous
   signature: linking|nlpcc2014-micro-accuracy|gold:c9ff4ca4
-  hardware: AMD EPYC × 1, bf16
-  precision: bf16
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 584
   seeds:
-    0: {accuracy: 0.8553}
+    0: {accuracy: 0.865248, accuracy_linkable: 0.884384, nil_precision: 0.7, nil_recall: 0.538462, candidate_recall: 1.0, accuracy_retrieved: 0.884384}
+  intervals:
+    accuracy: [0.840023, 0.890147]
+  cost: {startup_seconds: 42.21, items_per_second: 9.68, peak_memory_mb: 734, disk_mb: 193.14}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]
