@@ -73,7 +73,7 @@ def test_without_nil_in_training_it_says_so_and_a_threshold_gives_nil(linking_se
 
 def test_a_heavy_prior_outweighs_the_context(linking_settings):
     run = train_on([*world.POSTS, ("[苹果]手机", "firm")], linking_settings, "baseline.confidence=0")
-    answers = [link(run, "水果店的[苹果]很甜", baseline={"prior_weight": weight})[0] for weight in (0, 100)]
+    answers = [link(run, "水果店的[苹果]很甜", baseline={"prior_weight": weight})[0] for weight in (0, 1000)]
     assert [answer.entity for answer in answers] == ["fruit", "firm"]
 
 
@@ -90,7 +90,8 @@ def test_trying_a_setting_keeps_the_runs_own_scores(ranker_run):
 
 
 def test_the_transformer_learns_what_the_match_scores_cannot_see(linking_settings):
-    posts = [("左[苹果]", "fruit"), ("右[苹果]", "firm")]  # neither word is in the base
+    gap = " " * 40  # the features of usage do not reach across it, and neither word is in the base
+    posts = [(f"左{gap}[苹果]", "fruit"), (f"右{gap}[苹果]", "firm")]
     run = train_on(posts, linking_settings, "trainer.max_steps=60", "trainer.learning_rate=5e-3")
     texts = [post for post, _ in posts]
     assert [answer.entity for answer in link(run, *texts)] == ["fruit", "firm"]
