@@ -67,11 +67,7 @@ class Russe(Dataset[Pair, float]):
         return Examples(pairs, gold, rules=NAEVAL if split == "all" else RUSSE)
 
     def _file(self, name: str) -> Path:
-        return (
-            self.path / name
-            if self.path
-            else Source(*RUSSE_KIT, f"russe/evaluation/{name}", SHA256[name]).fetch()
-        )
+        return _fetch(self.path, RUSSE_KIT, "russe/evaluation", name)
 
 
 class Naeval(Dataset[Pair, float]):
@@ -93,8 +89,7 @@ class Naeval(Dataset[Pair, float]):
         )
 
     def read(self, split: str) -> Examples[Pair, float]:
-        name = NAEVAL_FILES[self.name]
-        file = self.path / name if self.path else Source(*NAVEC, f"data/eval/{name}", SHA256[name]).fetch()
+        file = _fetch(self.path, NAVEC, "data/eval", NAEVAL_FILES[self.name])
         examples = read_examples(file, keeps_spaces=True)
         pairs = [Pair(p.id, TAG.sub("", p.word1), TAG.sub("", p.word2), True) for p in examples.inputs]
         return replace(examples, inputs=pairs, rules=NAEVAL)
@@ -110,6 +105,14 @@ class Sample(Dataset[Pair, float]):
     def read(self, split: str) -> Examples[Pair, float]:
         file = (self.path or Path(__file__).with_name("sample")) / f"{split}.csv"
         return replace(read_examples(file), rules=RUSSE)
+
+
+def _fetch(own: Path | None, repository: tuple[str, str], folder: str, name: str) -> Path:
+    if own and own.is_file():
+        raise UserError(
+            f"dataset.path={own} is a file. Name the folder that has {name}, or score this file with gold=."
+        )
+    return own / name if own else Source(*repository, f"{folder}/{name}", SHA256[name]).fetch()
 
 
 def _unordered(*words: str) -> frozenset[str]:

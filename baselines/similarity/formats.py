@@ -1,11 +1,13 @@
 """RUSSE 2015's table of word1, word2 and sim, which is input, gold and submission alike."""
 
+import logging
 import math
+import re
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
-from baselines.core.errors import OnError, UserError, fail
+from baselines.core.errors import OnError, UserError, fail, some
 from baselines.core.ids import Problem, Problems
 from baselines.core.interfaces import Examples
 from baselines.core.tables import PREDICTED, find_column, read_table, with_answers, write_table
@@ -25,7 +27,14 @@ NUMBER = (
     "output:judgement",
 )
 ANSWER = PREDICTED + NUMBER[0]
-SPELLED = {"true": "1", "false": "0"} | dict.fromkeys(["", "na", "n/a", "#n/a", "none", "null"], "nan")
+ANSWERS = (ANSWER, "prediction", "predicted", "pred")  # beside one of these, a column of NUMBER is the gold
+SPELLED = {
+    **{"true": "1", "false": "0", "истина": "1", "ложь": "0"},  # Russian Excel translates them
+    **dict.fromkeys(["", "na", "n/a", "#n/a", "#н/д", "none", "null"], "nan"),
+}
+FRACTION = re.compile(r"-?\d*[.,]\d+")
+
+log = logging.getLogger(__name__)
 
 
 def read_inputs(path: Path) -> Examples[Pair, float]:
@@ -35,7 +44,7 @@ def read_inputs(path: Path) -> Examples[Pair, float]:
 def read_examples(path: Path, *, keeps_spaces: bool = False) -> Examples[Pair, float]:
     """Pairs are numbered from 1. One with an empty cell has no gold."""
     pairs, gold = [], {}
-    for where, pair, cell in _rows(path, _number_column(path), keeps_spaces=keeps_spaces):
+    for where, pair, cell in _rows(path, _gold_column(path), keeps_spaces=keeps_spaces):
         pairs.append(pair)
         if (value := _number(cell, where)) is not None:
             gold[pair.id] = value
@@ -45,7 +54,7 @@ def read_examples(path: Path, *, keeps_spaces: bool = False) -> Examples[Pair, f
 def read_predictions(path: Path, pairs: Sequence[Pair]) -> dict[str, Score]:
     """Rows are matched by their words, and the last of a pair wins. One file may answer several sets."""
     faults, rows = [], list[tuple[str, Pair, str]]()
-    column = find_column(path, [ANSWER]) or _number_column(path)
+    column = find_column(path, ANSWERS) or _prediction_column(path)
     rows += _rows(path, column, on_error=lambda error: faults.append(Problem("", str(error))))
     exact = {(row.word1, row.word2): (where, cell) for where, row, cell in rows}
     folded = {_folded(row): (where, cell) for where, row, cell in rows}
@@ -70,15 +79,45 @@ def write_pairs(path: Path, pairs: Sequence[Pair], numbers: Mapping[str, Score])
     write_table(path, [(FIRST[0], SECOND[0], NUMBER[0]), *rows], ".csv", ",")
 
 
-def _number_column(path: Path) -> str:
-    return find_column(path, NUMBER) or NUMBER[0]
+def _gold_column(path: Path) -> str:
+    filled, _ = _number_columns(path)
+    if len(filled) > 1 and NUMBER[0] not in filled:
+        raise UserError(f"{path} has the columns {some(filled)}. Rename the one with the gold to sim.")
+    return filled[0]
+
+
+def _prediction_column(path: Path) -> str:
+    """Users add their scores to a copy of the gold. Reading the wrong column would give a perfect score."""
+    filled, others = _number_columns(path)
+    advice = f"If the file has gold too, name the column of the predictions {ANSWER}."
+    if len(filled) > 1:
+        raise UserError(f"{path} has the columns {some(filled)}, and any could be the predictions. {advice}")
+    if others:
+        log.warning("%s: reading the predictions from %s, not %s. %s", path, filled[0], some(others), advice)
+    return filled[0]
+
+
+def _number_columns(path: Path) -> tuple[list[str], list[str]]:
+    """Give the columns of NUMBER that are filled in, at least one, and others that the user may mean."""
+    words, filled, fractional = _word_columns(path), set[str](), set[str]()
+    first = find_column(path, NUMBER) or NUMBER[0]
+    for _, row in read_table(path, [*words, first], on_error=lambda _: None):
+        cells = {name: cell.strip() for name, cell in row.items() if name not in words and cell.strip()}
+        filled.update(cells)
+        fractional.update(name for name, cell in cells.items() if FRACTION.fullmatch(cell))
+    chosen = [name for name in NUMBER if name in filled] or [first]
+    return chosen, sorted({first, *fractional}.difference(chosen))
+
+
+def _word_columns(path: Path) -> list[str]:
+    return [find_column(path, names) or names[0] for names in (FIRST, SECOND)]
 
 
 def _rows(
     path: Path, column: str | None, *, keeps_spaces: bool = False, on_error: OnError = fail
 ) -> Iterator[tuple[str, Pair, str]]:
     """Yield each row's place, its pair and its cell in that column."""
-    first, second = (find_column(path, names) or names[0] for names in (FIRST, SECOND))
+    first, second = _word_columns(path)
     rows = read_table(path, [first, second, *filter(None, [column])], on_error=on_error)
     for number, (where, row) in enumerate(rows, start=1):
         cells = with_answers(row) if column == ANSWER else row

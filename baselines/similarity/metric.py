@@ -13,10 +13,8 @@ from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Metric, Rows
 from baselines.similarity.pairs import Pair, Score, are_labels, by_first_word
 
-RUSSE, NAEVAL = (
-    "russe",
-    "naeval",
-)  # a pair with an unknown word scores 0 in the first, and is dropped in the other
+# A pair with an unknown word scores 0 under the first protocol, and is dropped under the other.
+RUSSE, NAEVAL = "russe", "naeval"
 SIGNATURES = {RUSSE: "russe2015-unknown-as-0", NAEVAL: "naeval-unknown-dropped"}
 
 Row = Mapping[str, float]
@@ -49,11 +47,14 @@ class RankAgreement(Metric[Pair, Score, float]):
             log.warning("%d of %d pairs have no gold, and are not scored.", unlabelled, len(examples.inputs))
         scores, is_labels = scored(examples, predictions), are_labels(gold.values())
         shares = {id: rank / len(scores) for id, rank in zip(scores, ranks(scores.values()), strict=True)}
+        groups = by_first_word(pair for pair in examples.inputs if pair.id in gold)
+        if has_accuracy := is_labels and examples.rules != NAEVAL:
+            _warn_of_imbalance(groups.values(), gold)
         rows: Rows = {}
-        for word, pairs in by_first_word(pair for pair in examples.inputs if pair.id in gold).items():
+        for word, pairs in groups.items():
             known = sum(predictions[pair.id] is not None for pair in pairs)
             row: dict[str, float] = {"pairs": len(pairs), "known": known, "graded": int(not is_labels)}
-            if is_labels and examples.rules != NAEVAL:
+            if has_accuracy:
                 row["correct"] = _correct(pairs, gold, scores)
             for number, pair in enumerate(pair for pair in pairs if pair.id in scores):
                 row |= {f"gold {number}": gold[pair.id], f"rank {number}": shares[pair.id]}
@@ -125,3 +126,12 @@ def _correct(pairs: Sequence[Pair], gold: Mapping[str, float], scores: Mapping[s
     """RUSSE calls the first half of a word's pairs related."""
     order = sorted(pairs, key=lambda pair: (-scores[pair.id], pair.word2))
     return sum(gold[pair.id] == (place < len(order) // 2) for place, pair in enumerate(order))
+
+
+def _warn_of_imbalance(groups: Iterable[Sequence[Pair]], gold: Mapping[str, float]) -> None:
+    if (best := sum(_correct(pairs, gold, gold) for pairs in groups)) < len(gold):
+        log.warning(
+            "RUSSE's accuracy assumes that half of each first word's pairs are related. In this gold they "
+            "are not, so a perfect system has an accuracy of only %.4f. Go by average_precision.",
+            best / len(gold),
+        )

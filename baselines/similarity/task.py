@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, unknown
-from baselines.core.interfaces import Examples, Rows, Task
+from baselines.core.interfaces import TABLE, Examples, Rows, Task
+from baselines.core.reading import plain_name
+from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
 from baselines.core.tables import as_text, find_column
 from baselines.similarity import formats
@@ -45,6 +47,11 @@ class SimilarityTask(Task[Pair, Score, float]):
         if self._protocol in (None, examples.rules):
             return examples
         return replace(examples, rules=self._protocol, variant=self._protocol)
+
+    def format_for(self, output: Path) -> str:
+        if names_jsonl(output):
+            raise UserError(f"output={output} names a format that we do not write. End it in .csv or .tsv.")
+        return TABLE if plain_name(output).suffix.lower() == ".tsv" else "csv"
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Pair:
         second = next((as_text(fields[name]) for name in formats.SECOND if name in fields), "").strip()
@@ -96,7 +103,7 @@ class SimilarityTask(Task[Pair, Score, float]):
         return ["No pair has a number in sim. Fill that column in, and check the language of the system."]
 
     def carries_gold(self, predictions: Path) -> bool:
-        return all(find_column(predictions, names) for names in (formats.NUMBER, [formats.ANSWER]))
+        return all(find_column(predictions, names) for names in (formats.NUMBER, formats.ANSWERS))
 
     def read_predictions(self, path: Path, inputs: Sequence[Pair]) -> dict[str, Score]:
         return formats.read_predictions(path, inputs)

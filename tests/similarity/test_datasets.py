@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+from baselines.core.errors import UserError
 from baselines.core.sources import data_folder
 from baselines.similarity.datasets import NAVEC, RUSSE_KIT, Naeval, Russe
 from baselines.similarity.metric import RankAgreement
@@ -26,6 +27,11 @@ def test_no_training_pair_is_a_test_pair_in_either_order(name, file):
 
 def test_a_set_with_no_training_pairs_says_so(refusal):
     assert "has no training pairs" in refusal("train", "task=similarity", "dataset=simlex")
+
+
+def test_a_copy_of_a_set_is_a_folder(word_pairs):
+    with pytest.raises(UserError, match=r"Name the folder that has hj-test\.csv"):
+        Russe("hj", word_pairs).read("test")
 
 
 @REAL_DATA

@@ -27,6 +27,7 @@ def saved(text, name="pairs.csv"):
         "word1,word2,related,sim\nкот,кошка,assoc,1\nкот,старый стол,random,0\n",
         "Мои пары\n\nSim;Word2;Word1\n1,0; кошка ;кот\n;;\n0,0;старый стол;кот\n",
         "# Word1\tWord2\tAverage Score\nкот\tкошка\t1\nкот\tстарый стол\t0\n",
+        "word1;word2;sim\nкот;кошка;ИСТИНА\nкот;старый стол;ЛОЖЬ\n",
         "Word 1,Word 2,Human (mean)\nкот,кошка,1\nкот,старый стол,0\n",
         "INPUT:hyponym\tINPUT:hypernym\tOUTPUT:judgement\nкот\tкошка\ttrue\nкот\tстарый стол\tFALSE\n",
     ],
@@ -100,3 +101,31 @@ def test_a_bundle_hides_the_order_and_scores_with_the_standard_library_alone(wor
     subprocess.run([sys.executable, "-ES", "program/score.py", "in", "out"], check=True, capture_output=True)
     wanted = workflows.evaluate(*SPELLING, gold=word_pairs)["scores"]
     assert json.loads(Path("out/scores.json").read_text()) == pytest.approx(wanted)
+
+
+def with_gold(columns, first="1,0.2", second="0,0.7"):
+    return saved(f"word1,word2,{columns}\nкот,кошка,{first}\nкот,старый стол,{second}\n")
+
+
+def test_predictions_beside_the_gold_are_not_taken_for_it(caplog):
+    both = with_gold("sim,Prediction")
+    assert workflows.evaluate(task="similarity", predictions=both)["scores"]["average_precision"] == 0.5
+    assert TASK.read_predictions(with_gold("sim,score", ",0.2", ",0.7"), PAIRS) == {"1": 0.2, "2": 0.7}
+    assert "reading the predictions from score, not 'sim'" in caplog.text
+    with pytest.raises(UserError, match=r"'sim', 'score', and any could be the predictions"):
+        TASK.read_predictions(with_gold("sim,score"), PAIRS)
+    TASK.read_predictions(with_gold("sim,cosine"), PAIRS)
+    assert "reading the predictions from sim, not 'cosine'" in caplog.text
+
+
+def test_gold_with_two_columns_of_numbers_must_say_which_it_is():
+    assert TASK.read_examples(with_gold("sim,score")).gold == {"1": 1, "2": 0}
+    with pytest.raises(UserError, match="Rename the one with the gold to sim"):
+        TASK.read_examples(with_gold("label,score"))
+
+
+def test_an_outputs_name_does_not_belie_its_format(refusal):
+    file = saved("word1,word2\nкот,кот\n")
+    workflows.predict(*SPELLING, input=file, output="scored.tsv")
+    assert Path("scored.tsv").read_text("utf-8") == "word1\tword2\tsim\nкот\tкот\t1\n"
+    assert "End it in .csv" in refusal("predict", *SPELLING, f"input={file}", "output=scored.jsonl")

@@ -61,6 +61,14 @@ def test_accuracy_calls_the_first_half_related_and_breaks_ties_by_the_second_wor
     assert METRIC.summarize(METRIC.statistics(*case(rows)).values())["accuracy"] == 2 / 4
 
 
+def test_gold_that_is_not_half_related_gets_a_warning_of_its_best_accuracy(caplog):
+    rows = [("а", "б", 1, 1), ("а", "в", 0, 0)]
+    METRIC.statistics(*case(rows))
+    assert not caplog.text
+    METRIC.statistics(*case([*rows, ("г", "д", 1, 1), ("е", "ж", 1, 1)]))
+    assert "a perfect system has an accuracy of only 0.5000" in caplog.text
+
+
 def test_the_paired_test_ignores_a_systems_scale():
     examples, predicted = drawn(0, 2, "naeval")
     scaled = {id: None if number is None else 100 * number + 7 for id, number in predicted.items()}

@@ -124,8 +124,13 @@ class Supervised(Baseline[Pair, Score, float]):
             part.save(folder / name)
 
     def load(self, folder: Path) -> None:
-        stored = json.loads(read_text(folder / WEIGHTS))
-        self._weights, self._bias = stored["weights"], stored["bias"]
-        self._is_probability = stored["is_probability"]
-        for name, part in self._parts.items():
+        try:
+            stored = json.loads(read_text(folder / WEIGHTS))
+            if stored["format_version"] > FORMAT_VERSION:
+                raise UserError(f"{folder / WEIGHTS} is of a later format. Upgrade shared-task-baselines.")
+            self._weights, self._bias = stored["weights"], stored["bias"]
+            self._is_probability, parts = stored["is_probability"], self._parts
+        except (ValueError, LookupError, TypeError):
+            raise UserError(f"{folder / WEIGHTS} is damaged. Restore it, or train again.") from None
+        for name, part in parts.items():
             part.load(folder / name)
