@@ -31,9 +31,14 @@ class Treebank(Dataset[Text, Segmentation]):
         if not self.path:
             return SOURCES[self.name][part].fetch()
         if not self.path.is_dir():
+            if part != "test":  # or a run would be scored on its training data, with no warning
+                raise UserError(
+                    f"dataset.path={self.path} is no folder, so it stands for the test file alone. "
+                    "Train on a file with train_file=, or score it with gold=."
+                )
             return self.path
         if len(files := list(self.path.glob(f"*{part}.conllu"))) != 1:
-            raise UserError(f"{self.path} has {len(files)} files named *{part}.conllu. Name the file itself.")
+            raise UserError(f"{self.path} has {len(files)} files named *{part}.conllu. It must have one.")
         return files[0]
 
 

@@ -1,8 +1,9 @@
 """Segmentations in JSON Lines and in tables, which have a record or a row for each text."""
 
+import ast
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,17 +15,20 @@ from baselines.core.tables import is_binary_table, names_table, read_table, with
 from baselines.core.writing import write_jsonl
 from baselines.segmentation.alignment import Cursor
 from baselines.segmentation.segments import KINDS, RUNNING, Segmentation, Text, sentences_of
+from baselines.segmentation.treebank import is_conllu
 
 EXAMPLE = '{"id": "1", "text": "Да. Нет", "tokens": [["Да", "."], ["Нет"]]}'
 SAME_TEXT = "The tokens must have every character of the text, in order, apart from white space."
 
 
 def has_records(path: Path) -> bool:
-    return names_table(path) or is_jsonl(path)
+    if path.is_dir():
+        raise UserError(f"{path} is a folder. Gold and predictions are one file: CoNLL-U, JSON or a table.")
+    return is_table(path) or is_jsonl(path)
 
 
 def is_table(path: Path) -> bool:
-    return is_binary_table(path) or (names_table(path) and not is_jsonl(path))
+    return is_binary_table(path) or (names_table(path) and not (is_jsonl(path) or is_conllu(path)))
 
 
 def stream_texts(path: Path) -> Iterator[Text]:
@@ -38,11 +42,13 @@ def read_examples(path: Path) -> Examples[Text, Segmentation]:
 
 
 def read_predictions(path: Path, inputs: Sequence[Text]) -> dict[str, Segmentation]:
+    """A record with no id answers the input at its place. Its characters show whether it really does."""
     texts, predictions = {record.id: record.text for record in inputs}, {}
+    in_order = dict(enumerate(texts, start=1))
     with Checklist(texts, path) as checklist:
         for number, (where, record) in enumerate(_records(path, ["tokens"], checklist.note), start=1):
             with checklist.row():
-                checklist.add(id := json_id(record.get("id", number), where), where)
+                checklist.add(id := json_id(record.get("id", in_order.get(number, number)), where), where)
                 answers = with_answers(record) if is_table(path) else record
                 predictions[id] = _segmentation(answers, texts[id], where)
     return predictions
@@ -91,8 +97,13 @@ def _texts(path: Path, columns: Sequence[str]) -> Iterator[tuple[Text, Record, s
             seen.add(id := json_id(record.get("id", number), where), where)
             if not isinstance(text := record.get("text"), str):
                 raise UserError(f'{where}: no "text" string. Write {EXAMPLE}.')
-            kind = record["kind"] if record.get("kind") in KINDS else RUNNING  # or the key is the user's own
-            yield Text(id, text, kind), record, where
+            # Naeval's texts have ids like sentence-7. Beside any other id, `kind` is the user's own key.
+            kind = id.rpartition("-")[0]
+            yield (
+                Text(id, text, kind if kind in KINDS and kind == record.get("kind") else RUNNING),
+                record,
+                where,
+            )
 
 
 def _segmentation(record: Record, text: str, where: str) -> Segmentation:
@@ -110,13 +121,22 @@ def _written(record: Record, text: str, where: str) -> list[list[str]]:
     sentences = record.get("tokens", record.get("sentences"))
     try:
         if isinstance(sentences, str):  # a table's cell
-            sentences = parse_json(sentences.strip() or "[]", where)
+            sentences = _parsed(sentences.strip() or "[]", where)
         lists = (_listed(s["tokens"] if isinstance(s, dict) else s) for s in _listed(sentences))
         return [[_form(token, text) for token in tokens] for tokens in lists]
     except (json.JSONDecodeError, KeyError, TypeError):
         raise UserError(
             f'{where}: "tokens" must have a list of strings for each sentence. Write {EXAMPLE}.'
         ) from None
+
+
+def _parsed(cell: str, where: str) -> Any:
+    """pandas saves a list as Python prints it. NumPy leaves out the commas, which would join the tokens."""
+    if "'" in cell:
+        with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
+            if repr(value := ast.literal_eval(cell)) == cell:
+                return value
+    return parse_json(cell, where)
 
 
 def _listed(value: object) -> list[Any]:

@@ -108,3 +108,34 @@ def test_a_folder_has_a_text_in_each_txt_file(caplog):
         saved(f"texts/{name}", "Да.\n\nНет")
     assert TASK.read_inputs(Path("texts")).inputs == [Text(id, "Да.\n\nНет") for id in ("b", "part/a")]
     assert "left out notes.md." in caplog.text
+
+
+def test_a_users_own_column_named_kind_changes_nothing():
+    file = saved("texts.csv", "id,kind,text\na,sentence,Да. Нет.\nsentence-1,sentence,Да\nwindow-1,post,Да\n")
+    assert [record.kind for record in TASK.read_inputs(file).inputs] == ["running", "sentence", "running"]
+
+
+def test_predictions_with_no_ids_follow_the_inputs_order():
+    file = saved("mine.jsonl", '{"tokens": [["Да"]]}\n{"tokens": [["Нет"]]}\n')
+    inputs = [Text("b", "Да"), Text("a", "Нет")]
+    assert TASK.read_predictions(file, inputs) == {"b": (((0, 2),),), "a": (((0, 3),),)}
+    with pytest.raises(UserError, match="the next token is 'Да'"):
+        TASK.read_predictions(file, inputs[::-1])
+
+
+def test_tokens_are_read_as_pandas_saves_them_but_not_as_numpy_prints_them():
+    file = saved("gold.tsv", "text\ttokens\nO'Neil да\t" + str([["O'Neil", "да"]]))
+    assert TASK.read_examples(file).gold == {"1": (((0, 6), (7, 9)),)}
+    with pytest.raises(UserError, match="a list of strings for each sentence"):
+        TASK.read_examples(saved("gold.tsv", "text\ttokens\nну да\t[['ну' 'да']]\n"))
+
+
+def test_conllu_may_be_named_tsv_but_is_no_folder():
+    assert TASK.read_examples(write("gold.tsv", "Да|.")) == TASK.read_examples(write("gold.conllu", "Да|."))
+    with pytest.raises(UserError, match="is a folder"):
+        TASK.read_examples(Path())
+
+
+def test_one_file_is_not_both_the_training_and_the_test_part_of_a_treebank(refusal):
+    file = write("mine.conllu", "Да|.")
+    assert "train_file=" in refusal("train", "task=segmentation", f"dataset.path={file}")
