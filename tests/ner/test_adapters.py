@@ -89,7 +89,7 @@ EXCHANGES = {
     "tomita": ("/", TEXT, tomita(len), "<document></document>"),
     "texterra": (TEXTERRA_PATH, [{"text": TEXT}], texterra(utf16), [{"text": TEXT, "annotations": {}}]),
     "mitie": ("/", TEXT, MITIE, [MITIE[0], []]),
-    "deeppavlov": ("/ner", {"context": [TEXT]}, DEEPPAVLOV, [[["🙂🙂"], ["O"]]]),
+    "deeppavlov": ("/ner", {"context": [TEXT]}, DEEPPAVLOV, [[t, ["O"] * len(t)] for t, _ in DEEPPAVLOV]),
     "spacy": ("/", TEXT, {"ents": spans("start", "stop", "label")}, {"ents": []}),
     "stanza": ("/", TEXT, {"entities": spans("start_char", "end_char", "type")}, {"entities": []}),
     "natasha": ("/", TEXT, NATASHA, []),
@@ -186,10 +186,16 @@ def test_any_other_reply_names_the_system_and_the_document(system):
         ("texterra", [{"text": "Другой текст", "annotations": {}}], "its text differs"),
         ("mitie", [["🙂🙂", "Твери"], []], "the token 'Твери' where the text has 'Мэр"),
         ("mitie", [["🙂🙂"], [[-1, 1, "PERS", 1]]], "outside its 1 tokens"),
-        ("deeppavlov", [[["🙂🙂", "Мэр"], ["O"]]], "2 tokens and 1 tags"),
-        ("deeppavlov", [[["🙂🙂"], ["PER"]]], "'PER' is not a tag"),
+        ("deeppavlov", [[MITIE[0], ["O"]]], "18 tokens and 1 tags"),
+        ("deeppavlov", DEEPPAVLOV[:1], "its tokens end, but the text goes on with '🙂 .Омск"),
+        ("deeppavlov", [[MITIE[0], ["PER"] * 18]], "'PER' is not a tag"),
         ("spacy", {"ents": [{"start": 3, "stop": 6.5, "label": "PER"}]}, "not two whole numbers"),
         ("stanza", "{}".encode("utf-16"), "not UTF-8"),
+        (
+            "stanza",
+            {"entities": [{"text": "Иван", "start_char": 3, "end_char": 6, "type": "PER"}]},
+            "the entity 'Иван' where the text has 'Мэр'",
+        ),
         ("natasha", [{"type": "Name", "span": [6, 3]}], "does not lie in the text"),
         ("slovnet", [{"spans": []}] * 2, "2 documents, not one"),
     ],
@@ -213,6 +219,21 @@ def test_saved_replies_are_read_in_each_form(system):
     assert named(numbered, task.read_predictions(lines, numbered)) == {"1": expected(system), "2": []}
     with pytest.raises(workflows.UserError, match="2 lines with no ids"):
         task.read_predictions(lines, DOCUMENTS)
+
+
+def test_a_blank_document_needs_no_line_among_bare_replies():
+    documents = [Document("1", " "), Document("2", TEXT), Document("3", TEXT)]
+    lines = write("lines.txt", "\n".join(map(as_text, EXCHANGES["natasha"][2:])))
+    predictions = NerTask("ner", replies_of="natasha").read_predictions(lines, documents)
+    assert named(documents, predictions) == {"1": [], "2": NAMES, "3": []}
+
+
+def test_a_servers_reason_is_shown_and_an_unnamed_system_is_asked_for():
+    with serving(lambda *_: (500, b"too long")) as url, pytest.raises(workflows.UserError, match="too long"):
+        Http(url, system="deeppavlov").predict(DOCUMENTS, None)
+    for reply in ("<result/>", MITIE):
+        with pytest.raises(workflows.UserError, match=r"as in baseline\.system="):
+            ask(None, reply)
 
 
 def test_the_commands_take_a_system_live_and_saved():

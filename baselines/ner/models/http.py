@@ -23,7 +23,8 @@ from baselines.ner.systems.replies import ReplyReader
 BUSY = (429, 502, 503, 504)
 TEXT, JSON = "text/plain; charset=utf-8", "application/json"
 HOST_ALONE = re.compile(r"\w+://[^/?#]+/?")
-MAX_ANSWER_BYTES = 64_000_000
+MAX_ANSWER_BYTES, SHOWN_BYTES = 64_000_000, 200
+OTHER_SYSTEMS = "If it is one of Naeval's systems, name it, as in baseline.system=pullenti."
 
 
 class Http(Stateless[Document, Spans]):
@@ -71,12 +72,15 @@ class Http(Stateless[Document, Spans]):
 
     def _ask(self, session: requests.Session, document: Document, repairs: Repairs) -> Spans:
         where = f"The answer of {self._url} for the document {document.id!r}"
+        body = self._post(session, document.text, TEXT, where)
         try:
-            answer = parse_json(self._post(session, document.text, TEXT, where).decode("utf-8-sig"), where)
+            answer = parse_json(body.decode("utf-8-sig"), where)
+            entry = entry_of(answer if isinstance(answer, dict) else {"spans": answer}, where, "predictions")
+            return tuple(spans_in(document.text, entry, repairs))
         except ValueError:
-            raise UserError(f'{where} is not JSON. Answer like {{"spans": [...]}}.') from None
-        entry = entry_of(answer if isinstance(answer, dict) else {"spans": answer}, where, "predictions")
-        return tuple(spans_in(document.text, entry, repairs))
+            raise UserError(f'{where} is not JSON. Answer like {{"spans": [...]}}. {OTHER_SYSTEMS}') from None
+        except UserError as error:
+            raise UserError(f"{error} {OTHER_SYSTEMS}") from None
 
     def _ask_system(self, session: requests.Session, document: Document, reader: ReplyReader) -> Spans:
         system, text = reader.system, document.text
@@ -112,7 +116,9 @@ class Http(Stateless[Document, Spans]):
 
 def _content(response: requests.Response, where: str) -> bytes:
     if response.status_code != 200:
-        raise UserError(f"{where} has status {response.status_code}. Check the address, and its log.")
+        start = next(response.iter_content(SHOWN_BYTES), b"").decode(errors="ignore").strip()
+        said = f" It starts with {start!r}." if start else ""  # a server often gives its reason there
+        raise UserError(f"{where} has status {response.status_code}.{said} Check the address, and its log.")
     body = bytearray()
     for piece in response.iter_content(1 << 16):
         body += piece

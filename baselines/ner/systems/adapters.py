@@ -58,13 +58,13 @@ def _mitie(reply: Any, text: str) -> Iterable[Span]:
     spans = [Span(*entity[:3]) for entity in entities]
     if wrong := [span for span in spans if not 0 <= span.start < span.stop <= len(tokens)]:
         raise ValueError(f"the span {list(wrong[0])} is empty or outside its {len(tokens)} tokens")
-    return to_character_spans(spans, list(find_tokens(tokens, text)))
+    return to_character_spans(spans, find_tokens(tokens, text))
 
 
 def _deeppavlov(reply: Any, text: str) -> Iterator[Span]:
     """The tokens of all sections are found in one search, so a saved reply may have been cut in any way."""
     sections = [list(map(_listed, section)) for section in _listed(reply)]
-    found = find_tokens((token for tokens, _ in sections for token in tokens), text)
+    found = iter(find_tokens((token for tokens, _ in sections for token in tokens), text))
     for tokens, tags in sections:
         yield from tagged_spans(tags, [next(found) for _ in tokens])
 
@@ -76,6 +76,9 @@ def _spacy(reply: Any, text: str) -> Iterator[Span]:
 
 def _stanza(reply: Any, text: str) -> Iterator[Span]:
     for entity in _listed(reply["entities"]):
+        found = text[entity["start_char"] : entity["end_char"]] if "text" in entity else ""
+        if found.split() != entity.get("text", "").split():  # as when several documents were sent as one
+            raise ValueError(f"it has the entity {entity['text']!r} where the text has {found!r}")
         yield Span(entity["start_char"], entity["end_char"], entity["type"])
 
 

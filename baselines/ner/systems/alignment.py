@@ -1,6 +1,6 @@
 """From nested matches, and from a system's own tokens, to flat spans of characters."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
 
 from baselines.ner import bio
@@ -21,9 +21,9 @@ def innermost(spans: Sequence[Span]) -> list[Span]:
     return [Span(edges[number], edges[number + 1], types[number]) for number in sorted(types)]
 
 
-def find_tokens(tokens: Iterable[str], text: str) -> Iterator[Bounds]:
+def find_tokens(tokens: Iterable[str], text: str) -> list[Bounds]:
     """Find each token right after the one before it. A token of whitespace gets no characters."""
-    folded, stop = text.translate(APOSTROPHES), 0
+    folded, stop, found = text.translate(APOSTROPHES), 0, []
     for token in tokens:
         written = token.strip().translate(APOSTROPHES)
         forms, start = DOUBLE_QUOTES if written in DOUBLE_QUOTES else (written,), stop
@@ -34,7 +34,10 @@ def find_tokens(tokens: Iterable[str], text: str) -> Iterator[Bounds]:
                 )
             start += 1
         stop = start + next(len(form) for form in forms if folded.startswith(form, start))
-        yield start, stop
+        found.append((start, stop))
+    if any(map(str.isalnum, text[stop:])):  # the entities there would silently count as missed
+        raise ValueError(f"its tokens end, but the text goes on with {text[stop:].lstrip()[:20]!r}")
+    return found
 
 
 def tagged_spans(tags: Sequence[str], tokens: Sequence[Bounds]) -> Spans:

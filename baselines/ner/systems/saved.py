@@ -68,11 +68,13 @@ def _in_order(path: Path, documents: Sequence[Document], system: System) -> Save
         yield str(path), documents[0].id, read_text(path)
         return
     lines = list(read_lines(path))
-    if [document.id for document in documents] != [str(number + 1) for number in range(len(lines))]:
+    is_numbered = all(document.id == str(number) for number, document in enumerate(documents, start=1))
+    answered = documents if len(lines) == len(documents) else [d for d in documents if d.text.strip()]
+    if not is_numbered or len(lines) != len(answered):
         raise UserError(
             f"{path} has {len(lines):,} lines with no ids, for {len(documents):,} documents. Replies of "
             f"{system.name} are matched by their order only if each is on one line, and the documents are "
             f"numbered from 1. {ADVICE}"
         )
-    for (place, body), document in zip(lines, documents, strict=True):
+    for (place, body), document in zip(lines, answered, strict=True):
         yield place, document.id, body
