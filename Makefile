@@ -57,8 +57,8 @@ SYSTEM_knowledge-free = experiment=wsi-$(DATASET)
 SYSTEM_knowledge-rich = experiment=wsi-rich-$(DATASET)
 # Rough minutes on two cores: the training words' time, scaled up by the test rows.
 MINUTES_knowledge-free_wiki-wiki = 5
-MINUTES_knowledge-free_bts-rnc = 70
-MINUTES_knowledge-free_active-dict = 30
+MINUTES_knowledge-free_bts-rnc = 75
+MINUTES_knowledge-free_active-dict = 25
 MINUTES_knowledge-rich_wiki-wiki = 5
 MINUTES_knowledge-rich_bts-rnc = 20
 MINUTES_knowledge-rich_active-dict = 12

@@ -4,6 +4,7 @@ defaults:
   - dataset: null   # a named data set to take the contexts from; a run has its own
   - baseline: null  # the system, if there is no run
   - task: wsi
+  - experiment: null  # all the settings of a recorded result
 
 run: null          # a trained run; a baseline that needs no training can do without
 word: null         # the word whose senses to list; null takes every word of the contexts

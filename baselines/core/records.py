@@ -62,7 +62,8 @@ def read_json_records(
                 log.warning("%s: reading the records under %r, not those under %s.", path, key, some(others))
             value = value[key]
     if isinstance(value, dict) and len(value) == 1 and isinstance(only := next(iter(value.values())), list):
-        value = only  # one split, under a name of its own
+        is_split = all(isinstance(item, dict) for item in only)  # under a name of its own
+        value = only if is_split else value
     for number, record in enumerate(value if isinstance(value, list) else [value], start=1):
         where = f"{path}, record {number}"
         yield where, _checked(record, where, escapes=True)

@@ -1,5 +1,7 @@
 """Dictionaries of senses: Wiktionary, or the user's own table."""
 
+import logging
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
@@ -8,13 +10,16 @@ from pathlib import Path
 import mwparserfromhell
 from mwparserfromhell.wikicode import Wikicode
 
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, some
 from baselines.core.tables import read_table
 from baselines.corpora.text import clean, normalize
 from baselines.wsi.glosses import Gloss, Glosses, example_of
 from baselines.wsi.wiktionary import articles
 
 Entry = dict[str, list[str]]  # a word's senses: label -> its definition and examples
+HOMONYM_NUMBER = re.compile(r"[⁰¹²³⁴-⁹]+$|\s\d$")
+
+log = logging.getLogger(__name__)
 
 
 def read_senses(path: Path) -> dict[str, Entry]:
@@ -27,23 +32,35 @@ def read_senses(path: Path) -> dict[str, Entry]:
 def read_glosses(path: Path) -> dict[str, Glosses]:
     """Read the same table, with the examples apart. A sense's definition is the first that its rows have."""
     entries: dict[str, dict[str, Gloss]] = {}
+    unused: list[str] = []
     for word, label, definition, examples in _rows(path):
         known = entries.setdefault(word, {}).get(label, Gloss("", []))
-        passages = [passage for example in examples for passage in example_of(word, example)]
+        split = [example_of(word, example) for example in examples]
+        unused += [example for example, found in zip(examples, split, strict=True) if not found]
+        passages = [passage for found in split for passage in found]
         entries[word][label] = Gloss(known.definition or clean(definition), known.examples + passages)
+    if unused:
+        log.warning("%s: examples that lack their word are not used: %s.", path, some(unused))
     return {
         word: {label: gloss for label, gloss in own.items() if any(gloss)} for word, own in entries.items()
     }
 
 
 def _rows(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
-    """Rows with one `sense_id` are one sense. Without that column, each row is a sense."""
-    counts = Counter[str]()
+    """Rows with one `sense_id` are one sense. Without that column, each distinct definition is a sense."""
+    counts, first_rows = Counter[str](), dict[tuple[str, str], str]()
     for where, row in read_table(path, ["word", "definition"]):
         word, definition = normalize(row["word"].strip()), row["definition"].strip()
-        examples = [text for key in ("example", "examples") if (text := row.get(key, "").strip())]
+        if HOMONYM_NUMBER.search(word):
+            log.warning("%s: %r will match no context. Write the word without its number.", where, word)
+        examples = [
+            text
+            for key, cell in row.items()
+            if re.fullmatch(r"examples?_?\d*", key) and (text := cell.strip())
+        ]
         counts[word] += 1
-        label = row.get("sense_id", str(counts[word])).strip()
+        number = first_rows.setdefault((word, definition or " ".join(examples)), str(counts[word]))
+        label = row.get("sense_id", number).strip()
         if not (word and label and (definition or examples)):
             raise UserError(
                 f"{where}: a cell is empty. Give the word, its sense_id, and a definition or an example."

@@ -17,6 +17,8 @@ SHA256 = "e4574b4105d56eab0d03896bc513fee6accb147654465cf36bbe7b5fee0a5653"  # o
 def build(clone: Path, output: Path) -> str:
     """Write each distinct article on a line, and say how the result compares with our copy."""
     lines = [f"{text}\n" for text in dict.fromkeys(_articles(clone)) if text]
+    if not lines:
+        raise UserError(f"{clone} has no articles. Clone it again.")
     write_text(output, lines)
     is_ours = hashlib.sha256("".join(lines).encode()).hexdigest() == SHA256
     verdict = "It equals our copy." if is_ours else "It differs from our copy, which has 8,763."

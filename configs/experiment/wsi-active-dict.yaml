@@ -13,4 +13,6 @@ baseline:
   encoder: sentence-transformers/LaBSE
   encoder_revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
   blend: true
+  neighbours: 3
+  view: partly-centred
   margin: 1

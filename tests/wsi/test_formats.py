@@ -8,6 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from baselines import workflows
 from baselines.wsi.contexts import Context, passage
+from baselines.wsi.dictionary import read_glosses
 from baselines.wsi.formats import COLUMNS, read_examples
 from baselines.wsi.metric import adjusted_rand_index
 from tests import tiny
@@ -191,3 +192,21 @@ def test_the_index_is_scikit_learns():
 )
 def test_the_target_is_a_whole_word(word, text, positions, parts):
     assert passage(Context("1", word, text, positions)) == parts
+
+
+def test_a_dictionary_without_ids_has_a_sense_for_each_definition(caplog):
+    rows = [
+        "word,definition,example1,example2",
+        "ключ,Родник,Бил ключ.,Бил ~.",
+        "ключ,Отмычка,,",
+        "ключ,Родник,Вода из ключа.,",
+        "лук¹,Оружие,,",
+    ]
+    Path("senses.csv").write_text("\n".join(rows), encoding="utf-8")
+    senses = read_glosses(Path("senses.csv"))["ключ"]
+    assert {label: (g.definition, len(g.examples)) for label, g in senses.items()} == {
+        "1": ("Родник", 2),
+        "2": ("Отмычка", 0),
+    }
+    assert "'Бил ~.'" in caplog.text
+    assert "without its number" in caplog.text

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from baselines.core.errors import require_number, unknown
+from baselines.core.errors import UserError, require_number, unknown
 from baselines.core.reading import read_text
 from baselines.core.settings import (
     BatchSize,
@@ -36,7 +36,6 @@ DECODINGS = ("word-list", "continued")
 # The views of `blend`, with the share of the word's mean vector that each subtracts.
 CENTRING = {"half-centred": 0.5, "partly-centred": 0.75, "centred": 1.0}
 CONTEXT_WEIGHT = 0.5  # in a blend, where the substitutes, the masks and the target each have 1
-NEIGHBOURS = 3
 
 
 class Substitutes(Clustered):
@@ -60,16 +59,21 @@ class Substitutes(Clustered):
         min_share: Share = 0,
         max_share: Share = 1,
         blend: Annotated[bool, Role.FIXED] = False,
+        neighbours: CountOrZero = 0,
         **clustering: Any,
     ) -> None:
         if decoding not in DECODINGS:
             raise unknown("baseline.decoding", decoding, DECODINGS)
         require_number("baseline.min_share", min_share, 0, max_share)
         self._is_continued, self._beam, self._shares = decoding == "continued", beam, (min_share, max_share)
-        self._blends = blend
-        self.views = tuple(CENTRING) if blend else ("substitutes", "joined") if encoder else ("substitutes",)
-        if clustering["view"] == "joined" and "joined" not in self.views:  # the config file's default
-            clustering["view"] = "partly-centred" if blend else "substitutes"
+        plain = ("substitutes", "joined") if encoder else ("substitutes",)
+        if not encoder and clustering["view"] == "joined":
+            clustering["view"] = "substitutes"  # there is no encoder vector to join with
+        if clustering["view"] in CENTRING and not blend:
+            raise UserError(f"baseline.view={clustering['view']} needs baseline.blend=true.")
+        # A blend tunes among its own views, unless the user names another.
+        self.views = (*CENTRING, *(view for view in plain if view == clustering["view"])) if blend else plain
+        self._blends, self._neighbours = blend, neighbours
         super().__init__(**clustering)
         self._model, self._revision, self._context = model, revision, context
         self._conjunction, self._vocabulary, self._top = conjunction, vocabulary, top
@@ -112,13 +116,13 @@ class Substitutes(Clustered):
             bags = self._nouns.likeliest(states, self._top)
         bags = without_extremes(bags, *self._shares)
         substitutes = similarities(TfidfVectorizer(analyzer=list).fit_transform(bags))
-        if self._blends:
-            yield from self._blended(substitutes, states.reshape(len(states), -1), passages, runtime)
-            return
-        yield "substitutes", substitutes
-        if self._encoder:
+        if "substitutes" in self.views:
+            yield "substitutes", substitutes
+        if self._encoder and "joined" in self.views:
             target = similarities(self._encoder.vectors(passages, runtime)["target"], centred=True)
             yield "joined", (substitutes + target) / 2
+        if self._blends:
+            yield from self._blended(substitutes, states.reshape(len(states), -1), passages, runtime)
 
     def _blended(
         self, substitutes: Matrix, states: Matrix, passages: Sequence[Passage], runtime: Runtime
@@ -129,7 +133,7 @@ class Substitutes(Clustered):
             parts += [(1.0, vectors["target"]), (CONTEXT_WEIGHT, vectors["context"])]
         for view, share in CENTRING.items():
             total = substitutes + sum(weight * partly_centred(part, share) for weight, part in parts)
-            yield view, smoothed(total / (1 + sum(weight for weight, _ in parts)), NEIGHBOURS)
+            yield view, smoothed(total / (1 + sum(weight for weight, _ in parts)), self._neighbours)
 
     def save(self, folder: Path) -> None:
         super().save(folder)

@@ -15,7 +15,8 @@ baseline:
   encoder: sentence-transformers/LaBSE  # gives the target's vector; null uses substitutes alone
   encoder_revision: null  # a Hub commit
   encoder_context: 64  # subwords that it reads on each side of the target
-  blend: false  # true also compares the states at the masks, and averages each context with its neighbours
+  blend: false  # true adds three views that also compare the states at the masks
+  neighbours: 0  # for those views: each context is averaged with this many of its nearest ones
   predict_batch_size: 16  # sequences per batch
   tune: true  # training chooses the three settings below; false keeps them
   view: joined  # what to cluster: substitutes, or joined (with the encoder's vector); for blend, half-centred, partly-centred or centred
