@@ -173,7 +173,7 @@ def test_substitutes_work_without_an_encoder(wsi_settings):
     assert not (run / "model/encoder").exists()
 
 
-BLEND = ["baseline.blend=true", "baseline.view=centred", "baseline.neighbours=3"]
+BLEND = ["baseline.blend=true", "baseline.neighbours=3"]
 
 
 @pytest.mark.parametrize("view", ["substitutes", "joined"])
@@ -181,14 +181,16 @@ def test_a_blend_still_gives_a_plain_view_that_is_named(view, wsi_settings):
     passages = [Passage(f"{word} ", "ключ", "") for words in topics.TOPICS.values() for word in words[:2]]
     found = []
     for blend in ([], BLEND):
-        config = configure("train", [*wsi_settings["substitutes"], *blend], {"baseline": {"view": view}})
+        config = configure(
+            "train", [*wsi_settings["substitutes"], *blend], {"baseline": {"view": view, "tune": False}}
+        )
         found.append(dict(build(config["baseline"]).compare(passages, Runtime("cpu", "fp32")))[view])
     assert found[0] == pytest.approx(found[1])
 
 
 @pytest.mark.parametrize("encoder", [[], ["baseline.encoder=null"]])
-def test_a_blend_has_views_of_its_own_and_keeps_the_chosen_one(encoder, wsi_settings, contexts_file):
-    run = workflows.train(*wsi_settings["substitutes"], *BLEND, *encoder)
+def test_a_blend_tunes_among_its_own_views(encoder, wsi_settings, contexts_file):
+    run = workflows.train("experiment=wsi-active-dict", *wsi_settings["substitutes"], *encoder)
     assert json.loads((run / "model/clustering.json").read_text())["view"].endswith("centred")
     assert workflows.evaluate(run=run, gold=contexts_file)["scores"]["ari"] > 0.95
 
