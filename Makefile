@@ -53,10 +53,10 @@ demo: $(INSTALLED)
 # A RUSSE 2018 submission, with its score on the training words.
 DATASET ?= wiki-wiki
 TRACK ?= knowledge-free
-SYSTEM_knowledge-free = experiment=wsi-$(DATASET)
+SYSTEM_knowledge-free = experiment=wsi-$(subst wiki-wiki,blend,$(DATASET))
 SYSTEM_knowledge-rich = experiment=wsi-rich-$(DATASET)
 # Rough minutes on two cores: the training words' time, scaled up by the test rows.
-MINUTES_knowledge-free_wiki-wiki = 5
+MINUTES_knowledge-free_wiki-wiki = 10
 MINUTES_knowledge-free_bts-rnc = 75
 MINUTES_knowledge-free_active-dict = 25
 MINUTES_knowledge-rich_wiki-wiki = 5

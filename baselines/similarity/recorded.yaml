@@ -651,10 +651,9 @@ results:
   precision: fp32
   units: 194
   seeds:
-    0: {spearman: 0.409263, coverage: 0.90991}
+    0: {spearman: 0.427192, coverage: 0.924925}
   intervals:
-    spearman: [0.285899, 0.516784]
-  cost: {startup_seconds: 13.99, items_per_second: 383.78, peak_memory_mb: 314, disk_mb: 46.81}
+    spearman: [0.310257, 0.530438]
 - system: similarity-adagram-news
   experiment: similarity-adagram-news
   evaluate: [dataset=rt, split=test]
@@ -666,9 +665,9 @@ results:
   precision: fp32
   units: 1008
   seeds:
-    0: {average_precision: 0.595672, coverage: 0.519062, accuracy: 0.512359}
+    0: {average_precision: 0.676408, coverage: 0.664118, accuracy: 0.58253}
   intervals:
-    average_precision: [0.580975, 0.60936]
+    average_precision: [0.659872, 0.690713]
 - system: similarity-adagram-news
   experiment: similarity-adagram-news
   evaluate: [dataset=ae, split=test]
@@ -680,9 +679,9 @@ results:
   precision: fp32
   units: 37
   seeds:
-    0: {average_precision: 0.788381, coverage: 0.929816, accuracy: 0.716189}
+    0: {average_precision: 0.831788, coverage: 0.949795, accuracy: 0.756148}
   intervals:
-    average_precision: [0.749994, 0.828117]
+    average_precision: [0.791531, 0.872296]
 - system: similarity-adagram-news
   experiment: similarity-adagram-news
   evaluate: [dataset=ae2, split=test]
@@ -694,9 +693,9 @@ results:
   precision: fp32
   units: 340
   seeds:
-    0: {average_precision: 0.765551, coverage: 0.757162, accuracy: 0.7002}
+    0: {average_precision: 0.824702, coverage: 0.876083, accuracy: 0.768155}
   intervals:
-    average_precision: [0.743443, 0.78648]
+    average_precision: [0.803252, 0.844558]
 - system: similarity-spelling
   experiment: similarity-spelling
   evaluate: [dataset=hj, split=test]

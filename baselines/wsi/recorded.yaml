@@ -30,9 +30,8 @@ results:
   intervals:
     ari: [0.422937, 1.0]
   cost: {startup_seconds: 13.73, items_per_second: 8.62, peak_memory_mb: 1614, disk_mb: 1897.36}
-- system: wsi-bts-rnc
-  experiment: wsi-bts-rnc
-  train: [dataset=wiki-wiki]
+- system: wsi-blend
+  experiment: wsi-blend
   tolerance: 0.02
   note: XLM-R base with LaBSE; the blend was designed on bts-rnc
   use: cross-validated
@@ -42,10 +41,10 @@ results:
   precision: fp32
   units: 4
   seeds:
-    0: {ari: 0.415072}
+    0: {ari: 0.769567}
   intervals:
-    ari: [0.142406, 0.824858]
-  cost: {startup_seconds: 17.55, items_per_second: 1.1, peak_memory_mb: 2616, disk_mb: 3030.52}
+    ari: [0.42879, 1.0]
+  cost: {startup_seconds: 21.68, items_per_second: 1.14, peak_memory_mb: 3724, disk_mb: 3030.52}
 - system: wsi-bert-clustering
   experiment: wsi-bert-clustering
   tolerance: 0.02
@@ -230,10 +229,10 @@ results:
   precision: fp32
   units: 30
   seeds:
-    0: {ari: 0.447542}
+    0: {ari: 0.448977}
   intervals:
-    ari: [0.332076, 0.57297]
-  cost: {startup_seconds: 21.39, items_per_second: 1.17, peak_memory_mb: 3195, disk_mb: 3030.52}
+    ari: [0.348694, 0.551111]
+  cost: {startup_seconds: 17.5, items_per_second: 1.2, peak_memory_mb: 3830, disk_mb: 3030.52}
 - system: wsi-bert-clustering
   experiment: wsi-bert-clustering
   train: [dataset=bts-rnc]

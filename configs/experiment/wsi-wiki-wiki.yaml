@@ -1,5 +1,5 @@
 # @package _global_
-# The knowledge-free submission for wiki-wiki
+# Clusters of LaBSE's uncentred vectors, for wiki-wiki; wsi-blend is slower, and cross-validates better
 defaults:
   - override /dataset: wiki-wiki
   - override /baseline: bert_clustering

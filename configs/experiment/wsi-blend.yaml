@@ -1,0 +1,17 @@
+# @package _global_
+# The blend of substitutes and embeddings: the knowledge-free submission for wiki-wiki, and for your own words
+defaults:
+  - override /dataset: wiki-wiki
+  - override /baseline: substitutes
+  - override /task: wsi
+
+seed: 0
+
+baseline:
+  model: FacebookAI/xlm-roberta-base
+  revision: e73636d4f797dec63c3081bb6ed5c7b0bb3f2089
+  encoder: sentence-transformers/LaBSE
+  encoder_revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
+  blend: true
+  view: partly-centred
+  margin: 1
