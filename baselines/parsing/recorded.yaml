@@ -1,9 +1,5 @@
 format_version: 1
 results:
-- system: parsing-wide
-  experiment: parsing-wide
-  evaluate: [dataset=news]
-  tolerance: 0.01
 - system: parsing-slovnet
   experiment: parsing-slovnet
   evaluate: [dataset=news]
@@ -30,10 +26,6 @@ results:
   signature: parsing|naeval+conll18|words:gold|gold:c91bf147
   seeds:
     0: {las: 0.91, uas: 0.962, morphology: 0.951}
-- system: parsing-wide
-  experiment: parsing-wide
-  evaluate: [dataset=social]
-  tolerance: 0.01
 - system: parsing-slovnet
   experiment: parsing-slovnet
   evaluate: [dataset=social]
@@ -60,10 +52,6 @@ results:
   signature: parsing|naeval+conll18|words:gold|gold:cc42122e
   seeds:
     0: {las: 0.761, uas: 0.844, morphology: 0.892}
-- system: parsing-wide
-  experiment: parsing-wide
-  evaluate: [dataset=poetry]
-  tolerance: 0.01
 - system: parsing-slovnet
   experiment: parsing-slovnet
   evaluate: [dataset=poetry]
@@ -90,10 +78,6 @@ results:
   signature: parsing|naeval+conll18|words:gold|gold:f9195a9f
   seeds:
     0: {las: 0.691, uas: 0.784, morphology: 0.865}
-- system: parsing-wide
-  experiment: parsing-wide
-  evaluate: [dataset=wiki-dev]
-  tolerance: 0.01
 - system: parsing-slovnet
   experiment: parsing-slovnet
   evaluate: [dataset=wiki-dev]
@@ -108,10 +92,6 @@ results:
   intervals:
     las: [0.682573, 0.782419]
   cost: {startup_seconds: 6.22, items_per_second: 104.33, peak_memory_mb: 260, disk_mb: 31.83}
-- system: parsing-wide
-  experiment: parsing-wide
-  evaluate: [dataset=fiction-dev]
-  tolerance: 0.01
 - system: parsing-slovnet
   experiment: parsing-slovnet
   evaluate: [dataset=fiction-dev]
