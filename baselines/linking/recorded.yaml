@@ -13,7 +13,7 @@ results:
     0: {accuracy: 0.910047, accuracy_linkable: 0.910047, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.993161, accuracy_retrieved: 0.916314}
   intervals:
     accuracy: [0.896775, 0.922672]
-  cost: {startup_seconds: 26.54, items_per_second: 27.25, peak_memory_mb: 728, disk_mb: 190.73}
+  cost: {startup_seconds: 9.57, items_per_second: 39.76, peak_memory_mb: 728, disk_mb: 190.73}
 - system: linking-transfer
   experiment: linking-nerel
   evaluate: [dataset=chip2019, split=test]
@@ -144,7 +144,7 @@ results:
     0: {accuracy: 0.955462, accuracy_linkable: 0.944903, nil_precision: 0.976134, nil_recall: 0.963749, candidate_recall: 0.996371, accuracy_retrieved: 0.948344}
   intervals:
     accuracy: [0.950102, 0.9601]
-  cost: {startup_seconds: 49.53, items_per_second: 12.11, peak_memory_mb: 734, disk_mb: 193.14}
+  cost: {startup_seconds: 10.96, items_per_second: 33.25, peak_memory_mb: 735, disk_mb: 193.14}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]
@@ -186,7 +186,7 @@ results:
     0: {accuracy: 0.865248, accuracy_linkable: 0.884384, nil_precision: 0.7, nil_recall: 0.538462, candidate_recall: 1.0, accuracy_retrieved: 0.884384}
   intervals:
     accuracy: [0.840023, 0.890147]
-  cost: {startup_seconds: 42.21, items_per_second: 9.68, peak_memory_mb: 734, disk_mb: 193.14}
+  cost: {startup_seconds: 11.62, items_per_second: 22.65, peak_memory_mb: 739, disk_mb: 193.14}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]

@@ -13,7 +13,7 @@ results:
     0: {las: 0.879809, uas: 0.907356, morphology: 0.961114, upos: 0.984303, ufeats: 0.950446, conll_las: 0.889504, trees: 0.854749}
   intervals:
     las: [0.867118, 0.892927]
-  cost: {startup_seconds: 8.09, items_per_second: 76.13, peak_memory_mb: 261, disk_mb: 31.83}
+  cost: {startup_seconds: 1.89, items_per_second: 440.07, peak_memory_mb: 260, disk_mb: 31.83}
 - system: slovnet_bert
   published: Naeval's README
   data: news-all
@@ -39,7 +39,7 @@ results:
     0: {las: 0.655752, uas: 0.725735, morphology: 0.806551, upos: 0.896105, ufeats: 0.846271, conll_las: 0.661689, trees: 0.675}
   intervals:
     las: [0.637481, 0.675076]
-  cost: {startup_seconds: 4.85, items_per_second: 115.96, peak_memory_mb: 261, disk_mb: 31.83}
+  cost: {startup_seconds: 1.41, items_per_second: 434.56, peak_memory_mb: 261, disk_mb: 31.83}
 - system: slovnet_bert
   published: Naeval's README
   data: social-all
@@ -65,7 +65,7 @@ results:
     0: {las: 0.469147, uas: 0.541827, morphology: 0.664153, upos: 0.852242, ufeats: 0.727451, conll_las: 0.470238, trees: 0.500509}
   intervals:
     las: [0.455872, 0.48285]
-  cost: {startup_seconds: 4.81, items_per_second: 94.63, peak_memory_mb: 261, disk_mb: 31.83}
+  cost: {startup_seconds: 2.13, items_per_second: 221.77, peak_memory_mb: 261, disk_mb: 31.83}
 - system: slovnet_bert
   published: Naeval's README
   data: poetry-all
@@ -91,7 +91,7 @@ results:
     0: {las: 0.733397, uas: 0.787295, morphology: 0.821813, upos: 0.946102, ufeats: 0.826756, conll_las: 0.743022, trees: 0.709091}
   intervals:
     las: [0.682573, 0.782419]
-  cost: {startup_seconds: 6.22, items_per_second: 104.33, peak_memory_mb: 260, disk_mb: 31.83}
+  cost: {startup_seconds: 1.67, items_per_second: 472.54, peak_memory_mb: 260, disk_mb: 31.83}
 - system: parsing-slovnet
   experiment: parsing-slovnet
   evaluate: [dataset=fiction-dev]
@@ -105,4 +105,4 @@ results:
     0: {las: 0.692231, uas: 0.741036, morphology: 0.872302, upos: 0.950199, ufeats: 0.87749, conll_las: 0.693227, trees: 0.8}
   intervals:
     las: [0.640783, 0.752015]
-  cost: {startup_seconds: 6.35, items_per_second: 95.83, peak_memory_mb: 260, disk_mb: 31.83}
+  cost: {startup_seconds: 2.06, items_per_second: 335.28, peak_memory_mb: 260, disk_mb: 31.83}

@@ -13,7 +13,7 @@ results:
     0: {sentence_f1: 0.735374, token_f1: 0.983977, sentence_errors: 84.148728, token_errors: 13.217098}
   intervals:
     sentence_f1: [0.685699, 0.783134]
-  cost: {startup_seconds: 3.27, items_per_second: 68.66, peak_memory_mb: 75, disk_mb: 1.11}
+  cost: {startup_seconds: 0.83, items_per_second: 236.94, peak_memory_mb: 75, disk_mb: 1.11}
 - system: segmentation-razdel
   experiment: segmentation-razdel
   evaluate: [dataset=taiga, split=all]
@@ -27,7 +27,7 @@ results:
     0: {sentence_f1: 0.707339, token_f1: 0.957427, sentence_errors: 105.675147, token_errors: 37.612486}
   intervals:
     sentence_f1: [0.652365, 0.75821]
-  cost: {startup_seconds: 3.14, items_per_second: 140.33, peak_memory_mb: 42, disk_mb: 0.0}
+  cost: {startup_seconds: 0.77, items_per_second: 444.49, peak_memory_mb: 42, disk_mb: 0.0}
 - system: segmentation-regex
   experiment: segmentation-regex
   evaluate: [dataset=taiga, split=all]
@@ -41,7 +41,7 @@ results:
     0: {sentence_f1: 0.604551, token_f1: 0.932251, sentence_errors: 253.424658, token_errors: 63.484252}
   intervals:
     sentence_f1: [0.554796, 0.653384]
-  cost: {startup_seconds: 2.86, items_per_second: 530.94, peak_memory_mb: 42, disk_mb: 0.0}
+  cost: {startup_seconds: 0.57, items_per_second: 1851.5, peak_memory_mb: 42, disk_mb: 0.0}
 - system: segmentation-taiga
   experiment: segmentation-taiga
   evaluate: [dataset=gsd, split=all]
@@ -55,7 +55,7 @@ results:
     0: {sentence_f1: 0.954774, token_f1: 0.992623, sentence_errors: 20.20202, token_errors: 6.861382}
   intervals:
     sentence_f1: [0.930467, 0.973842]
-  cost: {startup_seconds: 2.46, items_per_second: 75.84, peak_memory_mb: 75, disk_mb: 1.11}
+  cost: {startup_seconds: 0.97, items_per_second: 313.06, peak_memory_mb: 75, disk_mb: 1.11}
 - system: segmentation-razdel
   experiment: segmentation-razdel
   evaluate: [dataset=gsd, split=all]
@@ -69,7 +69,7 @@ results:
     0: {sentence_f1: 0.913295, token_f1: 0.92644, sentence_errors: 53.872054, token_errors: 103.198887}
   intervals:
     sentence_f1: [0.882872, 0.941711]
-  cost: {startup_seconds: 3.82, items_per_second: 112.87, peak_memory_mb: 42, disk_mb: 0.0}
+  cost: {startup_seconds: 0.58, items_per_second: 748.01, peak_memory_mb: 42, disk_mb: 0.0}
 - system: segmentation-regex
   experiment: segmentation-regex
   evaluate: [dataset=gsd, split=all]
@@ -83,7 +83,7 @@ results:
     0: {sentence_f1: 0.92916, token_f1: 0.90162, sentence_errors: 43.771044, token_errors: 123.319425}
   intervals:
     sentence_f1: [0.896165, 0.957503]
-  cost: {startup_seconds: 3.93, items_per_second: 398.1, peak_memory_mb: 42, disk_mb: 0.0}
+  cost: {startup_seconds: 0.55, items_per_second: 1435.45, peak_memory_mb: 42, disk_mb: 0.0}
 - system: segmentation-taiga
   experiment: segmentation-taiga
   evaluate: [dataset=pud, split=all]
@@ -97,7 +97,7 @@ results:
     0: {sentence_f1: 0.989516, token_f1: 0.993183, sentence_errors: 8.0, token_errors: 7.027675}
   intervals:
     sentence_f1: [0.980935, 0.995889]
-  cost: {startup_seconds: 3.66, items_per_second: 46.69, peak_memory_mb: 75, disk_mb: 1.11}
+  cost: {startup_seconds: 0.86, items_per_second: 210.62, peak_memory_mb: 75, disk_mb: 1.11}
 - system: segmentation-razdel
   experiment: segmentation-razdel
   evaluate: [dataset=pud, split=all]
@@ -111,7 +111,7 @@ results:
     0: {sentence_f1: 0.989516, token_f1: 0.992642, sentence_errors: 8.0, token_errors: 6.156025}
   intervals:
     sentence_f1: [0.980935, 0.995889]
-  cost: {startup_seconds: 2.93, items_per_second: 121.44, peak_memory_mb: 43, disk_mb: 0.0}
+  cost: {startup_seconds: 0.57, items_per_second: 370.34, peak_memory_mb: 43, disk_mb: 0.0}
 - system: segmentation-regex
   experiment: segmentation-regex
   evaluate: [dataset=pud, split=all]
@@ -125,4 +125,4 @@ results:
     0: {sentence_f1: 0.954389, token_f1: 0.992646, sentence_errors: 43.0, token_errors: 6.373938}
   intervals:
     sentence_f1: [0.93531, 0.971971]
-  cost: {startup_seconds: 3.69, items_per_second: 381.77, peak_memory_mb: 43, disk_mb: 0.0}
+  cost: {startup_seconds: 0.62, items_per_second: 2142.31, peak_memory_mb: 43, disk_mb: 0.0}
