@@ -85,3 +85,9 @@ def options(group: str, task: str | None = None) -> list[str]:
 def verb_owners(tasks: Mapping[str, TaskSpec]) -> dict[str, TaskSpec]:
     """Give the verbs that tasks add, each with its task."""
     return {verb: spec for spec in tasks.values() for verb in spec.verbs}
+
+
+def standalone_owner(verb: str) -> TaskSpec | None:
+    """Give the task that adds this verb, if the verb takes no baseline and so has no config groups."""
+    owner = verb_owners(specs()).get(verb)
+    return owner if owner and not owner.verbs[verb].takes_baseline else None

@@ -38,6 +38,8 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
     The baseline's declarations are left for `settle_component`, unless the user names one of its settings.
     Its module may load torch, which a command that only scores a file should not wait for.
     """
+    if catalog.standalone_owner(verb):
+        return configure_alone(verb, arguments, keywords)
     overrides = list(_by_full_keys(parse(arguments, keywords)))
     overrides = list(_one_dataset(overrides)) if verb == "train" else overrides
     named = named_values(o.as_text() if o.key in RUN_KEYS else o for o in overrides)
@@ -66,8 +68,13 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
 
 
 def configure_alone(verb: str, arguments: Iterable[Argument], keywords: Keywords = None) -> Config:
-    """Give the config of a verb that has no task."""
-    return _apply(verb, TaskSpec(""), compose_files(verb, {}), parse(arguments, keywords), None)
+    """Give the config of a verb that builds no task. If a task adds the verb, `task=` may name that one."""
+    spec, overrides = catalog.standalone_owner(verb), parse(arguments, keywords)
+    if spec:
+        if (name := named_values(overrides).get("task", spec.name)) != spec.name:
+            raise UserError(f"You named task={name}, but {verb} is a verb of task={spec.name}.")
+        overrides = [override for override in _by_full_keys(overrides) if override.key != "task"]
+    return _apply(verb, spec or TaskSpec(""), compose_files(verb, {}), overrides, None)
 
 
 def configure_around(
@@ -83,7 +90,7 @@ def configure_around(
 def _apply(
     verb: str, spec: TaskSpec, defaults: Node, overrides: Sequence[Override], stored: Node | None
 ) -> Config:
-    named, groups = named_values(overrides), _groups(spec) if spec.name else ()
+    named, groups = named_values(overrides), _groups(spec) if spec.name and "task" in defaults else ()
     touched = {key.removeprefix("encoding.").partition(".")[0] for key in named if "." in key}
     eager = [g for g in declarations.components(defaults) if g != "baseline" or g in touched]
     settings = declarations.of_command(spec, verb)

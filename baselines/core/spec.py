@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 
 class Verb(NamedTuple):
-    """A command that asks a trained run something. Its keys are in `<verb>.yaml` among the task's configs."""
+    """A command of a task's own. Its keys are in `<verb>.yaml` among the task's configs."""
 
     function: str  # takes the loaded baseline, and those keys as keywords
     printer: str  # takes what the function gave
+    takes_baseline: bool = True  # if false, the function takes the keys alone, and the file has no defaults
 
 
 class TaskSpec(NamedTuple):

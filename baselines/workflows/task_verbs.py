@@ -1,4 +1,4 @@
-"""The verbs that a task adds. Each calls a function of that task with the command's baseline."""
+"""The verbs that a task adds. Each calls a function of that task, most with the command's baseline."""
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
@@ -26,6 +26,7 @@ def ask_run(verb: str, *overrides: Argument, **keywords: object) -> Any:
 
     Three names are no settings: `predict` answers a list of inputs, `find_inputs` is the function below,
     and `names_inputs` tells whether the user named any. A function that takes `predict` can do without a run.
+    A verb that takes no baseline gets its settings alone.
     """
     command = Command(verb, overrides, keywords)
     config = command.config
@@ -33,13 +34,15 @@ def ask_run(verb: str, *overrides: Argument, **keywords: object) -> Any:
         subject = f"{config['run']} is a run of" if command.run else "You named"
         raise UserError(f"{subject} task={config.spec.name}, which has no verb {verb}.")
     function = resolve(own.function)
-    _, *keys = inspect.signature(function).parameters
+    keys = list(inspect.signature(function).parameters)[own.takes_baseline :]
+    if "output" in keys:
+        check_output(config)
+    if not own.takes_baseline:
+        return function(**{key: config[key] for key in keys})
     names_inputs = any(config.named.get(key) for key in DATA_KEYS)
     if not (command.run or (names_inputs and "predict" in keys)):
         other = "\nFor a baseline that needs no training, input= is enough." * ("predict" in keys)
         raise UserError(f"Name a run, as in: {verb} run=runs/mine{other}")
-    if "output" in keys:
-        check_output(config)
     given = {
         "predict": predictor(command, []),
         "find_inputs": partial(find_inputs, command),
