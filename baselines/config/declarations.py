@@ -34,6 +34,7 @@ class CommandSettings(TypedDict):
     resume: Movable
     run_dir: Annotated[str | None, Role.WRITTEN, Role.FREE]
     output: Annotated[str | None, Role.WRITTEN]
+    details: Annotated[str | None, Role.WRITTEN]
     train_file: Annotated[Files, Role.FREE]
     dev_file: Movable
     input: File

@@ -14,7 +14,7 @@ from baselines.core.errors import UserError
 from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON, Evaluation, SavedEvaluation
 from baselines.core.launch import is_main_process
 from baselines.core.settings import Role, paths_in
-from baselines.core.writing import write_json
+from baselines.core.writing import require_new_folder, write_json
 from baselines.engine.settings import FAST_PRECISIONS
 from baselines.workflows.command import Command
 from baselines.workflows.data import read_gold
@@ -87,8 +87,13 @@ class Scored:
 
 def evaluate(*overrides: Argument, **keywords: object) -> dict[str, Any]:
     """Score a run or a file of predictions. Gives `task`, `signature` and `scores`."""
-    scored = score(command := Command("evaluate", overrides, keywords))
+    command = Command("evaluate", overrides, keywords)
+    if details := command.config["details"]:
+        require_new_folder(Path(details), "details")
+    scored = score(command)
     if is_main_process():
+        if details:
+            scored.save(Path(details))
         if command.config["output"]:
             with output_file(command.config) as path:
                 write_json(path, scored.evaluation.report())
