@@ -222,6 +222,10 @@ def _inherit(defaults: Node, stored: Node, named: Mapping[str, object], spec: Ta
         own = {key: value for key, value in stored["baseline"].items() if key in (*fixed, "_target_")}
         if own["_target_"] == defaults["baseline"]["_target_"]:
             kept["baseline"] = defaults["baseline"] | own
+    metric, own_metric = (config.get(spec.metric_group) for config in (defaults, stored))
+    if metric and own_metric and metric["_target_"] == own_metric["_target_"] and "resume" not in named:
+        gained = {key: None for key in metric.keys() - own_metric.keys() if metric[key] is None}
+        kept[spec.metric_group] = own_metric | gained  # an older run can then be given those settings too
     for group in named.keys() & {"dataset", spec.metric_group}:
         kept.pop(group, None)
     return defaults | escaped(kept)  # type: ignore[no-any-return]
