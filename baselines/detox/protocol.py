@@ -1,7 +1,6 @@
 """The protocols: how three models' outputs become STA, SIM, FL and J."""
 
 import logging
-import shutil
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Collection, Mapping
@@ -11,14 +10,14 @@ from typing import TYPE_CHECKING, Any, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from baselines.core.digests import digest
 from baselines.core.errors import UserError, unknown
 from baselines.core.hub_models import HubModel
 from baselines.core.interfaces import Download, Rows, SummedMetric
 from baselines.core.settings import File, Model, as_list
+from baselines.core.writing import write_json
 from baselines.detox.comments import Comment, Comments, Rewrite, texts_of
 from baselines.detox.metric import Chrf
-from baselines.detox.scorers import curves as mera_curves
+from baselines.detox.scorers.curves import RAW, SOURCE, Curve, document, is_pickle, knots_digest, read_curves
 
 if TYPE_CHECKING:
     from baselines.detox.scorers.judge import Judge
@@ -43,7 +42,14 @@ class Protocol(SummedMetric[Comment, Rewrite]):
     variant, scores_gold = "", True
 
     def __init__(
-        self, name: str, sta: Scorer, sim: Scorer, fl: Scorer, metrics: object = METRICS, device: str = "auto"
+        self,
+        name: str,
+        sta: Scorer,
+        sim: Scorer,
+        fl: Scorer,
+        metrics: object = METRICS,
+        device: str = "auto",
+        curves: File = None,
     ) -> None:
         models, metrics = dict(zip(FACTORS, (sta, sim, fl), strict=True)), as_list(metrics)
         for metric in metrics:
@@ -54,20 +60,58 @@ class Protocol(SummedMetric[Comment, Rewrite]):
         self._models = {factor: models[factor] for factor in FACTORS if wanted & {factor, "j"}}
         self._chrf = Chrf() if wanted & {"chrf", Chrf.main} else None
         self._judges: dict[str, Judge] = {}
+        self._path, self._curves = curves, dict[str, Curve]()
         self.needs_gold = not self._models
         # J can be gamed, so it chooses the best model only when chrF is left out.
         self.main = Chrf.main if self._chrf else "j" if len(self._models) == 3 else next(iter(self._models))
 
     @abstractmethod
     def score(self, factor: str, judge: "Judge", sources: list[str], outputs: list[str]) -> Scores:
-        """Give one of STA, SIM and FL for each output."""
+        """Give one of STA, SIM and FL for each output, before any calibration."""
+
+    def load_curves(self) -> dict[str, Curve]:
+        """Give the curves to apply, and name them in `variant`."""
+        if self._path and is_pickle(self._own_curves_file()):
+            raise UserError(
+                f"protocol.curves={self._path} is a pickle, and MERA's curves suit only protocol=mera. "
+                "Name a JSON file that `baselines votes` wrote."
+            )
+        curves = {factor: curve for factor, curve in self._own_curves().items() if factor in self._models}
+        if curves:
+            self.variant = f"calibration:{'+'.join(curves)}@{knots_digest(curves)}"
+        return curves
+
+    def curve_of(self, factor: str) -> Curve | None:
+        return self._curves.get(factor)
+
+    def _own_curves_file(self) -> Path:
+        if not (path := Path(str(self._path))).is_file():
+            raise UserError(f"protocol.curves={path}: no such file. Check the path.")
+        return path
+
+    def _own_curves(self) -> dict[str, Curve]:
+        return read_curves(self._own_curves_file()) if self._path else {}
 
     def load(self) -> None:
+        if self._models and not self._judges:
+            self._curves = self.load_curves()
         for factor in (factor for factor in self._models if factor not in self._judges):
             from baselines.detox.scorers.judge import Judge  # only now, since it loads torch
 
             key = f"protocol.{factor}.model"
             self._judges[factor] = Judge(key, self.labels[factor], self._device, **self._models[factor])
+            self._check_curve(factor)
+
+    def _check_curve(self, factor: str) -> None:
+        curve, scorer = self.curve_of(factor), f"{self._name}|{factor}:{self._judges[factor].name}"
+        if self._path and not curve:
+            log.warning("%s has no curve for %s, so that score is not calibrated.", self._path, factor)
+        elif curve and curve.scorer not in ("", scorer):
+            log.warning(
+                "The curve for %s was fitted on the scores of %s, not those of %s. Fit it again with "
+                "`baselines votes`, unless the two are the same model.",
+                *(factor, curve.scorer, scorer),
+            )
 
     def downloads(self) -> list[Download]:
         named = [
@@ -80,7 +124,10 @@ class Protocol(SummedMetric[Comment, Rewrite]):
         models = {
             factor: judge.copy_to(folder, Path("scorers", factor)) for factor, judge in self._judges.items()
         }
-        return dict.fromkeys(FACTORS) | models | {"metrics": self._metrics}
+        if self._curves:
+            write_json(folder / "curves.json", document(self._curves))
+        curves = "curves.json" if self._curves else None
+        return dict.fromkeys(FACTORS) | models | {"metrics": self._metrics, "curves": curves}
 
     def statistics(self, examples: Comments, predictions: Mapping[str, Rewrite]) -> Rows:
         self.load()
@@ -88,7 +135,10 @@ class Protocol(SummedMetric[Comment, Rewrite]):
         # Before training, the gold is scored as a check, and a comment may have none.
         outputs = [texts_of(predictions.get(comment.id, ""))[0].strip() for comment in examples.inputs]
         columns = {name: self.score(name, judge, sources, outputs) for name, judge in self._judges.items()}
-        if len(columns) == len(FACTORS):
+        for name in self._judges:
+            if curve := self.curve_of(name):  # a new curve is fitted on the raw scores, so rows keep them
+                columns[RAW + name], columns[name] = columns[name], curve(columns[name])
+        if len(self._judges) == len(FACTORS):
             columns["j"] = columns["sta"] * columns["sim"] * columns["fl"]
         # With no model in play, every protocol gives the same scores, and so the same signature.
         parts = ["detox", *filter(None, [self._name, self.variant] if columns else [])]
@@ -133,32 +183,32 @@ class Mera(Protocol):
     labels = {"sta": 0, "sim": "paraphrase", "fl": 1}  # noqa: RUF012
 
     def __init__(self, calibration: str, curves: File = None, **settings: Any) -> None:
-        super().__init__(**settings)
+        super().__init__(curves=curves, **settings)
         if calibration not in CALIBRATIONS:
             raise unknown("protocol.calibration", calibration, CALIBRATIONS)
-        self._calibration, self._path = calibration, curves
-        self._curves: dict[str, mera_curves.Curve] = {}
+        self._calibration = calibration
+        self._curve_names = {name: "sta" if calibration == "harness" else name for name in self._models}
 
-    def load(self) -> None:
-        if self._models and not self._curves:
-            if not (path := self._curves_file()).is_file():
-                raise UserError(f"protocol.curves={path}: no such file. Check the path.")
-            self._curves = mera_curves.read_curves(path)
-            knots = [np.array(curve).tolist() for curve in self._curves.values()]
-            self.variant = f"calibration:{self._calibration}@{digest(knots)[:8]}"
-        super().load()
+    def load_curves(self) -> dict[str, Curve]:
+        """MERA's own curves stand in for those that the user's file lacks."""
+        curves = self._own_curves()
+        if lacking := self._lacking(curves):
+            if curves:
+                log.info("%s has no curve for %s, so MERA's is used.", self._path, " or ".join(lacking))
+            curves = read_curves(SOURCE.fetch("protocol.curves")) | curves
+        self.variant = f"calibration:{self._calibration}@{knots_digest(curves)}"
+        return curves
+
+    def curve_of(self, factor: str) -> Curve:
+        return self._curves[self._curve_names[factor]]
+
+    def _lacking(self, curves: Collection[str]) -> list[str]:
+        return [name for name in dict.fromkeys(self._curve_names.values()) if name not in curves]
 
     def downloads(self) -> list[Download]:
-        return super().downloads() + ([mera_curves.SOURCE] if self._models and not self._path else [])
-
-    def copy_models(self, folder: Path) -> dict[str, Any]:
-        shutil.copy(self._curves_file(), folder / "curves.pkl")
-        return super().copy_models(folder) | {"curves": "curves.pkl"}
-
-    def _curves_file(self) -> Path:
-        return Path(self._path) if self._path else mera_curves.SOURCE.fetch("protocol.curves")
+        is_there = self._path and Path(self._path).is_file()
+        needs_source = self._lacking(self._own_curves()) if is_there else self._models and not self._path
+        return super().downloads() + ([SOURCE] if needs_source else [])
 
     def score(self, factor: str, judge: "Judge", sources: list[str], outputs: list[str]) -> Scores:
-        raw = judge.read(list(zip(sources, outputs, strict=True)) if factor == "sim" else outputs)
-        curve = self._curves["sta" if self._calibration == "harness" else factor]
-        return np.interp(raw, curve.x, curve.y)
+        return judge.read(list(zip(sources, outputs, strict=True)) if factor == "sim" else outputs)
