@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from baselines.core.spec import TaskSpec
+from baselines.core.spec import TaskSpec, Verb
 
 CAUTION = "Detoxification data is offensive by nature, and the model may repeat it."
 NO_MODELS = {"metrics": ["chrf"]}  # the other scores would load three models
@@ -17,8 +17,17 @@ SPECS = [
             "fetch experiment=detox-t5",
             "pack task=detox split=test predictions=clean.txt",
             "compare theirs.txt mine.txt task=detox metrics=chrf",
+            "votes toxicity=a.tsv meaning=b.tsv fluency=c.tsv output=human.json",
+            "votes toxicity=a.tsv method=dawid_skene scores=scores.csv",
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
+        verbs={
+            "votes": Verb(
+                "baselines.detox.votes.verb.votes",
+                "baselines.detox.votes.printing.print_votes",
+                takes_baseline=False,
+            )
+        },
         metric_group="protocol",
         metric_keys=["metrics", "device"],
         verb_defaults={"train": NO_MODELS, "bundle": NO_MODELS},

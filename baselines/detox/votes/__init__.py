@@ -1,0 +1,1 @@
+"""`baselines votes`: human evaluation, from crowd workers' votes to human J and calibration curves."""
