@@ -15,7 +15,7 @@ from baselines.core.tables import read_table
 from baselines.core.workbooks import write_sheet
 from baselines.detox.votes.intervals import share_interval
 from baselines.detox.votes.pools import Item, read_pool
-from baselines.detox.votes.questions import QUESTIONS
+from baselines.detox.votes.questions import QUESTIONS, plain_id
 from baselines.detox.votes.verdicts import Rule, Tally, dawid_skene
 
 TOXICITY, MEANING, FLUENCY = QUESTIONS
@@ -85,6 +85,7 @@ def respelled(true, false):
         (["Task", "Annotator", "Label", "Gold"], ROWS[::-1]),
         (["id", "worker_id", "toxic", "golden_toxic"], ROWS),
         (PLAIN, respelled("TRUE", "False ")),
+        (PLAIN, [[*row[:3], row[3] or "NA"] for row in ROWS]),
         (PLAIN, respelled("ИСТИНА", "ЛОЖЬ")),
         (PLAIN, respelled("Toxic", "non-toxic")),
         (PLAIN, [["" if row[3] else f"{row[0]}.0", *row[1:]] for row in respelled("1.0", "0.0")]),
@@ -100,6 +101,11 @@ def respelled(true, false):
 )
 def test_other_headers_and_spellings_give_the_same(header, rows):
     assert tally(rows, header).summary() == tally().summary()
+
+
+def test_an_id_is_text_unless_a_spreadsheet_has_formatted_it():
+    ids = ["7.0", "1\xa0200", "1.10", "007", "1 2"]
+    assert list(map(plain_id, ids)) == ["7", "1200", *ids[2:]]
 
 
 def test_a_workbook_and_several_files_give_the_same():

@@ -33,7 +33,7 @@ class Curve(NamedTuple):
     scorer: str = ""  # the protocol and the model whose scores it was fitted on, if they are known
 
     def __call__(self, scores: NDArray[np.floating[Any]]) -> NDArray[np.float64]:
-        return np.interp(scores, self.x, self.y)
+        return np.asarray(np.interp(scores, self.x, self.y))
 
     def record(self) -> dict[str, Any]:
         return {"scorer": self.scorer, "x": self.x.tolist(), "y": self.y.tolist()}

@@ -16,11 +16,20 @@ from baselines.core.tables import find_column, read_table
 from baselines.detox.metric import Chrf
 from baselines.detox.protocol import FACTORS, METRICS
 from baselines.detox.scorers.curves import RAW
-from baselines.detox.votes.pools import ITEM, REWRITE, SOURCE, SYSTEM, Item, counted, first_of, one_spacing
+from baselines.detox.votes.pools import (
+    ITEM,
+    MISSING,
+    REWRITE,
+    SOURCE,
+    SYSTEM,
+    Item,
+    counted,
+    first_of,
+    one_spacing,
+)
 from baselines.detox.votes.questions import plain_id
 from baselines.detox.votes.study import Study, differing
 
-MISSING = ("", "na", "n/a", "#n/a", "nan", "none", "null")
 NO_SCORES = {*ITEM, *SYSTEM, *REWRITE, *SOURCE, "", "unit", "index", "unnamed:_0"}
 
 log = logging.getLogger(__name__)
@@ -172,7 +181,7 @@ def _is_score(name: str, cells: Sequence[str]) -> bool:
 
 
 def _number(cell: str) -> float | None:
-    text = cell.strip().replace(",", ".")
+    text = cell.strip().replace(",", ".").replace("−", "-")
     try:
         value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
     except ValueError:

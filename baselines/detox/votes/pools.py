@@ -22,6 +22,7 @@ VOTE = ("vote", "answer", "label")
 GOLDEN = ("golden", "gold", "right_answer", "correct_answer", "true_label")
 STATUS = ("assignment:status", "status")
 NOT_ACCEPTED = ("rejected", "expired", "skipped", "active")
+MISSING = ("", "na", "n/a", "#n/a", "nan", "null")  # as R, spreadsheets and databases write an empty cell
 
 # Why a row was set aside
 REJECTED, EMPTY, REPEATED, CONTRADICTORY = "rejected", "empty", "repeated", "contradictory"
@@ -82,16 +83,17 @@ def read_pool(question: Question, paths: Sequence[Path]) -> Pool:
     pool, names = Pool(question), ", ".join(map(str, paths))
     given: dict[Item, dict[str, list[int]]] = {}
     for row in (row for path in paths for row in _rows(path, pool)):
-        if not row.golden:  # a control task may reuse the id of a real item
+        is_control = row.golden.casefold() not in MISSING
+        if not is_control:  # a control task may reuse the id of a real item
             _note_texts(pool, row)
             given.setdefault(row.item, defaultdict(list))
         if row.status.casefold() in NOT_ACCEPTED:
             pool.set_aside[REJECTED] += 1
-        elif not row.vote:
+        elif row.vote.casefold() in MISSING:
             pool.set_aside[EMPTY] += 1
         elif not row.worker:
             raise UserError(f"{row.where}: the vote has no worker. Name the worker on every row.")
-        elif row.golden:
+        elif is_control:
             is_right = question.number_of(row.vote, row.where) == question.number_of(row.golden, row.where)
             pool.controls.setdefault(row.worker, []).append(is_right)
         else:

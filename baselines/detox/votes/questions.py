@@ -56,7 +56,9 @@ class Question:
 
 
 def plain_id(cell: str) -> str:
-    """pandas saves 7 as 7.0 in a column that has empty cells."""
+    """pandas saves 7 as 7.0 in a column that has empty cells, and a spreadsheet may save 1200 as 1 200."""
+    if re.fullmatch(r"\d{1,3}(\s\d{3})+", cell):
+        return "".join(cell.split())
     return re.sub(r"^(\d+)[.,]0$", r"\1", cell.strip())
 
 
