@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
-from sklearn.preprocessing import normalize
 
 from baselines.core.errors import UserError
 from baselines.core.reading import read_text
+from baselines.core.stored import reporting_damage
 from baselines.core.writing import write_json
 from baselines.corpora.text import words
 
@@ -22,12 +23,18 @@ class VectorTable(NamedTuple):
 
     @classmethod
     def of(cls, vocabulary: Sequence[str], vectors: NDArray[Any]) -> Self:
+        from sklearn.preprocessing import normalize  # slow to import
+
         return cls({word: rank for rank, word in enumerate(vocabulary)}, normalize(vectors))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        ranks = {word: rank for rank, word in enumerate(json.loads(read_text(folder / "words.json")))}
-        return cls(ranks, load_file(folder / "vectors.safetensors")["vectors"])
+        """The first release wrote these two files, so the run's format version is theirs."""
+        with reporting_damage(folder / "vectors.safetensors", SafetensorError):
+            vectors = load_file(folder / "vectors.safetensors")["vectors"]
+        with reporting_damage(folder / "words.json"):
+            vocabulary = json.loads(read_text(folder / "words.json"))
+            return cls(dict(zip(vocabulary, range(len(vectors)), strict=True)), vectors)
 
     def save(self, folder: Path) -> None:
         write_json(folder / "words.json", list(self.ranks))

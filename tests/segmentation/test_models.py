@@ -111,7 +111,7 @@ def test_bad_settings_data_and_weights_are_refused(segmenter_run, tmp_path):
     with pytest.raises(UserError, match="no tokens"):
         BoundaryClassifier().prepare(Examples([Text("1", " ")], {"1": ()}))
     run = shutil.copytree(segmenter_run, tmp_path / "run")
-    for content, message in (({"format_version": 2}, "later format"), ({"format_version": 1}, "damaged")):
+    for content, message in (({"format_version": 2}, "format version 2"), ({"format_version": 1}, "damaged")):
         (run / "model/weights.json").write_text(json.dumps(content))
         with pytest.raises(UserError, match=message):
             loaded(run)

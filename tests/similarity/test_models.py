@@ -89,7 +89,7 @@ def test_the_supervised_model_scores_every_pair_and_only_as_russe_does(supervise
     scoring = [f"run={run}", "dataset=rt", "dataset.path=."]
     assert workflows.evaluate(*scoring, split="test")["scores"]["coverage"] == 1
     assert "only as RUSSE does" in refusal("evaluate", *scoring, "split=all")
-    for version, message in ((2, "later format"), (1, "damaged")):
+    for version, message in ((2, "format version 2"), (1, "damaged")):
         (run / "model/weights.json").write_text(json.dumps({"format_version": version}))
         assert message in refusal("evaluate", *scoring)
 

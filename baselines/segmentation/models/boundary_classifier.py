@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Examples
 from baselines.core.offsets import Bounds
-from baselines.core.reading import read_text
 from baselines.core.settings import CountOrZero, Range, Role, Share
+from baselines.core.stored import reading_versioned
 from baselines.core.writing import write_text
 from baselines.segmentation.models.features import LINE, PARAGRAPH, TEMPLATES, Boundaries, Feature
 from baselines.segmentation.models.regression import Floats, fit, logits_of
@@ -94,13 +94,8 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
         write_text(folder / FILE, json.dumps(content, ensure_ascii=False, separators=(",", ":")))
 
     def load(self, folder: Path) -> None:
-        try:
-            content = json.loads(read_text(folder / FILE))
-            if content["format_version"] > FORMAT_VERSION:
-                raise UserError(f"{folder / FILE} is of a later format. Upgrade shared-task-baselines.")
+        with reading_versioned(folder / FILE, FORMAT_VERSION) as content:
             self._use({tuple(map(sys.intern, name.split(" "))): w for name, w in content["weights"].items()})
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise UserError(f"{folder / FILE} is damaged. Restore it, or train again.") from None
 
     def _use(self, weights: dict[Feature, list[float]]) -> None:
         """Row 0 stands for an unknown feature."""

@@ -1,6 +1,5 @@
 """A linear model of the scores that the other baselines give a pair."""
 
-import json
 import logging
 import random
 from collections.abc import Sequence
@@ -13,9 +12,8 @@ from sklearn.linear_model import LogisticRegression, Ridge
 
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Baseline, Download, Examples
-from baselines.core.reading import read_text
 from baselines.core.settings import BatchSize, Count, Pretrained, Role
-from baselines.core.writing import write_json
+from baselines.core.stored import reading_versioned, write_versioned
 from baselines.engine.runtime import Runtime
 from baselines.similarity.models.corpus_vectors import CorpusVectors, FixedCount
 from baselines.similarity.models.cosine import Vector
@@ -118,19 +116,14 @@ class Supervised(Baseline[Pair, Score, float]):
 
     def save(self, folder: Path) -> None:
         stored = {"weights": self._weights, "bias": self._bias, "is_probability": self._is_probability}
-        write_json(folder / WEIGHTS, {"format_version": FORMAT_VERSION, **stored})
+        write_versioned(folder / WEIGHTS, FORMAT_VERSION, stored)
         for name, part in self._parts.items():
             (folder / name).mkdir()
             part.save(folder / name)
 
     def load(self, folder: Path) -> None:
-        try:
-            stored = json.loads(read_text(folder / WEIGHTS))
-            if stored["format_version"] > FORMAT_VERSION:
-                raise UserError(f"{folder / WEIGHTS} is of a later format. Upgrade shared-task-baselines.")
+        with reading_versioned(folder / WEIGHTS, FORMAT_VERSION) as stored:
             self._weights, self._bias = stored["weights"], stored["bias"]
             self._is_probability, parts = stored["is_probability"], self._parts
-        except (ValueError, LookupError, TypeError):
-            raise UserError(f"{folder / WEIGHTS} is damaged. Restore it, or train again.") from None
         for name, part in parts.items():
             part.load(folder / name)

@@ -1,15 +1,12 @@
 """The labels that a parser can give, and the cues and treebanks that it has vectors for."""
 
-import json
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Self
 
-from baselines.core.errors import UserError
-from baselines.core.reading import read_text
-from baselines.core.writing import write_json
+from baselines.core.stored import reading_versioned, write_versioned
 from baselines.corpora.conllu import EMPTY
 from baselines.parsing.records import ROOT, Analysis
 
@@ -46,17 +43,12 @@ class Vocabulary:
 
     def save(self, path: Path) -> None:
         lists = {kind: list(numbers) for kind, numbers in asdict(self).items()}
-        write_json(path, {"format_version": FORMAT_VERSION, **lists})
+        write_versioned(path, FORMAT_VERSION, lists)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        lists = json.loads(read_text(path))
-        if (version := lists.pop("format_version")) > FORMAT_VERSION:
-            raise UserError(
-                f"{path} has format version {version}, and this release reads up to {FORMAT_VERSION}. "
-                "Upgrade shared-task-baselines."
-            )
-        return cls(**{kind: {name: n for n, name in enumerate(names)} for kind, names in lists.items()})
+        with reading_versioned(path, FORMAT_VERSION) as lists:
+            return cls(**{kind: {name: n for n, name in enumerate(names)} for kind, names in lists.items()})
 
 
 def _append(numbers: Numbers, names: Iterable[str]) -> None:
