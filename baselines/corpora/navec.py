@@ -13,11 +13,19 @@ NEWS = "data/emb/navec_news_v1_1B_250K_300d_100q.tar"
 NOT_WORDS = ("<unk>", "<pad>")
 
 
-def news_vectors() -> Path:
-    """Find the vectors that the package natasha ships, without importing it."""
+def in_natasha(path: str, purpose: str) -> Path:
+    """Find a file that the package natasha ships, without importing it."""
     if not ((spec := find_spec("natasha")) and spec.origin):
-        raise UserError("navec's news vectors need `pip install natasha==1.6.0`. Or name other vectors.")
-    return Path(spec.origin).parent / NEWS
+        raise lacks_extra(purpose)
+    return Path(spec.origin).parent / path
+
+
+def lacks_extra(purpose: str) -> UserError:
+    return UserError(f"{purpose} needs an extra. In a clone, run: pip install '.[slovnet]'")
+
+
+def news_vectors() -> Path:
+    return in_natasha(NEWS, "Reading navec's news vectors")
 
 
 def read_navec(path: Path) -> tuple[list[str], NDArray[np.float32]]:

@@ -1,11 +1,11 @@
 import json
 import shutil
 import tarfile
-from importlib.metadata import distribution
 from pathlib import Path
 
 import pytest
 
+from baselines.corpora.navec import in_natasha
 from baselines.ner.models import slovnet
 from tests import tiny
 from tests.servers import serving
@@ -18,7 +18,7 @@ def stored(tmp_path_factory):
     with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
         archive.extractall(folder, filter="data")
     for name, path in slovnet.FILES.items():
-        shutil.copy(distribution("natasha").locate_file(path), folder / "slovnet/model" / name)
+        shutil.copy(in_natasha(path, "This test"), folder / "slovnet/model" / name)
     return folder
 
 

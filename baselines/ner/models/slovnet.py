@@ -2,20 +2,20 @@
 
 import shutil
 from collections.abc import Sequence
-from importlib.metadata import PackageNotFoundError, distribution
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Examples
+from baselines.corpora.navec import NEWS, in_natasha, lacks_extra
 from baselines.ner.spans import Document, Span, Spans
 
 # Its weights ship in the natasha package, which we need not import.
 FILES = {
-    "navec.tar": "natasha/data/emb/navec_news_v1_1B_250K_300d_100q.tar",
-    "slovnet.tar": "natasha/data/model/slovnet_ner_news_v1.tar",
+    "navec.tar": NEWS,
+    "slovnet.tar": "data/model/slovnet_ner_news_v1.tar",
 }
-MISSING = "baseline=slovnet needs an extra. In a clone, run: pip install '.[slovnet]'"
+NAME = "baseline=slovnet"
 
 
 class Slovnet(Baseline[Document, Spans]):
@@ -28,12 +28,8 @@ class Slovnet(Baseline[Document, Spans]):
 
     def prepare(self, train: Examples[Document, Spans]) -> None:
         if not self._files:
-            try:
-                package = distribution("natasha")
-            except PackageNotFoundError:
-                raise UserError(MISSING) from None
-            self._open({name: Path(str(package.locate_file(path))) for name, path in FILES.items()})
-            self.revisions["natasha"] = package.version
+            self._open({name: in_natasha(path, NAME) for name, path in FILES.items()})
+            self.revisions["natasha"] = version("natasha")
 
     def predict(self, inputs: Sequence[Document], runtime: object) -> dict[str, Spans]:
         written = [document for document in inputs if document.text.strip()]  # it fails on blank text
@@ -55,6 +51,6 @@ class Slovnet(Baseline[Document, Spans]):
             from navec import Navec
             from slovnet import NER
         except ImportError:
-            raise UserError(MISSING) from None
+            raise lacks_extra(NAME) from None
         self._files = files
         self._tagger = NER.load(files["slovnet.tar"]).navec(Navec.load(files["navec.tar"]))

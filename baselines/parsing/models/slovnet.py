@@ -2,21 +2,22 @@
 
 import shutil
 from collections.abc import Sequence
-from importlib.metadata import PackageNotFoundError, distribution
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Examples
+from baselines.corpora.navec import NEWS, in_natasha, lacks_extra
 from baselines.parsing.records import Analysis, Passage, Trees, by_passage, feats_text
 
 # Its weights ship in the natasha package, which we need not import.
 FILES = {
-    "navec.tar": "natasha/data/emb/navec_news_v1_1B_250K_300d_100q.tar",
-    "morph.tar": "natasha/data/model/slovnet_morph_news_v1.tar",
-    "syntax.tar": "natasha/data/model/slovnet_syntax_news_v1.tar",
+    "navec.tar": NEWS,
+    "morph.tar": "data/model/slovnet_morph_news_v1.tar",
+    "syntax.tar": "data/model/slovnet_syntax_news_v1.tar",
 }
-MISSING = "baseline=slovnet needs an extra. In a clone, run: pip install '.[slovnet]'"
+NAME = "baseline=slovnet"
 MAX_WORDS = 1000  # in a sentence; its memory grows with the square of this
 
 
@@ -31,12 +32,8 @@ class Slovnet(Baseline[Passage, Trees]):
 
     def prepare(self, train: Examples[Passage, Trees]) -> None:
         if not self._files:
-            try:
-                package = distribution("natasha")
-            except PackageNotFoundError:
-                raise UserError(MISSING) from None
-            self._open({name: Path(str(package.locate_file(path))) for name, path in FILES.items()})
-            self.revisions["natasha"] = package.version
+            self._open({name: in_natasha(path, NAME) for name, path in FILES.items()})
+            self.revisions["natasha"] = version("natasha")
 
     def predict(self, inputs: Sequence[Passage], runtime: object) -> dict[str, Trees]:
         for passage in inputs:
@@ -66,7 +63,7 @@ class Slovnet(Baseline[Passage, Trees]):
             from navec import Navec
             from slovnet import Morph, Syntax
         except ImportError:
-            raise UserError(MISSING) from None
+            raise lacks_extra(NAME) from None
         self._files, vectors = files, Navec.load(files["navec.tar"])
         self._tagger = Morph.load(files["morph.tar"]).navec(vectors)
         self._parser = Syntax.load(files["syntax.tar"]).navec(vectors)
