@@ -13,7 +13,11 @@ dev_file: null    # labelled data that chooses the best model, instead of the de
 text_column: null  # the column of the texts in your tables, if it has another name than the usual one
 init_from: null   # a finished run to fine-tune
 first_stage: null  # an experiment whose run this one starts from; it is trained first, and only once
-first_stage_dir: null  # where such runs are kept; null is runs/reproduce, so that `reproduce` shares them
+teacher: null     # a run, or an experiment, whose answers to `unlabelled` are added to the training data
+unlabelled: null  # plain texts for the teacher, one on each line, or datasets:<name>
+unlabelled_texts: null  # how many of them to sample; null takes all
+teacher_precision: auto  # that of the teacher's prediction, such as int8
+first_stage_dir: null  # keeps those runs and labels; null is runs/reproduce, so that `reproduce` shares them
 resume: null      # a stopped run to continue
 seed: 0           # decides new weights, batch order and dropout
 tracker: none     # none or wandb

@@ -240,7 +240,7 @@ def _check_fixed_baseline(verb: str, spec: TaskSpec, fixed: Node, named: Mapping
         raise UserError(f"The {owner} does not use baseline={name}. Leave one of them out.")
     for key, setting in declarations.of_component("baseline", fixed).items():
         own = key.removeprefix("baseline.")
-        if setting.mark(Pretrained) and key not in named and fixed.get(own) != wanted.get(own):
+        if setting.mark(Pretrained) and key not in named and fixed.get(own) not in (None, wanted.get(own)):
             log.warning("Using the %s's model, %s, not that of baseline=%s.", owner, fixed.get(own), name)
 
 

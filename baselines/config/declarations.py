@@ -31,6 +31,9 @@ class CommandSettings(TypedDict):
     run: File
     init_from: File
     first_stage_dir: Movable
+    teacher: Annotated[Movable, Role.RUN]
+    unlabelled: Movable
+    unlabelled_texts: Count | None
     resume: Movable
     run_dir: Annotated[str | None, Role.WRITTEN, Role.FREE]
     output: Annotated[str | None, Role.WRITTEN]

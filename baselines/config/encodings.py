@@ -9,7 +9,7 @@ from baselines.core import reading
 from baselines.core.errors import UserError, unknown
 from baselines.core.settings import paths_in
 
-OUR_FILES = ("run", "init_from", "first_stage_dir", "resume", "results")  # we wrote these, in UTF-8
+OUR_FILES = ("run", "init_from", "teacher", "first_stage_dir", "resume", "results")  # always in UTF-8
 
 
 def is_encoding(key: str) -> bool:

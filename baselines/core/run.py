@@ -50,6 +50,12 @@ class Run:
         except (ValueError, KeyError, TypeError):
             raise UserError(f"{path} is damaged. Copy the run folder again, or train anew.") from None
 
+    @classmethod
+    def all_in(cls, folder: str | Path) -> list[Self]:
+        """Open a run, or each run of a sweep's folder."""
+        jobs = [] if Path(folder, "run.json").exists() else sorted(Path(folder).glob("*/run.json"))
+        return [cls.open(file.parent) for file in jobs] or [cls.open(folder)]
+
     @property
     def finished(self) -> bool:
         return bool(self.record["status"] == "finished")

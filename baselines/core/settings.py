@@ -18,6 +18,7 @@ from baselines.core.errors import require_number
 
 class Role(Enum):
     READ = auto()  # a path that is read. It becomes absolute, takes `encoding=`, and stays out of exports.
+    RUN = auto()  # it names runs that this one builds on. For `train`, an experiment stands for its run.
     WRITTEN = auto()  # a path that is written. Each job of a sweep gets its own.
     FIXED = auto()  # a part of the model once that is built, so a run cannot be given another value
     FREE = auto()  # it may change when a run is resumed
@@ -45,6 +46,7 @@ class Tuned(NamedTuple):
 
 File = Annotated[str | None, Role.READ]
 Files = Annotated[str | list[str] | None, Role.READ]
+Runs = Annotated[Files, Role.RUN, Role.FREE]
 Model = Annotated[str, Pretrained()]
 Count = Annotated[int, Range(1)]
 CountOrZero = Annotated[int, Range(0)]

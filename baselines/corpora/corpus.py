@@ -86,7 +86,7 @@ def load_corpus(source: str, *, lemmas: bool, min_count: int, max_words: int | N
         log.info("Encoding %s into %s", source, folder)
         with staged(folder) as draft:
             draft.mkdir()
-            lines = (words(line, lemmas=lemmas) for line in _lines(source))
+            lines = (words(line, lemmas=lemmas) for line in corpus_lines(source))
             met = _write_as_met(lines, draft / "draft.int32", max_words)
             if sum(count >= min_count for _, count in met) < 2:
                 raise UserError(
@@ -106,7 +106,7 @@ def _identity(source: str) -> str:
     return f"{file_digest(Path(source))} {encoding_of(Path(source))}"
 
 
-def _lines(source: str) -> Iterator[str]:
+def corpus_lines(source: str) -> Iterator[str]:
     if not source.startswith(DATASETS_PREFIX):
         yield from stream_lines(Path(source), translate_newlines=True, any_size=True)
         return
@@ -120,7 +120,7 @@ def _lines(source: str) -> Iterator[str]:
     except Exception as error:  # the Hub client, fsspec and Arrow each have types of their own
         raise UserError(
             f"Could not stream {source}: {error}\nIt needs the network, and a train split with a text "
-            "column. corpus= also takes a text file."
+            "column. A corpus may also be a text file."
         ) from error
 
 

@@ -5,22 +5,19 @@ import time
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
-from contextvars import copy_context
 from pathlib import Path
 
 from baselines.config.composition import configure
-from baselines.config.config import Config
-from baselines.config.encodings import is_encoding
 from baselines.config.nodes import Node, build, leaves, stored_config
 from baselines.config.overrides import Argument
 from baselines.core.errors import Interrupted, UserError, unknown
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
-from baselines.core.settings import Role, Tuned, beside
+from baselines.core.settings import Role
 from baselines.core.writing import NoRoom
 from baselines.engine.settings import FAST_PRECISIONS, TrainerSettings
 from baselines.engine.signals import StopRequest
-from baselines.workflows import provenance, run_folders
+from baselines.workflows import distillation, earlier_runs, provenance, run_folders
 from baselines.workflows.command import Command
 from baselines.workflows.data import read_training_data
 from baselines.workflows.parts import Part, checked_gold
@@ -28,7 +25,6 @@ from baselines.workflows.parts import Part, checked_gold
 log = logging.getLogger(__name__)
 
 TRACKERS = ("none", "wandb")
-FIRST_STAGE_DIR = "runs/reproduce"
 
 
 def train(*overrides: Argument, **keywords: object) -> Path:
@@ -58,29 +54,6 @@ def train_once(folder: Path, recipe: Sequence[Argument], machine: Mapping[str, o
     return train(**machine, resume=folder)
 
 
-def _first_stage(config: Config) -> Run:
-    """Give the finished run of `first_stage`. It gets the user's settings, apart from those of tuning."""
-    config.settle_component("baseline")
-    marks = {key: mark for key, setting in config.declared.items() if (mark := setting.mark(Tuned))}
-    of_tuning = {*marks, *(beside(key, mark.switch) for key, mark in marks.items())}
-    of_tuning |= config.having(Role.LAST_STAGE).keys()
-    passed = [
-        o for o in config.overrides if o.key.startswith(("baseline.", "trainer.")) and o.key not in of_tuning
-    ]
-    free = {o.key: o.value for o in passed if o.key in config.having(Role.FREE)}
-    recipe = [o for o in passed if o.key not in free]
-    name, seed, root = config["first_stage"], config["seed"], config["first_stage_dir"] or FIRST_STAGE_DIR
-    folder = run_folders.recipe_folder(root, [name, *sorted(map(str, recipe))], seed)
-    log.info("The first stage is the experiment %s, in %s.", name, folder)
-    read = {o.key.removeprefix("encoding."): o for o in config.overrides if is_encoding(o.key)}
-    recipe += [o for key, o in read.items() if key == "encoding" or key.startswith("baseline.")]
-    machine = {key: config[key] for key in ("device", "precision", "tracker")} | free
-    # In a context of its own, since a config tells the readers its files' encodings.
-    return Run.open(
-        copy_context().run(train_once, folder, [f"experiment={name}", f"seed={seed}", *recipe], machine)
-    )
-
-
 def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     config, task = command.config, command.task
     started, settings = time.monotonic(), _check_settings(config)
@@ -89,8 +62,12 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     if parent := command.run:
         parent.require_finished()
     train, dev = read_training_data(command)
+    unlabelled = distillation.choose_texts(command)
     if config["first_stage"] and not (parent or resumed):
-        parent = command.run = _first_stage(config)
+        parent = command.run = earlier_runs.first_stage(config, train_once)
+    if unlabelled:
+        earlier_runs.train_named_experiments(config, train_once)
+        train = distillation.with_teachers_labels(command, train, unlabelled)
     resources = [] if resumed else command.read_resources()
     data = {"train": train.examples.digest(), "dev": dev.examples.digest() if dev else None}
     if resumed and data != resumed.record["data"]:
@@ -107,6 +84,9 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     # Imported this late so that a mistake above is reported without waiting for torch.
     from baselines.engine.loop import Loop
 
+    if not (resumed or parent):
+        config.settle_component("baseline")
+        earlier_runs.train_named_experiments(config, train_once)
     runtime, baseline = command.runtime, command.baseline
     if baseline.trains_alone and runtime.processes > 1:
         raise UserError(
@@ -193,6 +173,8 @@ def _check_settings(config: Node) -> TrainerSettings:
 def _new_run(command: Command, train: Part, dev: Part | None, data: Node) -> Run:
     config, baseline, id = command.config, command.baseline, uuid.uuid4().hex[:8]
     parent = command.run.record if command.run else {}
+    # A run that is fine-tuned has the history of those that its baseline names, which may be gone.
+    earlier = [parent, *(run.record for run in earlier_runs.named_runs(config, of_baseline=not parent))]
     sources = [  # in a form that outlives their paths
         {
             "dataset": part.dataset and part.dataset.name,
@@ -202,6 +184,9 @@ def _new_run(command: Command, train: Part, dev: Part | None, data: Node) -> Run
         }
         for part in train.wholes
     ]
+    learned_from = [source for record in earlier for source in record.get("learned_from", [])]
+    learned_from += sources * baseline.learns_from_gold
+    revisions = {name: own for record in earlier for name, own in record.get("model_revisions", {}).items()}
     default = Path("runs", f"{config['task']['name']}-{time.strftime('%Y%m%d-%H%M%S')}-{id}").absolute()
     record = {
         "id": id,
@@ -212,8 +197,8 @@ def _new_run(command: Command, train: Part, dev: Part | None, data: Node) -> Run
         "overrides": list(map(str, config.overrides)),
         "data": data,
         "dev_parts": [part.examples.digest() for part in dev.sources] if dev else [],
-        "learned_from": [*parent.get("learned_from", []), *sources * baseline.learns_from_gold],
-        "model_revisions": parent.get("model_revisions", {}) | baseline.revisions,
+        "learned_from": list({str(source): source for source in learned_from}.values()),
+        "model_revisions": revisions | baseline.revisions,
         "step": 0,
         "best_step": None,
         "dev": None,

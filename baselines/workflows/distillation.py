@@ -1,0 +1,87 @@
+"""Distillation: a teacher's answers to plain texts become more training data."""
+
+import hashlib
+import heapq
+import logging
+from collections.abc import Sequence
+from contextvars import copy_context
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from baselines.config.config import Config
+from baselines.core.digests import digest
+from baselines.core.errors import UserError
+from baselines.core.interfaces import Examples, StreamedTask
+from baselines.core.reading import encodings
+from baselines.core.run import Run
+from baselines.corpora.corpus import corpus_lines
+from baselines.workflows.command import Command
+from baselines.workflows.earlier_runs import kept_in
+from baselines.workflows.inference import predictor
+from baselines.workflows.parts import AnyExamples, Part
+
+FORMAT_VERSION = 1  # of the kept labels
+PIECE_CHARACTERS = 200_000  # the most that is lost when labelling is stopped: minutes, on a CPU
+
+log = logging.getLogger(__name__)
+
+
+def choose_texts(command: Command) -> list[Any]:
+    """Give the inputs that the teacher is to label, if there is one. A larger sample extends a smaller."""
+    config, task = command.config, command.task
+    if bool(config["teacher"]) != bool(config["unlabelled"]):
+        raise UserError("Distillation needs a run and texts for it to label: name teacher= and unlabelled=.")
+    if not config["teacher"]:
+        return []
+    if not (isinstance(task, StreamedTask) and task.metric.scores_gold):
+        raise UserError(f"The answers of task={task.name} cannot serve as gold. Leave teacher= out.")
+    texts = filter(None, map(str.strip, corpus_lines(config["unlabelled"])))
+    hashed = ((hashlib.sha256(text.encode()).hexdigest()[:16], text) for text in texts)
+    chosen = dict(heapq.nsmallest(limit, hashed) if (limit := config["unlabelled_texts"]) else sorted(hashed))
+    if not chosen:
+        raise UserError(f"{config['unlabelled']} has no texts. Write one on each line.")
+    return [task.from_text(id, text, {}) for id, text in chosen.items()]
+
+
+def with_teachers_labels(command: Command, gold: Part, inputs: Sequence[Any]) -> Part:
+    """Add the teacher's answers to the training data. They are kept, so that the next student has them."""
+    labelled = copy_context().run(_labelled, command.config, inputs)
+    examples = command.task.joined(
+        [gold.examples, *(replace(x, rules=gold.examples.rules) for x in labelled)]
+    )
+    return gold._replace(examples=examples, sources=gold.wholes)
+
+
+def _labelled(config: Config, inputs: Sequence[Any]) -> list[AnyExamples]:
+    (run := Run.open(config["teacher"])).require_finished()
+    precision, name = config["teacher_precision"], config.spec.name
+    teacher = Command("predict", [], {"run": run.folder, "device": config["device"], "precision": precision})
+    if (task := teacher.task).name != name:
+        raise UserError(f"teacher={run.folder} is a run of task={task.name}. Name a run of task={name}.")
+    folder = Path(kept_in(config), "labels", f"{run.record['id']}-{run.onnx_precision or precision}")
+    files = {
+        folder / f"{digest([FORMAT_VERSION, piece])[:16]}.{task.examples_suffix}": piece
+        for piece in _pieces(inputs)
+    }
+    missing = [file for file in files if not file.exists()]
+    log.info("The teacher's labels of %d texts are kept in %s.", len(inputs), folder)
+    if missing:
+        answer = predictor(teacher, [])
+        for number, file in enumerate(missing, start=1):
+            log.info("The teacher is labelling piece %d of %d.", number, len(missing))
+            task.write_examples(file, Examples(files[file], answer(files[file])))
+    encodings.set({})  # we wrote these files, in UTF-8
+    return list(map(task.read_examples, files))
+
+
+def _pieces(inputs: Sequence[Any]) -> list[list[Any]]:
+    pieces: list[list[Any]] = []
+    room = 0
+    for record in inputs:
+        if room < len(record.text):
+            pieces.append([])
+            room = PIECE_CHARACTERS
+        pieces[-1].append(record)
+        room -= len(record.text)
+    return pieces

@@ -1,0 +1,89 @@
+"""The runs that a new run builds on: its first stage, its teacher, or those that its baseline names."""
+
+import logging
+from collections.abc import Callable, Mapping, Sequence
+from contextvars import copy_context
+from pathlib import Path
+
+from baselines.config.catalog import options
+from baselines.config.config import Config
+from baselines.config.encodings import is_encoding
+from baselines.config.nodes import set_leaf
+from baselines.config.overrides import Argument
+from baselines.core.run import Run
+from baselines.core.settings import Role, Tuned, beside, paths_in
+from baselines.workflows.run_folders import recipe_folder
+
+KEPT_IN = "runs/reproduce"
+
+TrainOnce = Callable[[Path, Sequence[Argument], Mapping[str, object]], Path]
+
+log = logging.getLogger(__name__)
+
+
+def first_stage(config: Config, train_once: TrainOnce) -> Run:
+    """Give the finished run of `first_stage`. It gets the user's settings, apart from those of tuning."""
+    config.settle_component("baseline")
+    marks = {key: mark for key, setting in config.declared.items() if (mark := setting.mark(Tuned))}
+    of_tuning = {*marks, *(beside(key, mark.switch) for key, mark in marks.items())}
+    of_tuning |= config.having(Role.LAST_STAGE).keys()
+    passed = [
+        o for o in config.overrides if o.key.startswith(("baseline.", "trainer.")) and o.key not in of_tuning
+    ]
+    free = {o.key: o.value for o in passed if o.key in config.having(Role.FREE)}
+    recipe = [o for o in passed if o.key not in free]
+    name, seed = config["first_stage"], config["seed"]
+    folder = recipe_folder(kept_in(config), [name, *sorted(map(str, recipe))], seed)
+    log.info("The first stage is the experiment %s, in %s.", name, folder)
+    read = {o.key.removeprefix("encoding."): o for o in config.overrides if is_encoding(o.key)}
+    recipe += [o for key, o in read.items() if key == "encoding" or key.startswith("baseline.")]
+    return Run.open(
+        _trained(config, train_once, folder, [f"experiment={name}", f"seed={seed}", *recipe], free)
+    )
+
+
+def train_named_experiments(config: Config, train_once: TrainOnce) -> None:
+    """Where a setting that takes runs names an experiment, train that once, and put its folder there."""
+
+    def folder_of(path: str) -> str:
+        if not (name := experiment_at(path)):
+            return path
+        folder = recipe_folder(kept_in(config), [name], 0)  # the seeds of a student share one teacher
+        log.info("The run of the experiment %s is in %s.", name, folder)
+        return str(_trained(config, train_once, folder, [f"experiment={name}", "seed=0"], {}))
+
+    for key, value in config.having(Role.RUN).items():
+        if value:
+            set_leaf(
+                config, key, list(map(folder_of, value)) if isinstance(value, list) else folder_of(value)
+            )
+
+
+def experiment_at(path: str) -> str | None:
+    """A setting's path has been made absolute, so an experiment's name now lies in the working folder."""
+    place = Path(path)
+    is_name = place.parent == Path.cwd() and not place.exists() and place.name in options("experiment")
+    return place.name if is_name else None
+
+
+def named_runs(config: Config, *, of_baseline: bool) -> list[Run]:
+    named = [
+        v for key, v in config.having(Role.RUN).items() if of_baseline or not key.startswith("baseline.")
+    ]
+    return [run for value in named for path in paths_in(value) for run in Run.all_in(path)]
+
+
+def kept_in(config: Config) -> str:
+    return config["first_stage_dir"] or KEPT_IN
+
+
+def _trained(
+    config: Config,
+    train_once: TrainOnce,
+    folder: Path,
+    recipe: Sequence[Argument],
+    free: Mapping[str, object],
+) -> Path:
+    machine = {key: config[key] for key in ("device", "precision", "tracker", "first_stage_dir")}
+    # In a context of its own, since a config tells the readers its files' encodings.
+    return copy_context().run(train_once, folder, recipe, {**machine, **free})

@@ -1,0 +1,63 @@
+from pathlib import Path
+
+import pytest
+
+from baselines import workflows
+from baselines.workflows import distillation
+from tests import runs, tiny
+
+
+@pytest.fixture
+def texts(monkeypatch):
+    monkeypatch.setattr(distillation, "PIECE_CHARACTERS", 500)
+    lines = [record["text"] for record in tiny.name_records()]
+    (file := Path("plain.txt")).write_text("\n\n".join([*lines, lines[0]]), encoding="cp1251")
+    return [f"unlabelled={file}", "encoding.unlabelled=cp1251"]
+
+
+def labelled_pieces(caplog):
+    count = caplog.text.count("is labelling piece")
+    caplog.clear()
+    return count
+
+
+def test_a_student_learns_what_only_its_teacher_knows(cnn_settings, cnn_run, texts, names_file):
+    gold = tiny.write_jsonl(Path("gold.jsonl"), [tiny.record(1, ("Бунин", "PER"), " спит.")])
+    run = workflows.train(*cnn_settings, *texts, train_file=gold, teacher=cnn_run)
+    assert workflows.evaluate(run=run, gold=names_file)["scores"]["f1"] > 0.95
+    teachers, own = runs.record(run)["learned_from"]
+    assert [teachers] == runs.record(cnn_run)["learned_from"] and own != teachers
+    assert str(cnn_run) not in (workflows.export(run=run, output="out") / "config.yaml").read_text()
+
+
+def test_labels_are_kept_and_a_larger_sample_adds_to_them(cnn_settings, cnn_run, texts, stop_at, caplog):
+    caplog.set_level("INFO")
+    settings = [*cnn_settings, *texts, f"teacher={cnn_run}", "trainer.max_steps=3"]
+    workflows.train(*settings, unlabelled_texts=12)
+    first = labelled_pieces(caplog)
+    stop_at([2])
+    with pytest.raises(workflows.Interrupted):
+        workflows.train(*settings, run_dir="all")
+    assert "labels of 18 texts" in caplog.text  # the blank lines and the repeated one are left out
+    assert 0 < labelled_pieces(caplog) < first
+    assert runs.record(workflows.train(resume="all"))["status"] == "finished"
+    assert labelled_pieces(caplog) == 0
+
+
+def test_an_experiment_is_trained_once_to_be_the_teacher(texts):
+    settings = ["experiment=segmentation-sample", "teacher=segmentation-sample", *texts]
+    first = workflows.train(*settings)
+    teacher = runs.record(folder := Path("runs/reproduce/segmentation-sample/seed-0"))
+    assert f"teacher: {folder.absolute()}" in (first / "config.yaml").read_text()
+    assert runs.record(workflows.train(*settings, seed=1))["data"] == runs.record(first)["data"]
+    assert runs.record(folder) == teacher
+
+
+def test_a_mistake_is_refused(cnn_settings, cnn_run, texts, refusal):
+    teacher = f"teacher={cnn_run}"
+    assert "name teacher= and unlabelled=" in refusal("train", *cnn_settings, teacher)
+    assert "is not a run folder" in refusal("train", *cnn_settings, *texts, "teacher=nowhere")
+    assert "is a run of task=ner" in refusal("train", "task=segmentation", "dataset=sample", teacher, *texts)
+    assert "cannot serve as gold" in refusal("train", "task=wsi", "dataset=sample", teacher, *texts)
+    Path("plain.txt").write_text(" \n")
+    assert "has no texts" in refusal("train", *cnn_settings, teacher, *texts)
