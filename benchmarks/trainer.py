@@ -9,7 +9,7 @@ from baselines.detox.comments import pairs
 from baselines.detox.models.t5 import IGNORED
 from baselines.engine.tagging import WordTagger
 from baselines.ner.bio import spans_to_tags
-from baselines.ner.models.bert_tagger import read_words
+from baselines.ner.models.token_tagger import read_words
 from baselines.ner.splitting import Splitter
 from benchmarks.materials import Materials
 from benchmarks.timing import start_clock

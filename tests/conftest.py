@@ -65,6 +65,20 @@ def ner_run(tmp_path_factory, ner_settings):
     return workflows.train(*ner_settings, run_dir=tmp_path_factory.mktemp("runs") / "ner")
 
 
+@pytest.fixture(scope="session")
+def cnn_settings(names_file):
+    return [
+        *("task=ner", "baseline=cnn_tagger", f"train_file={names_file}", f"dev_file={names_file}"),
+        *("baseline.size=16", "trainer.max_steps=25", "trainer.learning_rate=2e-2"),
+        *("trainer.eval_every_steps=25", "device=cpu", "precision=fp32"),
+    ]
+
+
+@pytest.fixture(scope="session")
+def cnn_run(tmp_path_factory, cnn_settings):
+    return workflows.train(*cnn_settings, run_dir=tmp_path_factory.mktemp("runs") / "cnn")
+
+
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

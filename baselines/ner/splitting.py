@@ -36,6 +36,10 @@ class Splitter:
     suffixes: frozenset[str] = frozenset()  # as in Berlin|s
     words: frozenset[tuple[str, int]] = frozenset()  # single words, each with an offset to split it at
 
+    def __or__(self, other: Self) -> Self:
+        """Split wherever either does."""
+        return replace(self, **{key: value | vars(other)[key] for key, value in vars(self).items()})
+
     def tokenize(self, text: str) -> list[Bounds]:
         tokens = tokenize(text)
         if self.unspaced or self.punctuation or self.letters:

@@ -7,13 +7,18 @@ from tests.cases import tiny_model
 
 SCORES = {"no_entities": (-1, 0), "slovnet": (0.8, 1)}
 # A test of its own gives our tagger one.
-SLOW_ON_LONG_TEXT = {"bert_tagger", "rubert_tagger", "slovnet", "spacy"}
+SLOW_ON_LONG_TEXT = {"bert_tagger", "rubert_tagger", "slovnet", "spacy", "cnn_tagger", "ensemble"}
 
 
 def settings(baseline, fixture):
     labelled = fixture("names_file")
     if baseline.endswith("bert_tagger"):
         return fixture("ner_settings"), labelled
+    if baseline == "cnn_tagger":
+        return fixture("cnn_settings"), labelled
+    if baseline == "ensemble":
+        runs = f"baseline.runs=[{fixture('cnn_run')},{fixture('cnn_run')}]"
+        return ["task=ner", f"train_file={labelled}", runs], labelled
     if baseline == "slovnet":
         pytest.importorskip("slovnet")
     own = [f"baseline.url={fixture('tagging_server')}"] if baseline == "http" else []

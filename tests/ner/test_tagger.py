@@ -9,7 +9,8 @@ import transformers
 
 from baselines import workflows
 from baselines.core.interfaces import Examples
-from baselines.ner.models.bert_tagger import BertTagger, read_words
+from baselines.ner.models.bert_tagger import BertTagger
+from baselines.ner.models.token_tagger import read_words
 from baselines.ner.spans import NAEVAL, Document, Span
 from baselines.ner.splitting import Splitter
 from tests import runs, tiny

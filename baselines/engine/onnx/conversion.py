@@ -18,21 +18,21 @@ TOLERANCE = 1e-3  # of a logit, which is far above rounding
 LONGEST_PROBE = 150  # subwords
 ADVICE = "Export it without format=onnx. precision=int8 and precision=fast need no ONNX."
 
+Inputs = dict[str, torch.Tensor]
+
 
 def convert(folder: Path, head: str) -> None:
     """Put a graph in the place of a saved model's weights. `head` is a kind, such as TokenClassification."""
-    with needing_packages():  # before the model is loaded and traced
-        import onnxruntime  # noqa: F401
-        import onnxscript  # noqa: F401
-
+    require_packages()  # before the model is loaded
     tokenizer = pretrained.load_tokenizer(folder)
     auto_class = getattr(transformers, f"AutoModelFor{head}")
     # The graph of torch's fused attention has extra steps to guard against NaN.
     model = pretrained.load_whole_model(auto_class, folder, attn_implementation="eager")
     framing, module = feeding.framing(model, tokenizer), _Logits(model).eval().requires_grad_(False)
-    _trace(module, _probe(tokenizer, [7, 4]), folder / GRAPH)
+    name, graph = type(model).__name__, folder / GRAPH
+    trace(module, name, _probe(tokenizer, [7, 4]), ["batch", "sequence"], graph)
     longest = min(LONGEST_PROBE, framing.max_length - len(framing.opening + framing.closing))
-    _check(module, _probe(tokenizer, [1, 5, longest]), folder / GRAPH)
+    check(module, name, _probe(tokenizer, [1, 5, longest]), graph)
 
     write_json(folder / FRAMING, framing._asdict())
     rules = tokenizer.backend_tokenizer  # the tokenizer's class may have changed those of the saved file
@@ -41,6 +41,12 @@ def convert(folder: Path, head: str) -> None:
     rules.save(str(folder / "tokenizer.json"), pretty=False)
     for weights in [*folder.glob("model*.safetensors"), *folder.glob("model.safetensors.index.json")]:
         weights.unlink()
+
+
+def require_packages() -> None:
+    with needing_packages():
+        import onnxruntime  # noqa: F401
+        import onnxscript  # noqa: F401
 
 
 class _Logits(torch.nn.Module):
@@ -54,7 +60,7 @@ class _Logits(torch.nn.Module):
         return self.model(input_ids=input_ids, attention_mask=attention_mask).logits
 
 
-def _probe(tokenizer: Any, lengths: list[int]) -> dict[str, torch.Tensor]:
+def _probe(tokenizer: Any, lengths: list[int]) -> Inputs:
     """Make a padded batch of random subwords."""
     opening, closing = feeding.special_ids(tokenizer)
     plain = np.setdiff1d(np.arange(len(tokenizer)), tokenizer.all_special_ids)
@@ -63,8 +69,9 @@ def _probe(tokenizer: Any, lengths: list[int]) -> dict[str, torch.Tensor]:
     return feeding.padded(rows, tokenizer, torch.device("cpu"))
 
 
-def _trace(module: _Logits, example: dict[str, torch.Tensor], graph: Path) -> None:
-    shapes = {name: {0: "batch", 1: "sequence"} for name in example}
+def trace(module: torch.nn.Module, name: str, example: Inputs, axes: list[str], graph: Path) -> None:
+    """`axes` names the first dimensions of every input, which may then have any size."""
+    shapes = {key: dict(enumerate(axes)) for key in example}
     try:
         with quiet(), torch.no_grad():
             program = torch.onnx.export(
@@ -77,7 +84,7 @@ def _trace(module: _Logits, example: dict[str, torch.Tensor], graph: Path) -> No
             )
     except torch.onnx.OnnxExporterError as error:
         reason = first_line(error.__cause__ or error)
-        raise UserError(f"torch cannot export a {type(module.model).__name__}: {reason}\n{ADVICE}") from error
+        raise UserError(f"torch cannot export a {name}: {reason}\n{ADVICE}") from error
     assert program is not None
     program.model.graph.metadata_props.clear()
     for node in program.model.graph.all_nodes():
@@ -86,15 +93,14 @@ def _trace(module: _Logits, example: dict[str, torch.Tensor], graph: Path) -> No
         program.save(graph)  # weights of over 2 GB go into a second file
 
 
-def _check(module: _Logits, batch: dict[str, torch.Tensor], graph: Path) -> None:
+def check(module: torch.nn.Module, name: str, batch: Inputs, graph: Path) -> None:
     """Tracing follows one path through the model's code, which a batch of another shape may not take."""
     wanted = module(**batch).numpy()
     try:
-        [found] = open_session(graph).run(None, {name: t.numpy() for name, t in batch.items()})
+        [found] = open_session(graph).run(None, {key: t.numpy() for key, t in batch.items()})
         if not (gap := np.abs(found - wanted).max()) <= TOLERANCE:
             raise ValueError(f"its logits differ by up to {gap:.2g}.")
     except Exception as error:  # ONNX Runtime has types of its own
         raise UserError(
-            f"In ONNX Runtime, this {type(module.model).__name__} does not answer as it does in torch: "
-            f"{first_line(error)}\n{ADVICE}"
+            f"In ONNX Runtime, this {name} does not answer as it does in torch: {first_line(error)}\n{ADVICE}"
         ) from error

@@ -1,7 +1,8 @@
 """Encoders that ONNX Runtime runs, from the files that `conversion` writes."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -31,6 +32,30 @@ def open_session(graph: Path) -> Any:
     return onnxruntime.InferenceSession(str(graph), options, providers=["CPUExecutionProvider"])
 
 
+@contextmanager
+def _opening(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except UserError:
+        raise
+    except Exception as error:  # ONNX Runtime and tokenizers each have types of their own
+        raise UserError(
+            f"Could not load the ONNX export {folder}: {first_line(error)}\n"
+            "Copy the whole folder again, or export the run again."
+        ) from error
+
+
+class OnnxGraph:
+    def __init__(self, folder: Path) -> None:
+        with _opening(folder):
+            self._session = open_session(folder / GRAPH)
+
+    def log_probabilities(self, inputs: Mapping[str, NDArray[Any]]) -> NDArray[np.float32]:
+        [logits] = self._session.run(None, inputs)
+        logits -= logits.max(-1, keepdims=True)
+        return np.asarray(logits - np.log(np.exp(logits).sum(-1, keepdims=True)))
+
+
 class OnnxEncoder:
     """It reads one sequence at a time.
 
@@ -39,26 +64,18 @@ class OnnxEncoder:
     """
 
     def __init__(self, folder: Path) -> None:
-        try:
-            self._session = open_session(folder / GRAPH)
+        self._graph = OnnxGraph(folder)
+        with _opening(folder):
             self.tokenizer = Tokenizer.from_str(read_text(folder / "tokenizer.json"))
             self.framing = Framing(**json.loads(read_text(folder / FRAMING)))
             self.config = SimpleNamespace(**json.loads(read_text(folder / "config.json")))
-        except UserError:
-            raise
-        except Exception as error:  # ONNX Runtime and tokenizers each have types of their own
-            raise UserError(
-                f"Could not load the ONNX export {folder}: {first_line(error)}\n"
-                "Copy the whole folder again, or export the run again."
-            ) from error
         self.config.id2label = {int(n): label for n, label in getattr(self.config, "id2label", {}).items()}
 
     def log_probabilities(self, ids: list[int]) -> NDArray[np.float32]:
         """Give (subwords, labels) for a tagger, and (labels,) for a classifier."""
         batch = np.array([ids], np.int64)
-        logits = self._session.run(None, {"input_ids": batch, "attention_mask": np.ones_like(batch)})[0][0]
-        logits -= logits.max(-1, keepdims=True)
-        return np.asarray(logits - np.log(np.exp(logits).sum(-1, keepdims=True)))
+        inputs = {"input_ids": batch, "attention_mask": np.ones_like(batch)}
+        return self._graph.log_probabilities(inputs).squeeze(0)
 
 
 class OnnxTagger(Tagger):

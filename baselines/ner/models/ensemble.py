@@ -1,0 +1,136 @@
+"""Several trained taggers, whose tag probabilities are averaged."""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
+from operator import or_
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple
+
+import numpy as np
+import yaml
+from numpy.typing import NDArray
+
+from baselines.core.errors import UserError, some
+from baselines.core.interfaces import Examples
+from baselines.core.reading import read_text
+from baselines.core.run import Run
+from baselines.core.settings import BatchSize, Role, Runs, Share, paths_in
+from baselines.core.stored import reading_versioned, reporting_damage, write_versioned
+from baselines.engine.words import Words
+from baselines.ner.models.bert_tagger import BertTagger
+from baselines.ner.models.cnn_tagger.baseline import CnnTagger
+from baselines.ner.models.token_tagger import TokenTagger
+from baselines.ner.spans import Document, Spans
+
+MEMBERS, FORMAT_VERSION = "members.json", 1
+# A downloaded ensemble names its members by these keys, and so cannot name other code.
+KINDS: dict[str, Callable[..., TokenTagger]] = {"BertTagger": partial(BertTagger, ""), "CnnTagger": CnnTagger}
+SETTINGS = ("window", "context")  # those of a member's run that decide its probabilities
+
+
+class Member(NamedTuple):
+    kind: str
+    settings: dict[str, int]
+
+
+class Ensemble(TokenTagger):
+    needs_training = learns_from_gold = False
+
+    def __init__(
+        self,
+        runs: Annotated[Runs, Role.FIXED] = None,
+        weights: list[float] | None = None,
+        pooling: Share = 0.5,
+        predict_batch_size: BatchSize = 16,
+    ) -> None:
+        super().__init__(pooling)
+        self._runs, self._weights = paths_in(runs), weights
+        self._predict_batch_size = predict_batch_size
+        self._members: list[Member] = []
+        self._taggers: list[TokenTagger] = []
+
+    @property
+    def labels(self) -> list[str]:
+        return self._taggers[0].labels
+
+    def prepare(self, train: Examples[Document, Spans]) -> None:
+        if self._taggers:
+            return
+        runs = [run for folder in self._runs for run in Run.all_in(folder)]
+        if len(runs) < 2:
+            raise UserError("An ensemble needs two runs or more, as in 'baseline.runs=[runs/a,runs/b]'.")
+        self._open(list(map(_member, runs)), [run.model for run in runs])
+        for run, tagger in zip(runs, self._taggers, strict=True):
+            if tagger.labels != self.labels:
+                raise UserError(
+                    f"{run.folder} finds {_types(tagger)}, and {runs[0].folder} finds {_types(self)}. "
+                    "Train the members of an ensemble on the same entity types."
+                )
+
+    def _open(self, members: list[Member], folders: Sequence[Path]) -> None:
+        self._members, self._weights = members, _checked(self._weights, len(members))
+        for (kind, settings), folder in zip(members, folders, strict=True):
+            self._taggers.append(KINDS[kind](**settings, predict_batch_size=self._predict_batch_size))
+            self._taggers[-1].load(folder)
+        self.splitter = reduce(or_, (tagger.splitter for tagger in self._taggers))
+
+    def log_probabilities(self, texts: Sequence[Words], runtime: Any) -> list[NDArray[np.float32]]:
+        shares = np.log(np.divide(self._weights or [], sum(self._weights or []), dtype=np.float32))
+        by_member = [tagger.log_probabilities(texts, runtime) for tagger in self._taggers]
+        return [
+            np.logaddexp.reduce(tables + shares[:, None, None]) for tables in zip(*by_member, strict=True)
+        ]
+
+    def save(self, folder: Path) -> None:
+        write_versioned(folder / MEMBERS, FORMAT_VERSION, {"members": [m._asdict() for m in self._members]})
+        for tagger, own in zip(self._taggers, _folders(folder, self._members), strict=True):
+            own.mkdir()
+            tagger.save(own)
+
+    def load(self, folder: Path) -> None:
+        members = _stored_members(folder)
+        self._open(members, _folders(folder, members))
+
+    def convert_to_onnx(self, folder: Path) -> None:
+        members = _stored_members(folder)
+        for member, own in zip(members, _folders(folder, members), strict=True):
+            KINDS[member.kind]().convert_to_onnx(own)
+
+
+def _member(run: Run) -> Member:
+    run.require_finished()
+    run.require_weights("join an ensemble")
+    with reporting_damage(run.config_file, yaml.YAMLError):
+        baseline = yaml.safe_load(read_text(run.config_file))["baseline"]
+        kind = baseline["_target_"].rpartition(".")[2]
+    if kind not in KINDS:
+        raise UserError(
+            f"{run.folder} is a run of {kind}. An ensemble takes bert_tagger and cnn_tagger runs."
+        )
+    return Member(kind, {key: baseline[key] for key in SETTINGS if key in baseline})
+
+
+def _stored_members(folder: Path) -> list[Member]:
+    with reading_versioned(folder / MEMBERS, FORMAT_VERSION) as stored:
+        members = [Member(**member) for member in stored["members"]]
+        if any(kind not in KINDS or settings.keys() - SETTINGS for kind, settings in members):
+            raise ValueError
+    return members
+
+
+def _folders(folder: Path, members: Sequence[Member]) -> list[Path]:
+    return [folder / f"member-{number + 1}" for number in range(len(members))]
+
+
+def _checked(weights: object, members: int) -> list[float]:
+    if weights is None:
+        return [1] * members
+    numbers = weights if isinstance(weights, list) else []
+    if len(numbers) == members and all(isinstance(n, int | float) and 0 < n < math.inf for n in numbers):
+        return numbers
+    raise UserError(f"baseline.weights={weights} must list a number above 0 for each of the {members} runs.")
+
+
+def _types(tagger: TokenTagger) -> str:
+    return some([label[2:] for label in tagger.labels if label.startswith("B-")], 10)

@@ -1,0 +1,99 @@
+"""What our taggers share: from a text to words, and from the words' tag probabilities to spans."""
+
+import re
+import unicodedata
+from abc import abstractmethod
+from bisect import bisect_left
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import razdel
+from numpy.typing import NDArray
+
+from baselines.core.errors import UserError
+from baselines.core.interfaces import Baseline, Examples, HasOnnxForm
+from baselines.engine.words import Words
+from baselines.ner import bio
+from baselines.ner.pooling import pool_mentions
+from baselines.ner.spans import NAEVAL, Bounds, Document, Entity, Span, Spans
+from baselines.ner.splitting import Splitter, touched
+from baselines.ner.viterbi import best_tags
+
+# Stress marks, soft hyphens and zero-width characters would only break a word into rare subwords.
+INVISIBLE = re.compile("[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff]")
+BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+WIDE_STOP = re.compile(r"[。！？][\s。！？”’」』）]*")  # razdel ends no sentence at these
+
+
+class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
+    def __init__(self, pooling: float) -> None:
+        super().__init__()
+        self._pooling = pooling
+        self.splitter = Splitter()
+
+    @property
+    @abstractmethod
+    def labels(self) -> list[str]: ...
+
+    @abstractmethod
+    def log_probabilities(self, texts: Sequence[Words], runtime: Any) -> list[NDArray[np.float32]]:
+        """Give a (words, labels) table for each text."""
+
+    def _tag_set(self, train: Examples[Document, Spans]) -> list[str]:
+        types = {span.type for spans in train.gold.values() for span in spans}
+        if not types or not any(read_words(document.text, self.splitter)[0] for document in train.inputs):
+            raise UserError("The training documents have no entities to learn. Check the file's spans.")
+        return bio.tag_set(types)
+
+    def _fit_splitter(self, train: Examples[Document, Spans]) -> None:
+        if train.rules != NAEVAL:  # there, only spans of razdel's whole tokens are scored
+            self.splitter = self.splitter.fitted([(d.text, train.gold[d.id]) for d in train.inputs])
+
+    def _tagged(self, train: Examples[Document, Spans]) -> tuple[list[Words], list[list[str]]]:
+        texts, tags = [], []
+        for document in train.inputs:
+            tokens, words = read_words(document.text, self.splitter)
+            texts.append(words)
+            tags.append(bio.spans_to_tags(train.gold[document.id], tokens))
+        return texts, tags
+
+    def predict(self, inputs: Sequence[Document], runtime: Any) -> dict[str, Spans]:
+        read, labels = [read_words(document.text, self.splitter) for document in inputs], self.labels
+        tables = self.log_probabilities([words for _, words in read], runtime)
+        is_own = labels == bio.tag_set({label[2:] for label in labels if label != bio.OUTSIDE})
+        pooling = 0 if self.splitter.letters else self._pooling  # a repeated letter is no repeated name
+        predictions: dict[str, Spans] = {}
+        for document, (tokens, words), table in zip(inputs, read, tables, strict=True):
+            # The model sees no line breaks, and would join a headline's last name to the text's first.
+            paragraphs = {_token_at(match.end(), tokens) for match in BLANK_LINE.finditer(document.text)}
+            if is_own:
+                scores = pool_mentions(table, words.texts, labels, pooling)
+                tags = best_tags(scores, labels, fresh=paragraphs)
+                chosen = scores[range(len(tags)), [labels.index(tag) for tag in tags]]
+            else:  # a model from elsewhere may have learned IOB1 or BIOES, which Viterbi's rules would break
+                tags = [bio.as_tag(labels[n], opens=at in paragraphs) for at, n in enumerate(table.argmax(1))]
+                chosen = table.max(1)
+            spans = bio.tags_to_spans(tags, tokens)
+            predictions[document.id] = tuple(_entity(span, document.text, tokens, chosen) for span in spans)
+        return predictions
+
+
+def read_words(text: str, splitter: Splitter) -> tuple[list[Bounds], Words]:
+    """Give the tokens that have visible characters, and the words that the encoder gets for them."""
+    bounds = splitter.tokenize(text)
+    words = {(a, b): INVISIBLE.sub("", unicodedata.normalize("NFC", text[a:b])) for a, b in bounds}
+    tokens = [token for token, word in words.items() if word]
+    starts = [sentence.start for sentence in razdel.sentenize(text)] if tokens else []
+    starts += [stop.end() for stop in WIDE_STOP.finditer(text)] if splitter.unspaced else []
+    return tokens, Words([words[token] for token in tokens], sorted(_token_at(n, tokens) for n in starts))
+
+
+def _entity(span: Span, text: str, tokens: Sequence[Bounds], chosen: NDArray[np.float32]) -> Entity:
+    """Its score is the mean probability of its tokens' tags. `chosen` has their logarithms."""
+    score = np.exp(chosen[touched(tokens, span.start, span.stop)]).mean()
+    return Entity(*span, text[span.start : span.stop], round(float(score), 4))
+
+
+def _token_at(offset: int, tokens: Sequence[Bounds]) -> int:
+    return bisect_left(tokens, offset, key=lambda token: token[0])

@@ -1,0 +1,62 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import baselines
+from baselines import workflows
+from baselines.engine.runtime import Runtime
+from baselines.engine.words import Words
+from baselines.ner.splitting import Splitter
+from tests import runs, tiny
+
+ENSEMBLE = ("task=ner", "baseline=ensemble", "device=cpu", "precision=fp32")
+
+
+def test_probabilities_are_the_weighted_mean_of_the_members(ner_run, cnn_run):
+    def probabilities(model):
+        words = Words(["Иванов", "живёт", "в", "Пскове"], [0])
+        return np.exp(model.baseline.log_probabilities([words], Runtime("cpu", "fp32"))[0])
+
+    both = baselines.load(*ENSEMBLE, baseline={"runs": [str(ner_run), str(cnn_run)], "weights": [3, 1]})
+    first, second = (probabilities(baselines.load(run)) for run in (ner_run, cnn_run))
+    assert np.abs(first - second).max() > 0.01
+    np.testing.assert_allclose(probabilities(both), (3 * first + second) / 4, atol=1e-5)
+
+
+def test_a_sweep_becomes_a_run_that_needs_no_member_and_knows_their_data(cnn_run, names_file, caplog):
+    for job in "01":
+        shutil.copytree(cnn_run, f"seeds/{job}")
+    run = workflows.train(*ENSEMBLE, "baseline.runs=seeds", "dataset=sample")
+    shutil.rmtree("seeds")
+    assert runs.record(run)["learned_from"] == runs.record(cnn_run)["learned_from"]
+    assert workflows.evaluate(run=run, gold=names_file)["scores"]["f1"] > 0.95
+    assert "trained on" in caplog.text
+
+    members = json.loads((file := run / "model/members.json").read_text())
+    members["members"][0]["kind"] = "Http"
+    file.write_text(json.dumps(members))
+    with pytest.raises(workflows.UserError, match=r"members\.json is damaged"):
+        baselines.load(run)
+
+
+def test_members_split_words_wherever_one_of_them_does():
+    both = Splitter(punctuation=True) | Splitter(suffixes=frozenset("s"))
+    assert both.tokenize("Berlins x-y") == [(0, 6), (6, 7), (8, 9), (9, 10), (10, 11)]
+
+
+def test_runs_that_cannot_be_averaged_are_refused(cnn_settings, cnn_run, names_file, refusal):
+    def refused(*members, more=()):
+        listed = f"baseline.runs=[{','.join(map(str, members))}]"
+        return refusal("predict", *ENSEMBLE, listed, *more, f"input={names_file}")
+
+    firms = tiny.write_jsonl(Path("firms.jsonl"), tiny.name_records(firm="FIRM"))
+    other = workflows.train(*cnn_settings, "trainer.max_steps=1", train_file=firms, dev_file=firms)
+    empty = workflows.train("task=ner", "baseline=no_entities", train_file=names_file)
+    assert "two runs or more" in refused(cnn_run)
+    assert "nowhere is not a run folder" in refused(cnn_run, "nowhere")
+    assert "finds 'FIRM', 'LOC', 'PER', and" in refused(cnn_run, other)
+    assert "is a run of NoEntities" in refused(cnn_run, empty)
+    assert "each of the 2 runs" in refused(cnn_run, cnn_run, more=["baseline.weights=[1,0]"])
