@@ -10,8 +10,9 @@ from typing import Any
 import hydra
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.errors import HydraException, MissingConfigException
-from omegaconf import OmegaConf
+from omegaconf import OmegaConf, open_dict
 from omegaconf.errors import OmegaConfBaseException
 
 from baselines.config import catalog
@@ -22,8 +23,6 @@ from baselines.core.errors import UserError, first_line, unknown
 from baselines.core.spec import TaskSpec
 
 ShortName = tuple[str, str, str | None]  # a group, an option, and the path of the config that it stands for
-# Loading these parts of Hydra's own config would take half the time of applying the overrides.
-UNUSED_PARTS = ("output", "launcher", "sweeper", "help", "hydra_help", "hydra_logging", "job_logging", "env")
 
 for name, resolver in released.RESOLVERS.items():
     OmegaConf.register_new_resolver(name, resolver, replace=True)
@@ -43,12 +42,29 @@ def compose_files(verb: str, choices: Mapping[str, Any], spec: TaskSpec | None =
 
 
 def apply(defaults: Node, overrides: Sequence[Override]) -> Node:
-    """Give the settings after the overrides, with ${…} resolved."""
-    with own_hydra(Path(__file__).parent) as store:  # it has no config files, so no key is taken for a group
-        unused = [{f"override hydra/{part}": None} for part in UNUSED_PARTS]
-        store.store("settings", {"defaults": [*unused, "_self_"], **defaults})
-        lines = [override.for_hydra() for override in overrides]
-        return _plain(hydra.compose("settings", lines) if lines else OmegaConf.create(defaults), resolve=True)
+    """Give the settings after the overrides, with ${…} resolved.
+
+    Having Hydra compose them again would take four times as long.
+    """
+    with _naming_bad_settings():
+        config = OmegaConf.create(defaults, flags={"struct": True})
+        for override in OverridesParser.create().parse_overrides([own.for_hydra() for own in overrides]):
+            key = override.key_or_group
+            if override.is_delete():
+                group, _, name = key.rpartition(".")
+                with open_dict(config):
+                    OmegaConf.select(config, group).pop(name, None)
+            elif not key.startswith("hydra."):
+                OmegaConf.update(config, key, override.value(), force_add=override.is_force_add())
+        return _plain(config, resolve=True)
+
+
+@contextmanager
+def _naming_bad_settings() -> Iterator[None]:
+    try:
+        yield
+    except (HydraException, OmegaConfBaseException) as error:
+        raise UserError(f"Bad setting: {first_line(error)}") from None
 
 
 @contextmanager
@@ -58,10 +74,11 @@ def own_hydra(folder: str | Path) -> Iterator[ConfigStore]:
     running, stored, shared.hydra = shared.hydra, store.repo, None
     store.repo = {key: dict(node) if key in catalog.TASK_GROUPS else node for key, node in stored.items()}
     try:
-        with hydra.initialize_config_dir(str(Path(folder).absolute()), version_base="1.3"):
+        with (
+            _naming_bad_settings(),
+            hydra.initialize_config_dir(str(Path(folder).absolute()), version_base="1.3"),
+        ):
             yield store
-    except (HydraException, OmegaConfBaseException) as error:
-        raise UserError(f"Bad setting: {first_line(error)}") from None
     finally:
         GlobalHydra.instance().hydra, store.repo = running, stored
 
