@@ -19,7 +19,9 @@ EXAMPLES = {
     "compare": ["runs/before runs/after"],
     "report": ["output=leaderboards.html", "runs/mine runs/seeds"],
     "reproduce": [],
+    "inspect": ["task=TASK gold=train.jsonl against=test.jsonl"],
     "bundle": [],
+    "leaderboard": ["submissions/ task=TASK gold=gold.jsonl output=board.csv"],
     "export": ["run=runs/mine output=my-model license=cc-by-nc-sa-4.0 upload=my-team/my-model"],
     "trim": ["model=sentence-transformers/LaBSE scripts=Cyrillic languages=en output=labse-en-ru"],
 }
@@ -27,6 +29,7 @@ PLAIN_ARGUMENTS = {
     "fetch": "the verb of the command that they are for",
     "report": "runs, folders of runs or files of predictions",
     "compare": "two runs or files of predictions",
+    "leaderboard": "the folder of the teams' submissions",
     "reproduce": "names of experiments",
 }
 

@@ -114,4 +114,6 @@ PRINTERS: dict[str, Callable[..., None]] = {
     "validate": _validate,
     "compare": _compare,
     "reproduce": _reproduce,
+    "inspect": print,
+    "leaderboard": print,
 }

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from baselines.core.writing import write_text
 from baselines.publishing import tables
-from baselines.publishing.leaderboard import Board
+from baselines.publishing.boards import Board
 from baselines.publishing.rendering import render
 from baselines.publishing.resampling import FEW_UNITS, RESAMPLES
 

@@ -10,7 +10,7 @@ import matplotlib
 import numpy as np
 from matplotlib.figure import Figure
 
-from baselines.publishing.leaderboard import MEASURED, Board, Curve
+from baselines.publishing.boards import MEASURED, Board, Curve
 
 MAX_POINTS = 200
 STYLE = {

@@ -22,7 +22,7 @@ from baselines.core.run import Run
 from baselines.core.settings import Role
 from baselines.core.writing import require_writable
 from baselines.publishing import cost, pages, resampling
-from baselines.publishing.leaderboard import (
+from baselines.publishing.boards import (
     MEASURED,
     OUTPUT,
     PUBLISHED,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from baselines.core.review import Breakdown
 from baselines.core.tables import no_formula
-from baselines.publishing.leaderboard import Board, Entry
+from baselines.publishing.boards import Board, Entry
 
 COSTS = {
     "startup_seconds": "Start-up, s",

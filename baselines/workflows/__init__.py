@@ -23,11 +23,13 @@ if TYPE_CHECKING:
     from baselines.publishing.bundle import bundle
     from baselines.publishing.compare import compare
     from baselines.publishing.export import export
+    from baselines.publishing.inspect import inspect
+    from baselines.publishing.leaderboard import leaderboard
     from baselines.publishing.report import report
     from baselines.publishing.reproduce import reproduce
 
 __all__ = ["Interrupted", "UserError", "evaluate", "fetch", "pack", "predict", "train", "trim", "validate"]
-__all__ += ["bundle", "compare", "export", "report", "reproduce"]
+__all__ += ["bundle", "compare", "export", "inspect", "leaderboard", "report", "reproduce"]
 __all__ += catalog.verb_owners(catalog.specs(installed=False))
 
 
