@@ -12,6 +12,7 @@ from baselines.core.settings import (
     File,
     Files,
     Model,
+    Range,
     Role,
     Setting,
     Share,
@@ -39,6 +40,14 @@ class CommandSettings(TypedDict):
     input: File
     gold: File
     private_gold: File
+    against: Files
+    annotators: Files
+    split_dir: Annotated[str | None, Role.WRITTEN]
+    inputs_output: Annotated[str | None, Role.WRITTEN]
+    dev_share: Share
+    test_share: Share
+    split_seed: CountOrZero
+    near: Annotated[float, Range(0.3, 1)] | None
     predictions: File
     corpus: File
     terms: File

@@ -17,5 +17,11 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def content_of(record: Any) -> dict[str, Any]:
+    """Give the fields of an input, apart from its id."""
+    own = record._asdict() if isinstance(record, tuple) else _compared(record)  # type: ignore[attr-defined]
+    return {name: value for name, value in own.items() if name != "id"}
+
+
 def _compared(record: Any) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record) if field.compare}

@@ -2,13 +2,13 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Generic, Protocol, Self, SupportsFloat, TypeVar
 
-from baselines.core.digests import digest
+from baselines.core.digests import content_of, digest
 from baselines.core.errors import UserError, some
 from baselines.core.released import BaselineHooks, DatasetHooks, Renamed, TaskHooks
 from baselines.core.review import Breakdown, Mistake
@@ -158,6 +158,9 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     inputs_name = "inputs"  # what to call them in a message
     takes_zip = True  # whether the organisers ask for a submission zipped
     submission_help = ""  # the first of `formats`, in words for a competition's page
+    has_near_duplicates = True  # false if inputs that differ in a few letters are unrelated, as words are
+    labels_are_per_unit = False  # true if a label means nothing outside its unit, as a cluster's does
+    agreement_scores: Sequence[str] | None = None  # of annotators; None is the headline, for gold not a label
 
     def __init__(self, name: Annotated[str, Role.FIXED]) -> None:
         self.name = name
@@ -179,8 +182,14 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Write a file for `read_inputs` and, if the examples have gold, for `read_examples`."""
 
     def shuffled(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
-        """If the order or the ids of the examples give their gold away, give them with others."""
+        """If the order or the ids of the examples give their gold away, give them with others.
+
+        New ids must differ from all the old ones, so that no answer is scored against another input's gold.
+        """
         return examples
+
+    def require_fit_for_bundle(self) -> None:
+        """Refuse any setting of this task that a competition cannot have."""
 
     def from_dataset(self, examples: Examples[Any, Any]) -> Examples[Input, Gold]:
         """Make this task's examples from a named data set's, if it borrows those of another task."""
@@ -190,7 +199,7 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Make one training set of several. Each id gets its part's number before it, as in 2:17."""
         inputs, gold = list[Any](), dict[str, Gold]()
         for number, part in enumerate(parts, start=1):
-            inputs += [_with_id(record, f"{number}:{record.id}") for record in part.inputs]
+            inputs += [with_id(record, f"{number}:{record.id}") for record in part.inputs]
             gold |= {f"{number}:{id}": answer for id, answer in part.gold.items()}
         rules = {part.rules for part in parts}
         return Examples(inputs, gold, rules=rules.pop() if len(rules) == 1 else "")
@@ -205,6 +214,28 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     def labels_in(self, gold: Gold) -> Iterable[object]:
         """Give the labels in one gold answer, if the task has a set of them."""
         return [gold] if isinstance(gold, str | int) else ()
+
+    def compared_text(self, record: Input) -> str:
+        """Give the text by which duplicates are found. By default it is the record's `text`, or all of it."""
+        if isinstance(text := getattr(record, "text", None), str):
+            return text
+        return "\n".join(map(str, content_of(record).values()))
+
+    def gold_class(self, gold: Gold) -> Hashable:
+        """Give what a file may have been sorted by. `inspect` tests whether the order or the ids tell it."""
+        return gold if isinstance(gold, float) else frozenset(map(str, self.labels_in(gold)))
+
+    def judgements_in(self, record: Input, gold: Gold) -> Mapping[Hashable, Hashable]:
+        """Give the label or grade that an annotator gave to each item of an input, for kappa and alpha."""
+        return {"": gold} if isinstance(gold, str | int | float) and not self.labels_are_per_unit else {}
+
+    def cut_into_pieces(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
+        """If one input may be a whole corpus, cut it into what `inspect` should count, compare and split."""
+        return examples
+
+    def join_pieces(self, pieces: Examples[Input, Gold]) -> Examples[Input, Gold]:
+        """Make a data set of some of those pieces."""
+        return pieces
 
     def format_for(self, output: Path) -> str:
         """Choose among `formats` for a user who named only the file. `TABLE` is a choice too."""
@@ -264,7 +295,7 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Show what went wrong in each unit where something did."""
 
 
-def _with_id(record: Any, id: str) -> Any:
+def with_id(record: Any, id: str) -> Any:
     return record._replace(id=id) if isinstance(record, tuple) else replace(record, id=id)  # type: ignore[attr-defined]
 
 

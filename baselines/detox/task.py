@@ -18,6 +18,7 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
     metric: Metric[Comment, Rewrite] = Chrf()  # a config's protocol takes its place
     formats = ("txt", "mera")
     text_header, first_row_number = "toxic_comment", 0
+    inputs_name = "comments"
     submission_help = "A text file with one rewrite on each line, in the order of the inputs."
 
     def unit(self, record: Comment) -> str:

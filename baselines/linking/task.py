@@ -1,6 +1,6 @@
 """The linking task: mentions in their documents in, an entry's id or NIL for each out."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -24,6 +24,7 @@ class LinkingTask(StreamedTask[Document, Links]):
     label_columns = ENTITY_KEYS
     inputs_name = "documents"
     needs_base, takes_zip = True, False
+    agreement_scores = ()  # kappa and alpha over the mentions take their place
     submission_help = (
         "A tab-separated table, one row a mention: `id` (from 1), `system-id`, `doc-id`, `name-id` (the "
         "mention's id) and `KB-id` (an entry's id, or `NIL`)."
@@ -63,6 +64,14 @@ class LinkingTask(StreamedTask[Document, Links]):
 
     def labels_in(self, gold: Links) -> list[str]:
         return [NIL if link.entity == NIL else "linked" for link in gold.values()]
+
+    def gold_class(self, gold: Links) -> Hashable:
+        return frozenset(link.entity for link in gold.values())
+
+    def judgements_in(self, record: Document, gold: Links) -> dict[Hashable, Hashable]:
+        """Annotators may number a document's mentions differently, so the offsets name a mention."""
+        links = nil.resolved({record.id: gold}, ())[record.id]
+        return {(m.start, m.stop): links[m.id].entity for m in record.mentions if m.id in links}
 
     def read_base(self, path: Path) -> Base:
         return read_base(path)

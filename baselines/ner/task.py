@@ -34,6 +34,7 @@ class NerTask(StreamedTask[Document, Spans]):
     formats = tuple(WRITERS)
     folder_formats = ("factru",)
     label_columns = frozenset((*jsonl.SPAN_KEYS, *TAG_NAMES))
+    agreement_scores = ("span_f1", "f1")  # kappa needs a count of the non-entities, which spans do not give
     submission_help = (
         'JSON Lines, one line a document: `{"id": "1", "spans": [{"start": 0, "stop": 6, "type": "LOC"}]}`. '
         "Offsets count characters from 0, `stop` is exclusive, and spans do not overlap."
@@ -59,6 +60,12 @@ class NerTask(StreamedTask[Document, Spans]):
 
     def write_examples(self, path: Path, examples: Examples[Document, Spans]) -> None:
         jsonl.write_examples(path, ((d, examples.gold.get(d.id)) for d in examples.inputs))
+
+    def require_fit_for_bundle(self) -> None:
+        if self._system:
+            raise UserError(
+                "A competition scores JSON Lines, and not one system's saved replies. Leave replies_of= out."
+            )
 
     def joined(self, parts: Sequence[Examples[Document, Spans]]) -> Examples[Document, Spans]:
         examples = super().joined(parts)

@@ -21,6 +21,7 @@ class ParsingTask(StreamedTask[Passage, Trees]):
     inputs_name = "sentences"
     formats = ("conllu",)
     examples_suffix = "conllu"
+    agreement_scores = ("las", "uas", "upos", "ufeats")
     submission_help = (
         "CoNLL-U: the sentences of the inputs, with the same words, and with the columns UPOS, FEATS, "
         "HEAD and DEPREL filled in."
@@ -41,6 +42,9 @@ class ParsingTask(StreamedTask[Passage, Trees]):
 
     def labels_in(self, gold: Trees) -> list[str]:
         return [word.upos for tree in gold for word in tree if word.upos != conllu.EMPTY]
+
+    def gold_class(self, gold: Trees) -> None:
+        """No order of the sentences tells their trees."""
 
     def format_for(self, output: Path) -> str:
         if names_jsonl(output):

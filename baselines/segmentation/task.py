@@ -13,7 +13,7 @@ from baselines.segmentation import plain, records, treebank
 from baselines.segmentation.metric import SegmentationMetric
 from baselines.segmentation.naeval import is_naevals
 from baselines.segmentation.review import review
-from baselines.segmentation.segments import Segmentation, Sentence, Text, on_one_line, sentences_of
+from baselines.segmentation.segments import Segmentation, Sentence, Text, joined, on_one_line, sentences_of
 
 WRITERS = {"conllu": treebank.write, "jsonl": records.write_predictions}
 
@@ -23,6 +23,7 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
     inputs_name = "texts"
     formats = tuple(WRITERS)
     label_columns = ("sentences", "tokens")
+    agreement_scores = ("sentence_f1", "token_f1")
     submission_help = (
         "CoNLL-U, with the sentences of all the texts in their order. Only the ids and the forms are read, "
         "so the other eight fields may be `_`. The forms must have every character of the texts, unchanged, "
@@ -46,6 +47,21 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
         if is_naevals(examples.inputs):
             raise UserError("Naeval's texts show where the sentences end. For a contest, name split=test.")
         return examples
+
+    def cut_into_pieces(self, examples: Examples[Text, Segmentation]) -> Examples[Text, Segmentation]:
+        """A CoNLL-U file is one text, so the pieces are the gold sentences."""
+        pieces, gold = [], dict[str, Segmentation]()
+        for record in examples.inputs:
+            if not examples.gold.get(record.id):
+                pieces.append(record)
+            for number, s in enumerate(sentences_of(record.text, examples.gold.get(record.id, ())), start=1):
+                pieces.append(Text(id := f"{record.id}-{number}", s.text))
+                gold[id] = (tuple((token.start - s.start, token.stop - s.start) for token in s.tokens),)
+        return Examples(pieces, gold)
+
+    def join_pieces(self, pieces: Examples[Text, Segmentation]) -> Examples[Text, Segmentation]:
+        text, gold = joined((piece.text, pieces.gold[piece.id]) for piece in pieces.inputs)
+        return Examples([Text(treebank.TEXT_ID, text)], {treebank.TEXT_ID: gold})
 
     def describe_data(self, examples: Examples[Text, Segmentation]) -> str:
         sentences = [tokens for gold in examples.gold.values() for tokens in gold]

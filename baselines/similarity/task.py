@@ -23,6 +23,7 @@ class SimilarityTask(Task[Pair, Score, float]):
     formats = ("csv",)
     answers_in_rows, text_header = True, "word1"
     examples_suffix, inputs_name = "csv", "pairs"
+    has_near_duplicates, agreement_scores = False, ("spearman",)
     submission_help = (
         "The inputs' comma-separated table, with a number in each row's `sim`: the higher, the closer the "
         "words. Any scale will do. Leave the cell empty if your system does not know a word."
@@ -76,11 +77,11 @@ class SimilarityTask(Task[Pair, Score, float]):
     def shuffled(self, examples: Examples[Pair, float]) -> Examples[Pair, float]:
         """Tables are often sorted by their gold. Alphabetical order, which RUSSE's inputs have, hides it."""
         order = sorted(examples.inputs, key=lambda pair: (pair.word1, pair.word2))
-        if order == list(examples.inputs):
-            return examples
-        numbered = {str(number): pair for number, pair in enumerate(order, start=1)}
-        gold = {id: examples.gold[pair.id] for id, pair in numbered.items() if pair.id in examples.gold}
-        return replace(examples, inputs=[replace(pair, id=id) for id, pair in numbered.items()], gold=gold)
+        return examples if order == list(examples.inputs) else examples.select(order)  # no file has the ids
+
+    def compared_text(self, record: Pair) -> str:
+        """A pair gives away the gold of its reverse."""
+        return " ".join(sorted((record.word1, record.word2), key=str.casefold))
 
     def joined(self, parts: Sequence[Examples[Pair, float]]) -> Examples[Pair, float]:
         if len({are_labels(part.gold.values()) for part in parts if part.gold}) > 1:

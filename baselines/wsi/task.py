@@ -8,6 +8,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, Task
 from baselines.core.review import Mistake
@@ -23,6 +24,7 @@ class WsiTask(Task[Context, Sense]):
     formats = ("csv",)
     answers_in_rows, text_header = True, "context"
     examples_suffix = "csv"
+    inputs_name, labels_are_per_unit = "contexts", True
     submission_help = (
         "The inputs' tab-separated table, with a label in each row's `predict_sense_id`. "
         "Any labels will do: only the grouping of a word's contexts counts."
@@ -59,15 +61,18 @@ class WsiTask(Task[Context, Sense]):
         formats.write_submission(path, examples, {})
 
     def shuffled(self, examples: Examples[Context, Sense]) -> Examples[Context, Sense]:
-        """Tables are often sorted by sense, and numbered in that order. Those are shuffled and renumbered."""
+        """Tables are often sorted by sense, and numbered in that order. Those get a new order and new ids."""
         by_id = sorted(examples.inputs, key=lambda context: (len(context.id), context.id))
         if not any(_sorted_by_sense(order, examples.gold) for order in (examples.inputs, by_id)):
             return examples
         # The gold is the seed: a bundle built again is the same, and no participant can undo the shuffle.
         drawn = random.Random(examples.digest()).sample(by_id, len(by_id))
-        numbered = dict(enumerate(sorted(drawn, key=lambda context: context.word), start=1))
-        gold = {str(n): examples.gold[c.id] for n, c in numbered.items() if c.id in examples.gold}
-        return Examples([replace(context, id=str(n)) for n, context in numbered.items()], gold)
+        drawn.sort(key=lambda context: context.word)
+        # With this prefix, an id is neither one of the organiser's nor one of another phase.
+        prefix = f"c{digest([context.text for context in drawn])[:8]}"
+        named = {f"{prefix}-{number}": context for number, context in enumerate(drawn, start=1)}
+        gold = {id: examples.gold[c.id] for id, c in named.items() if c.id in examples.gold}
+        return Examples([replace(context, id=id) for id, context in named.items()], gold)
 
     def joined(self, parts: Sequence[Examples[Context, Sense]]) -> Examples[Context, Sense]:
         """Two files' sense labels are unrelated, so a word that both have is clustered and scored in each."""
