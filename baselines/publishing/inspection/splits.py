@@ -1,0 +1,99 @@
+"""Seeded splits that part no unit and no duplicates, and whose order and ids do not tell the gold."""
+
+import logging
+import random
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from baselines.core.digests import digest
+from baselines.core.errors import UserError
+from baselines.core.interfaces import Examples, with_id
+from baselines.core.writing import staged
+from baselines.publishing import references
+from baselines.publishing.inspection import duplicates, leaks
+from baselines.publishing.inspection.profiles import Data
+from baselines.workflows.parts import AnyExamples
+
+TRAINING = "train"
+
+log = logging.getLogger(__name__)
+
+
+class Written(NamedTuple):
+    file: str
+    inputs: int
+    has_gold: bool
+
+
+def write_splits(data: Data, folder: Path, shares: Mapping[str, float], seed: int) -> list[Written]:
+    """Write each split with its gold, the inputs alone of those that are held out, and the map of the ids."""
+    task, by_piece = data.task, len(data.whole.inputs) == 1  # other inputs stay whole
+    source = data.examples if by_piece else data.whole
+    texts = data.texts
+    if source is not data.examples:
+        texts = duplicates.Texts(task, source.inputs, texts.threshold)
+    places = _assign(duplicates.groups(task, texts), shares, seed)
+    has_leak, written, rows = bool(leaks.find(task, data.examples)), [], []
+    with staged(folder) as draft:
+        for name, own in places.items():
+            examples = source.select(source.inputs[place] for place in sorted(own))
+            originals = {record.id: record.id for record in examples.inputs}
+            if has_leak or task.shuffled(examples) is not examples:
+                examples, originals = _shuffled(data, examples, seed)
+            if by_piece:
+                examples, originals = task.join_pieces(examples), {}
+            file = f"{name}.{task.examples_suffix}"
+            rows += references.write_gold(task, draft / file, examples, originals)
+            written.append(Written(str(folder / file), len(own), has_gold=True))
+            if name != TRAINING:
+                task.write_examples(draft / (file := f"{name}-inputs.{task.examples_suffix}"), bare(examples))
+                written.append(Written(str(folder / file), len(own), has_gold=False))
+        references.write_id_map(draft, rows)
+    return written
+
+
+def bare(examples: AnyExamples) -> AnyExamples:
+    return Examples(examples.inputs)
+
+
+def _assign(groups: list[list[int]], shares: Mapping[str, float], seed: int) -> dict[str, list[int]]:
+    """A split takes the groups that bring it nearer its share, in a random order. The largest is last."""
+    total, wanted = sum(map(len, groups)), {name: share for name, share in shares.items() if share}
+    if len(groups) < len(wanted):
+        raise UserError(
+            f"Units and duplicates stay together, which leaves {len(groups)} for {len(wanted)} splits. "
+            "Add data, set dev_share=0, or keep fewer texts together with near=null."
+        )
+    left, places = random.Random(seed).sample(groups, len(groups)), dict[str, list[int]]()
+    *firsts, last = sorted(wanted, key=wanted.__getitem__)
+    for number, name in enumerate(firsts):
+        own, passed, spare = list[int](), [], len(left) - (len(firsts) - number)
+        for group in left:
+            if spare and len(own) + len(group) / 2 <= wanted[name] * total:
+                own += group
+                spare -= 1
+            else:
+                passed.append(group)
+        if not own:
+            passed.remove(own := min(passed, key=len))
+        places[name], left = own, passed
+    places[last] = [place for group in left for place in group]
+    for name, share in wanted.items():
+        if abs((got := len(places[name]) / total) - share) > max(share / 2, 1 / total):
+            message = "Units and duplicates stay together, so %s has %.0f%% of the inputs, and not %.0f%%."
+            log.warning(message, name, 100 * got, 100 * share)
+    return {name: places[name] for name in wanted}
+
+
+def _shuffled(data: Data, examples: AnyExamples, seed: int) -> tuple[AnyExamples, dict[str, str]]:
+    """Give a new order and new ids, and the old id of each. The gold is in the seed, so none can undo it."""
+    drawn = random.Random(f"{seed} {examples.digest()}").sample(examples.inputs, len(examples.inputs))
+    if data.named_units:
+        drawn.sort(key=data.task.unit)
+    prefix = f"s{digest(list(map(data.task.compared_text, drawn)))[:8]}"  # so no two files share an id
+    named = {f"{prefix}-{number}": record for number, record in enumerate(drawn, start=1)}
+    gold = {id: examples.gold[record.id] for id, record in named.items() if record.id in examples.gold}
+    inputs = [with_id(record, id) for id, record in named.items()]
+    return replace(examples, inputs=inputs, gold=gold), {id: record.id for id, record in named.items()}
