@@ -8,13 +8,14 @@ from typing import Any
 
 from baselines.config.config import Config
 from baselines.config.overrides import Argument, Override, parse
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, some
 from baselines.core.evaluation import TRAINED_ON
 from baselines.core.reading import read_text
-from baselines.publishing import codabench
+from baselines.publishing import codabench, references
 from baselines.publishing.codabench import Competition, Phase
+from baselines.publishing.inspection import duplicates, leaks
 from baselines.workflows.command import Command
-from baselines.workflows.data import read_gold, read_labelled, read_split, set_aside
+from baselines.workflows.data import AnyTask, read_gold, read_labelled, read_split, set_aside
 from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output
 from baselines.workflows.parts import AnyExamples, Part, interpreted
@@ -22,6 +23,7 @@ from baselines.workflows.scoring import use_in_training
 
 PLAIN_IMAGE = "python:3.11-slim"
 SYSTEM_KEYS = {"run", "baseline", "baseline._target_", "experiment"}  # each names who answers for the kit
+PHASES = ("Public", "Private")
 PRIVATE_KEYS = ("private_split", "private_gold", "private_fraction")
 
 log = logging.getLogger(__name__)
@@ -32,6 +34,8 @@ def bundle(*overrides: Argument, **keywords: object) -> Path:
     command = _command(parse(overrides, keywords))
     config, task = command.config, command.task
     check_output(config)
+    references.check_folder(config)
+    task.require_fit_for_bundle()
     judged = not task.metric.needs_gold
     if judged and not config["docker_image"]:
         raise UserError(
@@ -47,11 +51,13 @@ def bundle(*overrides: Argument, **keywords: object) -> Path:
             )
     terms = read_text(Path(config["terms"])) if config["terms"] else None
     dates = _dates(config)
-    parts = _parts(command)
+    parts, sources = _parts(command)
     answer = predictor(command, [record for examples in parts for record in examples.inputs])
+    original_ids = [
+        references.original_ids(part, source) for part, source in zip(parts, sources, strict=True)
+    ]
     parts = [interpreted(examples, command.give_resources()) for examples in parts]
-    names = ("Public", "Private")
-    phases = [Phase(names[n], part, answer(part.inputs), *dates[n : n + 2]) for n, part in enumerate(parts)]
+    phases = [Phase(PHASES[n], part, answer(part.inputs), *dates[n : n + 2]) for n, part in enumerate(parts)]
     competition = Competition(
         title=str(config["title"] or f"{task.name} on {(config['dataset'] or {}).get('name', 'our data')}"),
         task=task,
@@ -65,7 +71,8 @@ def bundle(*overrides: Argument, **keywords: object) -> Path:
         submissions_per_day=config["submissions_per_day"],
     )
     codabench.write_bundle(output := Path(config["output"]), competition)
-    log.info("Wrote %s", output)
+    folder = references.write_folder(config, task, phases, original_ids)
+    log.info("Wrote %s. Its gold, and the map of its ids to yours, are in %s.", output, folder)
     return output
 
 
@@ -85,29 +92,64 @@ def _command(overrides: Sequence[Override]) -> Command:
     return command
 
 
-def _parts(command: Command) -> list[AnyExamples]:
-    """Give the public examples and, if there are any, the private ones."""
+def _parts(command: Command) -> tuple[list[AnyExamples], list[AnyExamples]]:
+    """Give the examples of each phase, and the organiser's examples that each was made from."""
     config, task, parts = command.config, command.task, [read_gold(command)]
     if config["private_gold"]:
         parts.append(read_labelled(command, config["private_gold"]))
     elif config["private_split"]:
         parts.append(read_split(command, config["private_split"]))
-    if len(parts) == 2 and (shared := len(set(parts[0].examples.inputs) & set(parts[1].examples.inputs))):
-        raise UserError(f"The public and the private data share {shared} inputs. Name two that are apart.")
-    chosen = [_hidden(part, command) for part in parts]
+    if len(parts) == 2 and not config["allow_overlap"]:
+        _require_apart(command, *parts)
+    for resource, value in command.read_resources(named_only=True):  # participants get these files
+        for part in parts if value is not None else ():
+            resource.check_gold(value, resource.interpret(value, part.examples), is_users=True)
+    chosen, sources = [_hidden(part, command) for part in parts], [part.examples for part in parts]
     if config["private_fraction"]:
-        chosen = set_aside(task, chosen[0], config["private_fraction"])
-    for name, examples in zip(("public", "private"), chosen, strict=False):
+        chosen, sources = _divided(task, chosen[0], config["private_fraction"]), sources * 2
+    for name, examples in zip(PHASES, chosen, strict=False):
         if not (examples.gold if task.metric.needs_gold else examples.inputs):
-            raise UserError(f"The {name} data has no labels to score against. Name more, or other, data.")
-    return chosen
+            raise UserError(
+                f"The {name.lower()} data has no labels to score against. Name more, or other, data."
+            )
+    return chosen, sources
+
+
+def _require_apart(command: Command, public: Part, private: Part) -> None:
+    """Only warn of a few texts that two published splits share: the user cannot remove them."""
+    first, second = (duplicates.Texts(command.task, part.examples.inputs) for part in (public, private))
+    if not (shared := [second.inputs[place].id for place in second.equal_in(first)]):
+        return
+    found = (
+        f"The public and the private data share {len(shared)} inputs, going by their texts. "
+        f"In {private.file or private.name} their ids are {some(shared)}."
+    )
+    are_published = _is_published(public, command) and _is_published(private, command)
+    if not are_published or set(first.inputs) & set(second.inputs):
+        raise UserError(f"{found} Remove them from one of the two, or add allow_overlap=true.")
+    log.warning("%s", found)
+
+
+def _is_published(part: Part, command: Command) -> bool:
+    return bool(part.split) and not command.config["dataset"].get("path")
+
+
+def _divided(task: AnyTask, examples: AnyExamples, fraction: float) -> list[AnyExamples]:
+    """Set the private part aside. Duplicates that would be in both parts stay in the public one."""
+    held = {record.id for record in set_aside(task, examples, fraction)[1].inputs}
+    groups = duplicates.groups(task, duplicates.Texts(task, examples.inputs))
+    ids = ({examples.inputs[place].id for place in group} for group in groups)
+    private = {id for group in ids if group <= held for id in group}
+    return [
+        examples.select(r for r in examples.inputs if (r.id in private) == side) for side in (False, True)
+    ]
 
 
 def _hidden(part: Part, command: Command) -> AnyExamples:
     """See to it that nothing but the reference data tells the gold."""
     if use_in_training(command, part) == TRAINED_ON:
         raise UserError(f"The run was trained on {part.name}, so its submission would give the gold away.")
-    if part.split and not command.config["dataset"].get("path"):
+    if _is_published(part, command):
         if part.examples.gold:
             log.warning(
                 "Anyone can download the labels of %s. For a contest, name yours with gold=.", part.name
@@ -115,9 +157,9 @@ def _hidden(part: Part, command: Command) -> AnyExamples:
         return part.examples
     examples = command.task.shuffled(part.examples)
     if examples is not part.examples:
-        log.warning(
-            "The order of %s tells its gold, so the bundle has it shuffled, under new ids.", part.name
-        )
+        log.warning("The order of %s may tell its gold, so the bundle has it in another order.", part.name)
+    elif found := leaks.find(command.task, examples):
+        log.warning("%s: %s `baselines inspect` can write a shuffled copy.", part.file or part.name, found[0])
     return examples
 
 

@@ -30,7 +30,7 @@ from baselines.publishing.scoring_program import main
 
 main(Path(__file__).parent, *map(Path, sys.argv[1:]))
 """
-TIME_LIMIT_SECONDS = 1200
+TIME_LIMIT_SECONDS = 600  # the default queue allows no more
 
 
 class Phase(NamedTuple):
@@ -38,7 +38,7 @@ class Phase(NamedTuple):
     examples: Examples[Any, Any]
     starter: Mapping[str, Any]  # the predictions of the starting kit
     start: datetime.date | None
-    end: datetime.date | None
+    end: datetime.date | None  # the day on which the next phase starts, or the competition is over
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,7 +83,7 @@ def _description(competition: Competition, names: Sequence[str]) -> dict[str, An
         solutions.append(common | {"path": f"{prefix}_solution.zip", "tasks": [index]})
         phases.append(
             common
-            | {"start": str(phase.start), **({"end": str(phase.end)} if phase.end else {})}
+            | _period(phase, is_last=phase is competition.phases[-1])
             | {"tasks": [index], "starting_kit": f"{prefix}_starting_kit.zip"}
             | {"max_submissions_per_day": competition.submissions_per_day}
             | {"execution_time_limit": TIME_LIMIT_SECONDS}
@@ -112,6 +112,17 @@ def _description(competition: Competition, names: Sequence[str]) -> dict[str, An
         "phases": phases,
         "leaderboards": [{"index": 0, "title": "Results", "key": "results", "columns": columns}],
     }
+
+
+def _period(phase: Phase, *, is_last: bool) -> dict[str, str]:
+    """Codabench refuses a phase that starts at the moment when the one before it ends.
+
+    The times are strings, since it would drop the time of day from a YAML timestamp.
+    """
+    if not phase.end:
+        return {"start": str(phase.start)}
+    end = str(phase.end) if is_last else f"{phase.end - datetime.timedelta(days=1)} 23:59:00"
+    return {"start": str(phase.start), "end": end}
 
 
 def _write_phase(folder: Path, competition: Competition, phase: Phase) -> Evaluation:

@@ -41,7 +41,15 @@ def _evaluate(settings: dict[str, Any], inputs: Path) -> Evaluation:
     examples = task.read_examples(inputs / "ref" / f"gold.{task.examples_suffix}")
     if (about := inputs / "ref" / ABOUT_GOLD).exists():
         examples = replace(examples, **json.loads(read_text(about)))
-    return Evaluation(task, examples, task.read_predictions(_submission(inputs / "res"), examples.inputs))
+    file = _submission(inputs / "res")
+    try:
+        predictions = task.read_predictions(file, examples.inputs)
+    except ModuleNotFoundError as error:  # a workbook or a Parquet file needs a library
+        raise UserError(
+            f"{file} cannot be read here, since the scoring program does not have {error.name}. Save it as "
+            f"UTF-8 text, in the form of the starting kit's submission.{task.formats[0]}, and zip that."
+        ) from None
+    return Evaluation(task, examples, predictions)
 
 
 def _build(_target_: str, **keywords: object) -> Any:

@@ -1,5 +1,6 @@
 """Bundles, unpacked and run as Codabench's worker does it."""
 
+import csv
 import io
 import json
 import os
@@ -15,7 +16,9 @@ import yaml
 from baselines import workflows
 from baselines.config.composition import configure
 from baselines.config.nodes import build
+from tests import tiny
 from tests.detox import world
+from tests.runs import ROOT
 
 pytestmark = pytest.mark.slow
 
@@ -32,6 +35,11 @@ def zipped(files):
         for name, content in files.items():
             archive.writestr(name, content)
     return data.getvalue()
+
+
+def id_map():
+    with open("competition-reference/ids.csv", encoding="utf-8") as file:
+        return [(row["part"], row["id"], row["original_id"]) for row in csv.DictReader(file)]
 
 
 class Site:
@@ -146,11 +154,92 @@ def test_a_table_that_is_sorted_by_sense_is_shuffled_and_renumbered(tmp_path):
     header = "context_id\tpredict_sense_id\n"
     by_order = header + "".join(f"{row[0]}\t{n // 30}\n" for n, row in enumerate(given))
     by_text = header + "".join(f"{row[0]}\t{int(row[-1].split()[-1]) // 30}\n" for row in given)
-    assert [row[0] for row in given] == [str(n) for n in range(1, 61)]
+    assert not {row[0] for row in given} & {str(n) for n in range(61)}
     assert site.submit(zipped({"a.csv": by_order}))["ari"] < 0.5
     assert Site(task="wsi", gold=gold).submit(zipped({"a.csv": by_text}))["ari"] == 1  # built again
     workflows.predict(task="wsi", baseline="random", input=gold, output="old-ids.zip")
-    assert "Keep the inputs' ids" in site.submit(Path("old-ids.zip").read_bytes())
+    assert "unknown id '0'" in site.submit(Path("old-ids.zip").read_bytes())
+
+    Path("perfect.csv").write_text(by_text)
+    with pytest.raises(workflows.UserError, match="unknown id"):
+        workflows.evaluate(task="wsi", gold=gold, predictions="perfect.csv")
+    kept = workflows.evaluate(task="wsi", gold="competition-reference/public.csv", predictions="perfect.csv")
+    assert kept["scores"]["ari"] == 1
+    assert id_map() == [("public", row[0], row[-1].split()[-1]) for row in given]
+
+
+@pytest.mark.parametrize("task", [*TASKS, "parsing", "similarity"])
+def test_a_submission_scores_the_same_on_the_bundles_gold_and_the_organisers(task):
+    """A format with no ids numbers its rows, and the map has those numbers."""
+    reader = build(configure("predict", [], {"task": task})["task"])
+    whole = build(configure("predict", [], {"task": task, "dataset": "sample"})["dataset"]).read("train")
+    reader.write_examples(gold := Path(f"gold.{reader.examples_suffix}"), whole)
+    whole = reader.read_examples(gold)
+    workflows.bundle(task=task, gold=gold)
+    kept = reader.read_examples(Path(f"competition-reference/public.{reader.examples_suffix}"))
+    assert {id: kept.gold[id] for _, id, _ in id_map()} == {id: whole.gold[old] for _, id, old in id_map()}
+    assert len(id_map()) == len(whole.inputs)
+    reader.write_predictions(perfect := Path(f"mine.{reader.formats[0]}"), kept, kept.gold, reader.formats[0])
+    cheap = {"metrics": "chrf"} if task == "detox" else {}
+    scores = [
+        workflows.evaluate(task=task, gold=file, predictions=perfect, **cheap)["scores"]
+        for file in (gold, *Path("competition-reference").glob("public.*"))
+    ]
+    assert scores[0] == pytest.approx(scores[1])
+
+
+def test_the_reference_folder_replaces_only_an_earlier_bundles(refusal):
+    workflows.bundle(task="wsi", dataset="sample", private_fraction=0.5)
+    assert "would overwrite gold=" in refusal("bundle", "task=wsi", "gold=competition-reference/private.csv")
+    workflows.bundle(task="wsi", dataset="sample")
+    assert sorted(os.listdir("competition-reference")) == ["ids.csv", "public.csv"]
+    Path("competition-reference/ids.csv").unlink()
+    assert "has other files" in refusal("bundle", "task=wsi", "dataset=sample")
+
+
+def test_equal_texts_are_kept_out_of_two_phases(refusal):
+    texts = [f"Чехов написал рассказ номер {n}." for n in range(8)]
+    for name, own in {"a": texts, "b": ["Чехов спал.", texts[3].upper()], "twice": texts * 2}.items():
+        spans = [{"start": 0, "stop": 5, "type": "PER"}]
+        records = [{"id": f"{name}{n}", "text": text, "spans": spans} for n, text in enumerate(own)]
+        tiny.write_jsonl(Path(f"{name}.jsonl"), records)
+    both = ["task=ner", "gold=a.jsonl", "private_gold=b.jsonl"]
+    assert "share 1 inputs" in (message := refusal("bundle", *both))
+    assert "'b1'" in message
+    assert workflows.bundle(*both, "allow_overlap=true").exists()
+    workflows.bundle(task="ner", gold="twice.jsonl", private_fraction=0.7)
+    public, private = (
+        {record["text"] for record in tiny.read_jsonl(Path(f"competition-reference/{name}.jsonl"))}
+        for name in ("public", "private")
+    )
+    assert private
+    assert not public & private
+
+
+def test_a_knowledge_base_that_lacks_a_gold_answer_is_not_shipped(refusal):
+    sample = ROOT / "baselines/linking/sample"
+    entries = (sample / "kb.jsonl").read_text("utf-8").splitlines(keepends=True)
+    Path("kb.jsonl").write_text("".join(line for line in entries if '"KB01"' not in line), "utf-8")
+    data = ["task=linking", f"gold={sample / 'train.jsonl'}"]
+    assert "lacks the gold id 'KB01'" in refusal("bundle", *data, "kb=kb.jsonl")
+    assert not Path("competition.zip").exists()
+    assert "kb.jsonl" in Site(*data, kb=sample / "kb.jsonl").kit()
+
+
+def test_a_workbook_or_parquet_submission_gets_a_message():
+    site = Site(task="wsi", dataset="sample")
+    for name in ("mine.xlsx", "mine.parquet"):
+        workflows.predict(task="wsi", baseline="random", input=site.inputs(), output=name)
+        message = site.submit(zipped({name: Path(name).read_bytes()}))
+        assert f"{name} cannot be read here" in message
+        assert "submission.csv" in message
+
+
+def test_an_order_that_tells_the_gold_gets_a_warning(caplog):
+    spans = [[], [{"start": 0, "stop": 5, "type": "PER"}]]
+    records = [{"id": str(n), "text": f"Чехов {n}", "spans": spans[n // 20]} for n in range(40)]
+    workflows.bundle(task="ner", gold=tiny.write_jsonl(Path("gold.jsonl"), records))
+    assert "The order gives the gold away" in caplog.text
 
 
 def test_the_description_has_what_codabench_requires():
@@ -161,7 +250,8 @@ def test_the_description_has_what_codabench_requires():
     assert all(site.files[name] for name in named)
     assert (competition["version"], competition["title"]) == (2, "Конкурс: 1, 2")
     dates = [(phase["start"], phase.get("end")) for phase in competition["phases"]]
-    assert dates == [("2027-03-01", "2027-03-31"), ("2027-03-31", None)]
+    assert dates == [("2027-03-01", "2027-03-30 23:59:00"), ("2027-03-31", None)]  # as strings, and apart
+    assert [phase["execution_time_limit"] for phase in competition["phases"]] == [600, 600]
 
 
 @pytest.mark.parametrize("protocol", ["russe2022", "mera"])
@@ -184,6 +274,7 @@ def test_a_bundle_carries_the_models_that_judge(protocol, judges, pairs_file, tm
     ("arguments", "message"),
     [
         ("task=detox metrics=j", "docker_image="),
+        ("task=ner replies_of=pullenti", "Leave replies_of= out"),
         ("task=detox_sta", "no shared task"),
         ("task=ner split=dev private_split=dev", "share 20 inputs"),
         ("task=ner private_split=test private_fraction=0.5", "Give one of them"),
