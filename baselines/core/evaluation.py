@@ -2,6 +2,7 @@
 
 import heapq
 import json
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -25,6 +26,12 @@ CHOSE_THE_MODEL = "this data chose the model"
 TRAINED_ON = "trained on this data"
 
 
+def signature_of(task: Task[Any, Any], examples: Examples[Any, Any]) -> str:
+    """Ask after scoring: a metric's models are part of it."""
+    parts = [task.metric.signature_of(examples), examples.variant, f"gold:{examples.unordered_digest()[:8]}"]
+    return "|".join(part for part in parts if part)
+
+
 class Evaluation:
     """Predictions with their per-unit rows, their scores and the signature of those scores."""
 
@@ -34,12 +41,7 @@ class Evaluation:
         self._task, self._examples, self._predictions = task, examples, predictions
         self.rows = task.metric.statistics(examples, predictions)
         self.scores = task.metric.summarize(self.rows.values())
-        parts = [
-            task.metric.signature_of(examples),
-            examples.variant,
-            f"gold:{examples.unordered_digest()[:8]}",
-        ]
-        self.signature = "|".join(part for part in parts if part)
+        self.signature = signature_of(task, examples)
 
     def report(self) -> dict[str, Any]:
         return {"task": self._task.name, "signature": self.signature, "scores": self.scores}
@@ -87,7 +89,9 @@ class SavedEvaluation:
 
     @cached_property
     def rows(self) -> Rows:
-        return {row.pop("unit"): row for _, row in read_jsonl(self.folder / "rows.jsonl")}
+        """The rows share their keys, which would otherwise take most of the memory."""
+        records = (row for _, row in read_jsonl(self.folder / "rows.jsonl"))
+        return {row.pop("unit"): {sys.intern(key): value for key, value in row.items()} for row in records}
 
     def mistakes(self) -> list[Mistake]:
         """Give the worst, the worst first."""

@@ -137,6 +137,13 @@ class SummedMetric(Metric[Input, Output, Gold]):
     @abstractmethod
     def from_totals(self, totals: Counter[str]) -> dict[str, float]: ...
 
+    def from_many_totals(self, name: str, totals: Mapping[str, Any]) -> Any:
+        """Give one score for all resamples at once, or None to have `from_totals` called for each.
+
+        Each total is a numpy array, and so is the score. It only makes `leaderboard` faster.
+        """
+        return None
+
     def summarize(self, rows: Iterable[Mapping[str, float]]) -> dict[str, float]:
         totals: Counter[str] = Counter()
         for row in rows:

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib.metadata import version
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, SummedMetric
@@ -76,6 +76,18 @@ class TokenF1(SummedMetric[Document, Spans]):
             scores |= {f"{prefix}{name}_{type}": own[name] for type, own in by_type.items() for name in own}
         return scores
 
+    def from_many_totals(self, name: str, totals: Mapping[str, Any]) -> Any:
+        if name not in ("f1", "span_f1"):
+            return None
+        sums = Counter(totals)
+        types = {key.rpartition("/")[0] for key in sums if key.endswith("_spans") and key != ALL_SPANS}
+        in_gold = {type: sums[f"{type}/gold_spans"] > 0 for type in sorted(types)}
+        if name == "f1":
+            by_type = (_f1(*_tally(sums, "tokens", [type])) * has for type, has in in_gold.items())
+            return sum(by_type) / sum(in_gold.values()).clip(1)
+        counted = {type: has | (sums[ALL_SPANS] > 0) for type, has in in_gold.items()}
+        return _f1(*(sum(sums[f"{t}/{side}_spans"] * counted[t] for t in counted) for side in Tally._fields))
+
     def overview(self, names: Iterable[str]) -> list[str]:
         """Choose the scores that a table of systems shows. `breakdowns` has the others."""
         return [name for name in names if name in ("f1", "span_f1", *OVERALL) or name.startswith("f1_")]
@@ -92,6 +104,10 @@ class TokenF1(SummedMetric[Document, Spans]):
         ]
         has_pairs = any(key.endswith("/pairs") for key in totals)  # the first release's rows have none
         return [*tables, _confusions(totals)] if has_pairs else tables
+
+
+def _f1(correct: Any, gold: Any, predicted: Any) -> Any:
+    return 2 * correct / (gold + predicted + (gold + predicted == 0))
 
 
 def _row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:

@@ -49,6 +49,9 @@ class Attachment(SummedMetric[Passage, Trees]):
             raise UserError("The gold has no tags or heads to score. Check that it is the labelled file.")
         return rows
 
+    def terms(self, row: Mapping[str, float]) -> Mapping[str, float]:
+        return {key: count for key, count in row.items() if "/" not in key}
+
     def from_totals(self, totals: Counter[str]) -> dict[str, float]:
         """A gold with no heads gives only the scores of tags, and the other way round."""
         return {name: totals[name] / totals[total] for name, total in TOTALS.items() if totals[total]}
