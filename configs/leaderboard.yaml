@@ -3,7 +3,19 @@ defaults:
   - _self_
   - dataset: null     # a named data set; the task has a default
   - baseline: null    # the system; the task has a default
-  - task: null        # required, unless a run or an experiment gives it
+  - task: null        # required, unless the bundle or an experiment gives it
   - experiment: null  # all the settings of a recorded result
 
-output: leaderboard.html  # the board
+output: leaderboard.html  # also writes .md, .csv and .tex beside it; a name in one of those writes that alone
+title: Leaderboard        # heads the page
+gold: null                # your labelled file, instead of a named data set
+text_column: null         # the column of the texts in your tables, if it has another name than the usual one
+split: null               # null takes the data set's default
+private_gold: null        # a labelled file for a second, private part
+private_split: null       # or a split
+private_fraction: null    # or this share of the units, which are those that bundle sets aside
+bundle: null              # the competition that the submissions were made for; gold= then corrects its labels
+score: null               # the score that ranks; null takes the task's own
+pick: last                # which of a team's valid submissions counts: last or best_public
+teams: null               # a table with the columns name and team, which renames and merges teams
+max_megabytes: 200        # refuse a submission that is larger than this, once unzipped

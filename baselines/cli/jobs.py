@@ -8,10 +8,10 @@ from functools import partial
 from tqdm.contrib.logging import logging_redirect_tqdm
 
 from baselines.cli import verbs
-from baselines.cli.usage import has_task
+from baselines.cli.usage import PLAIN_ARGUMENTS, has_task
 from baselines.config.composition import configure, configure_around
 from baselines.config.nodes import to_yaml
-from baselines.config.overrides import Argument
+from baselines.config.overrides import Argument, split_plain
 from baselines.config.sweep import sweep
 from baselines.core.launch import is_main_process
 
@@ -31,7 +31,7 @@ def _job(verb: str, print_config: bool, overrides: Sequence[Argument]) -> None:
         with _console():  # a launcher may have sent the job to another process
             verbs.run(verb, overrides)
     elif has_task(verb):
-        print(to_yaml(configure(verb, overrides)))
+        print(to_yaml(configure(verb, split_plain(overrides)[1] if verb in PLAIN_ARGUMENTS else overrides)))
     else:
         print(to_yaml(configure_around(verb, overrides)[1]))
 

@@ -16,20 +16,23 @@ EXAMPLES = {
     "fetch": [],
     "validate": [],
     "pack": [],
-    "compare": ["runs/before runs/after"],
+    "compare": ["runs/before runs/after", "runs/seeds-before runs/seeds-after"],
     "report": ["output=leaderboards.html", "runs/mine runs/seeds"],
     "reproduce": [],
     "inspect": ["task=TASK gold=train.jsonl against=test.jsonl"],
     "bundle": [],
-    "leaderboard": ["submissions/ task=TASK gold=gold.jsonl output=board.csv"],
+    "leaderboard": [
+        "submissions/ task=TASK gold=gold.jsonl private_fraction=0.5 output=board.csv",
+        "bulk_submissions.zip bundle=competition.zip",
+    ],
     "export": ["run=runs/mine output=my-model license=cc-by-nc-sa-4.0 upload=my-team/my-model"],
     "trim": ["model=sentence-transformers/LaBSE scripts=Cyrillic languages=en output=labse-en-ru"],
 }
 PLAIN_ARGUMENTS = {
     "fetch": "the verb of the command that they are for",
     "report": "runs, folders of runs or files of predictions",
-    "compare": "two runs or files of predictions",
-    "leaderboard": "the folder of the teams' submissions",
+    "compare": "two runs, folders of seeds or files of predictions",
+    "leaderboard": "the folder or zip of the teams' submissions",
     "reproduce": "names of experiments",
 }
 

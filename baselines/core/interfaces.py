@@ -197,7 +197,7 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Make one training set of several. Each id gets its part's number before it, as in 2:17."""
         inputs, gold = list[Any](), dict[str, Gold]()
         for number, part in enumerate(parts, start=1):
-            inputs += [_with_id(record, f"{number}:{record.id}") for record in part.inputs]
+            inputs += [with_id(record, f"{number}:{record.id}") for record in part.inputs]
             gold |= {f"{number}:{id}": answer for id, answer in part.gold.items()}
         rules = {part.rules for part in parts}
         return Examples(inputs, gold, rules=rules.pop() if len(rules) == 1 else "")
@@ -271,7 +271,7 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Show what went wrong in each unit where something did."""
 
 
-def _with_id(record: Any, id: str) -> Any:
+def with_id(record: Any, id: str) -> Any:
     return record._replace(id=id) if isinstance(record, tuple) else replace(record, id=id)  # type: ignore[attr-defined]
 
 

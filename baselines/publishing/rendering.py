@@ -6,6 +6,13 @@ import jinja2
 from markupsafe import Markup
 
 MARKDOWN_SIGNS = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[#+=-](?!\d)")
+# Braces keep a bracket or a star from being read as part of the \\ before it.
+LATEX_SIGNS = str.maketrans(
+    {sign: f"\\{sign}" for sign in "#$%&_{}"}
+    | {sign: f"{{{sign}}}" for sign in "[]*"}
+    | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "`": r"\textasciigrave{}", '"': "''"}
+)
 
 
 def render(template: str, **values: object) -> str:
@@ -13,7 +20,7 @@ def render(template: str, **values: object) -> str:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=is_html,
-        finalize=None if is_html else _markdown,
+        finalize=None if is_html else _latex if template.endswith(".tex") else _markdown,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -27,6 +34,12 @@ def _markdown(value: object) -> str:
     if isinstance(value, Markup):
         return value
     return MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(str(value).split()))
+
+
+def _latex(value: object) -> str:
+    if isinstance(value, Markup):
+        return value
+    return re.sub("-(?=-)", "-{}", " ".join(str(value).split()).translate(LATEX_SIGNS))
 
 
 def _code(value: object) -> Markup:

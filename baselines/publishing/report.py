@@ -7,20 +7,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
-from baselines.config import catalog, declarations
 from baselines.config.composition import SEARCH_PATH, configure_around
 from baselines.config.config import Config
-from baselines.config.nodes import leaves, stored_config
 from baselines.config.overrides import Argument, named_values
 from baselines.config.records import Record, read_records
 from baselines.core.digests import digest
-from baselines.core.errors import UserError, unknown
+from baselines.core.errors import UserError, some, unknown
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.records import read_jsonl
 from baselines.core.run import Run
-from baselines.core.settings import Role
-from baselines.core.writing import require_writable
 from baselines.publishing import cost, pages, resampling
 from baselines.publishing.boards import (
     MEASURED,
@@ -32,7 +28,7 @@ from baselines.publishing.boards import (
     Entry,
     by_signature,
 )
-from baselines.publishing.systems import System, read_systems
+from baselines.publishing.systems import System, read_systems, recipe_and_seed
 from baselines.workflows.command import Command
 
 log = logging.getLogger(__name__)
@@ -47,7 +43,7 @@ def report(*arguments: Argument, **keywords: object) -> Path:
     """Write the leaderboards of the runs and files named or, with none, of the recorded results."""
     sources, config, settings = configure_around("report", arguments, keywords)
     named = named_values(settings)
-    output = _check(config)
+    outputs = pages.checked_paths(config["output"], pages.BESIDE, pages.MARKS, "report")
     with tempfile.TemporaryDirectory() as scratch:
         systems = read_systems(sources, settings, Path(scratch))
         machine = {key: value for key, value in named.items() if key in ("device", "precision")}
@@ -66,20 +62,16 @@ def report(*arguments: Argument, **keywords: object) -> Path:
     for task in {entry.task for entry in entries} - metrics.keys():
         metrics[task] = Command("evaluate", search_path, {"task": task}).task.metric
     boards = [Board(group, metrics[group[0].task], config["score"]) for group in by_signature(entries)]
-    pages.write(output, str(config["title"]), boards)
-    log.info("Wrote %s", ", ".join(map(str, pages.paths_for(output))))
-    return output
-
-
-def _check(config: Config) -> Path:
-    output = Path(config["output"] or "")
-    if output.suffix.lower() not in pages.SUFFIXES:
-        raise UserError(f"output={output} must end in {', '.join(pages.SUFFIXES)}.")
-    for path in pages.paths_for(output):
-        require_writable(path)
-        if path.exists() and not pages.is_ours(path):
-            raise UserError(f"{path} exists, and is not a report to replace. Choose another output=.")
-    return output
+    pages.write(outputs, str(config["title"]), boards)
+    log.info("Wrote %s", ", ".join(map(str, outputs)))
+    if outputs[0].suffix.lower() == ".html" and (quoted := {e.data: None for e in entries if e.mistakes}):
+        log.warning(
+            "The error examples in %s quote the texts and the gold of %s. If that data is private, do not "
+            "share the page: write it again with errors=0.",
+            outputs[0],
+            some(quoted, show=str),
+        )
+    return outputs[0]
 
 
 def _recorded(config: Config) -> Iterator[Entry]:
@@ -113,21 +105,11 @@ def _all_recorded(config: Config, named: dict[str, object]) -> list[Entry]:
     return chosen
 
 
-def _recipe_and_seed(run: Run) -> tuple[object, str]:
-    """Give the settings in which the seeds of one system agree, and then those that are the seed."""
-    config = stored_config(run)
-    settings = declarations.of_stored(config, catalog.specs().get(config["task"]["name"]))
-    values, seeds = dict(leaves(config)), [key for key, s in settings.items() if s.has(Role.SEED)]
-    free = [key for key, s in settings.items() if s.has(Role.FREE) and not s.has(Role.READ)]
-    recipe = {key: value for key, value in values.items() if key not in (*seeds, *free, "dev_file", "resume")}
-    return [recipe, run.onnx_precision], digest([values.get(key) for key in seeds])
-
-
 def _seed_groups(systems: Sequence[System]) -> Iterator[list[Seed]]:
     """Group the evaluations that differ only in their run's seed. A seed that comes again stands apart."""
     groups: dict[str, list[dict[str, Seed]]] = {}
     for system in systems:
-        recipe, seed = _recipe_and_seed(system.run) if system.run else (None, "")
+        recipe, seed = recipe_and_seed(system.run) if system.run else (None, "")
         for saved in system.evaluations:
             like = groups.setdefault(digest([recipe, saved.signature, saved.note, saved.changed]), [])
             if (group := next((g for g in like if seed not in g), None)) is None:

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from baselines.config import hub
+from baselines.config import catalog, declarations, hub
 from baselines.config.composition import SEARCH_PATH
-from baselines.config.nodes import stored_config
+from baselines.config.nodes import leaves, stored_config
 from baselines.config.overrides import Override, from_keywords, named_values
+from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation, SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.run import Run
+from baselines.core.settings import Role
 from baselines.core.writing import DRAFT_PREFIX
 from baselines.workflows.command import Command
 from baselines.workflows.data import read_training_data
@@ -28,9 +30,10 @@ SHARED_KEYS = {"task", "device", "precision", "trust_run", SEARCH_PATH}
 class System:
     name: str
     path: Path
-    run: Run | None  # None for a file of predictions
+    run: Run | None  # None for a file or a folder of predictions
     evaluations: Sequence[SavedEvaluation] = ()
     scored_by: Metric[Any, Any] | None = None  # if it was scored just now
+    source: str = ""  # the argument that named it
 
     def metric(self) -> Metric[Any, Any]:
         """Give a metric that can summarize its rows. That needs none of the metric's models."""
@@ -47,7 +50,13 @@ def read_systems(sources: Sequence[str], settings: Sequence[Override], scratch: 
     named = named_values(settings)
     if taken := named.keys() & {"run", "predictions"}:
         raise UserError(f"Give runs and files as plain arguments, with no {taken.pop()}= before them.")
-    found = [system for source in sources for system in _find(source, named.get("trust_run") is True)]
+    trusted = named.get("trust_run") is True
+    found = [replace(system, source=source) for source in sources for system in _find(source, trusted)]
+    if not (named.keys() & {"task", "experiment"} or any(system.run for system in found)):
+        for folder in (system for system in found if system.path.is_dir()):
+            raise UserError(
+                f"{folder.source} holds no run. If it is a folder of predictions, name its task=."
+            )
     systems = _with_short_names(list({system.path: system for system in found}.values()))
     for system in systems:
         if system.run and (task := stored_config(system.run)["task"]["name"]) != named.get("task", task):
@@ -91,9 +100,22 @@ def score_anew(
     """Files are scored on the task and the data of the first run, unless the settings name others."""
     first = next((other.run for other in among if other.run), None)
     shared = _data_of(first, settings) if first and not system.run else []
-    scored = score(Command("evaluate", [*shared, *settings], system.setting))
+    command = Command("evaluate", [*shared, *settings], system.setting)
+    if not system.run and system.path.is_dir() and not command.task.folder_formats:
+        raise _nothing_in(system.source)
+    scored = score(command)
     saved = scored.keep_with_run() or scored.save(_new_folder(scratch))
     return replace(system, evaluations=[saved], scored_by=scored.command.task.metric)
+
+
+def recipe_and_seed(run: Run) -> tuple[object, str]:
+    """Give the settings in which the seeds of one system agree, and then those that are the seed."""
+    config = stored_config(run)
+    settings = declarations.of_stored(config, catalog.specs().get(config["task"]["name"]))
+    values, seeds = dict(leaves(config)), [key for key, s in settings.items() if s.has(Role.SEED)]
+    free = [key for key, s in settings.items() if s.has(Role.FREE) and not s.has(Role.READ)]
+    recipe = {key: value for key, value in values.items() if key not in (*seeds, *free, "dev_file", "resume")}
+    return [recipe, run.onnx_precision], digest([values.get(key) for key in seeds])
 
 
 def _new_folder(scratch: Path) -> Path:
@@ -102,15 +124,18 @@ def _new_folder(scratch: Path) -> Path:
 
 def _find(source: str, trusted: bool) -> Iterator[System]:
     path = hub.locate(source, trusted=trusted)
-    if path.is_file():
-        yield System("", path, None)
-        return
     folders = sorted(file.parent for file in path.rglob("run.json") if DRAFT_PREFIX not in str(file))
     if not folders:
-        raise UserError(f"{source} is no file of predictions, and holds no run. Check the path.")
+        if not (path.is_file() or any(path.glob("*"))):
+            raise _nothing_in(source)
+        yield System("", path, None)
     for folder in [path] if path in folders else folders:
         run = Run.open(folder)
         yield System(source if hub.is_download(path) else "", folder, run, SavedEvaluation.of_run(run))
+
+
+def _nothing_in(source: str) -> UserError:
+    return UserError(f"{source} is no file of predictions, and holds no run. Check the path.")
 
 
 def _with_short_names(systems: Sequence[System]) -> list[System]:

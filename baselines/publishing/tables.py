@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from baselines.core.review import Breakdown
@@ -15,7 +15,7 @@ COSTS = {
     "peak_memory_mb": "Memory, MB",
     "items_per_second": "Items a second",
 }
-TEXT_COLUMNS = ("System", "Source", "Notes")
+TEXT_COLUMNS = ("System", "Team", "Source", "Notes")
 
 
 class Table(NamedTuple):
@@ -30,6 +30,19 @@ def table(board: Board) -> Table:
     return Table(columns, [[row[name] for name in columns] for row in rows])
 
 
+def paper_table(board: Board) -> tuple[str, Table]:
+    """Give a caption, and a table without the costs. Notes are too long for a cell, so they are numbered."""
+    columns, rows = table(board)
+    kept = [n for n, name in enumerate(columns) if name not in (*COSTS.values(), "Notes")]
+    notes = {text: n for n, text in enumerate(dict.fromkeys(t for e in board.entries for t in e.notes), 1)}
+    marks = [[", ".join(str(notes[text]) for text in entry.notes)] * bool(notes) for entry in board.entries]
+    caption = [f"{board.task} on {board.data}."]
+    caption += [f"A lower {board.headline} is better."] * (board.sign < 0)
+    caption += [f"({n}) {text.removesuffix('.')}." for text, n in notes.items()]
+    cells = [[row[n] for n in kept] + own for row, own in zip(rows, marks, strict=True)]
+    return " ".join(caption), Table([columns[n] for n in kept] + ["Notes"] * bool(notes), cells)
+
+
 def breakdown_table(breakdown: Breakdown) -> Table:
     rows = [
         [f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row] for row in breakdown.rows
@@ -40,7 +53,10 @@ def breakdown_table(breakdown: Breakdown) -> Table:
 def to_csv(boards: Sequence[Board]) -> str:
     """One table for all the boards, with the numbers unrounded."""
     rows = [_record(board, entry) for board in boards for entry in board.entries]
-    last = [*COSTS, "notes", "signature"]
+    return csv_text(rows, last=[*COSTS, "notes", "signature"])
+
+
+def csv_text(rows: Sequence[Mapping[str, object]], last: list[str]) -> str:
     columns = list({name: None for row in rows for name in row if name not in last})
     text = io.StringIO("\ufeff")  # or Excel garbles Cyrillic
     text.seek(1)

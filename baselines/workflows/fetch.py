@@ -10,7 +10,7 @@ from baselines.config import hub, recipes
 from baselines.config.composition import configure_alone, configure_around
 from baselines.config.config import Config
 from baselines.config.hydra_calls import compose_files
-from baselines.config.overrides import Argument, Override
+from baselines.config.overrides import Argument, Override, split_plain
 from baselines.core.errors import UserError, unknown
 from baselines.core.hub_models import HubModel
 from baselines.core.interfaces import Dataset, Download
@@ -19,7 +19,7 @@ from baselines.core.settings import Role, paths_in
 from baselines.core.sources import Source
 from baselines.workflows.command import Command
 
-VERBS = ("train", "evaluate", "predict", "pack", "validate", "bundle", "trim", "reproduce")
+VERBS = ("train", "evaluate", "predict", "pack", "validate", "bundle", "leaderboard", "trim", "reproduce")
 Needs = Iterator[tuple[str, Callable[[], object]]]  # each thing's name, and the call that downloads it
 
 log = logging.getLogger(__name__)
@@ -70,6 +70,8 @@ def _download(needs: Needs) -> tuple[list[str], list[str]]:
 def _of_verb(verb: str, arguments: Sequence[Argument]) -> Needs:
     if verb == "trim":
         yield from _models(configure_alone(verb, arguments), "")
+    elif verb == "leaderboard":
+        yield from _of_command(Command(verb, split_plain(arguments)[1]))
     elif verb != "reproduce":
         yield from _of_command(Command(verb, arguments))  # that downloads a run from the Hub
     else:
@@ -96,10 +98,10 @@ def _of_command(command: Command) -> Needs:
         )
     for run in filter(None, map(config.get, config.spec.upstream)):
         yield f"the run {run}", partial(hub.locate, run, trusted=config["trust_run"])
-    if not (config.get("run") or config.get("predictions")):
+    if not (config.get("run") or config.get("predictions") or config.verb == "leaderboard"):
         yield from _named(command.baseline.downloads())
         yield from () if config.stored else _models(config, "baseline.")  # a run holds its own models
-    if config.verb in ("train", "evaluate", "bundle"):
+    if config.verb in ("train", "evaluate", "bundle", "leaderboard"):
         yield from _named(command.task.metric.downloads())
 
 

@@ -1,0 +1,167 @@
+"""Reading a team's submissions, and scoring the ones that count."""
+
+import zipfile
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from baselines.core.errors import UserError, first_line
+from baselines.core.ids import Problems
+from baselines.core.interfaces import Examples, Rows
+from baselines.core.reading import CLUTTER
+from baselines.publishing.contest import WHOLE, Contest, Form
+from baselines.publishing.teams import PRIVATE, PUBLIC, Submission, unpack
+from baselines.workflows.command import Command
+from baselines.workflows.parts import interpreted
+from baselines.workflows.submissions import mismatches
+
+LAST, BEST_PUBLIC = PICKS = ("last", "best_public")
+MAX_MESSAGE_CHARACTERS = 3000
+
+Answers = dict[str, Mapping[str, Any]]  # the predictions for each part that a submission answers
+
+
+class Result(NamedTuple):
+    submission: str
+    rows: Rows
+    scores: dict[str, float]
+
+
+@dataclass
+class Verdict:
+    results: dict[str, Result] = field(default_factory=dict)  # by part
+    messages: list[str] = field(default_factory=list)
+
+
+class Referee:
+    def __init__(self, command: Command, contest: Contest, scratch: Path) -> None:
+        self._command, self._contest, self._scratch = command, contest, scratch
+        self._task, self._config = command.task, command.config
+
+    def ranking_score(self, names: Iterable[str]) -> str:
+        return str(self._config["score"] or self._task.metric.headline(dict.fromkeys(names)))
+
+    def is_one_submission(self, folder: Path) -> bool:
+        """Tell a folder of predictions from one of several submissions: it answers some of the inputs."""
+        if not self._task.folder_formats:
+            return False
+        try:
+            self._task.read_predictions(folder, inputs := self._contest.forms[0].inputs)
+        except Problems as problems:
+            faulty = {problem.id for problem in problems.all}
+            return "" not in faulty and any(record.id not in faulty for record in inputs)
+        except Exception:  # each of its files will get a message of its own
+            return False
+        return True
+
+    def judge(self, submissions: Sequence[Submission]) -> Verdict:
+        """Go from the last submission to the first. No private score has a say in which one counts."""
+        verdict, merits = Verdict(), dict[str, float]()
+        wants_best = self._config["pick"] == BEST_PUBLIC
+        for submission in reversed(submissions):
+            wanted = self._contest.parts.keys() & {submission.part} or self._contest.parts.keys()
+            if not wants_best and wanted <= verdict.results.keys():
+                continue
+            try:
+                answers = self._read(submission)
+                results, merit = self._score(submission, answers, merits, wants_best)
+                doubts = self._doubts(answers) if results else []
+            except Exception as error:  # whatever one file does to a reader, the other teams are ranked
+                reason = str(error) if isinstance(error, UserError) else f"{error!r:.200}"
+                verdict.messages.insert(0, _message(submission, "was not scored.", reason))
+                continue
+            verdict.results |= results
+            merits |= dict.fromkeys(results, merit)
+            verdict.messages[:0] = [_message(submission, "was scored, but check it.", d) for d in doubts]
+        if not submissions:
+            verdict.messages.append("The team's folder holds no submission.")
+        elif verdict.results:
+            absent = (part for part in self._contest.parts if part not in verdict.results)
+            verdict.messages += [f"No valid submission answers the {part} part." for part in absent]
+        return verdict
+
+    def _score(
+        self, submission: Submission, answers: Answers, merits: Mapping[str, float], wants_best: bool
+    ) -> tuple[dict[str, Result], float]:
+        """Score the parts for which this submission beats the later ones, and give its public merit."""
+        results, merit = {}, -float("inf")
+        for part, predictions in answers.items():  # the public part comes first
+            decides = wants_best and part != PRIVATE
+            if decides or part not in merits or merit > merits[part]:
+                rows = self._task.metric.statistics(self._contest.parts[part], predictions)
+                scores = self._task.metric.summarize(rows.values())
+                results[part] = Result(submission.name, rows, scores)
+                if decides and (name := self.ranking_score(scores)) in scores:
+                    merit = self._task.metric.sign_of(name) * scores[name]
+        return {part: r for part, r in results.items() if part not in merits or merit > merits[part]}, merit
+
+    def _doubts(self, answers: Answers) -> list[str]:
+        """These go to the team, so they must not draw on the private gold."""
+        part, predictions = next(iter(answers.items()))
+        examples = self._contest.parts[part]
+        examples = examples if part in (PUBLIC, WHOLE) else Examples(examples.inputs)
+        return mismatches(self._command, examples, predictions, self._contest.resources)
+
+    def _read(self, submission: Submission) -> Answers:
+        """Take it as an answer to all the parts or, failing that, to one."""
+        path, (every, *single) = self._within_limit(submission.path), self._contest.forms
+        try:
+            return self._answers(path, every)
+        except UserError as error:
+            errors = [error]
+        found = []
+        for form in (form for form in single if submission.part in (None, *form.ids)):
+            try:
+                found.append(self._answers(path, form))
+            except UserError as error:
+                errors.append(error)
+        if len(found) > 1:
+            raise UserError(
+                "It fits the public and the private inputs alike. Put it in a folder named public or private."
+            )
+        if not found:  # the form that it comes nearest to is the one that the team meant
+            errors = errors[::-1] if submission.part else errors
+            nearest = min(errors, key=lambda e: len(e.all) if isinstance(e, Problems) else float("inf"))
+            raise UserError(str(nearest).replace(str(path), str(submission.path)))
+        return found[0]
+
+    def _answers(self, path: Path, form: Form) -> Answers:
+        with self._command.text_column():
+            read = self._task.read_predictions(path, form.inputs)
+        read = dict(interpreted(Examples(form.inputs, read), self._contest.resources).gold)
+        return {
+            part: {x.id: read[ids[x.id]] for x in self._contest.parts[part].inputs if ids[x.id] in read}
+            for part, ids in form.ids.items()
+        }
+
+    def _within_limit(self, path: Path) -> Path:
+        """Go by the sizes that a zip states, which its reader holds it to. Unpack a zipped folder."""
+        files = [file for file in path.rglob("*") if file.is_file()] if path.is_dir() else [path]
+        size, members = sum(file.stat().st_size for file in files), []
+        if path.is_file() and path.suffix.lower() == ".zip":
+            try:
+                with zipfile.ZipFile(path) as archive:
+                    members = [entry for entry in archive.infolist() if not CLUTTER.search(entry.filename)]
+            except zipfile.BadZipFile as error:
+                raise UserError(f"{first_line(error)}. Zip the predictions again.") from None
+        size = max(size, sum(entry.file_size for entry in members))
+        if size > (limit := self._config["max_megabytes"]) * 1e6:
+            raise UserError(
+                f"It holds {size / 1e6:,.1f} MB, over the limit of {limit:,} MB. Send only the predictions."
+            )
+        if len(members) > 1 and self._task.folder_formats:
+            with suppress(UserError):  # the task's reader will say what is wrong with the zip
+                folder = unpack(path, self._scratch)
+                while len(inner := [e for e in folder.glob("[!.]*") if e.name != "__MACOSX"]) == 1:
+                    folder = inner[0]
+                return folder if folder.is_dir() and self.is_one_submission(folder) else path
+        return path
+
+
+def _message(submission: Submission, outcome: str, reason: str) -> str:
+    """A team is not shown the organiser's paths."""
+    reason = reason.replace(str(submission.path), submission.name).encode(errors="replace").decode()
+    cut = " […]" * (len(reason) > MAX_MESSAGE_CHARACTERS)
+    return f"{submission.name} {outcome} {reason[:MAX_MESSAGE_CHARACTERS]}{cut}"

@@ -1,0 +1,68 @@
+"""Time `leaderboard` on 30 generated teams, against only reading and scoring the 25 good files.
+
+A team gives the gold answer to a share of the inputs, and the task's trivial baseline answers the others.
+The settings after the script's name choose the data, as in `task=wsi dataset=bts-rnc split=train`.
+"""
+
+import logging
+import random
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from baselines import workflows
+from baselines.publishing.standings import Leaderboard
+from baselines.workflows.command import Command
+from baselines.workflows.data import read_gold
+from baselines.workflows.inference import predictor
+
+GOOD_TEAMS = 25
+
+
+def write_teams(folder: Path, settings: Sequence[str], skills: Sequence[float]) -> list[Path]:
+    """Write a file for each skill. Every third one is zipped."""
+    trivial = Command("evaluate", settings).config.spec.trivial_baseline
+    command = Command("evaluate", [*settings, f"baseline={trivial}"])
+    task, examples = command.task, read_gold(command).examples
+    weak, draw, files = predictor(command, examples.inputs)(examples.inputs), random.Random(0).random, []
+    for number, skill in enumerate(skills):
+        answers = weak | {id: gold for id, gold in examples.gold.items() if draw() < skill}
+        files.append(folder / f"team{number}.{task.formats[0]}{'.zip' * (number % 3 == 2)}")
+        task.write_predictions(files[-1], type(examples)(examples.inputs), answers, task.formats[0])
+    return files
+
+
+def write_broken(folder: Path, good: Path) -> None:
+    lines = good.read_bytes().splitlines(keepends=True)
+    broken = {"empty": b"", "short": b"".join(lines[:-7]), "binary": b"\xff\xfe\x00", "prose": b"Hello!\n"}
+    for name, content in broken.items():
+        (folder / f"{name}{good.suffix}").write_bytes(content)
+    (folder / "unzippable.zip").write_bytes(b"PK, but no more")
+
+
+def race(folder: Path, settings: Sequence[str], private: str) -> tuple[Leaderboard, float, float]:
+    """Give the board, the processor seconds of the command, and those of reading and scoring alone."""
+    files = write_teams(folder / "teams", settings, [0.5 + 0.018 * n for n in range(GOOD_TEAMS)])
+    write_broken(folder / "teams", files[0])
+
+    start, command = time.process_time(), Command("evaluate", settings)
+    examples: Any = read_gold(command).examples
+    for file in files:
+        rows = command.task.metric.statistics(examples, command.task.read_predictions(file, examples.inputs))
+        command.task.metric.summarize(rows.values())
+    middle = time.process_time()
+    board = workflows.leaderboard(folder / "teams", *settings, private, output=folder / "board.html")
+    return board, time.process_time() - middle, middle - start
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    with tempfile.TemporaryDirectory() as scratch:
+        board, ours, plain = race(Path(scratch), sys.argv[1:], "private_fraction=0.5")
+    for part, ranking in board.rankings.items():
+        teams, groups = len(ranking.standings), ranking.standings[-1].group
+        print(f"{part}: {ranking.units} units, {teams} teams in {groups} groups")
+    print(f"leaderboard {ours:.1f} s, reading and scoring {plain:.1f} s: {ours / plain:.2f} times as long")
