@@ -73,8 +73,10 @@ def _validate(problems: Sequence[object]) -> None:
 def _compare(comparisons: Sequence[Mapping[str, Any]]) -> None:
     for number, comparison in enumerate(comparisons):
         print("\n" * bool(number) + f"{comparison['data']}: {comparison['units']} units")
-        for letter, name, note in zip("AB", comparison["systems"], comparison["notes"], strict=True):
-            print(f"{letter} is {name}{f' ({note})' if note else ''}")
+        sides = zip("AB", comparison["systems"], comparison["seeds"], comparison["notes"], strict=True)
+        for letter, name, seeds, note in sides:
+            mean = f", the mean of {seeds} seeds" * (seeds > 1)
+            print(f"{letter} is {name}{mean}{f' ({note})' if note else ''}")
         rows = [
             (name, s["first"], s["second"], s["difference"], INTERVAL.format(*s["interval"]), s["p"])
             for name, s in comparison["scores"].items()
@@ -84,7 +86,9 @@ def _compare(comparisons: Sequence[Mapping[str, Any]]) -> None:
         if lower := comparison["lower_is_better"]:
             print(f"Lower is better for {', '.join(lower)}.")
         print(f"signature: {comparison['signature']}")
-        if (units := comparison["units"]) < FEW_UNITS:
+        if swept := [letter for letter, seeds in zip("AB", comparison["seeds"], strict=True) if seeds > 1]:
+            print(f"The interval and p cover the choice of data, and the seeds of {' and '.join(swept)}.")
+        elif (units := comparison["units"]) < FEW_UNITS:
             least = f", and no difference can have a p much under {2 / 2**units:.2g}" * (units < 8)
             print(f"With so few units, the interval is too narrow{least}.")
 
