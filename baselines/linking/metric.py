@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 from baselines.core.interfaces import Examples, Rows, SummedMetric
 from baselines.linking import nil
@@ -46,6 +47,12 @@ class Accuracy(SummedMetric[Document, Links]):
             for name, (part, whole) in RATIOS.items()
             if name not in NEED_CANDIDATES or totals["searched"]
         }
+
+    def from_many_totals(self, name: str, totals: Mapping[str, Any]) -> Any:
+        part, whole = RATIOS[name]
+        if name in NEED_CANDIDATES or not {part, whole} <= totals.keys():
+            return None
+        return totals[part] / totals[whole].clip(1)
 
 
 def _facts(gold: str, link: Link) -> list[str]:

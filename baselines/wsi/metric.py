@@ -4,6 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from math import comb
+from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, SummedMetric
@@ -43,6 +44,9 @@ class WeightedAri(SummedMetric[Context, Sense]):
 
     def from_totals(self, totals: Counter[str]) -> dict[str, float]:
         return {"ari": totals["weighted"] / totals["contexts"]}
+
+    def from_many_totals(self, name: str, totals: Mapping[str, Any]) -> Any:
+        return self.from_totals(Counter(totals))[name]
 
 
 def adjusted_rand_index(first: Sequence[Hashable], second: Sequence[Hashable]) -> float:
