@@ -1,21 +1,23 @@
-"""Check the intervals and the paired test where the truth is known, and print the rates as JSON.
+"""Check the intervals, the paired tests and the groups of ranks where the truth is known, and print the rates as JSON.
 
 Each trial draws a test set from a large made-up population of units. Two equal systems answer each unit: they
-share its difficulty, and err independently.
+share its difficulty, and err independently. Name `pairs`, `groups` or `seeds` to run one check alone.
 """
 
 import json
+import sys
 from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from baselines.core.interfaces import Metric
+from baselines.core.interfaces import Metric, Rows
 from baselines.detox.metric import ORDERS, Chrf
 from baselines.linking.metric import Accuracy
 from baselines.ner.metric import TokenF1
 from baselines.publishing import resampling
+from baselines.publishing.groups import rank_groups
 from baselines.wsi.metric import WeightedAri
 
 POPULATION = 20_000
@@ -82,6 +84,50 @@ def simulate(task: str, trials: int = 1000, resamples: int = 1000) -> dict[str, 
     return {name: count / trials for name, count in hits.items()}
 
 
+def simulate_groups(task: str, teams: int, trials: int = 1000) -> dict[str, float]:
+    """Give the share of trials in which equal teams are split into groups."""
+    metric, make_row, units = TASKS[task]
+    random, hits = np.random.default_rng(0), Counter[str]()
+    sizes, eases = 1 + random.negative_binomial(3, 0.15, 10 * units), random.beta(8, 2, 10 * units)
+    # A team draws its answer to a unit from these, which is much faster than making it anew.
+    answers = [
+        [make_row(random, int(s), float(e)) for _ in range(20)] for s, e in zip(sizes, eases, strict=True)
+    ]
+    for trial in range(trials):
+        drawn = random.integers(len(answers), size=units).tolist()
+        rows = [
+            {str(n): answers[unit][k] for n, (unit, k) in enumerate(zip(drawn, picks, strict=True))}
+            for picks in random.integers(20, size=(teams, units)).tolist()
+        ]
+        rows.sort(key=lambda own: -metric.summarize(own.values())[metric.main])
+        hits["splits"] += rank_groups(metric, rows, metric.main, trial)[-1] > 1
+    return {name: count / trials for name, count in hits.items()}
+
+
+def simulate_seeds(seeds: int, spread: float, trials: int = 1000, resamples: int = 200) -> dict[str, float]:
+    """Two recipes are equal, but each run's accuracy is off by a normal error with this standard deviation."""
+    metric, make_row, units = TASKS["linking"]
+    random, hits = np.random.default_rng(0), Counter[str]()
+
+    def run(sizes: list[int], eases: Any) -> Rows:
+        own = np.clip(eases + random.normal(0, spread), 0, 1).tolist()
+        return {str(n): make_row(random, size, own[n]) for n, size in enumerate(sizes)}
+
+    for trial in range(trials):
+        traits = (1 + random.negative_binomial(3, 0.15, units)).tolist(), random.beta(8, 4, units)
+        first, second = ([run(*traits) for _ in range(seeds)] for _ in range(2))
+        low, high = resampling.compare_seeds(metric, first, second, resamples, trial)[metric.main].interval
+        hits["covers_the_difference"] += low <= 0 <= high
+        low, high = resampling.compare(metric, first[0], second[0], resamples, trial)[metric.main].interval
+        hits["two_single_runs_cover_it"] += low <= 0 <= high
+    return {name: count / trials for name, count in hits.items()}
+
+
 if __name__ == "__main__":
-    for name in TASKS:
+    checks = sys.argv[1:] or ["pairs", "groups", "seeds"]
+    for name in TASKS if "pairs" in checks else ():
         print(json.dumps({name: simulate(name)}), flush=True)
+    for name, teams in [("wsi", 2), ("wsi", 30), ("linking", 30), ("ner", 5)] if "groups" in checks else ():
+        print(json.dumps({f"{name}, {teams} teams": simulate_groups(name, teams)}), flush=True)
+    for seeds, spread in [(3, 0.0), (3, 0.03), (5, 0.03)] if "seeds" in checks else ():
+        print(json.dumps({f"{seeds} seeds, SD {spread}": simulate_seeds(seeds, spread, 400)}), flush=True)

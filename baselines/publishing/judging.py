@@ -64,17 +64,20 @@ class Referee:
             wanted = self._contest.parts.keys() & {submission.part} or self._contest.parts.keys()
             if not wants_best and wanted <= verdict.results.keys():
                 continue
+            path = submission.path
             try:
-                answers = self._read(submission)
+                answers = self._read(path := self._within_limit(path), submission.part)
                 results, merit = self._score(submission, answers, merits, wants_best)
                 doubts = self._doubts(answers) if results else []
             except Exception as error:  # whatever one file does to a reader, the other teams are ranked
                 reason = str(error) if isinstance(error, UserError) else f"{error!r:.200}"
-                verdict.messages.insert(0, _message(submission, "was not scored.", reason))
+                verdict.messages.insert(0, _message(submission.name, path, "was not scored.", reason))
                 continue
             verdict.results |= results
             merits |= dict.fromkeys(results, merit)
-            verdict.messages[:0] = [_message(submission, "was scored, but check it.", d) for d in doubts]
+            verdict.messages[:0] = [
+                _message(submission.name, path, "was scored, but check it.", d) for d in doubts
+            ]
         if not submissions:
             verdict.messages.append("The team's folder holds no submission.")
         elif verdict.results:
@@ -104,15 +107,17 @@ class Referee:
         examples = examples if part in (PUBLIC, WHOLE) else Examples(examples.inputs)
         return mismatches(self._command, examples, predictions, self._contest.resources)
 
-    def _read(self, submission: Submission) -> Answers:
+    def _read(self, path: Path, part: str | None) -> Answers:
         """Take it as an answer to all the parts or, failing that, to one."""
-        path, (every, *single) = self._within_limit(submission.path), self._contest.forms
+        every, *single = self._contest.forms
         try:
             return self._answers(path, every)
         except UserError as error:
+            if isinstance(error, Problems) and _meant_for_all(error, single):
+                raise
             errors = [error]
         found = []
-        for form in (form for form in single if submission.part in (None, *form.ids)):
+        for form in (form for form in single if part in (None, *form.ids)):
             try:
                 found.append(self._answers(path, form))
             except UserError as error:
@@ -122,9 +127,8 @@ class Referee:
                 "It fits the public and the private inputs alike. Put it in a folder named public or private."
             )
         if not found:  # the form that it comes nearest to is the one that the team meant
-            errors = errors[::-1] if submission.part else errors
-            nearest = min(errors, key=lambda e: len(e.all) if isinstance(e, Problems) else float("inf"))
-            raise UserError(str(nearest).replace(str(path), str(submission.path)))
+            errors = errors[::-1] if part else errors
+            raise min(errors, key=lambda e: len(e.all) if isinstance(e, Problems) else float("inf"))
         return found[0]
 
     def _answers(self, path: Path, form: Form) -> Answers:
@@ -160,8 +164,14 @@ class Referee:
         return path
 
 
-def _message(submission: Submission, outcome: str, reason: str) -> str:
+def _meant_for_all(problems: Problems, parts: Sequence[Form]) -> bool:
+    """A reader may skip the other part's rows. A file that answers most of each part must not pass for one."""
+    ids = [problem.id for problem in problems.all]
+    return all(ids) and all(2 * len(ids) < len(part.inputs) for part in parts)
+
+
+def _message(name: str, path: Path, outcome: str, reason: str) -> str:
     """A team is not shown the organiser's paths."""
-    reason = reason.replace(str(submission.path), submission.name).encode(errors="replace").decode()
+    reason = reason.replace(str(path), name).encode(errors="replace").decode()
     cut = " […]" * (len(reason) > MAX_MESSAGE_CHARACTERS)
-    return f"{submission.name} {outcome} {reason[:MAX_MESSAGE_CHARACTERS]}{cut}"
+    return f"{name} {outcome} {reason[:MAX_MESSAGE_CHARACTERS]}{cut}"

@@ -60,7 +60,7 @@ def test_thirty_teams_are_ranked_in_at_most_twice_the_time_of_scoring(tmp_path):
     import scipy.sparse, scipy.special  # noqa: E401, F401, I001 (an import is paid once, whatever the size)
 
     documents = tiny.read_jsonl(ROOT / "baselines/ner/sample/train.jsonl")
-    many = [documents[n % len(documents)] | {"id": f"d{n}"} for n in range(300)]
+    many = [documents[n % len(documents)] | {"id": f"d{n}"} for n in range(400)]
     tiny.write_jsonl(tmp_path / "gold.jsonl", many)
     board, ours, plain = generated.race(tmp_path, NER, "private_fraction=0.5")
     assert ours <= 2 * plain
@@ -68,7 +68,7 @@ def test_thirty_teams_are_ranked_in_at_most_twice_the_time_of_scoring(tmp_path):
     rows = table("board.csv")
     for part in ("public", "private"):
         standings = board.rankings[part].standings
-        assert (len(standings), board.rankings[part].units) == (25, 150)
+        assert (len(standings), board.rankings[part].units) == (25, 200)
         assert 1 == standings[0].group < standings[-1].group < 10
         assert float(rows[part, "team24"]["low"]) > float(rows[part, "team0"]["high"])
         assert (rows[part, "short"]["rank"], rows[part, "short"]["score"]) == ("", "")
@@ -158,6 +158,14 @@ def test_each_part_may_have_a_file_of_its_own(ids):
     assert board.rankings["private"].standings[0].scores["recall"] == 0.5
     assert board.messages["b"] == ["No valid submission answers the private part."]
     assert "missing predictions for 1 of" in board.messages["c"][0]
+
+
+def test_a_broken_answer_to_both_parts_does_not_pass_for_an_answer_to_one():
+    settings = ["task=wsi", "dataset=sample", "split=train"]
+    [good] = generated.write_teams(Path("teams"), settings, [1])
+    Path("teams/short.csv").write_bytes(b"".join(good.read_bytes().splitlines(keepends=True)[:-1]))
+    board = workflows.leaderboard("teams", *settings, private_fraction=0.5)
+    assert [board.unranked(ranking) for ranking in board.rankings.values()] == [["short"], ["short"]]
 
 
 def test_a_file_that_fits_either_part_needs_a_place_that_tells_which():

@@ -204,3 +204,25 @@ def test_runs_with_no_scores_in_common_are_scored_or_refused(refusal, ner_run):
     assert "would overwrite" in refusal("compare", first, second, f"output={first}/run.json")
     assert "two different runs" in refusal("compare", first)
     assert "holds no run" in refusal("compare", first, "absent")
+
+
+def test_a_page_that_quotes_the_gold_comes_with_a_warning(weaker, names_file, caplog):
+    for settings, quotes in ((["errors=0"], False), (["output=report.md"], False), ([], True)):
+        page = workflows.report(weaker, "task=ner", f"gold={names_file}", *settings).read_text("utf-8")
+        assert ("Ахматова" in page, "errors=0" in caplog.text) == (quotes, quotes)
+
+
+def test_two_folders_of_seeds_are_two_recipes(command, refusal, wsi_settings, contexts_file):
+    random = [*wsi_settings["random"], f"dev_file={contexts_file}"]
+    command("train", "-m", *random, "seed=1,2", "run_dir=runs/two")
+    command("train", "-m", *random, "seed=1,2", "baseline.senses=5", "run_dir=runs/five")
+    printed = command("compare", "runs/two", "runs/five", "output=out.json")
+    assert "B is runs/five, the mean of 2 seeds" in printed
+    [comparison] = json.loads(Path("out.json").read_text())
+    ari = comparison["scores"]["ari"]
+    scores = [runs.record(Path("runs/five", job))["dev"]["scores"]["ari"] for job in "01"]
+    assert ari["second"] == pytest.approx(sum(scores) / 2)
+    assert ari["interval"][0] < ari["difference"] < ari["interval"][1]
+    assert workflows.compare("runs/two")[0]["seeds"] == [1, 1]
+    shutil.copytree("runs/two/0", "other")
+    assert "differ in more than their seed" in refusal("compare", "runs", "other")
