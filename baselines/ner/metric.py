@@ -1,6 +1,7 @@
 """Precision, recall and F1, by token and by exact span."""
 
 import logging
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib.metadata import version
@@ -48,16 +49,20 @@ class TokenF1(SummedMetric[Document, Spans]):
 
     def statistics(self, examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Rows:
         make_row = _naevals_row if examples.rules == NAEVAL else _row
-        gold, predicted = (
-            {d.id: {Span(a, b, type.lower()) for a, b, type in spans[d.id]} for d in examples.inputs}
-            for spans in (examples.gold, predictions)
-        )
-        rows = {d.id: make_row(d.text, gold[d.id], predicted[d.id]) for d in examples.inputs}
+        rows: Rows = {}
+        distinct = 0
+        for document in examples.inputs:
+            gold, predicted = (
+                {Span(a, b, type.lower()) for a, b, type in spans[document.id]}
+                for spans in (examples.gold, predictions)
+            )
+            row, distinct = make_row(document.text, gold, predicted), distinct + len(predicted)
+            rows[document.id] = {sys.intern(key): count for key, count in row.items()}  # it saves memory
         totals = _sum(rows.values())
         if not _types(totals, "gold"):
             raise UserError("The gold has no spans to score. Check that it is the labelled file.")
         scored = _tally(totals, "spans", _types(totals, "predicted")).predicted
-        if dropped := sum(map(len, predicted.values())) - scored:
+        if dropped := distinct - scored:
             log.warning(
                 "%d predicted spans do not start and end on token boundaries. "
                 "As in Naeval, they are not scored.",
