@@ -1,10 +1,11 @@
 """Precision, recall and F1, by token and by exact span."""
 
 import logging
+import sys
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib.metadata import version
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, SummedMetric
@@ -48,16 +49,20 @@ class TokenF1(SummedMetric[Document, Spans]):
 
     def statistics(self, examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Rows:
         make_row = _naevals_row if examples.rules == NAEVAL else _row
-        gold, predicted = (
-            {d.id: {Span(a, b, type.lower()) for a, b, type in spans[d.id]} for d in examples.inputs}
-            for spans in (examples.gold, predictions)
-        )
-        rows = {d.id: make_row(d.text, gold[d.id], predicted[d.id]) for d in examples.inputs}
+        rows: Rows = {}
+        distinct = 0
+        for document in examples.inputs:
+            gold, predicted = (
+                {Span(a, b, type.lower()) for a, b, type in spans[document.id]}
+                for spans in (examples.gold, predictions)
+            )
+            row, distinct = make_row(document.text, gold, predicted), distinct + len(predicted)
+            rows[document.id] = {sys.intern(key): count for key, count in row.items()}  # it saves memory
         totals = _sum(rows.values())
         if not _types(totals, "gold"):
             raise UserError("The gold has no spans to score. Check that it is the labelled file.")
         scored = _tally(totals, "spans", _types(totals, "predicted")).predicted
-        if dropped := sum(map(len, predicted.values())) - scored:
+        if dropped := distinct - scored:
             log.warning(
                 "%d predicted spans do not start and end on token boundaries. "
                 "As in Naeval, they are not scored.",
@@ -76,6 +81,18 @@ class TokenF1(SummedMetric[Document, Spans]):
             scores |= {f"{prefix}{name}_{type}": own[name] for type, own in by_type.items() for name in own}
         return scores
 
+    def from_many_totals(self, name: str, totals: Mapping[str, Any]) -> Any:
+        if name not in ("f1", "span_f1"):
+            return None
+        sums = Counter(totals)
+        types = {key.rpartition("/")[0] for key in sums if key.endswith("_spans") and key != ALL_SPANS}
+        in_gold = {type: sums[f"{type}/gold_spans"] > 0 for type in sorted(types)}
+        if name == "f1":
+            by_type = (_f1(*_tally(sums, "tokens", [type])) * has for type, has in in_gold.items())
+            return sum(by_type) / sum(in_gold.values()).clip(1)
+        counted = {type: has | (sums[ALL_SPANS] > 0) for type, has in in_gold.items()}
+        return _f1(*(sum(sums[f"{t}/{side}_spans"] * counted[t] for t in counted) for side in Tally._fields))
+
     def overview(self, names: Iterable[str]) -> list[str]:
         """Choose the scores that a table of systems shows. `breakdowns` has the others."""
         return [name for name in names if name in ("f1", "span_f1", *OVERALL) or name.startswith("f1_")]
@@ -92,6 +109,10 @@ class TokenF1(SummedMetric[Document, Spans]):
         ]
         has_pairs = any(key.endswith("/pairs") for key in totals)  # the first release's rows have none
         return [*tables, _confusions(totals)] if has_pairs else tables
+
+
+def _f1(correct: Any, gold: Any, predicted: Any) -> Any:
+    return 2 * correct / (gold + predicted + (gold + predicted == 0))
 
 
 def _row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:
