@@ -1,4 +1,4 @@
-"""Each task's page opens with a walk through a user's own data. Its commands run here, on tiny models."""
+"""The walk-throughs of each task's page and of the organisers'. Their commands run here, on tiny models."""
 
 import re
 import shlex
@@ -35,3 +35,21 @@ def test_the_commands_of_a_walk_through_work_on_its_files(task, bert, command):
                 ]
                 printed = command(*arguments)
                 assert all(Path(name).stat().st_size for name in outputs) if outputs else printed
+
+
+def test_the_organisers_commands_print_what_the_page_shows(command):
+    section = (ROOT / "docs/organisers.md").read_text(encoding="utf-8").split("\n## ")[1]
+    verbs, printed = [], ""
+    for language, file, text in BLOCK.findall(section):
+        if file:
+            Path(file).write_text(text, encoding="utf-8")
+        elif language == "sh":
+            lines = [shlex.split(line, comments=True) for line in text.splitlines()]
+            assert {program for program, *_ in lines} == {"baselines"}
+            verbs += [verb for _, verb, *_ in lines]
+            printed = "".join(command(*arguments) for _, *arguments in lines)
+        else:
+            assert printed.endswith(text)
+    assert list(dict.fromkeys(verbs)) == ["inspect", "evaluate", "bundle", "pack", "leaderboard"]
+    assert "Private" in printed
+    assert Path("leaderboard.html").stat().st_size

@@ -167,7 +167,7 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     submission_help = ""  # the first of `formats`, in words for a competition's page
     has_near_duplicates = True  # false if inputs that differ in a few letters are unrelated, as words are
     labels_are_per_unit = False  # true if a label means nothing outside its unit, as a cluster's does
-    agreement_scores: Sequence[str] | None = None  # of annotators; None is the headline, for gold not a label
+    agreement_scores: Sequence[str] = ()  # for annotators whose gold is no label; by default the headline
 
     def __init__(self, name: Annotated[str, Role.FIXED]) -> None:
         self.name = name

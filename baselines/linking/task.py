@@ -24,7 +24,6 @@ class LinkingTask(StreamedTask[Document, Links]):
     label_columns = ENTITY_KEYS
     inputs_name = "documents"
     needs_base, takes_zip = True, False
-    agreement_scores = ()  # kappa and alpha over the mentions take their place
     submission_help = (
         "A tab-separated table, one row a mention: `id` (from 1), `system-id`, `doc-id`, `name-id` (the "
         "mention's id) and `KB-id` (an entry's id, or `NIL`)."

@@ -15,7 +15,7 @@ from baselines.publishing import codabench, references
 from baselines.publishing.codabench import Competition, Phase
 from baselines.publishing.inspection import duplicates, leaks
 from baselines.workflows.command import Command
-from baselines.workflows.data import AnyTask, read_gold, read_labelled, read_split, set_aside
+from baselines.workflows.data import read_gold, read_labelled, read_split
 from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output
 from baselines.workflows.parts import AnyExamples, Part, interpreted
@@ -106,7 +106,7 @@ def _parts(command: Command) -> tuple[list[AnyExamples], list[AnyExamples]]:
             resource.check_gold(value, resource.interpret(value, part.examples), is_users=True)
     chosen, sources = [_hidden(part, command) for part in parts], [part.examples for part in parts]
     if config["private_fraction"]:
-        chosen, sources = _divided(task, chosen[0], config["private_fraction"]), sources * 2
+        chosen, sources = duplicates.divided(task, chosen[0], config["private_fraction"]), sources * 2
     for name, examples in zip(PHASES, chosen, strict=False):
         if not (examples.gold if task.metric.needs_gold else examples.inputs):
             raise UserError(
@@ -132,17 +132,6 @@ def _require_apart(command: Command, public: Part, private: Part) -> None:
 
 def _is_published(part: Part, command: Command) -> bool:
     return bool(part.split) and not command.config["dataset"].get("path")
-
-
-def _divided(task: AnyTask, examples: AnyExamples, fraction: float) -> list[AnyExamples]:
-    """Set the private part aside. Duplicates that would be in both parts stay in the public one."""
-    held = {record.id for record in set_aside(task, examples, fraction)[1].inputs}
-    groups = duplicates.groups(task, duplicates.Texts(task, examples.inputs))
-    ids = ({examples.inputs[place].id for place in group} for group in groups)
-    private = {id for group in ids if group <= held for id in group}
-    return [
-        examples.select(r for r in examples.inputs if (r.id in private) == side) for side in (False, True)
-    ]
 
 
 def _hidden(part: Part, command: Command) -> AnyExamples:

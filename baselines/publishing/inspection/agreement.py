@@ -81,7 +81,7 @@ def _pair(task: AnyTask, first: Annotator, second: Annotator, *, is_graded: bool
             answers = task.read_predictions(second.path, inputs)
     ours = {record.id: gold for record, gold in first.inputs.values() if record.id in answers}
     scores = {}
-    if ours and (task.agreement_scores or not first.judgements):
+    if ours and (is_graded or not first.judgements):
         scores = _metric_scores(task, Examples(inputs, ours, rules=first.rules), answers)
     if not (items := [item for item in first.judgements if item in second.judgements]):
         differing = [] if task.labels_are_per_unit else [id for id in ours if ours[id] != answers[id]]
