@@ -77,7 +77,9 @@ def groups(task: AnyTask, texts: Texts) -> list[list[int]]:
 def divided(task: AnyTask, examples: AnyExamples, fraction: float) -> list[AnyExamples]:
     """Give a public and a private part. Equal texts that would be in both stay in the public one."""
     held = {record.id for record in set_aside(task, examples, fraction)[1].inputs}
-    ids = ({examples.inputs[place].id for place in group} for group in groups(task, Texts(task, examples.inputs)))
+    ids = (
+        {examples.inputs[place].id for place in group} for group in groups(task, Texts(task, examples.inputs))
+    )
     private = {id for group in ids if group <= held for id in group}
     return [
         examples.select(r for r in examples.inputs if (r.id in private) == side) for side in (False, True)

@@ -113,7 +113,7 @@ def _overlap_table(overlaps: list[Overlap]) -> str:
         (o.part, o.earlier, *(f"{len(own):,} ({len(own) / o.inputs:.1%})" for own in (o.exact, o.near)))
         for o in overlaps
     ]
-    return tabulate(rows, ["Inputs of", "also in", "exact", "near"], disable_numparse=True)
+    return str(tabulate(rows, ["Inputs of", "also in", "exact", "near"], disable_numparse=True))
 
 
 def _agreement_lines(agreement: Agreement) -> Iterator[str]:
