@@ -30,7 +30,8 @@ def measure(verb: str, documents: int) -> str:
         for path, accuracy in ((gold, 1), (first, 0.8), (second, 0.81)):
             write_documents(path, documents, accuracy)
         output = Path(scratch, "out.html" if verb == "report" else "out.json")
-        arguments = [verb, str(first), str(second), "task=ner", f"gold={gold}", f"output={output}"]
+        systems = [first] if verb == "report" else [first, second]
+        arguments = [verb, *map(str, systems), "task=ner", f"gold={gold}", f"output={output}"]
         process = subprocess.Popen([sys.executable, "-m", "baselines", *arguments], stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
     if status:

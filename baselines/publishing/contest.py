@@ -56,6 +56,12 @@ def read_contest(command: Command, scratch: Path) -> Contest:
         own = _own_gold(command)
         if config["private_fraction"]:
             own = set_aside(command.task, whole := own[0], config["private_fraction"])
+            if not all(part.inputs for part in own):
+                units = len(set(map(command.task.unit, whole.inputs)))
+                raise UserError(
+                    f"private_fraction={config['private_fraction']} leaves a part empty: the gold can be cut "
+                    f"into only {units}. Change the share, or name a second file with private_gold=."
+                )
         asked = parts = _named(own)
     for name, examples in parts.items():
         if not (examples.gold if command.task.metric.needs_gold else examples.inputs):

@@ -1,5 +1,6 @@
 """Reading a team's submissions, and scoring the ones that count."""
 
+import logging
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -21,6 +22,8 @@ LAST, BEST_PUBLIC = PICKS = ("last", "best_public")
 MAX_MESSAGE_CHARACTERS = 3000
 
 Answers = dict[str, Mapping[str, Any]]  # the predictions for each part that a submission answers
+
+log = logging.getLogger("baselines")
 
 
 class Result(NamedTuple):
@@ -47,6 +50,8 @@ class Referee:
         """Tell a folder of predictions from one of several submissions: it answers some of the inputs."""
         if not self._task.folder_formats:
             return False
+        level = log.level
+        log.setLevel(logging.ERROR)  # the reader would warn of each file that it leaves out
         try:
             self._task.read_predictions(folder, inputs := self._contest.forms[0].inputs)
         except Problems as problems:
@@ -54,6 +59,8 @@ class Referee:
             return "" not in faulty and any(record.id not in faulty for record in inputs)
         except Exception:  # each of its files will get a message of its own
             return False
+        finally:
+            log.setLevel(level)
         return True
 
     def judge(self, submissions: Sequence[Submission]) -> Verdict:

@@ -283,7 +283,7 @@ def test_the_organisers_mistakes_are_refused(ids, refusal):
         ("teams", "score=fi"): "Unknown score 'fi'",
         ("teams", "pick=best"): "Unknown pick",
         ("teams", "output=mine.html"): "mine.tex exists, and is not a leaderboard",
-        ("teams", "private_fraction=0.01"): "The private part has no labels",
+        ("teams", "private_fraction=0.01"): "leaves a part empty",
         ("teams", "bundle=gold.jsonl"): "is no zip that `baselines bundle` wrote",
     }.items():
         assert message in refusal("leaderboard", *NER, *arguments)
