@@ -1,4 +1,4 @@
-"""Check the intervals, the paired tests and the groups of ranks where the truth is known, and print the rates as JSON.
+"""Check the intervals, the paired tests and the groups of ranks where the truth is known.
 
 Each trial draws a test set from a large made-up population of units. Two equal systems answer each unit: they
 share its difficulty, and err independently. Name `pairs`, `groups` or `seeds` to run one check alone.
@@ -105,7 +105,7 @@ def simulate_groups(task: str, teams: int, trials: int = 1000) -> dict[str, floa
 
 
 def simulate_seeds(seeds: int, spread: float, trials: int = 1000, resamples: int = 200) -> dict[str, float]:
-    """Two recipes are equal, but each run's accuracy is off by a normal error with this standard deviation."""
+    """Two recipes are equal, but each run's accuracy is off by a normal error whose SD is `spread`."""
     metric, make_row, units = TASKS["linking"]
     random, hits = np.random.default_rng(0), Counter[str]()
 
@@ -127,7 +127,7 @@ if __name__ == "__main__":
     checks = sys.argv[1:] or ["pairs", "groups", "seeds"]
     for name in TASKS if "pairs" in checks else ():
         print(json.dumps({name: simulate(name)}), flush=True)
-    for name, teams in [("wsi", 2), ("wsi", 30), ("linking", 30), ("ner", 5)] if "groups" in checks else ():
+    for name, teams in [("wsi", 2), ("wsi", 30), ("linking", 5), ("ner", 3)] if "groups" in checks else ():
         print(json.dumps({f"{name}, {teams} teams": simulate_groups(name, teams)}), flush=True)
     for seeds, spread in [(3, 0.0), (3, 0.03), (5, 0.03)] if "seeds" in checks else ():
         print(json.dumps({f"{seeds} seeds, SD {spread}": simulate_seeds(seeds, spread, 400)}), flush=True)

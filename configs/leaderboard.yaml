@@ -13,7 +13,7 @@ text_column: null         # the column of the texts in your tables, if it has an
 split: null               # null takes the data set's default
 private_gold: null        # a labelled file for a second, private part
 private_split: null       # or a split
-private_fraction: null    # or this share of the units, which are those that bundle sets aside
+private_fraction: null    # or this share of the gold's documents, words or comments
 bundle: null              # the competition that the submissions were made for; gold= then corrects its labels
 score: null               # the score that ranks; null takes the task's own
 pick: last                # which of a team's valid submissions counts: last or best_public

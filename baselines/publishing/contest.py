@@ -3,7 +3,7 @@
 import json
 import logging
 import zipfile
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -122,7 +122,7 @@ def _of_bundle(command: Command, scratch: Path) -> Parts:
 
 
 def _corrected(asked: Parts, command: Command) -> Parts:
-    """Give the bundle's inputs the organiser's own labels. Their content matches them, since ids may differ."""
+    """Give the bundle's inputs the organiser's own labels. Ids may differ, so content matches them."""
     own, parts = _own_gold(command), {}
     if len(own) > len(asked):
         raise UserError("The bundle has no private phase. Leave the private data out.")
@@ -132,7 +132,8 @@ def _corrected(asked: Parts, command: Command) -> Parts:
         ids = {}
         for record in examples.inputs:
             if equals := pool[_content(record)]:
-                ids[record.id] = record.id if record.id in equals else equals[0]
+                label = examples.gold.get(record.id)  # it tells equal inputs apart, if their ids cannot
+                ids[record.id] = min(equals, key=lambda id: (id != record.id, source.gold.get(id) != label))
                 equals.remove(ids[record.id])
         if not ids:
             raise UserError(
@@ -146,8 +147,8 @@ def _corrected(asked: Parts, command: Command) -> Parts:
     return parts
 
 
-def _by_content(examples: AnyExamples) -> dict[str, deque[str]]:
-    ids: dict[str, deque[str]] = defaultdict(deque)
+def _by_content(examples: AnyExamples) -> dict[str, list[str]]:
+    ids: dict[str, list[str]] = defaultdict(list)
     for record in examples.inputs:
         ids[_content(record)].append(record.id)
     return ids

@@ -73,7 +73,7 @@ def score_draws(
 
 
 def _terms(metric: SummedMetric[Any, Any], rows: Sequence[Row]) -> tuple[list[str], Any]:
-    """Give the keys, and a (keys, rows) matrix. It is sparse, since a row has few of a large set of labels."""
+    """Give the keys, and a (keys, rows) matrix. It is sparse, since a row has few of the labels."""
     from scipy.sparse import csc_array  # slow to import
 
     keys: dict[str, int] = {}

@@ -172,7 +172,7 @@ class Referee:
 
 
 def _meant_for_all(problems: Problems, parts: Sequence[Form]) -> bool:
-    """A reader may skip the other part's rows. A file that answers most of each part must not pass for one."""
+    """A reader may skip the other part's rows. A broken answer to both parts must not pass for one."""
     ids = [problem.id for problem in problems.all]
     return all(ids) and all(2 * len(ids) < len(part.inputs) for part in parts)
 

@@ -42,7 +42,7 @@ class Finder:
                 teams.setdefault(names.get(owner := _tidy(owner), owner), []).extend(found)
         if not any(teams.values()):
             raise UserError(
-                f"{', '.join(map(str, sources))} holds no submissions. Give each team a file or a folder there."
+                f"{', '.join(map(str, sources))} holds no submissions. Give each team a file or folder."
             )
         downloads = (CODABENCH.match(one.path.name) for own in teams.values() for one in own)
         phases = sorted({int(match["phase"]) for match in downloads if match})

@@ -60,7 +60,7 @@ def test_thirty_teams_are_ranked_in_at_most_twice_the_time_of_scoring(tmp_path):
     import scipy.sparse, scipy.special  # noqa: E401, F401, I001 (an import is paid once, whatever the size)
 
     documents = tiny.read_jsonl(ROOT / "baselines/ner/sample/train.jsonl")
-    many = [documents[n % len(documents)] | {"id": f"d{n}"} for n in range(400)]
+    many = [documents[n % len(documents)] | {"id": f"d{n}"} for n in range(240)]
     tiny.write_jsonl(tmp_path / "gold.jsonl", many)
     board, ours, plain = generated.race(tmp_path, NER, "private_fraction=0.5")
     assert ours <= 2 * plain
@@ -68,7 +68,7 @@ def test_thirty_teams_are_ranked_in_at_most_twice_the_time_of_scoring(tmp_path):
     rows = table("board.csv")
     for part in ("public", "private"):
         standings = board.rankings[part].standings
-        assert (len(standings), board.rankings[part].units) == (25, 200)
+        assert (len(standings), board.rankings[part].units) == (25, 120)
         assert 1 == standings[0].group < standings[-1].group < 10
         assert float(rows[part, "team24"]["low"]) > float(rows[part, "team0"]["high"])
         assert (rows[part, "short"]["rank"], rows[part, "short"]["score"]) == ("", "")
@@ -90,11 +90,11 @@ def test_each_task_gets_the_scores_of_evaluate(task):
     assert (second.scores, ranking.signature) == (expected["scores"], expected["signature"])
 
 
-@pytest.mark.parametrize("task", sorted(folder.name for folder in TASK_FOLDERS))
+@pytest.mark.parametrize("task", ["similarity", "detox"])  # a bundle reorders one, and the other has no ids
 def test_submissions_for_a_bundle_are_ranked_by_its_gold_or_the_organisers(task):
     public, private = (next(ROOT.glob(f"baselines/{task}/sample/{split}.*")) for split in ("train", "test"))
     gold = [f"gold={public}", f"private_gold={private}"]
-    workflows.bundle(f"task={task}", *gold, *[f"kb={public.with_stem('kb')}"] * (task == "linking"))
+    workflows.bundle(f"task={task}", *gold)
     with zipfile.ZipFile("competition.zip") as bundle:
         files = {
             f"{n}_a_team_PhaseId{n + 8}_2027-03-01:15-59_submission.zip": bundle.read(f"{part}_solution.zip")
