@@ -84,7 +84,7 @@ class TokenF1(SummedMetric[Document, Spans]):
     def from_many_totals(self, name: str, totals: Mapping[str, Any]) -> Any:
         if name not in ("f1", "span_f1"):
             return None
-        sums = Counter(totals)
+        sums: Any = Counter(totals)
         types = {key.rpartition("/")[0] for key in sums if key.endswith("_spans") and key != ALL_SPANS}
         in_gold = {type: sums[f"{type}/gold_spans"] > 0 for type in sorted(types)}
         if name == "f1":

@@ -92,7 +92,7 @@ def _comparison(
     if len(first) == len(second) == 1:
         differences = resampling.compare(metric, first[0].rows, second[0].rows)
     else:
-        differences = resampling.compare_seeds(metric, *([e.rows for e in side] for side in (first, second)))
+        differences = resampling.compare_seeds(metric, [e.rows for e in first], [e.rows for e in second])
     return {
         "task": first[0].task,
         "data": first[0].data,

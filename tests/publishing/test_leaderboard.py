@@ -60,7 +60,7 @@ def test_thirty_teams_are_ranked_in_at_most_twice_the_time_of_scoring(tmp_path):
     import scipy.sparse, scipy.special  # noqa: E401, F401, I001 (an import is paid once, whatever the size)
 
     documents = tiny.read_jsonl(ROOT / "baselines/ner/sample/train.jsonl")
-    many = [documents[n % len(documents)] | {"id": f"d{n}"} for n in range(240)]
+    many = [documents[n % len(documents)] | {"id": f"d{n}"} for n in range(400)]
     tiny.write_jsonl(tmp_path / "gold.jsonl", many)
     board, ours, plain = generated.race(tmp_path, NER, "private_fraction=0.5")
     assert ours <= 2 * plain
@@ -68,7 +68,7 @@ def test_thirty_teams_are_ranked_in_at_most_twice_the_time_of_scoring(tmp_path):
     rows = table("board.csv")
     for part in ("public", "private"):
         standings = board.rankings[part].standings
-        assert (len(standings), board.rankings[part].units) == (25, 120)
+        assert (len(standings), board.rankings[part].units) == (25, 200)
         assert 1 == standings[0].group < standings[-1].group < 10
         assert float(rows[part, "team24"]["low"]) > float(rows[part, "team0"]["high"])
         assert (rows[part, "short"]["rank"], rows[part, "short"]["score"]) == ("", "")
