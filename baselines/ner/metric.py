@@ -89,7 +89,8 @@ class TokenF1(SummedMetric[Document, Spans]):
         in_gold = {type: sums[f"{type}/gold_spans"] > 0 for type in sorted(types)}
         if name == "f1":
             by_type = (_f1(*_tally(sums, "tokens", [type])) * has for type, has in in_gold.items())
-            return sum(by_type) / sum(in_gold.values()).clip(1)
+            present = sum(in_gold.values())
+            return sum(by_type) / (present + (present == 0))
         counted = {type: has | (sums[ALL_SPANS] > 0) for type, has in in_gold.items()}
         return _f1(*(sum(sums[f"{t}/{side}_spans"] * counted[t] for t in counted) for side in Tally._fields))
 
