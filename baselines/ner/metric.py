@@ -84,12 +84,13 @@ class TokenF1(SummedMetric[Document, Spans]):
     def from_many_totals(self, name: str, totals: Mapping[str, Any]) -> Any:
         if name not in ("f1", "span_f1"):
             return None
-        sums = Counter(totals)
+        sums: Any = Counter(totals)
         types = {key.rpartition("/")[0] for key in sums if key.endswith("_spans") and key != ALL_SPANS}
         in_gold = {type: sums[f"{type}/gold_spans"] > 0 for type in sorted(types)}
         if name == "f1":
             by_type = (_f1(*_tally(sums, "tokens", [type])) * has for type, has in in_gold.items())
-            return sum(by_type) / sum(in_gold.values()).clip(1)
+            present = sum(in_gold.values())
+            return sum(by_type) / (present + (present == 0))
         counted = {type: has | (sums[ALL_SPANS] > 0) for type, has in in_gold.items()}
         return _f1(*(sum(sums[f"{t}/{side}_spans"] * counted[t] for t in counted) for side in Tally._fields))
 

@@ -90,11 +90,11 @@ def test_each_task_gets_the_scores_of_evaluate(task):
     assert (second.scores, ranking.signature) == (expected["scores"], expected["signature"])
 
 
-@pytest.mark.parametrize("task", sorted(folder.name for folder in TASK_FOLDERS))
+@pytest.mark.parametrize("task", ["similarity", "detox"])  # a bundle reorders one, and the other has no ids
 def test_submissions_for_a_bundle_are_ranked_by_its_gold_or_the_organisers(task):
     public, private = (next(ROOT.glob(f"baselines/{task}/sample/{split}.*")) for split in ("train", "test"))
     gold = [f"gold={public}", f"private_gold={private}"]
-    workflows.bundle(f"task={task}", *gold, *[f"kb={public.with_stem('kb')}"] * (task == "linking"))
+    workflows.bundle(f"task={task}", *gold)
     with zipfile.ZipFile("competition.zip") as bundle:
         files = {
             f"{n}_a_team_PhaseId{n + 8}_2027-03-01:15-59_submission.zip": bundle.read(f"{part}_solution.zip")
