@@ -37,10 +37,11 @@ def test_the_commands_of_a_walk_through_work_on_its_files(task, bert, command):
                 assert all(Path(name).stat().st_size for name in outputs) if outputs else printed
 
 
-def test_the_organisers_commands_print_what_the_page_shows(command):
-    section = (ROOT / "docs/organisers.md").read_text(encoding="utf-8").split("\n## ")[1]
+def follow(page, heading, command):
+    """Run a section's commands up to its first table, and check the output that it shows. Give the verbs."""
+    section = (ROOT / "docs" / page).read_text(encoding="utf-8").split(f"\n## {heading}\n")[1]
     verbs, printed = [], ""
-    for language, file, text in BLOCK.findall(section):
+    for language, file, text in BLOCK.findall(re.split(r"\n## |\n\|", section)[0]):
         if file:
             Path(file).write_text(text, encoding="utf-8")
         elif language == "sh":
@@ -50,5 +51,14 @@ def test_the_organisers_commands_print_what_the_page_shows(command):
             printed = "".join(command(*arguments) for _, *arguments in lines)
         else:
             assert text in printed
-    assert list(dict.fromkeys(verbs)) == ["inspect", "evaluate", "bundle", "pack", "leaderboard"]
+    return list(dict.fromkeys(verbs))
+
+
+def test_the_organisers_commands_print_what_the_page_shows(command):
+    verbs = follow("organisers.md", "From annotations to the final board", command)
+    assert verbs == ["inspect", "evaluate", "bundle", "pack", "leaderboard"]
     assert Path("leaderboard.html").stat().st_size
+
+
+def test_saved_replies_are_scored_as_the_page_shows(command):
+    assert follow("ner-systems.md", "Saved replies", command) == ["evaluate"]

@@ -52,7 +52,9 @@ def parse_arguments(verb: str | None, arguments: Sequence[str]) -> tuple[str, ar
 
 def has_task(verb: str) -> bool:
     """Tell whether a verb's config is composed from the groups."""
-    return verb not in EXAMPLES or "  - task:" in _text(catalog.CONFIG_DIR / f"{verb}.yaml")
+    if verb not in EXAMPLES:
+        return not catalog.standalone_owner(verb)
+    return "  - task:" in _text(catalog.CONFIG_DIR / f"{verb}.yaml")
 
 
 def _parser(verb: str | None, tasks: dict[str, TaskSpec], task: TaskSpec | None) -> argparse.ArgumentParser:

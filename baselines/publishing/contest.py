@@ -14,10 +14,11 @@ from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.interfaces import with_id
 from baselines.core.reading import UNREADABLE, read_text
+from baselines.publishing.inspection.duplicates import divided
 from baselines.publishing.scoring_program import ABOUT_GOLD
 from baselines.publishing.teams import PARTS, PRIVATE, PUBLIC
 from baselines.workflows.command import Command
-from baselines.workflows.data import read_gold, read_labelled, read_split, set_aside
+from baselines.workflows.data import read_gold, read_labelled, read_split
 from baselines.workflows.parts import AnyExamples, Held, Part, checked_gold
 
 PRIVATE_KEYS = ("private_split", "private_gold", "private_fraction")
@@ -55,7 +56,7 @@ def read_contest(command: Command, scratch: Path) -> Contest:
     else:
         own = _own_gold(command)
         if config["private_fraction"]:
-            own = set_aside(command.task, whole := own[0], config["private_fraction"])
+            own = divided(command.task, whole := own[0], config["private_fraction"])
             if not all(part.inputs for part in own):
                 units = len(set(map(command.task.unit, whole.inputs)))
                 raise UserError(

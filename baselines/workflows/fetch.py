@@ -18,6 +18,7 @@ from baselines.core.reading import DATASETS_PREFIX
 from baselines.core.settings import Role, paths_in
 from baselines.core.sources import Source
 from baselines.workflows.command import Command
+from baselines.workflows.earlier_runs import experiment_at
 
 VERBS = ("train", "evaluate", "predict", "pack", "validate", "bundle", "leaderboard", "trim", "reproduce")
 Needs = Iterator[tuple[str, Callable[[], object]]]  # each thing's name, and the call that downloads it
@@ -87,9 +88,8 @@ def _of_command(command: Command) -> Needs:
     for dataset in command.datasets:
         yield f"the data set {dataset.name}", partial(_read_dataset, command, dataset)
     for key, value in config.having(Role.READ).items():
-        for source in (
-            path for path in paths_in(value) if "." not in key and path.startswith(DATASETS_PREFIX)
-        ):
+        is_data = "." not in key and key != "unlabelled"  # those texts are streamed, and not kept
+        for source in (path for path in paths_in(value) if is_data and path.startswith(DATASETS_PREFIX)):
             yield f"the data set {source}", partial(command.task.read_inputs, Path(source))
     if config.get("first_stage") and not config.stored:
         first = Command("train", [f"experiment={config['first_stage']}"])
@@ -101,6 +101,9 @@ def _of_command(command: Command) -> Needs:
     if not (config.get("run") or config.get("predictions") or config.verb == "leaderboard"):
         yield from _named(command.baseline.downloads())
         yield from () if config.stored else _models(config, "baseline.")  # a run holds its own models
+    for paths in map(paths_in, config.having(Role.RUN).values()):
+        for experiment in filter(None, map(experiment_at, paths)):
+            yield from _of_command(Command("train", [f"experiment={experiment}"]))
     if config.verb in ("train", "evaluate", "bundle", "leaderboard"):
         yield from _named(command.task.metric.downloads())
 
