@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
+from baselines.config.composition import configure
 from baselines.ner.models.http import Http
 from baselines.ner.spans import Document
 from baselines.ner.systems.adapters import SYSTEMS
@@ -258,3 +259,9 @@ def test_the_commands_take_a_system_live_and_saved():
     assert [problem.id for problem in workflows.validate(input=inputs, **saved)] == ["b", "z", "c"]
     with pytest.raises(workflows.UserError, match=r"Unknown replies_of 'pulenti'. Did you mean 'pullenti'"):
         workflows.evaluate(gold=gold, **saved | {"replies_of": "pulenti"})
+
+
+def test_replies_of_also_names_the_system_behind_a_server():
+    settings = ["task=ner", "baseline=http"]
+    assert configure("evaluate", settings)["baseline"]["system"] is None
+    assert configure("evaluate", [*settings, "replies_of=mitie"])["baseline"]["system"] == "mitie"
