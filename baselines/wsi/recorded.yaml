@@ -81,10 +81,13 @@ results:
   use: cross-validated
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
-  hardware: two CPU cores, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 4
   seeds:
-    0: {ari: 0.224}
+    0: {ari: 0.2244}
+  intervals:
+    ari: [0.139135, 0.360136]
 - system: wsi-autoextend
   experiment: wsi-autoextend
   evaluate: [dataset=wiki-wiki, split=train]
@@ -108,8 +111,11 @@ results:
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
   hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 4
   seeds:
-    0: {ari: 0.144}
+    0: {ari: 0.144028}
+  intervals:
+    ari: [0.020211, 0.337981]
 - system: wsi-adagram-ruslit
   experiment: wsi-adagram-ruslit
   evaluate: [dataset=wiki-wiki, split=train]
@@ -118,8 +124,11 @@ results:
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
   hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 4
   seeds:
-    0: {ari: 0.029}
+    0: {ari: 0.029226}
+  intervals:
+    ari: [-0.051623, 0.150407]
 - system: wsi-adagram-news
   experiment: wsi-adagram-news
   evaluate: [dataset=wiki-wiki, split=train]
@@ -256,10 +265,13 @@ results:
   use: cross-validated
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
-  hardware: two CPU cores, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 30
   seeds:
-    0: {ari: 0.17}
+    0: {ari: 0.170129}
+  intervals:
+    ari: [0.111354, 0.230009]
 - system: wsi-autoextend
   experiment: wsi-autoextend
   evaluate: [dataset=bts-rnc, split=train]
@@ -284,8 +296,11 @@ results:
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
   hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 30
   seeds:
-    0: {ari: 0.076}
+    0: {ari: 0.075992}
+  intervals:
+    ari: [0.038971, 0.121713]
 - system: wsi-adagram-ruslit
   experiment: wsi-adagram-ruslit
   evaluate: [dataset=bts-rnc, split=train]
@@ -294,8 +309,11 @@ results:
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
   hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 30
   seeds:
-    0: {ari: 0.065}
+    0: {ari: 0.06488}
+  intervals:
+    ari: [0.036728, 0.098871]
 - system: wsi-adagram-news
   experiment: wsi-adagram-news
   evaluate: [dataset=bts-rnc, split=train]
@@ -435,10 +453,13 @@ results:
   use: cross-validated
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
-  hardware: two CPU cores, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 85
   seeds:
-    0: {ari: 0.159}
+    0: {ari: 0.158937}
+  intervals:
+    ari: [0.121175, 0.204553]
 - system: wsi-autoextend
   experiment: wsi-autoextend
   evaluate: [dataset=active-dict, split=train]
@@ -463,8 +484,11 @@ results:
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
   hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 85
   seeds:
-    0: {ari: 0.118}
+    0: {ari: 0.115762}
+  intervals:
+    ari: [0.085577, 0.153406]
 - system: wsi-adagram-ruslit
   experiment: wsi-adagram-ruslit
   evaluate: [dataset=active-dict, split=train]
@@ -473,8 +497,11 @@ results:
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
   hardware: AMD EPYC × 1, fp32
   precision: fp32
+  units: 85
   seeds:
-    0: {ari: 0.034}
+    0: {ari: 0.033625}
+  intervals:
+    ari: [0.017247, 0.053428]
 - system: wsi-adagram-news
   experiment: wsi-adagram-news
   evaluate: [dataset=active-dict, split=train]
