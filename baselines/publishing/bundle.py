@@ -11,11 +11,11 @@ from baselines.config.overrides import Argument, Override, parse
 from baselines.core.errors import UserError, some
 from baselines.core.evaluation import TRAINED_ON
 from baselines.core.reading import read_text
-from baselines.publishing import codabench, references
+from baselines.publishing import codabench, private_data, references
 from baselines.publishing.codabench import Competition, Phase
 from baselines.publishing.inspection import duplicates, leaks
+from baselines.publishing.private_data import PRIVATE_KEYS
 from baselines.workflows.command import Command
-from baselines.workflows.data import read_gold, read_labelled, read_split
 from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output
 from baselines.workflows.parts import AnyExamples, Part, interpreted
@@ -24,7 +24,6 @@ from baselines.workflows.scoring import use_in_training
 PLAIN_IMAGE = "python:3.11-slim"
 SYSTEM_KEYS = {"run", "baseline", "baseline._target_", "experiment"}  # each names who answers for the kit
 PHASES = ("Public", "Private")
-PRIVATE_KEYS = ("private_split", "private_gold", "private_fraction")
 
 log = logging.getLogger(__name__)
 
@@ -83,10 +82,7 @@ def _command(overrides: Sequence[Override]) -> Command:
         raise UserError(f"task={spec.name} is no shared task: its gold cannot be written to a file.")
     if spec.trivial_baseline and not config.named.keys() & SYSTEM_KEYS:
         command = Command("bundle", overrides, {"baseline": spec.trivial_baseline})
-    if len(private := [key for key in PRIVATE_KEYS if config[key]]) > 1:
-        raise UserError(f"{private[0]}= and {private[1]}= both name the private data. Give one of them.")
-    if config["private_split"] and not config["dataset"]:
-        raise UserError("private_split= needs a named data set. With gold=, name a file with private_gold=.")
+    private_data.check_keys(config)
     if Path(config["output"] or "").suffix.lower() != ".zip":
         raise UserError("Codabench takes a zip, so output= must end in .zip.")
     return command
@@ -94,11 +90,7 @@ def _command(overrides: Sequence[Override]) -> Command:
 
 def _parts(command: Command) -> tuple[list[AnyExamples], list[AnyExamples]]:
     """Give the examples of each phase, and the organiser's examples that each was made from."""
-    config, task, parts = command.config, command.task, [read_gold(command)]
-    if config["private_gold"]:
-        parts.append(read_labelled(command, config["private_gold"]))
-    elif config["private_split"]:
-        parts.append(read_split(command, config["private_split"]))
+    config, task, parts = command.config, command.task, private_data.read_parts(command)
     if len(parts) == 2 and not config["allow_overlap"]:
         _require_apart(command, *parts)
     for resource, value in command.read_resources(named_only=True):  # participants get these files
@@ -106,12 +98,9 @@ def _parts(command: Command) -> tuple[list[AnyExamples], list[AnyExamples]]:
             resource.check_gold(value, resource.interpret(value, part.examples), is_users=True)
     chosen, sources = [_hidden(part, command) for part in parts], [part.examples for part in parts]
     if config["private_fraction"]:
-        chosen, sources = duplicates.divided(task, chosen[0], config["private_fraction"]), sources * 2
+        chosen, sources = private_data.divided(task, chosen[0], config["private_fraction"]), sources * 2
     for name, examples in zip(PHASES, chosen, strict=False):
-        if not (examples.gold if task.metric.needs_gold else examples.inputs):
-            raise UserError(
-                f"The {name.lower()} data has no labels to score against. Name more, or other, data."
-            )
+        private_data.require_labels(task, examples, f"The {name.lower()} data")
     return chosen, sources
 
 
@@ -144,11 +133,11 @@ def _hidden(part: Part, command: Command) -> AnyExamples:
                 "Anyone can download the labels of %s. For a contest, name yours with gold=.", part.name
             )
         return part.examples
-    examples = command.task.shuffled(part.examples)
+    examples, name = command.task.shuffled(part.examples), part.file or part.name
     if examples is not part.examples:
-        log.warning("The order of %s may tell its gold, so the bundle has it in another order.", part.name)
+        log.warning("The order of %s may tell its gold, so the bundle has it in another order.", name)
     elif found := leaks.find(command.task, examples):
-        log.warning("%s: %s `baselines inspect` can write a shuffled copy.", part.file or part.name, found[0])
+        log.warning("%s: %s `baselines inspect` can write a shuffled copy.", name, found[0])
     return examples
 
 

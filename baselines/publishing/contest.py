@@ -10,18 +10,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from baselines.core.digests import digest
+from baselines.core.digests import content_of, digest
 from baselines.core.errors import UserError
-from baselines.core.interfaces import with_id
 from baselines.core.reading import UNREADABLE, read_text
-from baselines.publishing.inspection.duplicates import divided
+from baselines.publishing import private_data
 from baselines.publishing.scoring_program import ABOUT_GOLD
 from baselines.publishing.teams import PARTS, PRIVATE, PUBLIC
 from baselines.workflows.command import Command
-from baselines.workflows.data import read_gold, read_labelled, read_split
 from baselines.workflows.parts import AnyExamples, Held, Part, checked_gold
 
-PRIVATE_KEYS = ("private_split", "private_gold", "private_fraction")
 WHOLE = "all"  # the one part of a task that has no private one
 Parts = dict[str, AnyExamples]
 
@@ -44,11 +41,7 @@ class Contest:
 
 def read_contest(command: Command, scratch: Path) -> Contest:
     config, resources = command.config, command.read_resources(named_only=True)
-    if len(private := [key for key in PRIVATE_KEYS if config[key]]) > 1:
-        raise UserError(f"{private[0]}= and {private[1]}= both name the private data. Give one of them.")
-    if config["private_split"] and not config["dataset"]:
-        raise UserError("private_split= needs a named data set. With gold=, name a file with private_gold=.")
-
+    private_data.check_keys(config)
     whole = None
     if config["bundle"]:
         asked = _of_bundle(command, scratch)
@@ -56,18 +49,12 @@ def read_contest(command: Command, scratch: Path) -> Contest:
     else:
         own = _own_gold(command)
         if config["private_fraction"]:
-            own = divided(command.task, whole := own[0], config["private_fraction"])
-            if not all(part.inputs for part in own):
-                units = len(set(map(command.task.unit, whole.inputs)))
-                raise UserError(
-                    f"private_fraction={config['private_fraction']} leaves a part empty: the gold can be cut "
-                    f"into only {units}. Change the share, or name a second file with private_gold=."
-                )
+            own = private_data.divided(command.task, whole := own[0], config["private_fraction"])
         asked = parts = _named(own)
     for name, examples in parts.items():
-        if not (examples.gold if command.task.metric.needs_gold else examples.inputs):
-            which = "The data" if name == WHOLE else f"The {name} part"
-            raise UserError(f"{which} has no labels to score against. Name more, or other, data.")
+        private_data.require_labels(
+            command.task, examples, "The data" if name == WHOLE else f"The {name} part"
+        )
 
     forms = [Form(examples.inputs, {name: _same(examples)}) for name, examples in asked.items()]
     if len(forms) > 1:
@@ -84,12 +71,7 @@ def bundle_settings(bundle: Path) -> dict[str, Any]:
 
 
 def _own_gold(command: Command) -> list[AnyExamples]:
-    config, parts = command.config, [read_gold(command)]
-    if config["private_gold"]:
-        parts.append(read_labelled(command, config["private_gold"]))
-    elif config["private_split"]:
-        parts.append(read_split(command, config["private_split"]))
-    return [part.examples for part in parts]
+    return [part.examples for part in private_data.read_parts(command)]
 
 
 def _named(parts: Sequence[AnyExamples]) -> Parts:
@@ -156,7 +138,7 @@ def _by_content(examples: AnyExamples) -> dict[str, list[str]]:
 
 
 def _content(record: Any) -> str:
-    return digest(with_id(record, ""))
+    return digest(content_of(record))
 
 
 @contextmanager

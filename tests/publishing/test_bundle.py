@@ -278,7 +278,7 @@ def test_a_bundle_carries_the_models_that_judge(protocol, judges, pairs_file, tm
         ("task=detox_sta", "no shared task"),
         ("task=ner split=dev private_split=dev", "share 20 inputs"),
         ("task=ner private_split=test private_fraction=0.5", "Give one of them"),
-        ("task=ner private_fraction=0.01", "private data has no labels"),
+        ("task=ner private_fraction=0.01", "leaves a part empty"),
         ("task=ner start=2027-03-01 end=2027-02-01", "after the one before"),
         ("task=ner start=1.3.2027", "Write a date like"),
     ],

@@ -9,8 +9,7 @@ import regex
 
 from baselines.corpora.text import normalize
 from baselines.publishing.inspection import near
-from baselines.workflows.data import AnyTask, set_aside
-from baselines.workflows.parts import AnyExamples
+from baselines.workflows.data import AnyTask
 
 IGNORED = regex.compile(r"[\p{P}\p{Z}\p{Cc}\p{Cf}]+")
 
@@ -72,18 +71,6 @@ def groups(task: AnyTask, texts: Texts) -> list[list[int]]:
     for place in range(len(texts.inputs)):
         found.setdefault(clusters.root(place), []).append(place)
     return list(found.values())
-
-
-def divided(task: AnyTask, examples: AnyExamples, fraction: float) -> list[AnyExamples]:
-    """Give a public and a private part. Equal texts that would be in both stay in the public one."""
-    held = {record.id for record in set_aside(task, examples, fraction)[1].inputs}
-    ids = (
-        {examples.inputs[place].id for place in group} for group in groups(task, Texts(task, examples.inputs))
-    )
-    private = {id for group in ids if group <= held for id in group}
-    return [
-        examples.select(r for r in examples.inputs if (r.id in private) == side) for side in (False, True)
-    ]
 
 
 class _Clusters:
