@@ -298,3 +298,9 @@ def test_a_run_that_learned_the_gold_cannot_make_the_starting_kit(refusal, ner_s
         assert "give the gold away" in refusal("bundle", f"run={knowing}", "gold=copy.jsonl")
     card = (workflows.export(run=child, output="child") / "README.md").read_text()
     assert card.count("- Labelled data") == 2
+
+
+def test_the_gold_may_have_its_texts_in_a_column_of_another_name():
+    Path("gold.csv").write_text("Комментарий;neutral_comment1\nУйди, олух.;Уйди.\n", "utf-8")
+    workflows.bundle(task="detox", gold="gold.csv", text_column="Комментарий")
+    assert tiny.read_jsonl(Path("competition-reference/public.jsonl"))[0]["toxic_comment"] == "Уйди, олух."
