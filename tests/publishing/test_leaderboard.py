@@ -296,3 +296,45 @@ def test_the_pages_walk_through_prints_what_it_shows(command):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text, encoding="utf-8")
     assert command(*line.split()[1:]) == shown
+
+
+def test_a_zipped_folder_of_teams_is_not_one_team(ids, refusal):
+    good = write("good.jsonl", ids[0] + ids[1])
+    archive = zipped("all.zip", {"all/a.jsonl": good, "all/b/run.jsonl": good, "__MACOSX/all/._a": "x"})
+    shutil.unpack_archive(archive, "all")
+    for source in (archive, "all"):
+        assert counted(workflows.leaderboard(source, *NER)) == {"all": {"a": "a.jsonl", "b": "b/run.jsonl"}}
+    each = [str(zipped(f"teams/{team}.zip", {"submission.jsonl": good})) for team in "ab"]
+    assert "b.zip seems to be one team's" in refusal("leaderboard", *each, *NER)
+
+
+def test_names_as_teams_give_them(ids, caplog):
+    for name in ("a/submission", "a/submission (1)", "b/run", "b/run2", "License to Parse", "Ivan"):
+        write(f"teams/{name}.jsonl", ids[0] + ids[1])
+    Path("names.csv").write_text("name,team\nIVAN,МГУ\nolag,МГУ\n", "utf-8")
+    assert counted(workflows.leaderboard("teams", *NER, teams="names.csv"))["all"] == {
+        "a": "a/submission (1).jsonl",
+        "b": "b/run2.jsonl",
+        "License to Parse": "License to Parse.jsonl",
+        "МГУ": "Ivan.jsonl",
+    }
+    assert "no account, file or folder has: 'olag'" in caplog.text
+
+
+def detox_parts(files):
+    """Write two parts of one comment each, and the submissions. A line fits either part."""
+    for part in ("one", "два"):
+        Path(f"{part}.tsv").write_text(f"toxic_comment\tneutral_comment1\nbad {part}\t{part}\n", "utf-8")
+    shutil.unpack_archive(zipped("teams.zip", files), "teams")
+    return "teams", "task=detox", "metrics=chrf"
+
+
+def chrf(board):
+    return [(s.team, s.scores["chrf_multi"]) for r in board.rankings.values() for s in r.standings]
+
+
+def test_a_files_name_or_an_unpacked_download_tells_its_part():
+    files = {"a_public.txt": "one", "a-Private.txt": "два"}
+    files |= {"1_b_PhaseId5_x/out.txt": "one", "2_b_PhaseId6_x/out.txt": "два"}
+    board = workflows.leaderboard(*detox_parts(files), gold="one.tsv", private_gold="два.tsv")
+    assert (chrf(board), board.messages) == ([("a", 1), ("b", 1)] * 2, {})
