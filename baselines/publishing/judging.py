@@ -67,6 +67,7 @@ class Referee:
         """Go from the last submission to the first. No private score has a say in which one counts."""
         verdict, merits = Verdict(), dict[str, float]()
         wants_best = self._config["pick"] == BEST_PUBLIC
+        placed = {submission.part for submission in submissions}
         for submission in reversed(submissions):
             wanted = self._contest.parts.keys() & {submission.part} or self._contest.parts.keys()
             if not wants_best and wanted <= verdict.results.keys():
@@ -74,6 +75,10 @@ class Referee:
             path = submission.path
             try:
                 answers = self._read(path := self._within_limit(path), submission.part)
+                if submission.part:  # it yields the other part to a file that was sent for that
+                    answers = {
+                        p: own for p, own in answers.items() if p == submission.part or p not in placed
+                    }
                 results, merit = self._score(submission, answers, merits, wants_best)
                 doubts = self._doubts(answers) if results else []
             except Exception as error:  # whatever one file does to a reader, the other teams are ranked

@@ -19,7 +19,7 @@ from baselines.publishing.contest import bundle_settings, read_contest
 from baselines.publishing.groups import rank_groups
 from baselines.publishing.judging import PICKS, Referee, Verdict
 from baselines.publishing.standings import Leaderboard, Ranking, Standing
-from baselines.publishing.teams import Finder, read_names
+from baselines.publishing.teams import PARTS, Finder, read_names
 from baselines.workflows.command import Command
 from baselines.workflows.parts import AnyExamples
 
@@ -43,6 +43,12 @@ def leaderboard(*arguments: Argument, **keywords: object) -> Leaderboard:
         finder = Finder(referee.is_one_submission, own_files, Path(scratch))
         teams = finder.teams(list(map(Path, config["submissions"])), names)
         log.info("Found %d submissions of %d teams.", sum(map(len, teams.values())), len(teams))
+        placed = {one.part for own in teams.values() for one in own}
+        if len(contest.parts) == 1 and placed >= set(PARTS):
+            log.warning(
+                "There are public and private submissions, and all are scored against one gold. "
+                "Name both parts, with private_gold= or bundle=, or move one part's submissions out."
+            )
         command.task.metric.load()
         progress = tqdm(teams.items(), unit="team", leave=False, disable=None)
         verdicts = {team: referee.judge(submissions) for team, submissions in progress}
