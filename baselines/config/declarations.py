@@ -55,6 +55,7 @@ class CommandSettings(TypedDict):
     predictions: File
     corpus: File
     terms: File
+    teams: File
     results: File
     model: Model
     seed: Annotated[CountOrZero, Role.SEED]
