@@ -1,6 +1,7 @@
 """Reading a team's submissions, and scoring the ones that count."""
 
 import logging
+import re
 import zipfile
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
@@ -13,13 +14,15 @@ from baselines.core.ids import Problems
 from baselines.core.interfaces import Examples, Rows
 from baselines.core.reading import CLUTTER
 from baselines.publishing.contest import WHOLE, Contest, Form
-from baselines.publishing.teams import PRIVATE, PUBLIC, Submission, unpack
+from baselines.publishing.teams import PAPERWORK, PRIVATE, PUBLIC, Submission, unpack
 from baselines.workflows.command import Command
 from baselines.workflows.parts import interpreted
 from baselines.workflows.submissions import mismatches
 
 LAST, BEST_PUBLIC = PICKS = ("last", "best_public")
 MAX_MESSAGE_CHARACTERS = 3000
+OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tgz|tar(\.\w+)?)$", re.IGNORECASE)
+ENCODING_ADVICE = re.compile(r", or name its encoding: .*(?=\.)")  # a team has no settings to give
 
 Answers = dict[str, Mapping[str, Any]]  # the predictions for each part that a submission answers
 
@@ -153,7 +156,9 @@ class Referee:
         }
 
     def _within_limit(self, path: Path) -> Path:
-        """Go by the sizes that a zip states, which its reader holds it to. Unpack a zipped folder."""
+        """Go by the sizes that a zip states, which its reader holds it to. Unpack a zip of several files."""
+        if OTHER_ARCHIVE.search(path.name):
+            raise UserError("Of archives, only a zip is read. Zip the predictions.")
         files = [file for file in path.rglob("*") if file.is_file()] if path.is_dir() else [path]
         size, members = sum(file.stat().st_size for file in files), []
         if path.is_file() and path.suffix.lower() == ".zip":
@@ -167,13 +172,19 @@ class Referee:
             raise UserError(
                 f"It holds {size / 1e6:,.1f} MB, over the limit of {limit:,} MB. Send only the predictions."
             )
-        if len(members) > 1 and self._task.folder_formats:
+        has_paperwork = sum(not PAPERWORK.fullmatch(Path(entry.filename).name) for entry in members) == 1
+        if len(members) > 1 and (has_paperwork or self._task.folder_formats):
             with suppress(UserError):  # the task's reader will say what is wrong with the zip
-                folder = unpack(path, self._scratch)
-                while len(inner := [e for e in folder.glob("[!.]*") if e.name != "__MACOSX"]) == 1:
-                    folder = inner[0]
-                return folder if folder.is_dir() and self.is_one_submission(folder) else path
+                found = unpack(path, self._scratch)
+                while len(inner := _contents(found)) == 1:
+                    found = inner[0]
+                return found if found.is_file() or self.is_one_submission(found) else path
         return path
+
+
+def _contents(folder: Path) -> list[Path]:
+    entries = (entry for entry in folder.glob("[!.]*") if entry.name != "__MACOSX")
+    return [e for e in entries if not (CLUTTER.search(e.name) or PAPERWORK.fullmatch(e.name))]
 
 
 def _meant_for_all(problems: Problems, parts: Sequence[Form]) -> bool:
@@ -184,6 +195,6 @@ def _meant_for_all(problems: Problems, parts: Sequence[Form]) -> bool:
 
 def _message(name: str, path: Path, outcome: str, reason: str) -> str:
     """A team is not shown the organiser's paths."""
-    reason = reason.replace(str(path), name).encode(errors="replace").decode()
+    reason = ENCODING_ADVICE.sub("", reason).replace(str(path), name).encode(errors="replace").decode()
     cut = " […]" * (len(reason) > MAX_MESSAGE_CHARACTERS)
     return f"{name} {outcome} {reason[:MAX_MESSAGE_CHARACTERS]}{cut}"

@@ -11,6 +11,7 @@ from tqdm import tqdm
 from baselines.config import catalog
 from baselines.config.config import absolute
 from baselines.config.overrides import Argument, Override, named_values, parse, split_plain
+from baselines.core import reading
 from baselines.core.errors import UserError, require_number, unknown
 from baselines.core.evaluation import signature_of
 from baselines.core.settings import File, Files, Role, paths_in, setting_of
@@ -73,7 +74,10 @@ def _command(sources: Sequence[str], overrides: Sequence[Override]) -> Command:
     command = Command("leaderboard", overrides, _implied_by_bundle(named) if "bundle" in named else {})
     config = command.config
     config["submissions"] = list(sources)
-    config.settle({"submissions": setting_of(Files), **dict.fromkeys(["bundle", "teams"], setting_of(File))})
+    config.settle({"submissions": setting_of(Files), "bundle": setting_of(File)})
+    # The gold's encoding would garble the teams' files with no error. Codabench reads them as UTF-8 too.
+    in_utf8 = dict.fromkeys(map(Path, config["submissions"]), "utf-8")
+    reading.encodings.set({**reading.encodings.get({}), **in_utf8})
     require_number("max_megabytes", config["max_megabytes"], 0)
     if config["pick"] not in PICKS:
         raise unknown("pick", config["pick"], PICKS)

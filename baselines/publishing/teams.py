@@ -10,7 +10,6 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from baselines.core import reading
 from baselines.core.errors import UserError, some
 from baselines.core.reading import CLUTTER, UNREADABLE, plain_name, require_unpacked_size
 from baselines.core.tables import read_table
@@ -134,9 +133,9 @@ def read_names(path: Path) -> dict[str, str]:
 
 
 def unpack(archive: Path, scratch: Path) -> Path:
-    folder, encoding = Path(tempfile.mkdtemp(dir=scratch)), reading.encoding_of(archive)
+    folder = Path(tempfile.mkdtemp(dir=scratch))
     try:
-        with zipfile.ZipFile(archive, metadata_encoding=encoding) as opened:
+        with zipfile.ZipFile(archive, metadata_encoding="utf-8") as opened:
             entries = opened.infolist()
             require_unpacked_size(sum(entry.file_size for entry in entries), archive)
             if len(entries) > MAX_ARCHIVED_FILES:
@@ -145,10 +144,9 @@ def unpack(archive: Path, scratch: Path) -> Path:
                 raise UserError(f"{archive} is compressed by an unusual method. Zip it with Deflate.")
             opened.extractall(folder)
     except UnicodeError:
-        raise UserError(f"The names in {archive} are not {encoding.upper()}. Unpack it yourself.") from None
+        raise UserError(f"The names in {archive} are not UTF-8. Unpack it yourself.") from None
     except UNREADABLE as error:
         raise UserError(f"{archive} cannot be read: {error}.") from None
-    reading.encodings.set({**reading.encodings.get({}), folder: encoding})
     return folder
 
 

@@ -348,3 +348,15 @@ def test_a_file_for_one_part_does_not_displace_the_file_for_the_other(caplog):
     assert "against one gold" not in caplog.text
     workflows.leaderboard(*settings, gold="два.tsv")
     assert "all are scored against one gold" in caplog.text
+
+
+def test_submissions_are_utf8_whatever_the_organisers_files_are():
+    settings = detox_parts({"a.txt": "два", "b.txt": "два".encode("cp1251"), "c.tar.gz": "x"})
+    zipped("teams/d.zip", {"out/run.txt": "два", "out/README.txt": "x", "paper.pdf": "x"})
+    Path("gold.tsv").write_text(Path("два.tsv").read_text("utf-8"), "cp1251")
+    Path("names.csv").write_text("name;team\na;Совы\n", "cp1251")
+    for encodings in (["encoding=cp1251"], ["encoding.gold=cp1251", "encoding.teams=cp1251"]):
+        board = workflows.leaderboard(*settings, *encodings, gold="gold.tsv", teams="names.csv")
+        assert chrf(board) == [("d", 1), ("Совы", 1)]
+    assert board.messages["b"] == ["b.txt was not scored. b.txt is not UTF-8 text. Save it as UTF-8."]
+    assert "only a zip is read" in board.messages["c"][0]
