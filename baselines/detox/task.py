@@ -8,7 +8,7 @@ from typing import Any
 from baselines.core.interfaces import TABLE, Metric, Rows, StreamedTask
 from baselines.core.review import Mistake
 from baselines.core.tables import names_table
-from baselines.detox import formats, submission
+from baselines.detox import formats, mismatches, submission
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, one_line, texts_of
 from baselines.detox.metric import Chrf
 from baselines.detox.review import review
@@ -66,6 +66,9 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
 
     def read_predictions(self, path: Path, inputs: Sequence[Comment]) -> dict[str, Rewrite]:
         return submission.read_predictions(path, inputs)
+
+    def mismatches(self, examples: Comments, predictions: Mapping[str, Rewrite]) -> list[str]:
+        return mismatches.find(examples.inputs, predictions)
 
     def write_stream(self, path: Path, answers: Iterable[tuple[Comment, Rewrite]], format: str) -> None:
         write = submission.write_mera if format == "mera" else submission.write_lines

@@ -360,3 +360,14 @@ def test_submissions_are_utf8_whatever_the_organisers_files_are():
         assert chrf(board) == [("d", 1), ("Совы", 1)]
     assert board.messages["b"] == ["b.txt was not scored. b.txt is not UTF-8 text. Save it as UTF-8."]
     assert "only a zip is read" in board.messages["c"][0]
+
+
+def test_rewrites_on_the_wrong_lines_get_a_message():
+    gold = ROOT / "baselines/detox/sample/train.tsv"
+    lines = [row.split("\t")[1] for row in gold.read_text("utf-8").splitlines()[1:]]
+    files = {"good": lines, "constant": lines[:1] * 40, "empty": [""] * 40, "sorted": sorted(lines)}
+    files["shifted"] = [*lines[:20], *lines[21:], ""]
+    teams = zipped("teams.zip", {f"{name}.txt": "\n".join(own) + "\n" for name, own in files.items()})
+    board = workflows.leaderboard(teams, task="detox", metrics="chrf", gold=gold)
+    assert list(board.messages) == ["shifted", "sorted"]
+    assert "The one for the id '20' seems to be for '21'" in board.messages["shifted"][0]
