@@ -62,7 +62,10 @@ def _check_outputs(config: Config, suffix: str) -> None:
         if os.path.lexists(file) or file == config["output"]:
             raise UserError(f"{file} is taken. Delete it, or choose another inputs_output=.")
     if config["split_dir"]:
-        require_new_folder(Path(config["split_dir"]), "split_dir")
+        require_new_folder(folder := Path(config["split_dir"]), "split_dir")
+        for key in (key for key in ("output", "inputs_output") if config[key]):
+            if Path(config[key]).parent == folder and splits.names_own_file(Path(config[key]), suffix):
+                raise UserError(f"{key}= names a file that split_dir= writes. Choose another name.")
         if not config.spec.can_bundle:
             raise UserError(f"task={config.spec.name} cannot write its gold to a file. Leave split_dir= out.")
         if config["dev_share"] + config["test_share"] > 1:

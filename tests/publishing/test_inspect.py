@@ -296,3 +296,23 @@ def test_a_mistake_is_named_and_no_file_is_changed(arguments, message, refusal):
     before = {file: file.read_bytes() for file in files}
     assert message in refusal("inspect", "task=ner", *arguments.split())
     assert {file: file.read_bytes() for file in Path().iterdir()} == before
+
+
+def test_no_other_output_replaces_a_split(refusal):
+    for key in ("output", "inputs_output"):
+        arguments = ["task=wsi", f"gold={sample('wsi')}", "split_dir=data", f"{key}=data/test.csv"]
+        assert "a file that split_dir= writes" in refusal("inspect", *arguments)
+
+
+def test_the_sentences_of_a_running_text_are_mapped_to_their_splits():
+    workflows.inspect(task="segmentation", gold=sample("segmentation"), split_dir="data")
+    task, files = task_of("segmentation"), {"": sample("segmentation")}
+    files |= {name: Path(f"data/{name}.jsonl") for name in ("train", "dev", "test")}
+    texts = {
+        (name, piece.id): piece.text
+        for name, file in files.items()
+        for piece in task.cut_into_pieces(task.read_examples(file)).inputs
+    }
+    rows = list(csv.reader(Path("data/ids.csv").read_text("utf-8").splitlines()))[1:]
+    assert len(rows) == 40
+    assert all(texts[part, id] == texts["", original] for part, id, original in rows)

@@ -2,6 +2,7 @@
 
 import logging
 import random
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -42,16 +43,25 @@ def write_splits(data: Data, folder: Path, shares: Mapping[str, float], seed: in
             originals = {record.id: record.id for record in examples.inputs}
             if has_leak or task.shuffled(examples) is not examples:
                 examples, originals = _shuffled(data, examples, seed)
-            if by_piece:
-                examples, originals = task.join_pieces(examples), {}
             file = f"{name}.{task.examples_suffix}"
-            rows += references.write_gold(task, draft / file, examples, originals)
+            if by_piece:
+                examples, sources = task.join_pieces(examples), originals.values()
+                task.write_examples(draft / file, examples)
+                pieces = task.cut_into_pieces(examples).inputs
+                rows += [(name, piece.id, id) for piece, id in zip(pieces, sources, strict=True)]
+            else:
+                rows += references.write_gold(task, draft / file, examples, originals)
             written.append(Written(str(folder / file), len(own), has_gold=True))
             if name != TRAINING:
                 task.write_examples(draft / (file := f"{name}-inputs.{task.examples_suffix}"), bare(examples))
                 written.append(Written(str(folder / file), len(own), has_gold=False))
         references.write_id_map(draft, rows)
     return written
+
+
+def names_own_file(path: Path, suffix: str) -> bool:
+    own = re.fullmatch(rf"(train|(dev|test)(-inputs)?)\.{re.escape(suffix)}", path.name)
+    return bool(own) or path.name == references.ID_MAP
 
 
 def bare(examples: AnyExamples) -> AnyExamples:
