@@ -225,3 +225,9 @@ def test_bad_curves_are_named(text, message):
     Path("curves.json").write_text(text)
     with pytest.raises(UserError, match=message):
         curves.read_curves(Path("curves.json"))
+
+
+def test_items_that_are_counted_from_1_are_not_paired_with_those_from_0():
+    write("scores.tsv", ["item", "sta"], [[n, n / 10] for n in range(1, 5)])
+    with pytest.raises(UserError, match="one from 0 and the other from 1"):
+        workflows.votes(toxicity=vote([0, 1, 0, 1]), scores="scores.tsv")

@@ -271,3 +271,10 @@ def test_help_lists_the_keys(command, capsys):
         command("votes", "--help")
     printed = capsys.readouterr().out
     assert "baselines votes toxicity=a.tsv" in printed and "min_accuracy: 0.5" in printed
+
+
+def test_one_vote_is_not_read_as_the_answer_to_two_questions():
+    with pytest.raises(UserError, match="both be read from the column vote"):
+        workflows.votes(toxicity=write("votes.tsv", PLAIN, ROWS), meaning="votes.tsv")
+    write("long.tsv", ["item", "worker", "question", "vote"], [[0, "a", "STA", 0], [0, "a", "sim", 1]])
+    assert workflows.votes(toxicity="long.tsv", meaning="long.tsv")["scores"] == {"sta": 1, "sim": 1}

@@ -89,6 +89,13 @@ def _matched(path: Path, records: Sequence[Scored], study: Study) -> list[tuple[
     advice = "Give the scores of the rewrites that people saw, under the same ids. `evaluate` counts from 0."
     if not any(record.scores for _, record in pairs):
         raise UserError(f"{path} has no score for any item of the votes, such as {study.items[0]}. {advice}")
+    has_texts = any(record.rewrite and item in study.rewrites for item, record in pairs)
+    voted, scored = {item.id for item in items}, {record.id for record in records}
+    counts = [{str(n + start) for n in range(len(scored))} for start in (0, 1)]
+    if not has_texts and [voted, scored] in (counts, counts[::-1]):
+        raise UserError(
+            f"{path} and the votes number their items differently, one from 0 and the other from 1. {advice}"
+        )
     others, are_most = differing({item: r.rewrite for item, r in pairs if r.rewrite}, study.rewrites)
     if others:
         fault = f"{path} scores another rewrite than the votes show for {counted(len(others), 'item')}"

@@ -58,6 +58,7 @@ class Row(NamedTuple):
     status: str
     rewrite: str
     source: str
+    column: str  # of the vote
 
 
 @dataclass
@@ -72,6 +73,7 @@ class Pool:
     sources: dict[Item, str] = field(default_factory=dict)
     set_aside: Counter[str] = field(default_factory=Counter)  # rows, by the reason
     spellings: dict[str, str] = field(default_factory=dict)  # of workers and systems, by their lower case
+    cells: set[tuple[str, str]] = field(default_factory=set)  # the row and the column of each vote
 
     def folded(self, name: str) -> str:
         """Letter case tells no two workers or systems apart, but a report spells them as the file does."""
@@ -83,6 +85,7 @@ def read_pool(question: Question, paths: Sequence[Path]) -> Pool:
     pool, names = Pool(question), ", ".join(map(str, paths))
     given: dict[Item, dict[str, list[int]]] = {}
     for row in (row for path in paths for row in _rows(path, pool)):
+        pool.cells.add((row.where, row.column))
         is_control = row.golden.casefold() not in MISSING
         if not is_control:  # a control task may reuse the id of a real item
             _note_texts(pool, row)
@@ -166,11 +169,12 @@ def _rows(path: Path, pool: Pool) -> Iterator[Row]:
     wanted = [about_item(SYSTEM), item, worker, vote, golden, first_of(STATUS, columns)]
     wanted += [about_item(REWRITE), about_item(SOURCE), first_of(["question"], columns)]
     places = [columns.index(name) if name else None for name in wanted]
-    others = _fields_of_others(question)
+    others = {*_fields_of_others(question), *(q.factor for q in QUESTIONS if q.name != question.name)}
     for where, cells in rows:
         system, id, name, *rest, asked = ("" if n is None else one_spacing(as_text(cells[n])) for n in places)
         if asked.casefold() not in others:
-            yield Row(where, Item(pool.folded(system), plain_id(id)), pool.folded(plain_id(name)), *rest)
+            item_of_row = Item(pool.folded(system), plain_id(id))
+            yield Row._make([where, item_of_row, pool.folded(plain_id(name)), *rest, vote])
 
 
 def _fields_of_others(question: Question) -> dict[str, str]:

@@ -96,6 +96,11 @@ def differing(first: Mapping[Item, str], second: Mapping[Item, str]) -> tuple[li
 
 def _check_same_items(first: Pool, second: Pool) -> None:
     both = f"The votes on {first.question.name} and on {second.question.name}"
+    if shared := first.cells & second.cells:
+        raise UserError(
+            f"{both} would both be read from the column {min(shared)[1]}. Give each question a file, or a "
+            "column named after it, or add a column question that says toxicity, meaning or fluency."
+        )
     advice = "Give a rewrite the same item or INPUT:idx in every file, and the same system if it has one."
     if not first.votes.keys() & second.votes.keys():
         examples = " and ".join(str(next(iter(pool.votes))) for pool in (first, second))
