@@ -1,5 +1,7 @@
 """The public and the private gold, which `bundle` and `leaderboard` must read and divide alike."""
 
+import logging
+
 from baselines.config.config import Config
 from baselines.core.errors import UserError
 from baselines.publishing.inspection import duplicates
@@ -8,6 +10,8 @@ from baselines.workflows.data import AnyTask, read_gold, read_labelled, read_spl
 from baselines.workflows.parts import AnyExamples, Part
 
 PRIVATE_KEYS = ("private_split", "private_gold", "private_fraction")
+
+log = logging.getLogger(__name__)
 
 
 def check_keys(config: Config) -> None:
@@ -28,16 +32,18 @@ def read_parts(command: Command) -> list[Part]:
 
 
 def divided(task: AnyTask, examples: AnyExamples, fraction: float) -> list[AnyExamples]:
-    """Give a public and a private part. Equal texts that would be in both stay in the public one."""
+    """Give a public and a private part. Equal texts go where the first of them was drawn to."""
     held = {record.id for record in set_aside(task, examples, fraction)[1].inputs}
     groups = duplicates.groups(task, duplicates.Texts(task, examples.inputs))
-    ids = ({examples.inputs[place].id for place in group} for group in groups)
-    private = {id for group in ids if group <= held for id in group}
+    ids = ([examples.inputs[place].id for place in group] for group in groups)
+    private = {id for group in ids if group[0] in held for id in group}
     if len(private) in (0, len(examples.inputs)):
         raise UserError(
             f"private_fraction={fraction} leaves a part empty: the gold can be cut into only {len(groups)}. "
             "Change the share, or split the file with `baselines inspect` and name private_gold=."
         )
+    if abs((share := len(private) / len(examples.inputs)) - fraction) > min(fraction, 1 - fraction) / 2:
+        log.warning("Units and equal texts stay together, so %.0f%% of the inputs are private.", 100 * share)
     return [
         examples.select(r for r in examples.inputs if (r.id in private) == side) for side in (False, True)
     ]

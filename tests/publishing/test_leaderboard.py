@@ -60,7 +60,7 @@ def test_thirty_teams_are_ranked_in_at_most_twice_the_time_of_scoring(tmp_path):
     import scipy.sparse, scipy.special  # noqa: E401, F401, I001 (an import is paid once, whatever the size)
 
     documents = tiny.read_jsonl(ROOT / "baselines/ner/sample/train.jsonl")
-    many = [documents[n % len(documents)] | {"id": f"d{n}"} for n in range(400)]
+    many = [d | {"id": f"d{n}", "text": f"{d['text']} {n}"} for n, d in enumerate(documents * 5)]
     tiny.write_jsonl(tmp_path / "gold.jsonl", many)
     board, ours, plain = generated.race(tmp_path, NER, "private_fraction=0.5")
     assert ours <= 2 * plain
@@ -371,3 +371,15 @@ def test_rewrites_on_the_wrong_lines_get_a_message():
     board = workflows.leaderboard(teams, task="detox", metrics="chrf", gold=gold)
     assert list(board.messages) == ["shifted", "sorted"]
     assert "The one for the id '20' seems to be for '21'" in board.messages["shifted"][0]
+
+
+def test_repeated_texts_do_not_shrink_the_private_part(caplog):
+    def private_units(texts):
+        records = [{"id": n, "text": text, "spans": [[0, 5, "PER"]]} for n, text in enumerate(texts)]
+        zipped("teams.zip", {"a.jsonl": tiny.write_jsonl(Path("gold.jsonl"), records)})
+        return workflows.leaderboard("teams.zip", *HALVES).rankings["private"].units
+
+    assert 40 <= private_units([f"Чехов {n % 20}" for n in range(100)]) <= 60
+    assert "stay together" not in caplog.text
+    private_units([f"Чехов {min(n, 10)}" for n in range(100)])
+    assert "Units and equal texts stay together" in caplog.text
