@@ -117,10 +117,12 @@ class Referee:
 
     def _doubts(self, answers: Answers) -> list[str]:
         """These go to the team, so they must not draw on the private gold."""
-        part, predictions = next(iter(answers.items()))
-        examples = self._contest.parts[part]
-        examples = examples if part in (PUBLIC, WHOLE) else Examples(examples.inputs)
-        return mismatches(self._command, examples, predictions, self._contest.resources)
+        for part, predictions in answers.items():
+            examples = self._contest.parts[part]
+            examples = examples if part in (PUBLIC, WHOLE) else Examples(examples.inputs)
+            if doubts := mismatches(self._command, examples, predictions, self._contest.resources):
+                return doubts
+        return []
 
     def _read(self, path: Path, part: str | None) -> Answers:
         """Take it as an answer to all the parts or, failing that, to one."""

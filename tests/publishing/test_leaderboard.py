@@ -371,6 +371,11 @@ def test_rewrites_on_the_wrong_lines_get_a_message():
     board = workflows.leaderboard(teams, task="detox", metrics="chrf", gold=gold)
     assert list(board.messages) == ["shifted", "sorted"]
     assert "The one for the id '20' seems to be for '21'" in board.messages["shifted"][0]
+    header, *rows = gold.read_text("utf-8").splitlines(keepends=True)
+    for name, own in (("one.tsv", rows[:20]), ("two.tsv", rows[20:])):
+        Path(name).write_text("".join([header, *own]), "utf-8")
+    board = workflows.leaderboard(teams, task="detox", metrics="chrf", gold="one.tsv", private_gold="two.tsv")
+    assert list(board.messages) == ["shifted", "sorted"]  # only its private lines are shifted
 
 
 def test_repeated_texts_do_not_shrink_the_private_part(caplog):
