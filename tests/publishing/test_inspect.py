@@ -316,3 +316,11 @@ def test_the_sentences_of_a_running_text_are_mapped_to_their_splits():
     rows = list(csv.reader(Path("data/ids.csv").read_text("utf-8").splitlines()))[1:]
     assert len(rows) == 40
     assert all(texts[part, id] == texts["", original] for part, id, original in rows)
+
+
+def test_a_reversed_pair_counts_in_the_correlation_as_it_does_in_the_items():
+    header = ["word1", "word2", "sim"]
+    first = table("a.tsv", header, ["кот", "кошка", 0.9], ["дом", "изба", 0.7], ["сон", "стол", 0.1])
+    second = table("b.tsv", header, ["кошка", "кот", 0.5], ["дом", "изба", 0.7], ["сон", "стол", 0.1])
+    [pair] = workflows.inspect(task="similarity", annotators=[first, second]).agreement.pairs
+    assert (pair.items, pair.scores) == (3, {"spearman": pytest.approx(0.5)})

@@ -44,10 +44,13 @@ class Annotator:
         self.owners: dict[Hashable, str] = {}  # the id of each judged item's input
         seen: Counter[Hashable] = Counter()  # an input may be repeated
         for record in sorted(examples.inputs, key=lambda record: natural_key(record.id)):
-            seen[content := digest(content_of(record))] += 1
-            if record.id in examples.gold:
+            is_labelled = record.id in examples.gold
+            judged = task.judgements_in(record, examples.gold[record.id]) if is_labelled else {}
+            # An input that is one item is matched as that item is, so that all figures count the same ones.
+            seen[content := digest(task.compared_text(record) if "" in judged else content_of(record))] += 1
+            if is_labelled:
                 self.inputs[content, seen[content]] = record, examples.gold[record.id]
-                for item, label in task.judgements_in(record, examples.gold[record.id]).items():
+                for item, label in judged.items():
                     seen[key := (task.compared_text(record), item)] += 1
                     self.judgements[key, seen[key]], self.owners[key, seen[key]] = label, record.id
 
