@@ -11,6 +11,7 @@ from tqdm import tqdm
 from baselines.config import catalog
 from baselines.config.config import absolute
 from baselines.config.overrides import Argument, Override, named_values, parse, split_plain
+from baselines.core import reading
 from baselines.core.errors import UserError, require_number, unknown
 from baselines.core.evaluation import signature_of
 from baselines.core.settings import File, Files, Role, paths_in, setting_of
@@ -19,7 +20,7 @@ from baselines.publishing.contest import bundle_settings, read_contest
 from baselines.publishing.groups import rank_groups
 from baselines.publishing.judging import PICKS, Referee, Verdict
 from baselines.publishing.standings import Leaderboard, Ranking, Standing
-from baselines.publishing.teams import Finder, read_names
+from baselines.publishing.teams import PARTS, Finder, read_names
 from baselines.workflows.command import Command
 from baselines.workflows.parts import AnyExamples
 
@@ -43,6 +44,12 @@ def leaderboard(*arguments: Argument, **keywords: object) -> Leaderboard:
         finder = Finder(referee.is_one_submission, own_files, Path(scratch))
         teams = finder.teams(list(map(Path, config["submissions"])), names)
         log.info("Found %d submissions of %d teams.", sum(map(len, teams.values())), len(teams))
+        placed = {one.part for own in teams.values() for one in own}
+        if len(contest.parts) == 1 and placed >= set(PARTS):
+            log.warning(
+                "There are public and private submissions, and all are scored against one gold. "
+                "Name both parts, with private_gold= or bundle=, or move one part's submissions out."
+            )
         command.task.metric.load()
         progress = tqdm(teams.items(), unit="team", leave=False, disable=None)
         verdicts = {team: referee.judge(submissions) for team, submissions in progress}
@@ -67,7 +74,10 @@ def _command(sources: Sequence[str], overrides: Sequence[Override]) -> Command:
     command = Command("leaderboard", overrides, _implied_by_bundle(named) if "bundle" in named else {})
     config = command.config
     config["submissions"] = list(sources)
-    config.settle({"submissions": setting_of(Files), **dict.fromkeys(["bundle", "teams"], setting_of(File))})
+    config.settle({"submissions": setting_of(Files), "bundle": setting_of(File)})
+    # The gold's encoding would garble the teams' files with no error. Codabench reads them as UTF-8 too.
+    in_utf8 = dict.fromkeys(map(Path, config["submissions"]), "utf-8")
+    reading.encodings.set({**reading.encodings.get({}), **in_utf8})
     require_number("max_megabytes", config["max_megabytes"], 0)
     if config["pick"] not in PICKS:
         raise unknown("pick", config["pick"], PICKS)

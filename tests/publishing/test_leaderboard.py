@@ -60,7 +60,7 @@ def test_thirty_teams_are_ranked_in_at_most_twice_the_time_of_scoring(tmp_path):
     import scipy.sparse, scipy.special  # noqa: E401, F401, I001 (an import is paid once, whatever the size)
 
     documents = tiny.read_jsonl(ROOT / "baselines/ner/sample/train.jsonl")
-    many = [documents[n % len(documents)] | {"id": f"d{n}"} for n in range(400)]
+    many = [d | {"id": f"d{n}", "text": f"{d['text']} {n}"} for n, d in enumerate(documents * 5)]
     tiny.write_jsonl(tmp_path / "gold.jsonl", many)
     board, ours, plain = generated.race(tmp_path, NER, "private_fraction=0.5")
     assert ours <= 2 * plain
@@ -296,3 +296,95 @@ def test_the_pages_walk_through_prints_what_it_shows(command):
         Path(name).parent.mkdir(parents=True, exist_ok=True)
         Path(name).write_text(text, encoding="utf-8")
     assert command(*line.split()[1:]) == shown
+
+
+def test_a_zipped_folder_of_teams_is_not_one_team(ids, refusal):
+    good = write("good.jsonl", ids[0] + ids[1])
+    archive = zipped("all.zip", {"all/a.jsonl": good, "all/b/run.jsonl": good, "__MACOSX/all/._a": "x"})
+    shutil.unpack_archive(archive, "all")
+    for source in (archive, "all"):
+        assert counted(workflows.leaderboard(source, *NER)) == {"all": {"a": "a.jsonl", "b": "b/run.jsonl"}}
+    each = [str(zipped(f"teams/{team}.zip", {"submission.jsonl": good})) for team in "ab"]
+    assert "b.zip seems to be one team's" in refusal("leaderboard", *each, *NER)
+
+
+def test_names_as_teams_give_them(ids, caplog):
+    for name in ("a/submission", "a/submission (1)", "b/run", "b/run2", "License to Parse", "Ivan"):
+        write(f"teams/{name}.jsonl", ids[0] + ids[1])
+    Path("names.csv").write_text("name,team\nIVAN,МГУ\nolag,МГУ\n", "utf-8")
+    assert counted(workflows.leaderboard("teams", *NER, teams="names.csv"))["all"] == {
+        "a": "a/submission (1).jsonl",
+        "b": "b/run2.jsonl",
+        "License to Parse": "License to Parse.jsonl",
+        "МГУ": "Ivan.jsonl",
+    }
+    assert "no account, file or folder has: 'olag'" in caplog.text
+
+
+def detox_parts(files):
+    """Write two parts of one comment each, and the submissions. A line fits either part."""
+    for part in ("one", "два"):
+        Path(f"{part}.tsv").write_text(f"toxic_comment\tneutral_comment1\nbad {part}\t{part}\n", "utf-8")
+    shutil.unpack_archive(zipped("teams.zip", files), "teams")
+    return "teams", "task=detox", "metrics=chrf"
+
+
+def chrf(board):
+    return [(s.team, s.scores["chrf_multi"]) for r in board.rankings.values() for s in r.standings]
+
+
+def test_a_files_name_or_an_unpacked_download_tells_its_part():
+    files = {"a_public.txt": "one", "a-Private.txt": "два"}
+    files |= {"1_b_PhaseId5_x/out.txt": "one", "2_b_PhaseId6_x/out.txt": "два"}
+    board = workflows.leaderboard(*detox_parts(files), gold="one.tsv", private_gold="два.tsv")
+    assert (chrf(board), board.messages) == ([("a", 1), ("b", 1)] * 2, {})
+
+
+def test_a_file_for_one_part_does_not_displace_the_file_for_the_other(caplog):
+    files = {"a/public.txt": "one\nbad", "a/private.txt": "bad\nдва", "b/public.txt": "one\nдва"}
+    board = workflows.leaderboard(*(settings := detox_parts(files)), gold="one.tsv", private_gold="два.tsv")
+    assert chrf(board) == [("a", 1), ("b", 1)] * 2
+    Path("teams/b/public.txt").write_text("one")
+    assert "against one gold" not in caplog.text
+    workflows.leaderboard(*settings, gold="два.tsv")
+    assert "all are scored against one gold" in caplog.text
+
+
+def test_submissions_are_utf8_whatever_the_organisers_files_are():
+    settings = detox_parts({"a.txt": "два", "b.txt": "два".encode("cp1251"), "c.tar.gz": "x"})
+    zipped("teams/d.zip", {"out/run.txt": "два", "out/README.txt": "x", "paper.pdf": "x"})
+    Path("gold.tsv").write_text(Path("два.tsv").read_text("utf-8"), "cp1251")
+    Path("names.csv").write_text("name;team\na;Совы\n", "cp1251")
+    for encodings in (["encoding=cp1251"], ["encoding.gold=cp1251", "encoding.teams=cp1251"]):
+        board = workflows.leaderboard(*settings, *encodings, gold="gold.tsv", teams="names.csv")
+        assert chrf(board) == [("d", 1), ("Совы", 1)]
+    assert board.messages["b"] == ["b.txt was not scored. b.txt is not UTF-8 text. Save it as UTF-8."]
+    assert "only a zip is read" in board.messages["c"][0]
+
+
+def test_rewrites_on_the_wrong_lines_get_a_message():
+    gold = ROOT / "baselines/detox/sample/train.tsv"
+    lines = [row.split("\t")[1] for row in gold.read_text("utf-8").splitlines()[1:]]
+    files = {"good": lines, "constant": lines[:1] * 40, "empty": [""] * 40, "sorted": sorted(lines)}
+    files["shifted"] = [*lines[:20], *lines[21:], ""]
+    teams = zipped("teams.zip", {f"{name}.txt": "\n".join(own) + "\n" for name, own in files.items()})
+    board = workflows.leaderboard(teams, task="detox", metrics="chrf", gold=gold)
+    assert list(board.messages) == ["shifted", "sorted"]
+    assert "The one for the id '20' seems to be for '21'" in board.messages["shifted"][0]
+    header, *rows = gold.read_text("utf-8").splitlines(keepends=True)
+    for name, own in (("one.tsv", rows[:20]), ("two.tsv", rows[20:])):
+        Path(name).write_text("".join([header, *own]), "utf-8")
+    board = workflows.leaderboard(teams, task="detox", metrics="chrf", gold="one.tsv", private_gold="two.tsv")
+    assert list(board.messages) == ["shifted", "sorted"]  # only its private lines are shifted
+
+
+def test_repeated_texts_do_not_shrink_the_private_part(caplog):
+    def private_units(texts):
+        records = [{"id": n, "text": text, "spans": [[0, 5, "PER"]]} for n, text in enumerate(texts)]
+        zipped("teams.zip", {"a.jsonl": tiny.write_jsonl(Path("gold.jsonl"), records)})
+        return workflows.leaderboard("teams.zip", *HALVES).rankings["private"].units
+
+    assert 40 <= private_units([f"Чехов {n % 20}" for n in range(100)]) <= 60
+    assert "stay together" not in caplog.text
+    private_units([f"Чехов {min(n, 10)}" for n in range(100)])
+    assert "Units and equal texts stay together" in caplog.text
