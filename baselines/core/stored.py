@@ -31,7 +31,8 @@ def reading_versioned(path: Path, latest: int) -> Iterator[dict[str, Any]]:
 @contextmanager
 def reporting_damage(path: Path, *kinds: type[Exception]) -> Iterator[None]:
     """`kinds` are the errors of the file's own library."""
+    signs: tuple[type[Exception], ...] = (ValueError, LookupError, TypeError, AttributeError, *kinds)
     try:
         yield
-    except (ValueError, LookupError, TypeError, AttributeError, *kinds):
+    except signs:
         raise UserError(f"{path} is damaged. Copy the run folder again, or train anew.") from None
