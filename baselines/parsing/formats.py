@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice, repeat, zip_longest
 from pathlib import Path
 
-from baselines.core.errors import UserError, place
+from baselines.core.errors import UserError, place, some
 from baselines.core.ids import Checklist, file_id
 from baselines.core.interfaces import Examples
 from baselines.core.reading import plain_name, read_lines, read_text
@@ -16,13 +16,13 @@ from baselines.core.records import is_jsonl
 from baselines.core.tables import is_binary_table, names_table
 from baselines.corpora import conllu
 from baselines.corpora.conllu import EMPTY, NO_SPACE, Row, Sentence
-from baselines.parsing.records import Analysis, Passage, Tree, Trees, feats_text, is_annotated
+from baselines.parsing.records import Analysis, Passage, Tree, Trees, feats_text, is_annotated, is_tree
 from baselines.parsing.texts import passage_of
 
 Labelled = tuple[Passage, Trees]
 
 SUFFIXES = (".conllu", ".conll", ".conllx")
-FIRST_WORD = re.compile(r"\s*1(\t[^\t]*){5}|\s*1( +\S+){5} +(\d+|_)( +\S+){3}\s*$")
+FIRST_WORD = re.compile(r"\s*1(-\d+)?(\t[^\t]*){5}|\s*1( +\S+){5} +(\d+|_)( +\S+){3}\s*$")
 LINES_TO_TELL = 200  # how far into a file its first word may be
 
 log = logging.getLogger(__name__)
@@ -32,12 +32,18 @@ def is_conllu(path: Path) -> bool:
     if is_binary_table(path):
         return False
     lines = (line for _, line in islice(read_lines(path), LINES_TO_TELL))
+    if names_table(path):  # under a header, a wide row whose id is 1 looks like a first word
+        return bool(FIRST_WORD.match(next((line for line in lines if not line.startswith("#")), "")))
     return plain_name(path).suffix.lower() in SUFFIXES or any(map(FIRST_WORD.match, lines))
 
 
 def stream_passages(path: Path) -> Iterator[Passage]:
     """Read CoNLL-U, a raw text, or a folder of either."""
-    for file, prefix in _files(path, (*SUFFIXES, ".txt")):
+    files, texts = _files(path, SUFFIXES), _files(path, [".txt"])
+    if path.is_dir() and files and texts:  # a treebank's folder has a licence, and its sentences as text too
+        names = some([file.name for file, _ in texts])
+        log.warning("%s has CoNLL-U files, so its .txt files are left out: %s.", path, names)
+    for file, prefix in files or texts:
         if is_conllu(file):
             for number, sentence in enumerate(conllu.read(file), start=1):
                 yield Passage.of(f"{prefix}{number}", [annotated(sentence, repeat(Analysis()))])
@@ -58,7 +64,21 @@ def read_examples(path: Path) -> Examples[Passage, Trees]:
         raise UserError(f"{path} has no tags or heads. Check that it is the annotated file.")
     if len(labelled) < len(found):
         log.warning("%s: left out %d sentences that have no tags or heads.", path, len(found) - len(labelled))
+        unscored = frozenset(passage.words[0] for passage, [tree] in found if not is_annotated(tree))
+        labelled = [(replace(passage, unscored=unscored), trees) for passage, trees in labelled]
+    _warn_of_odd_arcs(labelled, path)
     return as_examples(labelled)
+
+
+def _warn_of_odd_arcs(labelled: Sequence[Labelled], path: Path) -> None:
+    heads = [(passage, [word.head for word in tree]) for passage, [tree] in labelled]
+    if broken := [passage for passage, own in heads if None not in own and not is_tree(own)]:
+        log.warning(
+            "%s: %d sentences have several roots or a cycle, so no tree can match them. The first is %s.",
+            *(path, len(broken), f"sentence {broken[0].id}, at line {broken[0].sentences[0].line}"),
+        )
+    if {word.deprel for _, [tree] in labelled for word in tree if word.head is not None} == {EMPTY}:
+        log.warning("%s has heads but no relations, so las means nothing on it. Go by uas.", path)
 
 
 def read_labelled(path: Path, prefix: str, treebank: str) -> Iterator[Labelled]:
@@ -77,9 +97,12 @@ def read_predictions(path: Path, passages: Sequence[Passage]) -> dict[str, Trees
     for passage, number in slots:
         waiting.setdefault(passage.words[number], deque()).append((passage, number))
     found: dict[str, Tree] = {}
+    unscored = passages[0].unscored if passages else frozenset()
     with Checklist(dict.fromkeys(_slot_id(*slot) for slot in slots), path) as checklist:
         for position, sentence in enumerate(conllu.read(path, checklist.note)):
             forms, where = tuple(word.form for word in sentence.words), place(path, sentence.line)
+            if forms in unscored and not waiting.get(forms):
+                continue
             with checklist.row():
                 if not waiting.get(forms):
                     expected = [passage.words[number] for passage, number in slots[position : position + 1]]

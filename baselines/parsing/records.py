@@ -18,6 +18,8 @@ class Passage:
     text: str = field(compare=False)
     sentences: tuple[Sentence, ...] = field(compare=False)  # the lines that the output repeats
     treebank: str = field(default="", compare=False)
+    # The words of its file's sentences that have no gold. Predictions may have those too.
+    unscored: frozenset[tuple[str, ...]] = field(default=frozenset(), compare=False, repr=False)
 
     @classmethod
     def of(cls, id: str, sentences: Sequence[Sentence], text: str | None = None, treebank: str = "") -> Self:

@@ -171,3 +171,34 @@ def test_a_bundle_hides_the_gold_and_scores_with_the_standard_library(saved):
     subprocess.run([sys.executable, "-S", "-E", "program/score.py", "in", "out"], check=True)
     scores = json.loads(Path("out/scores.json").read_text(encoding="utf-8"))
     assert scores == pytest.approx(workflows.evaluate(**CHAIN, gold=gold)["scores"])
+
+
+def test_a_wide_table_is_not_taken_for_conllu(saved):
+    table = saved("wide.tsv", "id  text  a  b  c  d\n1  Кот спит.  1  2  3  4\n")
+    workflows.predict(**CHAIN, input=table, output="out.csv")
+    assert "# text = Кот спит." in Path("out.csv").read_text(encoding="utf-8-sig")
+    [passage] = TASK.stream_inputs(saved("es.tsv", SPANISH))
+    assert passage.words == (("Voy", "a", "el", "Nueva York", "_"),)
+
+
+def test_a_treebanks_folder_is_read_without_its_licence(saved, caplog):
+    Path("ud").mkdir()
+    saved("ud/LICENSE.txt", "Free to use.")
+    assert [passage.text for passage in TASK.stream_inputs(Path("ud"))] == ["Free to use."]
+    saved("ud/es.conllu", SPANISH)
+    assert [passage.id for passage in TASK.stream_inputs(Path("ud"))] == ["es.conllu:1"]
+    assert "left out: 'LICENSE.txt'" in caplog.text
+
+
+def test_a_partly_labelled_file_scores_the_predictions_for_all_of_it(saved):
+    gold = saved("part.conllu", f"\n    1  Hola{'  _' * 8}\n{SPANISH}")
+    workflows.predict(**CHAIN, input=gold, output="out.conllu")
+    scored = workflows.evaluate(task="parsing", gold=gold, predictions="out.conllu")
+    assert scored == workflows.evaluate(**CHAIN, gold=gold)
+
+
+def test_gold_that_no_parser_can_match_gets_a_warning(saved, caplog):
+    TASK.read_examples(saved("es.conllu", SPANISH))
+    assert not caplog.text
+    TASK.read_examples(saved("odd.conllu", "1  a  _  X  _  _  2  _  _  _\n2  b  _  X  _  _  1  _  _  _\n"))
+    assert "The first is sentence 1, at line 1" in caplog.text and "heads but no relations" in caplog.text
