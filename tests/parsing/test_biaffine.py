@@ -85,7 +85,7 @@ def test_fine_tuning_adds_labels_and_keeps_what_was_learned(parser_run, saved):
     assert new["features"] == [*old["features"], "Case=Erg", "Evident=Fh"]
 
 
-def test_predictions_follow_the_conventions_of_the_named_treebank(bert, saved):
+def test_predictions_follow_the_conventions_of_the_named_treebank(bert, saved, caplog):
     files = [saved("ours.conllu", FOREIGN), saved("theirs.conllu", FOREIGN.replace("nsubj:new", "obj"))]
     for name, relation in (("ours", "nsubj:new"), ("theirs", "obj")):
         run = workflows.train(
@@ -98,6 +98,11 @@ def test_predictions_follow_the_conventions_of_the_named_treebank(bert, saved):
         assert baselines.load(run)("Кот спит")[0][0].deprel == relation
     with pytest.raises(UserError, match="Choose from: ours, theirs"):
         workflows.train(*learning(bert), train_file=files, baseline={"treebank": "mine"})
+    others = [saved("a.conllu", FOREIGN), saved("b.conllu", FOREIGN.replace("root", "Pred"))]
+    caplog.set_level("INFO")
+    workflows.train("trainer.max_steps=1", "device=cpu", init_from=run, train_file=others)
+    assert "baseline.treebank=theirs is not among the training data" in caplog.text
+    assert "1 roots of the training data have 'pred'" in caplog.text
 
 
 @pytest.mark.parametrize("blanked", [{"upos": "_", "feats": "_"}, {"head": "_", "deprel": "_"}])

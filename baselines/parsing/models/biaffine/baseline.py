@@ -1,5 +1,6 @@
 """Training, running and storing the joint tagger and parser."""
 
+import logging
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,9 +12,10 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from transformers import AutoModel
 
-from baselines.core.errors import UserError, unknown
+from baselines.core.errors import UserError, some, unknown
 from baselines.core.interfaces import Baseline, Examples, Learner
 from baselines.core.settings import BatchSize, Count, CountOrZero, Model, Range, Role
+from baselines.corpora.conllu import EMPTY
 from baselines.engine import feeding, pretrained
 from baselines.engine.batching import by_length
 from baselines.engine.gradient import GradientLearner
@@ -24,10 +26,12 @@ from baselines.parsing.models.biaffine.cues import cues_of, plain
 from baselines.parsing.models.biaffine.decoding import best_heads
 from baselines.parsing.models.biaffine.network import Batch, Head, Network
 from baselines.parsing.models.biaffine.vocabulary import Vocabulary
-from baselines.parsing.records import Analysis, Passage, Tree, Trees, by_passage, feats_text
+from baselines.parsing.records import ROOT, Analysis, Passage, Tree, Trees, by_passage, feats_text
 
 VOCABULARY_FILE, HEAD_FILE = "parser.json", "parser.safetensors"
 JOINING_RELATION = "parataxis"  # between the parts of a sentence that is too long to parse whole
+
+log = logging.getLogger(__name__)
 
 
 class BiaffineParser(Baseline[Passage, Trees]):
@@ -61,16 +65,23 @@ class BiaffineParser(Baseline[Passage, Trees]):
 
     def prepare(self, train: Examples[Passage, Trees]) -> None:
         treebanks = {passage.treebank for passage in train.inputs}
-        if self._treebank and len(treebanks) > 1 and self._treebank not in treebanks:
-            raise unknown("baseline.treebank", self._treebank, treebanks)
         old = getattr(self, "_network", None)
+        if self._treebank and self._treebank not in treebanks:
+            if len(treebanks) > 1 and not old:  # a run that is fine-tuned brings its own name
+                raise unknown("baseline.treebank", self._treebank, treebanks)
+            log.info(
+                "baseline.treebank=%s is not among the training data (%s), so all of it is followed alike.",
+                *(self._treebank, some(sorted(treebanks))),
+            )
+        words = [word for trees in train.gold.values() for tree in trees for word in tree]
+        _warn_of_root_relations(words)
         encoder = old.encoder if old else self._open(self._model, self._revision)
         if not old:
             self.revisions[self._model] = pretrained.resolved_revision(self._model, self._revision)
-        forms = [form for passage in train.inputs for words in passage.words for form in words]
+        forms = [form for passage in train.inputs for own in passage.words for form in own]
         feeding.require_known_words(self._tokenizer, list(map(plain, forms[:2000])))
         self._vocabulary.extend(
-            [word for trees in train.gold.values() for tree in trees for word in tree],
+            words,
             Counter(cue for form in forms for cue in cues_of(form, self._pymorphy)),
             treebanks - {self._treebank} if self._treebank in treebanks else (),
         )
@@ -171,6 +182,17 @@ class BiaffineParser(Baseline[Passage, Trees]):
         self._vocabulary = Vocabulary.load(folder / VOCABULARY_FILE)
         self._build(self._open(folder, None))
         self._network.head.load_state_dict(load_file(folder / HEAD_FILE))
+
+
+def _warn_of_root_relations(words: Sequence[Analysis]) -> None:
+    if others := Counter(
+        word.deprel for word in words if word.head == 0 and word.deprel not in (ROOT, EMPTY)
+    ):
+        log.warning(
+            "This parser always calls the root's relation root, but %d roots of the training data have %s. "
+            "Rename that in all your files, or las will count those words as wrong.",
+            *(others.total(), some(list(others))),
+        )
 
 
 @contextmanager
