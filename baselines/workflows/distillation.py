@@ -11,11 +11,14 @@ from typing import Any
 
 from baselines.config.config import Config
 from baselines.core.digests import digest
-from baselines.core.errors import UserError
-from baselines.core.interfaces import Examples, StreamedTask
-from baselines.core.reading import encodings
+from baselines.core.errors import UserError, some, unknown
+from baselines.core.interfaces import Examples, StreamedTask, Task
+from baselines.core.reading import encodings, plain_name
+from baselines.core.records import names_jsonl
 from baselines.core.run import Run
+from baselines.core.tables import names_table
 from baselines.corpora.corpus import corpus_lines
+from baselines.engine.settings import PRECISIONS
 from baselines.workflows.command import Command
 from baselines.workflows.earlier_runs import kept_in
 from baselines.workflows.inference import predictor
@@ -27,30 +30,53 @@ PIECE_CHARACTERS = 200_000  # the most that is lost when labelling is stopped: m
 log = logging.getLogger(__name__)
 
 
-def choose_texts(command: Command) -> list[Any]:
+def choose_texts(command: Command, dev: Part | None) -> list[Any]:
     """Give the inputs that the teacher is to label, if there is one. A larger sample extends a smaller."""
     config, task = command.config, command.task
     if bool(config["teacher"]) != bool(config["unlabelled"]):
         raise UserError("Distillation needs a run and texts for it to label: name teacher= and unlabelled=.")
     if not config["teacher"]:
+        if idle := config.named.keys() & {"unlabelled_texts", "teacher_precision"}:
+            log.warning("%s= does nothing without teacher= and unlabelled=.", min(idle))
         return []
+    if config["teacher_precision"] not in PRECISIONS:  # now, and not after the teacher has been trained
+        raise unknown("teacher_precision", config["teacher_precision"], PRECISIONS)
     if not (isinstance(task, StreamedTask) and task.metric.scores_gold):
         raise UserError(f"The answers of task={task.name} cannot serve as gold. Leave teacher= out.")
-    texts = filter(None, map(str.strip, corpus_lines(config["unlabelled"])))
+    file = Path(config["unlabelled"])
+    if names_table(file) or names_jsonl(file) or plain_name(file).suffix == f".{task.examples_suffix}":
+        raise UserError(f"unlabelled={file} has rows or records. Name a file with a plain text on each line.")
+    left_out = {"", *(task.compared_text(record).strip() for record in (dev.examples.inputs if dev else ()))}
+    texts = (text for text in map(str.strip, corpus_lines(config["unlabelled"])) if text not in left_out)
     hashed = ((hashlib.sha256(text.encode()).hexdigest()[:16], text) for text in texts)
     chosen = dict(heapq.nsmallest(limit, hashed) if (limit := config["unlabelled_texts"]) else sorted(hashed))
     if not chosen:
-        raise UserError(f"{config['unlabelled']} has no texts. Write one on each line.")
+        raise UserError(f"{config['unlabelled']} has no texts apart from dev data. Write one on each line.")
     return [task.from_text(id, text, {}) for id, text in chosen.items()]
 
 
 def with_teachers_labels(command: Command, gold: Part, inputs: Sequence[Any]) -> Part:
     """Add the teacher's answers to the training data. They are kept, so that the next student has them."""
     labelled = copy_context().run(_labelled, command.config, inputs)
+    _warn_of_other_labels(command.task, gold.examples, labelled)
     examples = command.task.joined(
         [gold.examples, *(replace(x, rules=gold.examples.rules) for x in labelled)]
     )
     return gold._replace(examples=examples, sources=gold.wholes)
+
+
+def _warn_of_other_labels(task: Task[Any, Any], gold: AnyExamples, labelled: Sequence[AnyExamples]) -> None:
+    ours, teachers = (
+        {str(label) for part in side for answer in part.gold.values() for label in task.labels_in(answer)}
+        for side in ([gold], labelled)
+    )
+    for one, other, labels in (("gold", "teacher", ours - teachers), ("teacher", "gold", teachers - ours)):
+        if labels:
+            log.warning(
+                "The %s has the labels %s, and the %s does not, so the student learns from data that "
+                "disagrees. Check that the teacher was trained on the same labels.",
+                *(one, some(sorted(labels)), other),
+            )
 
 
 def _labelled(config: Config, inputs: Sequence[Any]) -> list[AnyExamples]:
@@ -59,7 +85,7 @@ def _labelled(config: Config, inputs: Sequence[Any]) -> list[AnyExamples]:
     teacher = Command("predict", [], {"run": run.folder, "device": config["device"], "precision": precision})
     if (task := teacher.task).name != name:
         raise UserError(f"teacher={run.folder} is a run of task={task.name}. Name a run of task={name}.")
-    folder = Path(kept_in(config), "labels", f"{run.record['id']}-{run.onnx_precision or precision}")
+    folder = Path(kept_in(config), f"labels/{run.record['id']}-{run.onnx_precision or precision}")
     files = {
         folder / f"{digest([FORMAT_VERSION, piece])[:16]}.{task.examples_suffix}": piece
         for piece in _pieces(inputs)

@@ -62,7 +62,7 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     if parent := command.run:
         parent.require_finished()
     train, dev = read_training_data(command)
-    unlabelled = distillation.choose_texts(command)
+    unlabelled = distillation.choose_texts(command, dev)
     if config["first_stage"] and not (parent or resumed):
         parent = command.run = earlier_runs.first_stage(config, train_once)
     if unlabelled:
@@ -72,7 +72,8 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     data = {"train": train.examples.digest(), "dev": dev.examples.digest() if dev else None}
     if resumed and data != resumed.record["data"]:
         raise UserError(f"The data has changed since {resumed.folder} began. Restore it, or train anew.")
-    log.info("Training data, %s: %s.", _named(train), task.describe_data(train.examples))
+    source = _named(train) + " and the teacher's labels" * bool(unlabelled)
+    log.info("Training data, %s: %s.", source, task.describe_data(train.examples))
     if dev:
         log.info("Dev data, %s: %s.", _named(dev), task.describe_data(dev.examples))
         task.metric.load()
@@ -93,8 +94,8 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
             "This baseline trains in one process, on threads or a GPU. Start it without torchrun."
         )
     runtime.reseed(config["seed"], 0)
-    if source := resumed or parent:
-        baseline.load(source.model)
+    if earlier := resumed or parent:
+        baseline.load(earlier.model)
     held = command.give_resources(resources)
     train_examples, dev_examples = checked_gold(train, held), dev and checked_gold(dev, held)
     if not resumed:

@@ -10,7 +10,7 @@ from tests import runs, tiny
 @pytest.fixture
 def texts(monkeypatch):
     monkeypatch.setattr(distillation, "PIECE_CHARACTERS", 500)
-    lines = [record["text"] for record in tiny.name_records()]
+    lines = [f"{record['text']} Да." for record in tiny.name_records()]  # or they would be the dev data
     (file := Path("plain.txt")).write_text("\n\n".join([*lines, lines[0]]), encoding="cp1251")
     return [f"unlabelled={file}", "encoding.unlabelled=cp1251"]
 
@@ -44,6 +44,23 @@ def test_labels_are_kept_and_a_larger_sample_adds_to_them(cnn_settings, cnn_run,
     assert labelled_pieces(caplog) == 0
 
 
+def test_dev_texts_are_left_out_and_other_labels_are_warned_of(cnn_settings, cnn_run, texts, caplog):
+    caplog.set_level("INFO")
+    firms = tiny.name_records(firm="FIRM")
+    dev = tiny.write_jsonl(Path("dev.jsonl"), [firms[0] | {"text": f"{firms[0]['text']} Да."}])
+    gold = tiny.write_jsonl(Path("firms.jsonl"), firms)
+    workflows.train(
+        *cnn_settings, *texts, "trainer.max_steps=1", train_file=gold, dev_file=dev, teacher=cnn_run
+    )
+    assert "labels of 17 texts" in caplog.text
+    assert "The gold has the labels 'FIRM'" in caplog.text and "teacher has the labels 'ORG'" in caplog.text
+
+
+def test_a_setting_that_needs_a_teacher_is_not_passed_over_in_silence(names_file, caplog):
+    workflows.train(task="ner", baseline="no_entities", train_file=names_file, unlabelled_texts=5)
+    assert "unlabelled_texts= does nothing" in caplog.text
+
+
 def test_an_experiment_is_trained_once_to_be_the_teacher(texts):
     settings = ["experiment=segmentation-sample", "teacher=segmentation-sample", *texts]
     first = workflows.train(*settings)
@@ -59,5 +76,10 @@ def test_a_mistake_is_refused(cnn_settings, cnn_run, texts, refusal):
     assert "is not a run folder" in refusal("train", *cnn_settings, *texts, "teacher=nowhere")
     assert "is a run of task=ner" in refusal("train", "task=segmentation", "dataset=sample", teacher, *texts)
     assert "cannot serve as gold" in refusal("train", "task=wsi", "dataset=sample", teacher, *texts)
+    assert "teacher_precision 'int4'" in refusal(
+        "train", *cnn_settings, teacher, *texts, "teacher_precision=int4"
+    )
+    for name in ("texts.csv", "texts.jsonl.gz"):
+        assert "has rows or records" in refusal("train", *cnn_settings, teacher, f"unlabelled={name}")
     Path("plain.txt").write_text(" \n")
     assert "has no texts" in refusal("train", *cnn_settings, teacher, *texts)
