@@ -7,17 +7,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from baselines.config.nodes import leaves
+from baselines.config.nodes import leaves, stored_config
 from baselines.config.overrides import Argument
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON, Evaluation, SavedEvaluation
 from baselines.core.launch import is_main_process
+from baselines.core.run import Run
 from baselines.core.settings import Role, paths_in
 from baselines.core.writing import require_new_folder, write_json
 from baselines.engine.settings import FAST_PRECISIONS
 from baselines.workflows.command import Command
 from baselines.workflows.data import read_gold
+from baselines.workflows.earlier_runs import named_runs
 from baselines.workflows.inference import predictor
 from baselines.workflows.outputs import check_output
 from baselines.workflows.parts import Part, checked_gold, interpreted
@@ -127,9 +129,17 @@ def score(command: Command) -> Scored:
 
 def use_in_training(command: Command, part: Part) -> str:
     """Say how the command's run, or one that it was fine-tuned from, has seen this data's gold, if it has."""
-    run, stored = command.run, command.config.stored
-    if not (run and stored and (sources := run.record.get("learned_from"))):
+    if command.run:
+        return _use_in(command.run, command, part)
+    runs = [] if command.config.get("predictions") else named_runs(command.config, of_baseline=True)
+    uses = [_use_in(run, command, part) for run in runs]  # those that the baseline is made of
+    return next((use for use in (TRAINED_ON, CHOSE_THE_MODEL) if use in uses), "")
+
+
+def _use_in(run: Run, command: Command, part: Part) -> str:
+    if not (sources := run.record.get("learned_from")):
         return ""
+    stored = stored_config(run)
     gold, same_file = part.examples.unordered_digest(), part.file in paths_in(stored["train_file"])
     name = command.config["dataset"]["name"] if part.split else ""
     is_whole = part.split == "all" and part.dataset is not None and part.dataset.all_includes_training

@@ -42,6 +42,14 @@ def test_a_sweep_becomes_a_run_that_needs_no_member_and_knows_their_data(cnn_run
         baselines.load(run)
 
 
+def test_a_score_on_a_members_training_data_is_called_optimistic(cnn_run, names_file, caplog):
+    members = f"baseline.runs=[{cnn_run},{cnn_run}]"
+    workflows.evaluate(*ENSEMBLE, members, "dataset=sample")
+    assert "trained on" not in caplog.text
+    workflows.evaluate(*ENSEMBLE, members, gold=names_file)
+    assert "trained on" in caplog.text
+
+
 def test_members_split_words_wherever_one_of_them_does():
     both = Splitter(punctuation=True) | Splitter(suffixes=frozenset("s"))
     assert both.tokenize("Berlins x-y") == [(0, 6), (6, 7), (8, 9), (9, 10), (10, 11)]
@@ -56,6 +64,7 @@ def test_runs_that_cannot_be_averaged_are_refused(cnn_settings, cnn_run, names_f
     other = workflows.train(*cnn_settings, "trainer.max_steps=1", train_file=firms, dev_file=firms)
     empty = workflows.train("task=ner", "baseline=no_entities", train_file=names_file)
     assert "two runs or more" in refused(cnn_run)
+    assert "[runs/a,runs/b]" in refusal("predict", *ENSEMBLE, "baseline.runs=a,b", f"input={names_file}")
     assert "nowhere is not a run folder" in refused(cnn_run, "nowhere")
     assert "finds 'FIRM', 'LOC', 'PER', and" in refused(cnn_run, other)
     assert "is a run of NoEntities" in refused(cnn_run, empty)

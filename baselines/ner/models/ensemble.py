@@ -57,7 +57,8 @@ class Ensemble(TokenTagger):
     def prepare(self, train: Examples[Document, Spans]) -> None:
         if self._taggers:
             return
-        runs = [run for folder in self._runs for run in Run.all_in(folder)]
+        lacks_brackets = len(self._runs) == 1 and "," in self._runs[0] and not Path(self._runs[0]).exists()
+        runs = [] if lacks_brackets else [run for folder in self._runs for run in Run.all_in(folder)]
         if len(runs) < 2:
             raise UserError("An ensemble needs two runs or more, as in 'baseline.runs=[runs/a,runs/b]'.")
         self._open(list(map(_member, runs)), [run.model for run in runs])
@@ -129,7 +130,9 @@ def _checked(weights: object, members: int) -> list[float]:
     numbers = weights if isinstance(weights, list) else []
     if len(numbers) == members and all(isinstance(n, int | float) and 0 < n < math.inf for n in numbers):
         return numbers
-    raise UserError(f"baseline.weights={weights} must list a number above 0 for each of the {members} runs.")
+    raise UserError(
+        f"baseline.weights={weights} must list, in brackets, a number above 0 for each of the {members} runs."
+    )
 
 
 def _types(tagger: TokenTagger) -> str:
