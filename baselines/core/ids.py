@@ -1,6 +1,7 @@
 """Checks on ids that every task's readers share."""
 
 import json
+import re
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing, contextmanager
@@ -10,6 +11,11 @@ from typing import NamedTuple, Self
 from baselines.core.errors import UserError, some
 
 MAX_PROBLEMS_SHOWN = 10
+
+
+def natural_order(name: str) -> list[str | int]:
+    """A key for sorting, which puts run2 before run10."""
+    return [int(piece) if n % 2 else piece for n, piece in enumerate(re.split(r"(\d+)", name.casefold()))]
 
 
 def json_id(value: object, where: str, key: str = "id") -> str:

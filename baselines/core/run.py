@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from baselines.core.errors import UserError
+from baselines.core.ids import natural_order
 from baselines.core.interfaces import Baseline
 from baselines.core.reading import read_text
 from baselines.core.writing import share_weights, staged, write_json
@@ -53,8 +54,10 @@ class Run:
     @classmethod
     def all_in(cls, folder: str | Path) -> list[Self]:
         """Open a run, or each run of a sweep's folder."""
-        jobs = [] if Path(folder, "run.json").exists() else sorted(Path(folder).glob("*/run.json"))
-        return [cls.open(file.parent) for file in jobs] or [cls.open(folder)]
+        jobs = [] if Path(folder, "run.json").exists() else Path(folder).glob("*/run.json")
+        return [cls.open(job) for job in sorted((str(file.parent) for file in jobs), key=natural_order)] or [
+            cls.open(folder)
+        ]
 
     @property
     def finished(self) -> bool:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from baselines.core.errors import UserError, some
+from baselines.core.ids import natural_order
 from baselines.core.reading import CLUTTER, UNREADABLE, plain_name, require_unpacked_size
 from baselines.core.tables import read_table
 
@@ -55,7 +56,7 @@ class Finder:
         parts = dict(zip(phases, PARTS, strict=True)) if len(phases) == len(PARTS) else {}
         return {
             team: sorted((_in_phase(one, parts) for one in teams[team]), key=_order)
-            for team in sorted(teams, key=_natural)
+            for team in sorted(teams, key=natural_order)
         }
 
     def _in_sources(self, sources: Sequence[Path]) -> Iterator[tuple[str, list[Submission]]]:
@@ -176,10 +177,5 @@ def _tidy(name: str) -> str:
 def _order(submission: Submission) -> list[str | int]:
     """Dates of files do not survive copying, so names decide. A suffix would put run after run2."""
     if submission.download:
-        return _natural(submission.download["id"])
-    return _natural(re.sub(r"(\.[a-z]\w*)+$", "", submission.name, flags=re.IGNORECASE))
-
-
-def _natural(name: str) -> list[str | int]:
-    """Put run2 before run10."""
-    return [int(piece) if n % 2 else piece for n, piece in enumerate(re.split(r"(\d+)", name.casefold()))]
+        return natural_order(submission.download["id"])
+    return natural_order(re.sub(r"(\.[a-z]\w*)+$", "", submission.name, flags=re.IGNORECASE))

@@ -85,7 +85,8 @@ def _labelled(config: Config, inputs: Sequence[Any]) -> list[AnyExamples]:
     teacher = Command("predict", [], {"run": run.folder, "device": config["device"], "precision": precision})
     if (task := teacher.task).name != name:
         raise UserError(f"teacher={run.folder} is a run of task={task.name}. Name a run of task={name}.")
-    folder = Path(kept_in(config), f"labels/{run.record['id']}-{run.onnx_precision or precision}")
+    arithmetic = f"onnx-{run.onnx_precision}" if run.onnx_precision else precision
+    folder = Path(kept_in(config), "teachers", f"{run.record['id']}-{arithmetic}")
     files = {
         folder / f"{digest([FORMAT_VERSION, piece])[:16]}.{task.examples_suffix}": piece
         for piece in _pieces(inputs)

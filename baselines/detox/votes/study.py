@@ -9,6 +9,7 @@ from typing import Any
 
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
+from baselines.core.ids import natural_order
 from baselines.detox.votes.intervals import share_interval
 from baselines.detox.votes.pools import Item, Pool, counted
 from baselines.detox.votes.questions import GOOD, QUESTIONS
@@ -22,7 +23,10 @@ class Study:
         for first, second in combinations(pools, 2):
             _check_same_items(first, second)
         self.rule, self.tallies = rule, [Tally(pool, rule) for pool in pools]
-        self.items = sorted({item for pool in pools for item in pool.votes}, key=_natural_order)
+        self.items = sorted(
+            {item for pool in pools for item in pool.votes},
+            key=lambda item: (item.system, natural_order(item.id), item.id),
+        )
         self.rewrites = {item: text for pool in pools for item, text in pool.rewrites.items()}
         self._sources = {item: text for pool in pools for item, text in pool.sources.items()}
         self._sources_by_id = {item.id: text for item, text in sorted(self._sources.items())}
@@ -111,7 +115,3 @@ def _check_same_items(first: Pool, second: Pool) -> None:
         if are_most:
             raise UserError(f"{fault} {advice}")
         log.warning("%s", fault)
-
-
-def _natural_order(item: Item) -> tuple[str, int, str]:
-    return item.system, len(item.id) if item.id.isdigit() else 0, item.id
