@@ -6,10 +6,13 @@ results:
   tolerance: 0.005
   data: factru-all
   signature: ner|naeval-token-f1|razdel:0.5.0|gold:14a23625
-  hardware: Intel Xeon at 2.0 GHz × 2, fp32
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
+  units: 254
   seeds:
-    0: {f1: 0.90499, f1_per: 0.971, f1_loc: 0.915, f1_org: 0.829}
+    0: {f1: 0.904899, f1_loc: 0.914898, f1_org: 0.829194, f1_per: 0.970606, span_f1: 0.884604, precision: 0.905098, recall: 0.904804, span_precision: 0.894083, span_recall: 0.875323}
+  intervals:
+    f1: [0.894229, 0.914837]
 - system: ner-slovnet
   experiment: ner-slovnet
   evaluate: [dataset=factru, split=all]
@@ -54,10 +57,13 @@ results:
   tolerance: 0.005
   data: bsnlp-all
   signature: ner|naeval-token-f1|razdel:0.5.0|gold:10d70650
-  hardware: Intel Xeon at 2.0 GHz × 2, fp32
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
+  units: 464
   seeds:
-    0: {f1: 0.84954, f1_per: 0.96, f1_loc: 0.841, f1_org: 0.747}
+    0: {f1: 0.849542, f1_loc: 0.841412, f1_org: 0.746844, f1_per: 0.96037, span_f1: 0.808211, precision: 0.823748, recall: 0.888191, span_precision: 0.766733, span_recall: 0.854433}
+  intervals:
+    f1: [0.836201, 0.862294]
 - system: ner-slovnet
   experiment: ner-slovnet
   evaluate: [dataset=bsnlp, split=all]
