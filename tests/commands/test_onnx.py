@@ -33,7 +33,7 @@ def full(ner_run, tmp_path_factory):
 @pytest.fixture
 def traced(full, monkeypatch):
     """Make the exporter give that graph, whatever the model."""
-    monkeypatch.setattr(conversion, "_trace", lambda _, __, graph: shutil.copy(full / graph.name, graph))
+    monkeypatch.setattr(conversion, "trace", lambda *given: shutil.copy(full / given[-1].name, given[-1]))
 
 
 def test_int8_is_small_has_a_card_of_its_own_and_no_path(ner_run, full, traced):
