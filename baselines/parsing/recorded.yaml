@@ -1,5 +1,70 @@
 format_version: 1
 results:
+- system: parsing-wide
+  experiment: parsing-wide
+  evaluate: [dataset=news]
+  tolerance: 0.01
+  data: news-all
+  signature: parsing|naeval+conll18|words:gold|gold:c91bf147
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 358
+  seeds:
+    0: {las: 0.928747, uas: 0.952909, morphology: 0.971916, upos: 0.989843, ufeats: 0.963835, conll_las: 0.932441, trees: 1.0}
+  intervals:
+    las: [0.920785, 0.936508]
+- system: parsing-wide
+  experiment: parsing-wide
+  evaluate: [dataset=social]
+  tolerance: 0.01
+  data: social-all
+  signature: parsing|naeval+conll18|words:gold|gold:cc42122e
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 1000
+  seeds:
+    0: {las: 0.847261, uas: 0.888099, morphology: 0.912701, upos: 0.964199, ufeats: 0.911217, conll_las: 0.850679, trees: 1.0}
+  intervals:
+    las: [0.835305, 0.85891]
+- system: parsing-wide
+  experiment: parsing-wide
+  evaluate: [dataset=poetry]
+  tolerance: 0.01
+  data: poetry-all
+  signature: parsing|naeval+conll18|words:gold|gold:f9195a9f
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 983
+  seeds:
+    0: {las: 0.748165, uas: 0.812704, morphology: 0.888088, upos: 0.957192, ufeats: 0.880878, conll_las: 0.749764, trees: 1.0}
+  intervals:
+    las: [0.736666, 0.759653]
+- system: parsing-wide
+  experiment: parsing-wide
+  evaluate: [dataset=wiki-dev]
+  tolerance: 0.01
+  data: wiki-dev-all
+  signature: parsing|naeval+conll18|words:gold|gold:5e0b6d19
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 55
+  seeds:
+    0: {las: 0.904716, uas: 0.931665, morphology: 0.897081, upos: 0.969201, ufeats: 0.880654, conll_las: 0.908566, trees: 1.0}
+  intervals:
+    las: [0.875, 0.92921]
+- system: parsing-wide
+  experiment: parsing-wide
+  evaluate: [dataset=fiction-dev]
+  tolerance: 0.01
+  data: fiction-dev-all
+  signature: parsing|naeval+conll18|words:gold|gold:483a3a1e
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 65
+  seeds:
+    0: {las: 0.850598, uas: 0.904382, morphology: 0.953237, upos: 0.9751, ufeats: 0.921315, conll_las: 0.853586, trees: 1.0}
+  intervals:
+    las: [0.816079, 0.884647]
 - system: parsing-slovnet
   experiment: parsing-slovnet
   evaluate: [dataset=news]
