@@ -14,35 +14,7 @@ $(INSTALLED): requirements.txt pyproject.toml
 
 demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 demo: $(INSTALLED)
-	$(BIN)/python train.py experiment=ner-sample run_dir=$(RUN)/ner
-	@printf '\nThe test sentences, tagged:\n'
-	@$(BIN)/python predict.py run=$(RUN)/ner split=test
-	@printf '\nTheir scores:\n'
-	@$(BIN)/python evaluate.py run=$(RUN)/ner split=test
-	@echo
-	$(BIN)/python train.py experiment=wsi-sample run_dir=$(RUN)/wsi
-	@printf '\nThe senses of new words:\n'
-	@$(BIN)/python predict.py run=$(RUN)/wsi split=test
-	@printf '\nTheir score:\n'
-	@$(BIN)/python evaluate.py run=$(RUN)/wsi split=test
-	@echo
-	$(BIN)/python train.py experiment=linking-sample run_dir=$(RUN)/linking
-	@printf '\nThe test mentions, linked:\n'
-	@$(BIN)/python predict.py run=$(RUN)/linking split=test
-	@printf '\nTheir scores:\n'
-	@$(BIN)/python evaluate.py run=$(RUN)/linking split=test
-	@echo
-	$(BIN)/python train.py experiment=detox-sample run_dir=$(RUN)/detox
-	@printf '\nThe test comments, rewritten:\n'
-	@$(BIN)/python predict.py run=$(RUN)/detox split=test
-	@printf '\nTheir scores:\n'
-	@$(BIN)/python evaluate.py run=$(RUN)/detox split=test metrics=chrf
-	@echo
-	$(BIN)/python train.py experiment=segmentation-sample run_dir=$(RUN)/segmentation
-	@echo
-	$(BIN)/python train.py experiment=parsing-sample run_dir=$(RUN)/parsing
-	@printf '\nWord similarity, by a sentence encoder with no training:\n'
-	@$(BIN)/python evaluate.py task=similarity dataset=sample
+	$(BIN)/python examples/demo.py $(RUN)
 	@printf '%s\n' '' 'Try next:' \
 		'  source $(BIN)/activate' \
 		'  python predict.py run=$(RUN)/ner input=article.txt    # tag a text file of yours' \
