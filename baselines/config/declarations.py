@@ -35,6 +35,7 @@ class CommandSettings(TypedDict):
     teacher: Annotated[Movable, Role.RUN]
     unlabelled: Movable
     unlabelled_texts: Count | None
+    unlabelled_new_names: Share
     resume: Movable
     run_dir: Annotated[str | None, Role.WRITTEN, Role.FREE]
     output: Annotated[str | None, Role.WRITTEN]

@@ -18,6 +18,7 @@ from baselines.core.records import names_jsonl
 from baselines.core.run import Run
 from baselines.core.tables import names_table
 from baselines.corpora.corpus import corpus_lines
+from baselines.corpora.names import sentences_with_new_names
 from baselines.engine.settings import PRECISIONS
 from baselines.workflows.command import Command
 from baselines.workflows.earlier_runs import kept_in
@@ -36,7 +37,7 @@ def choose_texts(command: Command, dev: Part | None) -> list[Any]:
     if bool(config["teacher"]) != bool(config["unlabelled"]):
         raise UserError("Distillation needs a run and texts for it to label: name teacher= and unlabelled=.")
     if not config["teacher"]:
-        if idle := config.named.keys() & {"unlabelled_texts", "teacher_precision"}:
+        if idle := config.named.keys() & {"unlabelled_texts", "unlabelled_new_names", "teacher_precision"}:
             log.warning("%s= does nothing without teacher= and unlabelled=.", min(idle))
         return []
     if config["teacher_precision"] not in PRECISIONS:  # now, and not after the teacher has been trained
@@ -48,11 +49,23 @@ def choose_texts(command: Command, dev: Part | None) -> list[Any]:
         raise UserError(f"unlabelled={file} has rows or records. Name a file with a plain text on each line.")
     left_out = {"", *(task.compared_text(record).strip() for record in (dev.examples.inputs if dev else ()))}
     texts = (text for text in map(str.strip, corpus_lines(config["unlabelled"])) if text not in left_out)
-    hashed = ((hashlib.sha256(text.encode()).hexdigest()[:16], text) for text in texts)
+    hashed = map(_with_id, texts)
     chosen = dict(heapq.nsmallest(limit, hashed) if (limit := config["unlabelled_texts"]) else sorted(hashed))
     if not chosen:
         raise UserError(f"{config['unlabelled']} has no texts apart from dev data. Write one on each line.")
+    if share := config["unlabelled_new_names"]:
+        sentences = sentences_with_new_names(chosen.values(), share)
+        chosen = dict(_with_id(text) for text in sentences if text not in left_out)
+        if not chosen:
+            raise UserError(
+                f"No sentence of {config['unlabelled']} has enough capitalised words for "
+                f"unlabelled_new_names={share}. Lower it, or leave it out."
+            )
     return [task.from_text(id, text, {}) for id, text in chosen.items()]
+
+
+def _with_id(text: str) -> tuple[str, str]:
+    return hashlib.sha256(text.encode()).hexdigest()[:16], text
 
 
 def with_teachers_labels(command: Command, gold: Part, inputs: Sequence[Any]) -> Part:

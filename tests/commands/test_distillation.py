@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,16 @@ def test_dev_texts_are_left_out_and_other_labels_are_warned_of(cnn_settings, cnn
     )
     assert "labels of 17 texts" in caplog.text
     assert "The gold has the labels 'FIRM'" in caplog.text and "teacher has the labels 'ORG'" in caplog.text
+
+
+def test_only_the_sentences_with_new_names_are_labelled(cnn_settings, cnn_run, refusal):
+    text = "Там жил Бунин. Вчера шёл снег. Тут был Бунин. А в тот год к нам в гости заехал Чехов."
+    Path("plain.txt").write_text(text, encoding="utf-8")
+    settings = [*cnn_settings, f"teacher={cnn_run}", "unlabelled=plain.txt", "trainer.max_steps=1"]
+    workflows.train(*settings, unlabelled_new_names=0.2)
+    (kept,) = Path("runs/reproduce/teachers").glob("*/*")
+    assert [json.loads(line)["text"] for line in kept.read_text("utf-8").splitlines()] == ["Там жил Бунин."]
+    assert "has enough capitalised words" in refusal("train", *settings, "unlabelled_new_names=0.5")
 
 
 def test_a_setting_that_needs_a_teacher_is_not_passed_over_in_silence(names_file, caplog):

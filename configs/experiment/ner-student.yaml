@@ -1,0 +1,19 @@
+# @package _global_
+# A small, fast tagger that learns from Collection5 and from ner-collection5's labels of news
+defaults:
+  - override /dataset: collection5
+  - override /baseline: cnn_tagger
+  - override /task: ner
+
+seed: 0
+
+teacher: ner-collection5
+teacher_precision: int8
+unlabelled: news.txt.xz  # docs/wsi.md shows how to build it
+unlabelled_new_names: 0.1
+
+baseline:
+  navec: true
+
+trainer:
+  epochs: 8
