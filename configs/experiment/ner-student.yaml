@@ -10,7 +10,7 @@ seed: 0
 teacher: ner-collection5
 teacher_precision: int8
 unlabelled: news.txt.xz  # docs/wsi.md shows how to build it
-unlabelled_new_names: 0.1
+unlabelled_new_names: 0.05
 
 baseline:
   navec: true
