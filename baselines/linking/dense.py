@@ -17,7 +17,7 @@ class DenseIndex:
     """The keys are encoded at the first search, because the device is not known before it."""
 
     def __init__(self, name: str | Path, revision: str | None) -> None:
-        self._encoder = load_sentence_encoder(name, revision)
+        self.encoder = load_sentence_encoder(name, revision)
         stored = Path(name, VECTORS)
         self._vectors = load_file(stored)["keys"] if stored.is_file() else None
 
@@ -37,12 +37,12 @@ class DenseIndex:
 
     def save(self, folder: Path) -> None:
         with quiet():
-            self._encoder.save(str(folder), create_model_card=False)
+            self.encoder.save(str(folder), create_model_card=False)
         if self._vectors is not None:
             save_file({"keys": self._vectors}, folder / VECTORS)
 
     def _encode(self, texts: Sequence[str], runtime: Runtime) -> torch.Tensor:
         options = {"device": str(runtime.device), "convert_to_tensor": True, "show_progress_bar": False}
         with runtime.autocast():
-            vectors: torch.Tensor = self._encoder.encode(list(texts), batch_size=128, **options)
+            vectors: torch.Tensor = self.encoder.encode(list(texts), batch_size=128, **options)
         return vectors.float()

@@ -15,6 +15,7 @@ baseline:
   adapt: true  # in a knowledge base with mostly new names, rank by similarity more than by what was learned
   encoder: null  # a sentence-transformers model, to add dense retrieval
   encoder_revision: null  # its Hub commit
+  encoder_epochs: 0  # above 0, fine-tune that model with hard negatives, at the trainer's batch size and learning rate
   predict_batch_size: 16  # mentions per batch in prediction
   seed: ${oc.select:seed,0}  # the seed of the run
 

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -31,10 +32,10 @@ from baselines.engine.gradient import GradientLearner
 from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
-from baselines.linking.alias_counts import AliasCounts, TrainingMention
+from baselines.linking.alias_counts import AliasCounts, TrainingMention, mentions_in
 from baselines.linking.dense import DenseIndex
 from baselines.linking.models.linker import Linker
-from baselines.linking.models.ranker import prior, usage
+from baselines.linking.models.ranker import bi_encoder, prior, usage
 from baselines.linking.models.ranker.features import BASIC_FEATURES, FEATURES, Matcher, Question
 from baselines.linking.models.ranker.profiles import Profiles
 from baselines.linking.models.ranker.reader import Pair, Reader
@@ -87,10 +88,17 @@ class CandidateRanker(Linker):
         seed: Annotated[int, Role.SEED],
         usage_weight: Annotated[float, Range(0)] = 0,
         adapt: bool = True,
+        encoder_epochs: Annotated[CountOrZero, Role.FIXED] = 0,
     ) -> None:
         super().__init__()
+        if encoder_epochs and not encoder:
+            raise UserError("baseline.encoder_epochs needs a model to train. Name it with baseline.encoder=.")
         self._model, self._revision, self._layers, self._context = model, revision, layers, context
-        self._encoder, self._encoder_revision = encoder, encoder_revision
+        self._encoder, self._encoder_revision, self._encoder_epochs = (
+            encoder,
+            encoder_revision,
+            encoder_epochs,
+        )
         self._candidates, self._shortlist, self._confidence = candidates, shortlist, confidence
         self._nil_threshold, self._batch_size, self._seed = nil_threshold, predict_batch_size, seed
         self._prior_weight, self._usage_weight = prior_weight, usage_weight
@@ -150,6 +158,12 @@ class CandidateRanker(Linker):
     def learner(
         self, train: Examples[Document, Links], runtime: Runtime, settings: TrainerSettings
     ) -> Learner | None:
+        if self._dense and self._encoder_epochs and not self._scorer.fitted:  # the two are saved together
+            own = replace(settings, epochs=self._encoder_epochs)
+            bi_encoder.fine_tune(
+                self._dense.encoder, self.names, mentions_in(train), runtime, own, self._seed
+            )
+            self._dense.forget()
         questions, targets = self._training_questions(train, runtime)
         if not self._scorer.fitted:  # a resumed run may have it already
             self._scorer.fit(questions, targets, self._seed)
@@ -280,7 +294,12 @@ class CandidateRanker(Linker):
         alias_counts: AliasCounts,
         runtime: Runtime,
     ) -> Iterator[tuple[Question, int]]:
-        asked = self._matcher(alias_counts, runtime).questions(documents, training=True)
+        ask = (
+            bi_encoder.training_questions
+            if self._encoder_epochs
+            else partial(Matcher.questions, training=True)
+        )
+        asked = ask(self._matcher(alias_counts, runtime), documents)
         total = sum(len(document.mentions) for document in documents)
         for question in runtime.progress(asked, "retrieve", total):
             if link := gold[question.document.id].get(question.mention.id):
