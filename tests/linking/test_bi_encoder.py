@@ -16,7 +16,8 @@ NICKNAMES = {"甲乙": "river", "丙丁": "pku", "左右": "firm"}
 
 
 @pytest.fixture
-def settings(linking_settings, linking_encoder):
+def settings(linking_settings, linking_encoder, monkeypatch):
+    monkeypatch.setattr("baselines.linking.models.ranker.scorer.MIN_STEPS", 1)  # for speed
     posts = [*world.POSTS, *((f"[{nickname}]", entity) for nickname, entity in NICKNAMES.items())]
     file = write_jsonl(Path("train.jsonl").absolute(), world.documents(posts))
     return [

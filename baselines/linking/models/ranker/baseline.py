@@ -94,11 +94,8 @@ class CandidateRanker(Linker):
         if encoder_epochs and not encoder:
             raise UserError("baseline.encoder_epochs needs a model to train. Name it with baseline.encoder=.")
         self._model, self._revision, self._layers, self._context = model, revision, layers, context
-        self._encoder, self._encoder_revision, self._encoder_epochs = (
-            encoder,
-            encoder_revision,
-            encoder_epochs,
-        )
+        self._encoder, self._encoder_revision = encoder, encoder_revision
+        self._encoder_epochs = encoder_epochs
         self._candidates, self._shortlist, self._confidence = candidates, shortlist, confidence
         self._nil_threshold, self._batch_size, self._seed = nil_threshold, predict_batch_size, seed
         self._prior_weight, self._usage_weight = prior_weight, usage_weight
@@ -159,10 +156,8 @@ class CandidateRanker(Linker):
         self, train: Examples[Document, Links], runtime: Runtime, settings: TrainerSettings
     ) -> Learner | None:
         if self._dense and self._encoder_epochs and not self._scorer.fitted:  # the two are saved together
-            own = replace(settings, epochs=self._encoder_epochs)
-            bi_encoder.fine_tune(
-                self._dense.encoder, self.names, mentions_in(train), runtime, own, self._seed
-            )
+            mentions, own = mentions_in(train), replace(settings, epochs=self._encoder_epochs)
+            bi_encoder.fine_tune(self._dense.encoder, self.names, mentions, runtime, own, self._seed)
             self._dense.forget()
         questions, targets = self._training_questions(train, runtime)
         if not self._scorer.fitted:  # a resumed run may have it already
@@ -294,12 +289,11 @@ class CandidateRanker(Linker):
         alias_counts: AliasCounts,
         runtime: Runtime,
     ) -> Iterator[tuple[Question, int]]:
-        ask = (
-            bi_encoder.training_questions
-            if self._encoder_epochs
-            else partial(Matcher.questions, training=True)
-        )
-        asked = ask(self._matcher(alias_counts, runtime), documents)
+        matcher = self._matcher(alias_counts, runtime)
+        if self._encoder_epochs:
+            asked = bi_encoder.training_questions(matcher, documents)
+        else:
+            asked = matcher.questions(documents, training=True)
         total = sum(len(document.mentions) for document in documents)
         for question in runtime.progress(asked, "retrieve", total):
             if link := gold[question.document.id].get(question.mention.id):
