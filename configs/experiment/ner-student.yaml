@@ -14,6 +14,8 @@ unlabelled_new_names: 0.05
 
 baseline:
   navec: true
+  dropout: 0.1
 
 trainer:
   epochs: 8
+  batch_size: 64
