@@ -4,10 +4,13 @@ import json
 from pathlib import Path
 from typing import Any, Self
 
+import yaml
+
 from baselines.core.errors import UserError
 from baselines.core.ids import natural_order
 from baselines.core.interfaces import Baseline
 from baselines.core.reading import read_text
+from baselines.core.stored import reporting_damage
 from baselines.core.writing import share_weights, staged, write_json
 
 FORMAT_VERSION = 1
@@ -74,6 +77,12 @@ class Run:
                 f"{self.folder} is an ONNX export, which can only predict, and cannot {purpose}. "
                 "Name the run that it was made from, or an export without format=onnx."
             )
+
+    def baseline_settings(self) -> tuple[str, dict[str, Any]]:
+        """Give the name of the baseline's class, and its settings, without importing it."""
+        with reporting_damage(self.config_file, yaml.YAMLError):
+            settings = yaml.safe_load(read_text(self.config_file))["baseline"]
+            return settings["_target_"].rpartition(".")[2], settings
 
     def save_model(self, baseline: Baseline[Any, Any]) -> None:
         with staged(self.model) as draft:

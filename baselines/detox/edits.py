@@ -25,8 +25,12 @@ def words_of(text: str) -> list[str]:
     return [token[0] for token in tokenize(text)]
 
 
-def find_edits(source: Sequence[str], target: Sequence[str]) -> list[str]:
-    """Label each source token. What a rewrite only inserts has no token to carry it, and is lost."""
+def find_edits(source: Sequence[str], target: Sequence[str], *, in_full: bool = False) -> list[str]:
+    """Label each source token. What a rewrite only inserts has no token to carry it, and is lost.
+
+    A replacement has only the words that the source lacks, so that more replacements recur. With `in_full`,
+    it also has those that stand elsewhere in the source, such as a second «не».
+    """
     ours, theirs = list(map(_fold, source)), list(map(_fold, target))
     known = set(ours)
     theirs = [word if word in known else _respelled(word, ours) for word in theirs]
@@ -37,13 +41,14 @@ def find_edits(source: Sequence[str], target: Sequence[str]) -> list[str]:
                 edits[index] = CAPITALISE if source[index][0].islower() and new[0].isupper() else KEEP
             continue
         dropped = []
-        for index in (index for index in range(start, stop) if _is_word(source[index])):
+        for index in (index for index in range(start, stop) if is_word(source[index])):
             if ours[index] in theirs and ours.count(ours[index]) <= theirs.count(ours[index]):
                 edits[index] = KEEP  # it only moved
             else:
                 dropped.append(index)
+        present = {ours[n] for n in range(start, stop) if edits[n] == KEEP} if in_full else known
         added = [
-            _fold(target[n]) for n in range(first, last) if _is_word(target[n]) and theirs[n] not in known
+            _fold(target[n]) for n in range(first, last) if is_word(target[n]) and theirs[n] not in present
         ]
         if dropped and added:
             edits[max(dropped, key=lambda index: len(source[index]))] = REPLACE + " ".join(added)
@@ -65,12 +70,12 @@ def apply_edits(text: str, edits: Sequence[str]) -> str:
             elif word in PAUSES + ".!?" and not SMILEY.match(text, token.start()):
                 gap, result = "", result.rstrip(PAUSES + " ")
                 word = "" if not result or result[-1] in ".!?" else word
-            elif _is_word(word):
+            elif is_word(word):
                 gap = "" if just_opened else gap or " "
                 word = _capital(word) if not result and tokens[0][0][0].isupper() else word
         after_deletion = not word
         if word:
-            if _is_word(word):
+            if is_word(word):
                 settled.append(result)
                 result = ""
             result, gap = result + gap + word, ""
@@ -97,5 +102,5 @@ def _capital(word: str) -> str:
     return word[:1].upper() + word[1:]
 
 
-def _is_word(token: str) -> bool:
+def is_word(token: str) -> bool:
     return bool(re.match(r"\w", token))

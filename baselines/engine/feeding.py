@@ -59,6 +59,19 @@ def inputs_for(
     return inputs | {"attention_mask": mask}
 
 
+def states_before(layer: torch.nn.Module, model: torch.nn.Module, inputs: dict[str, Any]) -> torch.Tensor:
+    """Run a model up to its output layer. Running that layer at every position would double the work."""
+    taken = []
+
+    def take(_: torch.nn.Module, arguments: tuple[torch.Tensor]) -> torch.Tensor:
+        taken.append(arguments[0])
+        return arguments[0][:, :0]
+
+    with layer.register_forward_pre_hook(take):
+        model(**inputs)
+    return taken[0]
+
+
 def require_known_words(tokenizer: Any, words: Sequence[str]) -> None:
     if not words:
         raise UserError("The first training texts are all blank. Check that the right column holds the text.")

@@ -8,6 +8,7 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoModelForMaskedLM
 
+from baselines.engine.feeding import states_before
 from baselines.engine.runtime import Runtime
 from baselines.wsi.contexts import Passage
 from baselines.wsi.encoder import Encoder, Subwords
@@ -26,16 +27,7 @@ class MaskedModel(Encoder):
     auto_class = AutoModelForMaskedLM
 
     def states(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
-        """Give the output layer's input. Running that layer at every position would double the work."""
-        taken = []
-
-        def take(_: torch.nn.Module, arguments: tuple[torch.Tensor]) -> torch.Tensor:
-            taken.append(arguments[0])
-            return arguments[0][:, :0]
-
-        with self.model.get_output_embeddings().register_forward_pre_hook(take):
-            self.model(**inputs)
-        return taken[0]
+        return states_before(self.model.get_output_embeddings(), self.model, inputs)
 
     def mask_states(
         self, passages: Sequence[Passage], conjunction: str, runtime: Runtime

@@ -10,6 +10,8 @@ ON_LONG_TEXT = {"t5": ["baseline.max_tokens=32"]}
 
 def settings(baseline, fixture):
     labelled = fixture("pairs_file")
+    if baseline == "tag_and_fill":
+        return fixture("filler_settings"), labelled
     usual = ["task=detox", f"train_file={labelled}"]
     own = fixture("detox_settings").get(baseline)
     return own or [*usual, *tiny_model("detox", baseline, lambda: fixture("detox_encoder"))], labelled

@@ -1,4 +1,5 @@
 import pytest
+import transformers
 
 from baselines import workflows
 from tests.detox import world
@@ -39,6 +40,20 @@ def detox_settings(tmp_path_factory, pairs_file, detox_encoder):
     }
     settings = {name: ["task=detox", f"baseline={name}", *shared, *rest] for name, rest in own.items()}
     return settings | {"classifier": ["task=detox_sta", *shared, *encoder, "trainer.max_steps=40"]}
+
+
+@pytest.fixture(scope="session")
+def edit_tagger_run(tmp_path_factory, detox_settings, pairs_file):
+    folder = tmp_path_factory.mktemp("edit_tagger")
+    return workflows.train(*detox_settings["edit_tagger"], dev_file=pairs_file, run_dir=folder)
+
+
+@pytest.fixture(scope="session")
+def filler_settings(tmp_path_factory, detox_settings, edit_tagger_run):
+    model = world.bert(tmp_path_factory.mktemp("masked"), transformers.BertForMaskedLM)
+    shared = [s for s in detox_settings["edit_tagger"] if not s.startswith(("baseline=", "baseline.replace"))]
+    own = [f"baseline.model={model}", f"baseline.tagger={edit_tagger_run}", "baseline.fill_above=0.3"]
+    return [*shared, "baseline=tag_and_fill", *own]
 
 
 @pytest.fixture(scope="session")

@@ -51,7 +51,7 @@ class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm):
         self._tagger: WordTagger
 
     def prepare(self, train: Comments) -> None:
-        texts, edits = _aligned(train)
+        texts, edits = aligned(train)
         counts = Counter(edit for rewrites in edits for rewrite in rewrites for edit in rewrite)
         labels = [*PLAIN_EDITS, *sorted(e for e, count in counts.items() if count >= self._min_replacements)]
         if hasattr(self, "_tagger"):  # fine-tuning on a few pairs must keep the learned replacements
@@ -74,7 +74,7 @@ class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm):
         )
 
     def learner(self, train: Comments, runtime: "Runtime", settings: TrainerSettings) -> Learner:
-        texts, edits = _aligned(train)
+        texts, edits = aligned(train)
         known = set(self._tagger.labels)
         labels = [
             [[e if e in known else REPLACE for e in rewrite] for rewrite in rewrites] for rewrites in edits
@@ -84,14 +84,13 @@ class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm):
         )
 
     def predict(self, inputs: Sequence[Comment], runtime: "Runtime") -> dict[str, Rewrite]:
+        return rewritten(inputs, self.edits(inputs, runtime))
+
+    def edits(self, inputs: Sequence[Comment], runtime: "Runtime") -> list[list[str]]:
+        """Give an edit for each token of each comment."""
         texts, labels = [Words(words_of(comment.text), []) for comment in inputs], self._tagger.labels
         tables = self._tagger.log_probabilities(texts, runtime, self._predict_batch_size)
-        return {
-            comment.id: one_line(
-                apply_edits(comment.text, [self._edit(row, labels) for row in np.exp(table)])
-            )
-            for comment, table in zip(inputs, tables, strict=True)
-        }
+        return [[self._edit(row, labels) for row in np.exp(table)] for table in tables]
 
     def _edit(self, probabilities: NDArray[np.float32], labels: Sequence[str]) -> str:
         """Decide first whether to edit the word at all, since that probability is spread over many labels."""
@@ -112,11 +111,18 @@ class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm):
         taggers.convert_to_onnx(folder)
 
 
-def _aligned(train: Comments) -> tuple[list[Words], list[list[list[str]]]]:
+def rewritten(inputs: Sequence[Comment], edits: Sequence[Sequence[str]]) -> dict[str, Rewrite]:
+    return {
+        comment.id: one_line(apply_edits(comment.text, own))
+        for comment, own in zip(inputs, edits, strict=True)
+    }
+
+
+def aligned(train: Comments, *, in_full: bool = False) -> tuple[list[Words], list[list[list[str]]]]:
     """Give each comment that has references, and its edits for each of them."""
     sources = {comment.id: words_of(comment.text) for comment in train.inputs if comment.id in train.gold}
     edits = [
-        [find_edits(words, words_of(text)) for text in texts_of(train.gold[id])]
+        [find_edits(words, words_of(text), in_full=in_full) for text in texts_of(train.gold[id])]
         for id, words in sources.items()
     ]
     return [Words(words, []) for words in sources.values()], edits

@@ -8,15 +8,13 @@ from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
-import yaml
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples
-from baselines.core.reading import read_text
 from baselines.core.run import Run
 from baselines.core.settings import BatchSize, Role, Runs, Share, paths_in
-from baselines.core.stored import reading_versioned, reporting_damage, write_versioned
+from baselines.core.stored import reading_versioned, write_versioned
 from baselines.engine.words import Words
 from baselines.ner.models.bert_tagger import BertTagger
 from baselines.ner.models.cnn_tagger.baseline import CnnTagger
@@ -102,9 +100,7 @@ class Ensemble(TokenTagger):
 def _member(run: Run) -> Member:
     run.require_finished()
     run.require_weights("join an ensemble")
-    with reporting_damage(run.config_file, yaml.YAMLError):
-        baseline = yaml.safe_load(read_text(run.config_file))["baseline"]
-        kind = baseline["_target_"].rpartition(".")[2]
+    kind, baseline = run.baseline_settings()
     if kind not in KINDS:
         raise UserError(
             f"{run.folder} is a run of {kind}. An ensemble takes bert_tagger and cnn_tagger runs."
