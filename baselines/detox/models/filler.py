@@ -16,6 +16,7 @@ from transformers import AutoModelForMaskedLM
 
 from baselines.core.errors import UserError
 from baselines.core.stored import reading_versioned, write_versioned
+from baselines.detox.edits import is_word
 from baselines.detox.gaps import Gapped
 from baselines.engine import feeding, pretrained
 from baselines.engine.batching import by_length
@@ -26,7 +27,7 @@ from baselines.engine.windows import plan_windows
 from baselines.engine.words import MAX_WORD_SUBWORDS
 
 CHOICES, FORMAT_VERSION = "choices.json", 1
-SLOTS = 6  # with the end, they hold 97% of the fillings in RUSSE's training references
+SLOTS = 5  # with the end, they hold 95% of the fillings in RUSSE's training references
 WINDOW, CONTEXT = 128, 16  # subwords; nearly every comment fits in one window
 
 
@@ -194,8 +195,12 @@ class Filler:
         distinct = sorted(set(texts) - {""})
         options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
         encoded = self._tokenizer([f" {text}" for text in distinct], **options).input_ids if distinct else []
-        known = ([id for id in ids if id != self._tokenizer.unk_token_id] for ids in encoded)
-        return {"": []} | {text: ids[:MAX_WORD_SUBWORDS] for text, ids in zip(distinct, known, strict=True)}
+        subwords: dict[str, list[int]] = {"": []}
+        for text, ids in zip(distinct, encoded, strict=True):
+            # XLM-R would spend a subword on the space before a comma, which running text does not have.
+            kept = ids if is_word(text) else filter(lambda id: self._spell([id]), ids)
+            subwords[text] = [id for id in kept if id != self._tokenizer.unk_token_id][:MAX_WORD_SUBWORDS]
+        return subwords
 
     def _spell(self, subwords: list[int]) -> str:
         return str(self._tokenizer.decode(subwords)).strip()
