@@ -156,7 +156,7 @@ class CandidateRanker(Linker):
         self, train: Examples[Document, Links], runtime: Runtime, settings: TrainerSettings
     ) -> Learner | None:
         if self._dense and self._encoder_epochs and not self._scorer.fitted:  # the two are saved together
-            mentions, own = mentions_in(train), replace(settings, epochs=self._encoder_epochs)
+            mentions, own = list(mentions_in(train)), replace(settings, epochs=self._encoder_epochs)
             bi_encoder.fine_tune(self._dense.encoder, self.names, mentions, runtime, own, self._seed)
             self._dense.forget()
         questions, targets = self._training_questions(train, runtime)

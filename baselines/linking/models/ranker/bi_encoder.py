@@ -7,7 +7,7 @@ So it learns from half of the documents, and the scorer sees its cosines only in
 import logging
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
@@ -53,7 +53,7 @@ def training_questions(matcher: Matcher, documents: Sequence[Document]) -> Itera
 def fine_tune(
     encoder: Any,
     names: Names,
-    mentions: Iterable[TrainingMention],
+    mentions: Collection[TrainingMention],
     runtime: Runtime,
     settings: TrainerSettings,
     seed: int,
@@ -61,8 +61,13 @@ def fine_tune(
     from sentence_transformers.sentence_transformer.losses import MultipleNegativesRankingLoss  # slow
 
     if not (pairs := _pairs(names, mentions)):
-        log.warning("The bi-encoder is not trained: none of its mentions differs from its entry's name.")
+        log.warning(
+            "The bi-encoder is not trained. It learns from about half of the documents, "
+            "and those have no mention that differs from its entry's name."
+        )
         return
+    if not any(is_held_out(seen.source) for seen in mentions):
+        log.warning("No document is left for the scorer to learn the bi-encoder's cosines from. Add more.")
     log.info("The bi-encoder trains on %d pairs of a mention and a name.", len(pairs))
     random, batches = Random(seed), list[list[Triplet]]()
     for _ in range(settings.epochs):
@@ -86,7 +91,13 @@ def fine_tune(
     learner = GradientLearner(encoder, summed_loss, [1] * len(batches), [1] * len(batches), runtime, plain)
     for step in runtime.progress(range(1, len(batches) + 1), "bi-encoder"):
         runtime.reseed(seed, step)
-        loss = learner.step([step - 1], settings.rate_at(step, len(batches)))["loss"]
+        try:
+            loss = learner.step([step - 1], settings.rate_at(step, len(batches)))["loss"]
+        except UserError:  # its advice, micro-batches and LoRA, does not apply here
+            raise UserError(
+                f"{runtime.device} has no room to train the bi-encoder. "
+                "Lower trainer.batch_size, or choose a smaller baseline.encoder."
+            ) from None
     if not math.isfinite(loss):
         raise UserError("The bi-encoder diverged. Try a lower trainer.learning_rate, or precision=fp32.")
 
