@@ -35,7 +35,8 @@ def check_roles(
         if tuned and key in named and (trains or stored) and values.get(switch := beside(key, tuned.switch)):
             raise UserError(f"Training chooses {key}. To set it yourself, add {switch}=false.")
         if setting.has(Role.FIXED) and key.startswith(("baseline.", "task.")) and key in earlier:
-            # A file may move before its run is resumed, and an export keeps no path.
-            has_moved = setting.has(Role.FREE) and ("resume" in named or earlier[key] is None)
+            # A file may move before its run is resumed. An export keeps no path, but has a copy of a run.
+            is_needed = earlier[key] is None and not setting.has(Role.RUN)
+            has_moved = setting.has(Role.FREE) and ("resume" in named or is_needed)
             if values.get(key) != earlier[key] and not has_moved:
                 raise UserError(f"The run has {key}={earlier[key]}, not {values.get(key)}. Leave that out.")

@@ -58,7 +58,7 @@ def find_edits(source: Sequence[str], target: Sequence[str], *, in_full: bool = 
 def apply_edits(text: str, edits: Sequence[str]) -> str:
     """Apply the edits. Kept text is unchanged, except spaces, commas and brackets orphaned by a deletion."""
     tokens = tokenize(text)
-    result, gap, done, after_deletion = "", "", 0, False
+    result, gap, done, after_deletion, after_replacement = "", "", 0, False, False
     settled = []  # the start of the result, which no deletion can reach, and which need not be copied again
     for token, edit in zip(tokens, edits, strict=True):
         gap, done = gap or text[done : token.start()], token.end()
@@ -78,7 +78,9 @@ def apply_edits(text: str, edits: Sequence[str]) -> str:
             if is_word(word):
                 settled.append(result)
                 result = ""
-            result, gap = result + gap + word, ""
+            result, gap, after_replacement = result + gap + word, "", edit.startswith(REPLACE)
+        elif after_replacement:  # the new words stand for this token too, and for the space before it
+            gap = ""
     return "".join([*settled, result.rstrip(PAUSES + " ") if after_deletion else result]).strip()
 
 

@@ -39,6 +39,7 @@ def run(tmp_path_factory, filler_settings):
     [
         ("Не зови, ненавижу дождь", "Не зови, не люблю дождь", ["не люблю"]),
         ("Блин, этот тупой балбес опоздал", "Этот человек опоздал", ["", "человек"]),
+        ("Он «тупой балбес» и всё", "Он «человек» и всё", ["человек"]),
         ("Всё хорошо!!!", "Всё хорошо", []),
     ],
 )
@@ -97,3 +98,13 @@ def test_what_cannot_work_is_refused(filler_settings, run, detox_encoder, refusa
     assert "lacks weights" in message(f"baseline.model={detox_encoder}")
     same = world.write_pairs(Path("same.tsv"), [(text, text) for text, _ in world.pairs()])
     assert "No reference deletes or replaces" in message(f"train_file={same}")
+    deletions = world.write_pairs(Path("deletions.tsv"), world.pairs()[:9])
+    assert "only delete words" in message(f"train_file={deletions}")
+
+
+def test_an_export_takes_no_other_tagger(run, edit_tagger_run, refusal):
+    Path("in.txt").write_text("да")
+    exported = workflows.export(run=run, output="exported")
+    assert "Leave that out" in refusal(
+        "predict", f"run={exported}", f"baseline.tagger={edit_tagger_run}", "input=in.txt"
+    )

@@ -53,9 +53,14 @@ class Item:
 class Filler:
     def __init__(self, name: str | Path, revision: str | None) -> None:
         self._tokenizer = pretrained.load_tokenizer(name, revision)
-        if self._tokenizer.mask_token_id is None or self._tokenizer.sep_token_id is None:
-            raise UserError(f"{name} is not a masked language model. Name one such as xlm-roberta-base.")
         self._model = pretrained.load_whole_model(AutoModelForMaskedLM, name, revision)
+        outputs = getattr(self._model.get_output_embeddings(), "out_features", 0)
+        special = (self._tokenizer.mask_token_id, self._tokenizer.sep_token_id)
+        if None in special or outputs < self._tokenizer.vocab_size:
+            raise UserError(
+                f"{name} lacks a mask token, a separator token or a plain output layer. "
+                "Name a masked language model such as FacebookAI/xlm-roberta-base."
+            )
         self._end: int = self._tokenizer.sep_token_id
         self._framing = feeding.framing(self._model, self._tokenizer)
         # The subwords that it may write, the end first. Scoring all of XLM-R's would triple the work.
@@ -73,6 +78,11 @@ class Filler:
         feeding.require_known_words(self._tokenizer, [token for text in texts[:100] for token in text.tokens])
         new = chain(*self._subwords(list(chain(*fillings))).values())
         self._choices[1:] = sorted({*self._choices, *new} - {self._end})
+        if not self._choices[1:]:
+            raise UserError(
+                "The references only delete words, so there are no fillings to learn. "
+                "The edit tagger alone can do that."
+            )
 
     def learner(
         self,
@@ -108,7 +118,8 @@ class Filler:
             )
 
         lengths, counts = [len(item.ids) for item in items], [len(item.starts) for item in items]
-        return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings)
+        used_ids = chain(self._choices, *(item.ids for item in items))
+        return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings, used_ids)
 
     def fill(self, texts: Sequence[Gapped], runtime: Runtime, batch_size: int) -> list[list[Filling]]:
         """Give each gap the likeliest words other than none. Words that outgrow the slots are given up."""
@@ -116,7 +127,7 @@ class Filler:
         items, choices = self._encode(texts), self._choices
         written: dict[tuple[int, int], list[int]] = {gap: [] for item in items for gap in item.starts}
         log_probabilities, ended = dict.fromkeys(written, 0.0), set()
-        for slot in range(SLOTS if len(choices) > 1 else 0):
+        for slot in range(SLOTS):
             items = [item for item in items if item.starts.keys() - ended]
             for indices in by_length([len(item.ids) for item in items], batch_size):
                 batch = [items[index] for index in indices]
