@@ -13,6 +13,20 @@ results:
     0: {f1: 0.904899, f1_loc: 0.914898, f1_org: 0.829194, f1_per: 0.970606, span_f1: 0.884604, precision: 0.905098, recall: 0.904804, span_precision: 0.894083, span_recall: 0.875323}
   intervals:
     f1: [0.894229, 0.914837]
+- system: ner-student
+  experiment: ner-student
+  evaluate: [dataset=factru, split=all]
+  tolerance: 0.005
+  data: factru-all
+  signature: ner|naeval-token-f1|razdel:0.5.0|gold:14a23625
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 254
+  seeds:
+    0: {f1: 0.874417, f1_loc: 0.899899, f1_org: 0.770068, f1_per: 0.953285, span_f1: 0.848333, precision: 0.896343, recall: 0.854507, span_precision: 0.871671, span_recall: 0.826213}
+  intervals:
+    f1: [0.859129, 0.889025]
+  cost: {startup_seconds: 7.8, items_per_second: 112.65, peak_memory_mb: 579, disk_mb: 89.36}
 - system: ner-slovnet
   experiment: ner-slovnet
   evaluate: [dataset=factru, split=all]
@@ -64,6 +78,20 @@ results:
     0: {f1: 0.849542, f1_loc: 0.841412, f1_org: 0.746844, f1_per: 0.96037, span_f1: 0.808211, precision: 0.823748, recall: 0.888191, span_precision: 0.766733, span_recall: 0.854433}
   intervals:
     f1: [0.836201, 0.862294]
+- system: ner-student
+  experiment: ner-student
+  evaluate: [dataset=bsnlp, split=all]
+  tolerance: 0.005
+  data: bsnlp-all
+  signature: ner|naeval-token-f1|razdel:0.5.0|gold:10d70650
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 464
+  seeds:
+    0: {f1: 0.822618, f1_loc: 0.832235, f1_org: 0.697461, f1_per: 0.938159, span_f1: 0.782849, precision: 0.805917, recall: 0.856256, span_precision: 0.74537, span_recall: 0.824296}
+  intervals:
+    f1: [0.809619, 0.834783]
+  cost: {startup_seconds: 7.76, items_per_second: 69.76, peak_memory_mb: 587, disk_mb: 89.36}
 - system: ner-slovnet
   experiment: ner-slovnet
   evaluate: [dataset=bsnlp, split=all]
