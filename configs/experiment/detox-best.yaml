@@ -1,5 +1,5 @@
 # @package _global_
-# The best Russian detoxifier that two cores can train: detox-edit-tagger, with XLM-R to fill its gaps
+# detox-edit-tagger at a lower threshold, with XLM-R to fill its gaps; it has no recorded result
 defaults:
   - override /dataset: russe_detox
   - override /baseline: tag_and_fill
