@@ -4,6 +4,7 @@ from itertools import chain
 from pathlib import Path
 
 import pytest
+import torch
 
 from baselines import workflows
 from baselines.detox.edits import apply_edits, find_edits, words_of
@@ -69,6 +70,17 @@ def test_every_gap_of_a_long_comment_is_filled_whatever_the_batch(run):
     for one, other in zip(chain(*alone), chain(*together), strict=True):
         assert one.words == other.words != ""
         assert one.probability == pytest.approx(other.probability, abs=1e-4)
+
+
+def test_a_filling_does_not_start_in_the_middle_of_a_word(run, monkeypatch):
+    filler = Filler.load(run / "model/filler")
+    vocabulary = filler._tokenizer.get_vocab()
+    ending = next(id for subword, id in vocabulary.items() if subword.startswith("##"))
+    filler._choices[1:] = [ending, vocabulary["плохой"]]
+    slots = iter(torch.tensor([[[0.0, 9, 5]], [[9, 0, 0]]]))  # the ending is likeliest, and then the end
+    monkeypatch.setattr(filler, "_logits", lambda *_: next(slots))
+    [[found]] = filler.fill([Gapped(["этот", "паршивый"], [range(1, 2)])], Runtime("cpu"), 1)
+    assert found.words == "плохой"
 
 
 def test_fine_tuning_keeps_the_subwords_that_it_could_write(run):

@@ -127,6 +127,7 @@ class Filler:
         items, choices = self._encode(texts), self._choices
         written: dict[tuple[int, int], list[int]] = {gap: [] for item in items for gap in item.starts}
         log_probabilities, ended = dict.fromkeys(written, 0.0), set()
+        cannot_open = torch.tensor([True, *(not self._opens_word(choice) for choice in choices[1:])])
         for slot in range(SLOTS):
             items = [item for item in items if item.starts.keys() - ended]
             for indices in by_length([len(item.ids) for item in items], batch_size):
@@ -142,7 +143,7 @@ class Filler:
                     logits = self._logits(self._model, sequences, list(asked.values()), runtime.device)
                 scores = logits.log_softmax(-1).cpu()
                 if slot == 0:
-                    scores[:, 0] = -math.inf
+                    scores[:, cannot_open] = -math.inf
                 for gap, score, choice in zip(asked, *(x.tolist() for x in scores.max(-1)), strict=True):
                     log_probabilities[gap] += score
                     if choice:
@@ -212,6 +213,10 @@ class Filler:
             kept = ids if is_word(text) else filter(lambda id: self._spell([id]), ids)
             subwords[text] = [id for id in kept if id != self._tokenizer.unk_token_id][:MAX_WORD_SUBWORDS]
         return subwords
+
+    def _opens_word(self, subword: int) -> bool:
+        """Any other would carry on the word before the gap, and be written as a fragment."""
+        return " " in self._tokenizer.decode([subword, subword])
 
     def _spell(self, subwords: list[int]) -> str:
         return str(self._tokenizer.decode(subwords)).strip()
