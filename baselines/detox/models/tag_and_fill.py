@@ -27,7 +27,7 @@ class TagAndFill(Baseline[Comment, Rewrite]):
         revision: str | None = None,
         tagger: Annotated[File, Role.RUN, Role.FREE, Role.FIXED] = None,
         edit_above: Share = 0.9,
-        fill_above: Share = 0.02,
+        fill_above: Share = 0.1,
         freeze_embeddings: bool = True,
         predict_batch_size: BatchSize = 32,
     ) -> None:
