@@ -7,6 +7,8 @@ import shutil
 import sys
 from pathlib import Path
 
+import numpy as np
+import onnx
 import pytest
 import torch
 from huggingface_hub import ModelCard
@@ -16,6 +18,7 @@ from baselines import workflows
 from baselines.config import records
 from baselines.detox.scorers.judge import Judge
 from baselines.engine.onnx import conversion, models
+from baselines.engine.onnx.quantization import quantize
 from baselines.engine.onnx.runtime import threads
 from tests import runs, tiny
 
@@ -47,6 +50,24 @@ def test_int8_is_small_has_a_card_of_its_own_and_no_path(ner_run, full, traced):
     assert "init_from" not in card.text and "from_pretrained" not in card.text
     for path in (ner_run.parents[1], runs.ROOT, Path(torch.__file__).parent):
         assert [file.name for file in full.iterdir() if str(path).encode() in file.read_bytes()] == []
+
+
+def test_in_int8_a_token_with_huge_values_does_not_spoil_the_others():
+    """Pretrained encoders have such tokens, and our tiny models do not."""
+    random = np.random.default_rng(0)
+    weight, tokens = random.normal(size=(2, 64, 64)).astype(np.float32)
+    tokens[0] *= 1000
+    tokens[1] = 0
+    layer = onnx.parser.parse_model(
+        '<ir_version: 10, opset_import: ["": 20]> layer (float[N, 64] x) => (float[N, 64] y)'
+        "{ y = MatMul(x, weight) }"
+    )
+    layer.graph.initializer.append(onnx.numpy_helper.from_array(weight, "weight"))
+    onnx.save(layer, graph := Path("layer.onnx"))
+    quantize(graph)
+    assert "MatMulInteger" in {node.op_type for node in onnx.load(graph).graph.node}
+    [found], wanted = models.open_session(graph).run(None, {"x": tokens}), tokens @ weight
+    assert (np.linalg.norm(found - wanted, axis=1) <= 0.03 * np.linalg.norm(wanted, axis=1)).all()
 
 
 def test_spans_and_their_scores_are_those_of_torch(ner_run, full):

@@ -59,8 +59,8 @@ class OnnxGraph:
 class OnnxEncoder:
     """It reads one sequence at a time.
 
-    In int8 a layer's whole input is rounded on one scale, so in a batch an answer would depend on its
-    neighbours. On a CPU, batches are hardly faster.
+    In int8 a layer's whole input decides the range that it is rounded to, so in a batch an answer would
+    depend on its neighbours. On a CPU, batches are hardly faster.
     """
 
     def __init__(self, folder: Path) -> None:

@@ -1,8 +1,13 @@
 """Rounding a graph's weights to 8 bits, with ONNX Runtime's quantiser."""
 
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from baselines.engine.onnx import needing_packages, quiet
+
+LAST_AXIS, TINY = "last_axis", "tiny_scale"  # the names of two constants in the graph
 
 
 def quantize(graph: Path) -> None:
@@ -13,6 +18,7 @@ def quantize(graph: Path) -> None:
 
     model = onnx.load(graph)
     del model.graph.value_info[:]  # the quantiser transposes some weights, and would trip on their old shapes
+    _scale_each_token(model.graph)
     with quiet():
         quantize_dynamic(
             model,
@@ -22,3 +28,37 @@ def quantize(graph: Path) -> None:
             reduce_range=True,  # with all 8 bits, a processor that lacks VNNI overflows its 16-bit sums
         )
     graph.with_name(f"{graph.name}.data").unlink(missing_ok=True)
+
+
+def _scale_each_token(graph: Any) -> None:
+    """Divide each token's vector by its largest value before a linear layer, and multiply it back after.
+
+    The quantiser rounds a layer's whole input on one scale. In a pretrained encoder a few tokens have
+    huge values, and on their scale the other tokens would round to almost nothing.
+    """
+    from onnx.helper import make_node
+    from onnx.numpy_helper import from_array
+
+    weights = {tensor.name for tensor in graph.initializer}
+    graph.initializer.append(from_array(np.array([-1], np.int64), LAST_AXIS))
+    graph.initializer.append(from_array(np.array(1e-30, np.float32), TINY))
+    nodes, scaled = [], set()
+    for node in graph.node:
+        if node.op_type != "MatMul" or node.input[1] not in weights:
+            nodes.append(node)
+            continue
+        (x, weight), [y] = node.input, node.output
+        if x not in scaled:  # queries, keys and values have one input
+            scaled.add(x)
+            nodes += [
+                make_node("Abs", [x], [f"{x}.abs"]),
+                make_node("ReduceMax", [f"{x}.abs", LAST_AXIS], [f"{x}.largest"]),
+                make_node("Max", [f"{x}.largest", TINY], [f"{x}.token_scale"]),
+                make_node("Div", [x, f"{x}.token_scale"], [f"{x}.scaled_input"]),
+            ]
+        nodes += [
+            make_node("MatMul", [f"{x}.scaled_input", weight], [f"{y}.scaled_output"], node.name),
+            make_node("Mul", [f"{y}.scaled_output", f"{x}.token_scale"], [y]),
+        ]
+    del graph.node[:]
+    graph.node.extend(nodes)
