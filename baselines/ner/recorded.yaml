@@ -1,5 +1,19 @@
 format_version: 1
 results:
+- system: ner-best
+  experiment: ner-best
+  evaluate: [dataset=factru, split=all]
+  tolerance: 0.005
+  data: factru-all
+  signature: ner|naeval-token-f1|razdel:0.5.0|gold:14a23625
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 254
+  seeds:
+    0: {f1: 0.908367, f1_loc: 0.918387, f1_org: 0.836047, f1_per: 0.970667, span_f1: 0.888378, precision: 0.903822, recall: 0.913151, span_precision: 0.895306, span_recall: 0.881557}
+  intervals:
+    f1: [0.896868, 0.919055]
+  cost: {startup_seconds: 12.14, items_per_second: 0.94, peak_memory_mb: 2726, disk_mb: 3021.98}
 - system: ner-collection5
   experiment: ner-collection5
   evaluate: [dataset=factru, split=all]
@@ -65,6 +79,20 @@ results:
   seeds:
     0: {f1: 0.908, f1_per: 0.971, f1_loc: 0.928, f1_org: 0.825}
   cost: {startup_seconds: 34.5, disk_mb: 2048, peak_memory_mb: 6144, items_per_second: 13.1}
+- system: ner-best
+  experiment: ner-best
+  evaluate: [dataset=bsnlp, split=all]
+  tolerance: 0.005
+  data: bsnlp-all
+  signature: ner|naeval-token-f1|razdel:0.5.0|gold:10d70650
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 464
+  seeds:
+    0: {f1: 0.849801, f1_loc: 0.84161, f1_org: 0.748029, f1_per: 0.959763, span_f1: 0.809626, precision: 0.819197, recall: 0.89324, span_precision: 0.765364, span_recall: 0.85932}
+  intervals:
+    f1: [0.835991, 0.862592]
+  cost: {startup_seconds: 10.88, items_per_second: 0.92, peak_memory_mb: 2625, disk_mb: 3021.98}
 - system: ner-collection5
   experiment: ner-collection5
   evaluate: [dataset=bsnlp, split=all]
