@@ -52,22 +52,31 @@ def test_int8_is_small_has_a_card_of_its_own_and_no_path(ner_run, full, traced):
         assert [file.name for file in full.iterdir() if str(path).encode() in file.read_bytes()] == []
 
 
-def test_in_int8_a_token_with_huge_values_does_not_spoil_the_others():
-    """Pretrained encoders have such tokens, and our tiny models do not."""
-    random = np.random.default_rng(0)
-    weight, tokens = random.normal(size=(2, 64, 64)).astype(np.float32)
-    tokens[0] *= 1000
-    tokens[1] = 0
+def one_layer(operator, weight, opset=20):
     layer = onnx.parser.parse_model(
-        '<ir_version: 10, opset_import: ["": 20]> layer (float[N, 64] x) => (float[N, 64] y)'
-        "{ y = MatMul(x, weight) }"
+        f'<ir_version: 10, opset_import: ["": {opset}]> layer (float[N, 64] x) => (float[N, 64] y)'
+        f"{{ y = {operator}(x, weight) }}"
     )
     layer.graph.initializer.append(onnx.numpy_helper.from_array(weight, "weight"))
-    onnx.save(layer, graph := Path("layer.onnx"))
-    quantize(graph)
+    onnx.save(layer, "layer.onnx")
+    return Path("layer.onnx")
+
+
+@pytest.mark.parametrize("operator", ["MatMul", "Gemm"])
+def test_in_int8_a_token_with_huge_values_does_not_spoil_the_others(operator):
+    """Pretrained encoders have such tokens, and our tiny models do not."""
+    weight, tokens = np.random.default_rng(0).normal(size=(2, 64, 64)).astype(np.float32)
+    tokens[0] *= 1000
+    tokens[1] = 0
+    quantize(graph := one_layer(operator, weight))
     assert "MatMulInteger" in {node.op_type for node in onnx.load(graph).graph.node}
     [found], wanted = models.open_session(graph).run(None, {"x": tokens}), tokens @ weight
     assert (np.linalg.norm(found - wanted, axis=1) <= 0.03 * np.linalg.norm(wanted, axis=1)).all()
+
+
+def test_a_graph_in_an_old_opset_is_not_rounded():
+    with pytest.raises(workflows.UserError, match="opset 18 or later"):
+        quantize(one_layer("MatMul", np.eye(64, dtype=np.float32), opset=17))
 
 
 def test_spans_and_their_scores_are_those_of_torch(ner_run, full):

@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from baselines.core.errors import UserError
 from baselines.engine.onnx import needing_packages, quiet
 
+MIN_OPSET = 18  # the first in which ReduceMax takes its axes as an input
 LAST_AXIS, TINY = "last_axis", "tiny_scale"  # the names of two constants in the graph
 
 
@@ -15,9 +17,13 @@ def quantize(graph: Path) -> None:
     with needing_packages():
         import onnx
         from onnxruntime.quantization import quantize_dynamic
+        from onnxruntime.quantization.onnx_model import ONNXModel
 
     model = onnx.load(graph)
+    if any(not opset.domain and opset.version < MIN_OPSET for opset in model.opset_import):
+        raise UserError(f"To be rounded to int8, {graph.name} must be written in opset {MIN_OPSET} or later.")
     del model.graph.value_info[:]  # the quantiser transposes some weights, and would trip on their old shapes
+    ONNXModel(model).replace_gemm_with_matmul()  # torch writes a layer with a 2-D input as Gemm
     _scale_each_token(model.graph)
     with quiet():
         quantize_dynamic(
