@@ -4,8 +4,6 @@ import json
 from pathlib import Path
 from typing import Any, Self
 
-import yaml
-
 from baselines.core.errors import UserError
 from baselines.core.ids import natural_order
 from baselines.core.interfaces import Baseline
@@ -80,6 +78,8 @@ class Run:
 
     def baseline_settings(self) -> tuple[str, dict[str, Any]]:
         """Give the name of the baseline's class, and its settings, without importing it."""
+        import yaml  # a bundle's scoring program imports this module, and has only the standard library
+
         with reporting_damage(self.config_file, yaml.YAMLError):
             settings = yaml.safe_load(read_text(self.config_file))["baseline"]
             return settings["_target_"].rpartition(".")[2], settings

@@ -126,7 +126,7 @@ class Filler:
         runtime.place(self._model).eval()
         items, choices = self._encode(texts), self._choices
         written: dict[tuple[int, int], list[int]] = {gap: [] for item in items for gap in item.starts}
-        log_probabilities, ended = dict.fromkeys(written, 0.0), set()
+        log_probabilities, ended = dict.fromkeys(written, 0.0), set[tuple[int, int]]()
         cannot_open = torch.tensor([True, *(not self._opens_word(choice) for choice in choices[1:])])
         for slot in range(SLOTS):
             items = [item for item in items if item.starts.keys() - ended]
