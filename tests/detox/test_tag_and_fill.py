@@ -62,6 +62,22 @@ def test_a_filling_depends_on_its_sentence(run):
     assert rewrite(run, texts[0], fill_above=1) == ["этот поезд опять сломан."]
 
 
+def test_a_shouted_comment_is_rewritten_as_a_calm_one(run):
+    shouted = "ЭТОТ ПАРШИВЫЙ ПОЕЗД ОПЯТЬ СЛОМАН."
+    assert rewrite(run, shouted) == rewrite(run, shouted.capitalize(), truecase=False)
+    assert "ОПЯТЬ СЛОМАН" in rewrite(run, shouted, truecase=False)[0]
+
+
+def test_fine_tuning_adds_to_the_spellings_of_names(run):
+    for name in ("МЧС", "Тверь"):
+        pairs = [(f"этот паршивый поезд {name}", f"этот плохой поезд {name}")] * 3
+        few = world.write_pairs(Path("few.tsv"), pairs)
+        run = workflows.train(init_from=run, train_file=few, dev_file=few, trainer={"max_steps": 1})
+    assert rewrite(run, "ПОЕЗД МЧС, ТВЕРЬ", edit_above=1) == ["Поезд МЧС, Тверь"]
+    (run / "model/spellings.json").unlink()
+    assert rewrite(run, "ПОЕЗД МЧС, ТВЕРЬ", edit_above=1) == ["Поезд мчс, тверь"]
+
+
 def test_every_gap_of_a_long_comment_is_filled_whatever_the_batch(run):
     filler, tokens = Filler.load(run / "model/filler"), words_of("этот паршивый поезд опять сломан." * 60)
     texts = [Gapped(tokens[:length], [range(n, n + 1) for n in range(1, length, 6)]) for length in (360, 6)]

@@ -1,6 +1,7 @@
 """A trained edit tagger takes words out, and a masked language model writes what goes in their place."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -8,14 +9,18 @@ from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Learner
 from baselines.core.run import Run
 from baselines.core.settings import BatchSize, File, Model, Role, Share
-from baselines.detox.comments import Comment, Comments, Rewrite
+from baselines.core.stored import reading_versioned, write_versioned
+from baselines.detox.comments import Comment, Comments, Rewrite, pairs
 from baselines.detox.edits import words_of
 from baselines.detox.gaps import Gapped, filling, find_gaps, with_fillings
 from baselines.detox.models.edit_tagger import EditTagger, aligned, rewritten
 from baselines.detox.models.filler import Filler
+from baselines.detox.truecasing import truecased, usual_spellings
 from baselines.engine.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
+
+SPELLINGS, FORMAT_VERSION = "spellings.json", 1
 
 
 class TagAndFill(Baseline[Comment, Rewrite]):
@@ -30,11 +35,13 @@ class TagAndFill(Baseline[Comment, Rewrite]):
         fill_above: Share = 0.1,
         freeze_embeddings: bool = True,
         predict_batch_size: BatchSize = 32,
+        truecase: bool = True,
     ) -> None:
         super().__init__()
         self._model, self._revision, self._tagger_run = model, revision, tagger
         self._fill_above, self._freeze_embeddings = fill_above, freeze_embeddings
-        self._predict_batch_size = predict_batch_size
+        self._predict_batch_size, self._truecase = predict_batch_size, truecase
+        self._spellings: dict[str, str] = {}
         self._tagger = EditTagger("", edit_above=edit_above, predict_batch_size=predict_batch_size)
         self._filler: Filler
 
@@ -43,7 +50,8 @@ class TagAndFill(Baseline[Comment, Rewrite]):
             self._tagger.load(self._tagger_folder())
             self._filler = Filler(self._model, self._revision)
             self.revisions[self._model] = resolved_revision(self._model, self._revision)
-        self._filler.prepare(*_gaps_and_fillings(train))
+        self._spellings |= usual_spellings(reference for _, reference in pairs(train))
+        self._filler.prepare(*self._gaps_and_fillings(train))
 
     def _tagger_folder(self) -> Path:
         if not self._tagger_run:
@@ -59,10 +67,11 @@ class TagAndFill(Baseline[Comment, Rewrite]):
 
     def learner(self, train: Comments, runtime: Runtime, settings: TrainerSettings) -> Learner:
         return self._filler.learner(
-            *_gaps_and_fillings(train), runtime, settings, freeze_embeddings=self._freeze_embeddings
+            *self._gaps_and_fillings(train), runtime, settings, freeze_embeddings=self._freeze_embeddings
         )
 
     def predict(self, inputs: Sequence[Comment], runtime: Runtime) -> dict[str, Rewrite]:
+        inputs = self._truecased(inputs)
         edits = self._tagger.edits(inputs, runtime)
         texts = [find_gaps(words_of(comment.text), own) for comment, own in zip(inputs, edits, strict=True)]
         fillings = [
@@ -74,21 +83,31 @@ class TagAndFill(Baseline[Comment, Rewrite]):
     def save(self, folder: Path) -> None:
         self._tagger.save(folder / "tagger")
         self._filler.save(folder / "filler")
+        write_versioned(folder / SPELLINGS, FORMAT_VERSION, {"spellings": self._spellings})
 
     def load(self, folder: Path) -> None:
         self._tagger.load(folder / "tagger")
         self._filler = Filler.load(folder / "filler")
+        if (folder / SPELLINGS).exists():  # the earliest runs have none
+            with reading_versioned(folder / SPELLINGS, FORMAT_VERSION) as stored:
+                self._spellings = dict(stored["spellings"])
 
+    def _truecased(self, inputs: Sequence[Comment]) -> Sequence[Comment]:
+        """This comes before both models, since they split a word in capitals into many subwords."""
+        if not self._truecase:
+            return inputs
+        return [replace(comment, text=truecased(comment.text, self._spellings)) for comment in inputs]
 
-def _gaps_and_fillings(train: Comments) -> tuple[list[Gapped], list[list[str]]]:
-    """Give a comment once for each of its references, with the gaps that this reference makes."""
-    texts, fillings = [], []
-    for words, by_reference in zip(*aligned(train, in_full=True), strict=True):
-        for edits in by_reference:
-            texts.append(text := find_gaps(words.texts, edits))
-            fillings.append([filling(gap, edits) for gap in text.gaps])
-    if not any(fillings):
-        raise UserError(
-            "No reference deletes or replaces a word of its comment. Check the references' column."
-        )
-    return texts, fillings
+    def _gaps_and_fillings(self, train: Comments) -> tuple[list[Gapped], list[list[str]]]:
+        """Give a comment once for each of its references, with the gaps that this reference makes."""
+        train = replace(train, inputs=self._truecased(train.inputs))
+        texts, fillings = [], []
+        for words, by_reference in zip(*aligned(train, in_full=True), strict=True):
+            for edits in by_reference:
+                texts.append(text := find_gaps(words.texts, edits))
+                fillings.append([filling(gap, edits) for gap in text.gaps])
+        if not any(fillings):
+            raise UserError(
+                "No reference deletes or replaces a word of its comment. Check the references' column."
+            )
+        return texts, fillings
