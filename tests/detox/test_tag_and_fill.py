@@ -74,8 +74,22 @@ def test_fine_tuning_adds_to_the_spellings_of_names(run):
         few = world.write_pairs(Path("few.tsv"), pairs)
         run = workflows.train(init_from=run, train_file=few, dev_file=few, trainer={"max_steps": 1})
     assert rewrite(run, "ПОЕЗД МЧС, ТВЕРЬ", edit_above=1) == ["Поезд МЧС, Тверь"]
-    (run / "model/spellings.json").unlink()
-    assert rewrite(run, "ПОЕЗД МЧС, ТВЕРЬ", edit_above=1) == ["Поезд мчс, тверь"]
+
+
+def test_the_filler_learns_from_truecased_comments(run, monkeypatch):
+    seen = []
+    monkeypatch.setattr(Filler, "prepare", lambda self, texts, fillings: seen.extend(texts))
+    few = world.write_pairs(Path("few.tsv"), [("ЭТОТ ПАРШИВЫЙ ПОЕЗД", "этот плохой поезд")])
+    workflows.train(init_from=run, train_file=few, dev_file=few, trainer={"max_steps": 1})
+    assert [text.tokens for text in seen] == [["Этот", "паршивый", "поезд"]]
+
+
+def test_a_run_that_lacks_the_setting_keeps_capitals(run):
+    old = Path(shutil.copytree(run, "old"))
+    (old / "model/spellings.json").unlink()
+    config = old / "config.yaml"
+    config.write_text(config.read_text("utf-8").replace("  truecase: true\n", ""), "utf-8")
+    assert rewrite(old, "ПОЕЗД ОПЯТЬ СЛОМАН", edit_above=1) == ["ПОЕЗД ОПЯТЬ СЛОМАН"]
 
 
 def test_every_gap_of_a_long_comment_is_filled_whatever_the_batch(run):

@@ -35,7 +35,7 @@ class TagAndFill(Baseline[Comment, Rewrite]):
         fill_above: Share = 0.1,
         freeze_embeddings: bool = True,
         predict_batch_size: BatchSize = 32,
-        truecase: bool = True,
+        truecase: bool = False,  # for a stored run that lacks the key
     ) -> None:
         super().__init__()
         self._model, self._revision, self._tagger_run = model, revision, tagger
@@ -50,7 +50,8 @@ class TagAndFill(Baseline[Comment, Rewrite]):
             self._tagger.load(self._tagger_folder())
             self._filler = Filler(self._model, self._revision)
             self.revisions[self._model] = resolved_revision(self._model, self._revision)
-        self._spellings |= usual_spellings(reference for _, reference in pairs(train))
+        if self._truecase:
+            self._spellings |= usual_spellings(reference for _, reference in pairs(train))
         self._filler.prepare(*self._gaps_and_fillings(train))
 
     def _tagger_folder(self) -> Path:
@@ -88,7 +89,7 @@ class TagAndFill(Baseline[Comment, Rewrite]):
     def load(self, folder: Path) -> None:
         self._tagger.load(folder / "tagger")
         self._filler = Filler.load(folder / "filler")
-        if (folder / SPELLINGS).exists():  # the earliest runs have none
+        if (folder / SPELLINGS).exists():  # a run that lacks `truecase` has none
             with reading_versioned(folder / SPELLINGS, FORMAT_VERSION) as stored:
                 self._spellings = dict(stored["spellings"])
 
