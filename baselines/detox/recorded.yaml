@@ -1,5 +1,19 @@
 format_version: 1
 results:
+- system: detox-best
+  experiment: detox-best
+  evaluate: [metrics=chrf]
+  tolerance: 0.005
+  data: russe_detox-dev
+  signature: detox|chrf:russe2022+sacrebleu2|gold:d180f383
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 800
+  seeds:
+    0: {chrf: 0.576231, chrf_multi: 0.738686}
+  intervals:
+    chrf_multi: [0.72345, 0.753669]
+  cost: {startup_seconds: 9.71, items_per_second: 5.18, peak_memory_mb: 2132, disk_mb: 3026.87}
 - system: detox-edit-tagger
   experiment: detox-edit-tagger
   evaluate: [metrics=chrf]
