@@ -75,84 +75,100 @@ results:
     0: {chrf: 0.524504, chrf_multi: 0.675421}
   intervals:
     chrf_multi: [0.661374, 0.688792]
+- system: detox-best
+  experiment: detox-best
+  evaluate: [protocol=local]
+  tolerance: 0.03
+  note: not the official J
+  data: russe_detox-dev
+  signature: detox|local|sta:sta@966966f4|sim:labse-en-ru@ce3a6154|fl:fl@e75993cb|chrf:russe2022+sacrebleu2|gold:d180f383
+  hardware: AMD EPYC × 2, fp32
+  precision: fp32
+  units: 800
+  seeds:
+    0: {sta: 0.903734, sim: 0.845667, fl: 0.940415, j: 0.717907, chrf: 0.576231, chrf_multi: 0.738686}
+  intervals:
+    j: [0.702673, 0.733366]
+  cost: {startup_seconds: 9.11, items_per_second: 5.0, peak_memory_mb: 2095, disk_mb: 3026.87}
 - system: detox-edit-tagger
   experiment: detox-edit-tagger
   evaluate: [protocol=local]
   tolerance: 0.03
   note: not the official J
   data: russe_detox-dev
-  signature: detox|local|sta:sta@02606d64|sim:labse-en-ru@ce3a6154|fl:fl@6162a02e|chrf:russe2022+sacrebleu2|gold:d180f383
-  hardware: Intel Xeon 2.60GHz × 1, fp32
+  signature: detox|local|sta:sta@966966f4|sim:labse-en-ru@ce3a6154|fl:fl@e75993cb|chrf:russe2022+sacrebleu2|gold:d180f383
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 800
   seeds:
-    0: {sta: 0.860254, sim: 0.868248, fl: 0.905112, j: 0.671261, chrf: 0.562181, chrf_multi: 0.726332}
+    0: {sta: 0.859264, sim: 0.868805, fl: 0.905065, j: 0.670682, chrf: 0.562168, chrf_multi: 0.726073}
   intervals:
-    j: [0.653354, 0.688632]
+    j: [0.652621, 0.687842]
+  cost: {startup_seconds: 6.02, items_per_second: 31.91, peak_memory_mb: 1128, disk_mb: 1896.52}
 - system: detox-copy
   experiment: detox-copy
   evaluate: [protocol=local]
   tolerance: 0.03
   note: not the official J
   data: russe_detox-dev
-  signature: detox|local|sta:sta@02606d64|sim:labse-en-ru@ce3a6154|fl:fl@6162a02e|chrf:russe2022+sacrebleu2|gold:d180f383
-  hardware: Intel Xeon 2.60GHz × 1, fp32
+  signature: detox|local|sta:sta@966966f4|sim:labse-en-ru@ce3a6154|fl:fl@e75993cb|chrf:russe2022+sacrebleu2|gold:d180f383
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 800
   seeds:
-    0: {sta: 0.224555, sim: 1.0, fl: 1.0, j: 0.224555, chrf: 0.548901, chrf_multi: 0.695796}
+    0: {sta: 0.225775, sim: 1.0, fl: 1.0, j: 0.225775, chrf: 0.548901, chrf_multi: 0.695796}
   intervals:
-    j: [0.207462, 0.242928]
+    j: [0.208474, 0.244412]
 - system: detox-delete
   experiment: detox-delete
   evaluate: [protocol=local]
   tolerance: 0.03
   note: not the official J
   data: russe_detox-dev
-  signature: detox|local|sta:sta@02606d64|sim:labse-en-ru@ce3a6154|fl:fl@6162a02e|chrf:russe2022+sacrebleu2|gold:d180f383
-  hardware: Intel Xeon 2.60GHz × 1, fp32
+  signature: detox|local|sta:sta@966966f4|sim:labse-en-ru@ce3a6154|fl:fl@e75993cb|chrf:russe2022+sacrebleu2|gold:d180f383
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 800
   seeds:
-    0: {sta: 0.631708, sim: 0.8607, fl: 0.826932, j: 0.432763, chrf: 0.519729, chrf_multi: 0.669217}
+    0: {sta: 0.634505, sim: 0.8607, fl: 0.826916, j: 0.434714, chrf: 0.519729, chrf_multi: 0.669217}
   intervals:
-    j: [0.411616, 0.454377]
+    j: [0.413358, 0.456469]
 - system: organisers-ruT5
   output: {repo: s-nlp/russe_detox_2022, commit: a2f79da9f0c11de5c6c0f55a62899db1eff426ff, path: data/output/t5_base_10000_dev.txt, sha256: 7e090fb33b8503cc8173273a815d98d3c68fc66b02f0fc9593993ef2098026ee}
   evaluate: [task=detox, protocol=local]
   tolerance: 0.03
   note: not the official J
   data: russe_detox-dev
-  signature: detox|local|sta:sta@02606d64|sim:labse-en-ru@ce3a6154|fl:fl@6162a02e|chrf:russe2022+sacrebleu2|gold:d180f383
+  signature: detox|local|sta:sta@966966f4|sim:labse-en-ru@ce3a6154|fl:fl@e75993cb|chrf:russe2022+sacrebleu2|gold:d180f383
   units: 800
   seeds:
-    0: {sta: 0.909933, sim: 0.807679, fl: 0.976475, j: 0.710559, chrf: 0.57904, chrf_multi: 0.73618}
+    0: {sta: 0.911284, sim: 0.807679, fl: 0.976469, j: 0.711677, chrf: 0.57904, chrf_multi: 0.73618}
   intervals:
-    j: [0.69585, 0.724086]
+    j: [0.696931, 0.725307]
 - system: organisers-delete
   output: {repo: s-nlp/russe_detox_2022, commit: a2f79da9f0c11de5c6c0f55a62899db1eff426ff, path: data/output/delete_dev.txt, sha256: ab015ead89788ac56421d5d12fc80cc813cd5b0308eab89343b9ada1833ce481}
   evaluate: [task=detox, protocol=local]
   tolerance: 0.03
   note: not the official J
   data: russe_detox-dev
-  signature: detox|local|sta:sta@02606d64|sim:labse-en-ru@ce3a6154|fl:fl@6162a02e|chrf:russe2022+sacrebleu2|gold:d180f383
+  signature: detox|local|sta:sta@966966f4|sim:labse-en-ru@ce3a6154|fl:fl@e75993cb|chrf:russe2022+sacrebleu2|gold:d180f383
   units: 800
   seeds:
-    0: {sta: 0.594242, sim: 0.873903, fl: 0.836829, j: 0.417437, chrf: 0.524504, chrf_multi: 0.675421}
+    0: {sta: 0.596611, sim: 0.873903, fl: 0.836815, j: 0.419197, chrf: 0.524504, chrf_multi: 0.675421}
   intervals:
-    j: [0.396932, 0.439882]
+    j: [0.398654, 0.441777]
 - system: first-reference
   output: {repo: s-nlp/russe_detox_2022, commit: a2f79da9f0c11de5c6c0f55a62899db1eff426ff, path: data/input/dev.tsv, sha256: 002601c4f1a7c4ebf4752ca8494effc560581d48be45dc2283236fe74f1c43ae}
   evaluate: [task=detox, protocol=local]
   tolerance: 0.03
   note: not the official J; chrF compares it with itself
   data: russe_detox-dev
-  signature: detox|local|sta:sta@02606d64|sim:labse-en-ru@ce3a6154|fl:fl@6162a02e|chrf:russe2022+sacrebleu2|gold:d180f383
+  signature: detox|local|sta:sta@966966f4|sim:labse-en-ru@ce3a6154|fl:fl@e75993cb|chrf:russe2022+sacrebleu2|gold:d180f383
   units: 800
   seeds:
-    0: {sta: 0.957555, sim: 0.672974, fl: 0.960162, j: 0.616361, chrf: 0.825773, chrf_multi: 1.0}
+    0: {sta: 0.959177, sim: 0.672974, fl: 0.96015, j: 0.617515, chrf: 0.825773, chrf_multi: 1.0}
   intervals:
-    j: [0.599598, 0.633083]
+    j: [0.600711, 0.634088]
 - system: organisers-ruT5
   output: {repo: s-nlp/russe_detox_2022, commit: a2f79da9f0c11de5c6c0f55a62899db1eff426ff, path: data/output/t5_base_10000_dev.txt, sha256: 7e090fb33b8503cc8173273a815d98d3c68fc66b02f0fc9593993ef2098026ee}
   evaluate: [experiment=detox-sim-labse, split=dev]
@@ -219,36 +235,36 @@ results:
   tolerance: 0.03
   note: not the official J
   data: russe_detox-test
-  signature: detox|local|sta:sta@02606d64|sim:labse-en-ru@ce3a6154|fl:fl@6162a02e|gold:ab5e32ea
+  signature: detox|local|sta:sta@966966f4|sim:labse-en-ru@ce3a6154|fl:fl@e75993cb|gold:ab5e32ea
   units: 875
   seeds:
-    0: {sta: 0.922913, sim: 0.8271, fl: 0.978485, j: 0.74177}
+    0: {sta: 0.924209, sim: 0.8271, fl: 0.978481, j: 0.742875}
   intervals:
-    j: [0.729347, 0.754207]
+    j: [0.73042, 0.755367]
 - system: organisers-ruPrompts
   output: {repo: s-nlp/russe_detox_2022, commit: a2f79da9f0c11de5c6c0f55a62899db1eff426ff, path: data/output/ruprompts_test.txt, sha256: f76dc1ea9a91321b6499bfd84713f9d3d47c5738673b2aee3e7b65d7a23326c4}
   evaluate: [task=detox, protocol=local, split=test]
   tolerance: 0.03
   note: not the official J
   data: russe_detox-test
-  signature: detox|local|sta:sta@02606d64|sim:labse-en-ru@ce3a6154|fl:fl@6162a02e|gold:ab5e32ea
+  signature: detox|local|sta:sta@966966f4|sim:labse-en-ru@ce3a6154|fl:fl@e75993cb|gold:ab5e32ea
   units: 875
   seeds:
-    0: {sta: 0.922173, sim: 0.792588, fl: 0.978734, j: 0.707524}
+    0: {sta: 0.922654, sim: 0.792588, fl: 0.978739, j: 0.707999}
   intervals:
-    j: [0.693628, 0.721512]
+    j: [0.694094, 0.72202]
 - system: organisers-delete
   output: {repo: s-nlp/russe_detox_2022, commit: a2f79da9f0c11de5c6c0f55a62899db1eff426ff, path: data/output/delete_test.txt, sha256: c71a6697958873ebada1dba57430c18a585915f07b9f4f5175a4a3c423eab303}
   evaluate: [task=detox, protocol=local, split=test]
   tolerance: 0.03
   note: not the official J
   data: russe_detox-test
-  signature: detox|local|sta:sta@02606d64|sim:labse-en-ru@ce3a6154|fl:fl@6162a02e|gold:ab5e32ea
+  signature: detox|local|sta:sta@966966f4|sim:labse-en-ru@ce3a6154|fl:fl@e75993cb|gold:ab5e32ea
   units: 875
   seeds:
-    0: {sta: 0.597732, sim: 0.88626, fl: 0.8714, j: 0.445381}
+    0: {sta: 0.599472, sim: 0.88626, fl: 0.871402, j: 0.446851}
   intervals:
-    j: [0.424388, 0.466497]
+    j: [0.425739, 0.467947]
 - system: ruT5-base
   published: The organisers of RUSSE 2022
   note: neither it nor these scorers have been run by us

@@ -1,5 +1,5 @@
 # @package _global_
-# detox-edit-tagger at a lower threshold, with XLM-R to fill its gaps
+# detox-edit-tagger at a lower threshold, on truecased comments, with XLM-R to fill its gaps
 defaults:
   - override /dataset: russe_detox
   - override /baseline: tag_and_fill
