@@ -27,6 +27,7 @@ results:
     0: {f1: 0.904899, f1_loc: 0.914898, f1_org: 0.829194, f1_per: 0.970606, span_f1: 0.884604, precision: 0.905098, recall: 0.904804, span_precision: 0.894083, span_recall: 0.875323}
   intervals:
     f1: [0.894229, 0.914837]
+  cost: {startup_seconds: 7.79, items_per_second: 1.94, peak_memory_mb: 1560, disk_mb: 1895.02}
 - system: ner-student
   experiment: ner-student
   evaluate: [dataset=factru, split=all]
@@ -106,6 +107,7 @@ results:
     0: {f1: 0.849542, f1_loc: 0.841412, f1_org: 0.746844, f1_per: 0.96037, span_f1: 0.808211, precision: 0.823748, recall: 0.888191, span_precision: 0.766733, span_recall: 0.854433}
   intervals:
     f1: [0.836201, 0.862294]
+  cost: {startup_seconds: 7.5, items_per_second: 1.95, peak_memory_mb: 1451, disk_mb: 1895.02}
 - system: ner-student
   experiment: ner-student
   evaluate: [dataset=bsnlp, split=all]
