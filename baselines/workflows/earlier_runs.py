@@ -1,6 +1,7 @@
 """The runs that a new run builds on: its first stage, its teacher, or those that its baseline names."""
 
 import logging
+import re
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import copy_context
 from pathlib import Path
@@ -46,11 +47,12 @@ def train_named_experiments(config: Config, train_once: TrainOnce) -> None:
     """Where a setting that takes runs names an experiment, train that once, and put its folder there."""
 
     def folder_of(path: str) -> str:
-        if not (name := experiment_at(path)):
+        if not (experiment := experiment_at(path)):
             return path
-        folder = recipe_folder(kept_in(config), [name], 0)  # the seeds of a student share one teacher
+        name, seed = experiment  # not the new run's seed, so that the seeds of a student share one teacher
+        folder = recipe_folder(kept_in(config), [name], seed)
         log.info("The run of the experiment %s is in %s.", name, folder)
-        return str(_trained(config, train_once, folder, [f"experiment={name}", "seed=0"], {}))
+        return str(_trained(config, train_once, folder, [f"experiment={name}", f"seed={seed}"], {}))
 
     for key, value in config.having(Role.RUN).items():
         if value:
@@ -59,11 +61,24 @@ def train_named_experiments(config: Config, train_once: TrainOnce) -> None:
             )
 
 
-def experiment_at(path: str) -> str | None:
-    """A setting's path has been made absolute, so an experiment's name now lies in the working folder."""
-    place = Path(path)
+def experiment_at(path: str) -> tuple[str, int] | None:
+    """Give the experiment and the seed that a setting names, as `ner-sample` or `ner-sample/seed-1`."""
+    place, seed = Path(path), 0
+    if numbered := re.fullmatch(r"seed-(\d+)", place.name):
+        place, seed = place.parent, int(numbered[1])
+    # A setting's path has been made absolute, so an experiment's name now lies in the working folder.
     is_name = place.parent == Path.cwd() and not place.exists() and place.name in options("experiment")
-    return place.name if is_name else None
+    return (place.name, seed) if is_name else None
+
+
+def are_runs_of(stored: object, named: object) -> bool:
+    """Say whether stored folders are the runs that a setting names. Their parent folder may have moved."""
+    folders, experiments = paths_in(stored), list(map(experiment_at, paths_in(named)))
+    return len(folders) == len(experiments) and all(
+        Path(folder).parts[-2:] == recipe_folder("", [experiment[0]], experiment[1]).parts
+        for folder, experiment in zip(folders, experiments, strict=True)
+        if experiment
+    )
 
 
 def named_runs(config: Config, *, of_baseline: bool) -> list[Run]:

@@ -102,7 +102,7 @@ def _of_command(command: Command) -> Needs:
         yield from _named(command.baseline.downloads())
         yield from () if config.stored else _models(config, "baseline.")  # a run holds its own models
     for paths in map(paths_in, config.having(Role.RUN).values()):
-        for experiment in filter(None, map(experiment_at, paths)):
+        for experiment, _ in filter(None, map(experiment_at, paths)):
             yield from _of_command(Command("train", [f"experiment={experiment}"]))
     if config.verb in ("train", "evaluate", "bundle", "leaderboard"):
         yield from _named(command.task.metric.downloads())

@@ -49,7 +49,11 @@ def train_once(folder: Path, recipe: Sequence[Argument], machine: Mapping[str, o
     stored = dict(leaves(stored_config(Run.open(folder))))
     (wanted := configure("train", recipe)).settle_component("baseline")
     for key, value in leaves(wanted):
-        if key not in wanted.having(Role.FREE) and stored.get(key, value) != value:
+        if key in wanted.having(Role.RUN):
+            differs = not earlier_runs.are_runs_of(stored.get(key, value), value)
+        else:
+            differs = key not in wanted.having(Role.FREE) and stored.get(key, value) != value
+        if differs:
             raise UserError(f"{folder} has {key}={stored[key]}, and the experiment {value}. Move it away.")
     return train(**machine, resume=folder)
 

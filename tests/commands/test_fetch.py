@@ -37,6 +37,7 @@ def downloaded(monkeypatch):
         ("experiment=detox-t5 metrics=chrf trainer.epochs=1", [RUSSE, RUT5]),
         ("train experiment=detox-t5", [RUSSE, RUT5]),
         ("train experiment=detox-copy teacher=detox-t5", [RUSSE, RUT5]),
+        ("train experiment=detox-copy teacher=detox-t5/seed-1", [RUSSE, RUT5]),
         ("task=detox predictions=mine.txt metrics=sim", [RUSSE, f"the model {JUDGES[1]}"]),
         ("task=detox baseline=delete input=mine.txt", ["the file s-nlp/rudetoxifier/"]),
         (

@@ -7,9 +7,13 @@ import pytest
 
 import baselines
 from baselines import workflows
+from baselines.config import catalog
+from baselines.config.nodes import stored_config
+from baselines.core.run import Run
 from baselines.engine.runtime import Runtime
 from baselines.engine.words import Words
 from baselines.ner.splitting import Splitter
+from baselines.workflows.training import train_once
 from tests import runs, tiny
 
 ENSEMBLE = ("task=ner", "baseline=ensemble", "device=cpu", "precision=fp32")
@@ -69,3 +73,24 @@ def test_runs_that_cannot_be_averaged_are_refused(cnn_settings, cnn_run, names_f
     assert "finds 'FIRM', 'LOC', 'PER', and" in refused(cnn_run, other)
     assert "is a run of NoEntities" in refused(cnn_run, empty)
     assert "each of the 2 runs" in refused(cnn_run, cnn_run, more=["baseline.weights=[1,0]"])
+
+
+def test_seeds_of_an_experiment_are_trained_once_to_be_members(monkeypatch):
+    Path("mine/experiment").mkdir(parents=True)
+    Path("mine/experiment/quick.yaml").write_text(
+        "# @package _global_\n"
+        "defaults: [override /dataset: sample, override /baseline: cnn_tagger, override /task: ner]\n"
+        "baseline: {size: 16}\ntrainer: {max_steps: 2}\n"
+    )
+    folders = catalog.config_folders
+    monkeypatch.setattr(catalog, "config_folders", lambda tasks: [*folders(tasks), Path("mine").absolute()])
+
+    def ensemble(members):
+        return train_once(Path("both"), [*ENSEMBLE, "dataset=sample", f"baseline.runs=[{members}]"], {})
+
+    record = runs.record(ensemble("quick,quick/seed-3"))
+    assert [stored_config(run)["seed"] for run in Run.all_in("runs/reproduce/quick")] == [0, 3]
+    assert runs.record(ensemble("quick/seed-0,quick/seed-3")) == record
+    for others in ("quick,quick/seed-4", "quick,quick/seed-3,quick/seed-4"):
+        with pytest.raises(workflows.UserError, match="Move it away"):
+            ensemble(others)
