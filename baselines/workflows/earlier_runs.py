@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import copy_context
 from pathlib import Path
+from typing import NamedTuple
 
 from baselines.config.catalog import options
 from baselines.config.config import Config
 from baselines.config.encodings import is_encoding
 from baselines.config.nodes import set_leaf
 from baselines.config.overrides import Argument
+from baselines.core.errors import UserError
 from baselines.core.run import Run
 from baselines.core.settings import Role, Tuned, beside, paths_in
 from baselines.workflows.run_folders import recipe_folder
@@ -43,42 +45,58 @@ def first_stage(config: Config, train_once: TrainOnce) -> Run:
     )
 
 
+class Seeded(NamedTuple):
+    """An experiment and its seed, as a setting names them in place of a run folder."""
+
+    name: str
+    seed: int
+
+    def __str__(self) -> str:
+        return f"{self.name}/seed-{self.seed}"
+
+
 def train_named_experiments(config: Config, train_once: TrainOnce) -> None:
     """Where a setting that takes runs names an experiment, train that once, and put its folder there."""
 
-    def folder_of(path: str) -> str:
-        if not (experiment := experiment_at(path)):
-            return path
+    def folder_of(experiment: Seeded) -> str:
         name, seed = experiment  # not the new run's seed, so that the seeds of a student share one teacher
         folder = recipe_folder(kept_in(config), [name], seed)
         log.info("The run of the experiment %s is in %s.", name, folder)
         return str(_trained(config, train_once, folder, [f"experiment={name}", f"seed={seed}"], {}))
 
     for key, value in config.having(Role.RUN).items():
-        if value:
-            set_leaf(
-                config, key, list(map(folder_of, value)) if isinstance(value, list) else folder_of(value)
-            )
+        if paths := paths_in(value):
+            experiments = _experiments_among(paths)
+            folders = [folder_of(experiments[path]) if path in experiments else path for path in paths]
+            set_leaf(config, key, folders if isinstance(value, list) else folders[0])
 
 
-def experiment_at(path: str) -> tuple[str, int] | None:
-    """Give the experiment and the seed that a setting names, as `ner-sample` or `ner-sample/seed-1`."""
+def _experiments_among(paths: Sequence[str]) -> dict[str, Seeded]:
+    """Check the other paths too, since the experiments may train for hours before anything opens them."""
+    experiments = {path: experiment for path in paths if (experiment := experiment_at(path))}
+    for path in paths:
+        if path not in experiments and (meant := experiment_at(str(Path(path).parent))):
+            raise UserError(f"{Path(path).name} is not a seed. Name one as in {meant.name}/seed-1.")
+        if path not in experiments and experiments:
+            Run.all_in(path)
+    return experiments
+
+
+def experiment_at(path: str) -> Seeded | None:
     place, seed = Path(path), 0
     if numbered := re.fullmatch(r"seed-(\d+)", place.name):
         place, seed = place.parent, int(numbered[1])
     # A setting's path has been made absolute, so an experiment's name now lies in the working folder.
     is_name = place.parent == Path.cwd() and not place.exists() and place.name in options("experiment")
-    return (place.name, seed) if is_name else None
+    return Seeded(place.name, seed) if is_name else None
 
 
-def are_runs_of(stored: object, named: object) -> bool:
-    """Say whether stored folders are the runs that a setting names. Their parent folder may have moved."""
-    folders, experiments = paths_in(stored), list(map(experiment_at, paths_in(named)))
-    return len(folders) == len(experiments) and all(
-        Path(folder).parts[-2:] == recipe_folder("", [experiment[0]], experiment[1]).parts
-        for folder, experiment in zip(folders, experiments, strict=True)
-        if experiment
-    )
+def comparable(stored: object, named: object) -> tuple[list[str], list[str]]:
+    """Give a stored run's earlier runs and a setting's in one form, without the folders that may move."""
+    experiments = list(map(experiment_at, paths_in(named)))
+    if not all(experiments):  # a folder of the user's may have any name by now
+        return [], []
+    return [Path(*Path(path).parts[-2:]).as_posix() for path in paths_in(stored)], list(map(str, experiments))
 
 
 def named_runs(config: Config, *, of_baseline: bool) -> list[Run]:

@@ -49,12 +49,11 @@ def train_once(folder: Path, recipe: Sequence[Argument], machine: Mapping[str, o
     stored = dict(leaves(stored_config(Run.open(folder))))
     (wanted := configure("train", recipe)).settle_component("baseline")
     for key, value in leaves(wanted):
+        old, new = value if key in wanted.having(Role.FREE) else stored.get(key, value), value
         if key in wanted.having(Role.RUN):
-            differs = not earlier_runs.are_runs_of(stored.get(key, value), value)
-        else:
-            differs = key not in wanted.having(Role.FREE) and stored.get(key, value) != value
-        if differs:
-            raise UserError(f"{folder} has {key}={stored[key]}, and the experiment {value}. Move it away.")
+            old, new = earlier_runs.comparable(stored.get(key), value)
+        if old != new:
+            raise UserError(f"{folder} has {key}={old}, and the experiment {new}. Move that run away.")
     return train(**machine, resume=folder)
 
 

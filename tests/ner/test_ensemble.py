@@ -92,5 +92,11 @@ def test_seeds_of_an_experiment_are_trained_once_to_be_members(monkeypatch):
     assert [stored_config(run)["seed"] for run in Run.all_in("runs/reproduce/quick")] == [0, 3]
     assert runs.record(ensemble("quick/seed-0,quick/seed-3")) == record
     for others in ("quick,quick/seed-4", "quick,quick/seed-3,quick/seed-4"):
-        with pytest.raises(workflows.UserError, match="Move it away"):
+        with pytest.raises(workflows.UserError, match=r"runs=\['quick/seed-0', 'quick/seed-3'\], and"):
             ensemble(others)
+
+    shutil.rmtree("both")
+    for slip, cause in {"quick/seed1": "as in quick/seed-1", "nowhere": "not a run folder"}.items():
+        with pytest.raises(workflows.UserError, match=cause):
+            ensemble(f"quick/seed-5,{slip}")
+    assert not Path("runs/reproduce/quick/seed-5").exists()
