@@ -10,10 +10,10 @@ results:
   precision: fp32
   units: 254
   seeds:
-    0: {f1: 0.908367, f1_loc: 0.918387, f1_org: 0.836047, f1_per: 0.970667, span_f1: 0.888378, precision: 0.903822, recall: 0.913151, span_precision: 0.895306, span_recall: 0.881557}
+    0: {f1: 0.911971, f1_loc: 0.924663, f1_org: 0.837209, f1_per: 0.974041, span_f1: 0.89329, precision: 0.910847, recall: 0.913178, span_precision: 0.902155, span_recall: 0.884598}
   intervals:
-    f1: [0.896868, 0.919055]
-  cost: {startup_seconds: 12.14, items_per_second: 0.94, peak_memory_mb: 2726, disk_mb: 3021.98}
+    f1: [0.90208, 0.921263]
+  cost: {startup_seconds: 16.99, items_per_second: 0.33, peak_memory_mb: 4756, disk_mb: 6042.59}
 - system: ner-collection5
   experiment: ner-collection5
   evaluate: [dataset=factru, split=all]
@@ -90,10 +90,10 @@ results:
   precision: fp32
   units: 464
   seeds:
-    0: {f1: 0.849801, f1_loc: 0.84161, f1_org: 0.748029, f1_per: 0.959763, span_f1: 0.809626, precision: 0.819197, recall: 0.89324, span_precision: 0.765364, span_recall: 0.85932}
+    0: {f1: 0.853138, f1_loc: 0.843518, f1_org: 0.748968, f1_per: 0.966929, span_f1: 0.81283, precision: 0.82561, recall: 0.893442, span_precision: 0.769711, span_recall: 0.861066}
   intervals:
-    f1: [0.835991, 0.862592]
-  cost: {startup_seconds: 10.88, items_per_second: 0.92, peak_memory_mb: 2625, disk_mb: 3021.98}
+    f1: [0.839201, 0.865783]
+  cost: {startup_seconds: 13.73, items_per_second: 0.33, peak_memory_mb: 4377, disk_mb: 6042.59}
 - system: ner-collection5
   experiment: ner-collection5
   evaluate: [dataset=bsnlp, split=all]

@@ -1,5 +1,5 @@
 # @package _global_
-# The most accurate tagger that learns from Collection5 alone: an ensemble of two encoders
+# The most accurate tagger that learns from Collection5 alone: two seeds of LaBSE, and XLM-R large
 defaults:
   - override /dataset: collection5
   - override /baseline: ensemble
@@ -8,4 +8,4 @@ defaults:
 seed: 0
 
 baseline:
-  runs: [ner-collection5, ner-xlm-roberta]
+  runs: [ner-collection5/seed-0, ner-collection5/seed-1, ner-xlm-roberta-large]

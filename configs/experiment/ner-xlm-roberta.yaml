@@ -1,5 +1,5 @@
 # @package _global_
-# The recipe of ner-collection5 on XLM-R base: a member of ner-best
+# The recipe of ner-collection5 on XLM-R base
 defaults:
   - override /dataset: collection5
   - override /baseline: bert_tagger
