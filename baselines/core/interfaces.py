@@ -413,6 +413,14 @@ class Baseline(BaselineHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]
     def __init__(self) -> None:
         self.revisions: dict[str, str | None] = {}  # the commit of each pretrained model that it loaded
 
+    def unused_settings(self) -> Mapping[str, str]:
+        """Give each setting that has no effect beside the others, with the reason. Naming one is refused.
+
+        For example: {"baseline.size": "baseline.vectors= brings trained vectors"}. The key "trainer" stands
+        for all the settings of steps, and is implied if the class has no `learner`.
+        """
+        return {}
+
     def forget(self, dev: Sequence[Input]) -> None:
         """Before `prepare`, drop any answers to the dev inputs that were loaded with an earlier run."""
 

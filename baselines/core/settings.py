@@ -24,6 +24,7 @@ class Role(Enum):
     FREE = auto()  # it may change when a run is resumed
     SEED = auto()  # runs that differ in this alone are seeds of one system
     LAST_STAGE = auto()  # it does not change the weights, so it is not passed on to a `first_stage`
+    TRAINING = auto()  # only training reads it, so the other verbs refuse it
     BATCH = auto()  # the batch size of prediction, which decides memory and speed but no answer
 
 
