@@ -171,3 +171,73 @@ results:
   intervals:
     las: [0.640783, 0.752015]
   cost: {startup_seconds: 2.06, items_per_second: 335.28, peak_memory_mb: 260, disk_mb: 31.83}
+- system: parsing-slovnet-trees
+  experiment: parsing-slovnet-trees
+  evaluate: [dataset=news]
+  tolerance: 0.0005
+  data: news-all
+  signature: parsing|naeval+conll18|words:gold|gold:c91bf147
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 358
+  seeds:
+    0: {las: 0.882733, uas: 0.910742, morphology: 0.961114, upos: 0.984303, ufeats: 0.950446, conll_las: 0.892428, trees: 1.0}
+  intervals:
+    las: [0.87001, 0.896325]
+  cost: {startup_seconds: 1.06, items_per_second: 586.98, peak_memory_mb: 261, disk_mb: 31.83}
+- system: parsing-slovnet-trees
+  experiment: parsing-slovnet-trees
+  evaluate: [dataset=social]
+  tolerance: 0.0005
+  data: social-all
+  signature: parsing|naeval+conll18|words:gold|gold:cc42122e
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 1000
+  seeds:
+    0: {las: 0.665467, uas: 0.737249, morphology: 0.806551, upos: 0.896105, ufeats: 0.846271, conll_las: 0.671404, trees: 1.0}
+  intervals:
+    las: [0.647014, 0.685462]
+  cost: {startup_seconds: 0.88, items_per_second: 677.31, peak_memory_mb: 261, disk_mb: 31.83}
+- system: parsing-slovnet-trees
+  experiment: parsing-slovnet-trees
+  evaluate: [dataset=poetry]
+  tolerance: 0.0005
+  data: poetry-all
+  signature: parsing|naeval+conll18|words:gold|gold:f9195a9f
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 983
+  seeds:
+    0: {las: 0.474889, uas: 0.551203, morphology: 0.664153, upos: 0.852242, ufeats: 0.727451, conll_las: 0.475979, trees: 1.0}
+  intervals:
+    las: [0.461025, 0.489253]
+  cost: {startup_seconds: 0.9, items_per_second: 563.09, peak_memory_mb: 261, disk_mb: 31.83}
+- system: parsing-slovnet-trees
+  experiment: parsing-slovnet-trees
+  evaluate: [dataset=wiki-dev]
+  tolerance: 0.0005
+  data: wiki-dev-all
+  signature: parsing|naeval+conll18|words:gold|gold:5e0b6d19
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 55
+  seeds:
+    0: {las: 0.739172, uas: 0.794995, morphology: 0.821813, upos: 0.946102, ufeats: 0.826756, conll_las: 0.748797, trees: 1.0}
+  intervals:
+    las: [0.688216, 0.789145]
+  cost: {startup_seconds: 0.98, items_per_second: 639.18, peak_memory_mb: 261, disk_mb: 31.83}
+- system: parsing-slovnet-trees
+  experiment: parsing-slovnet-trees
+  evaluate: [dataset=fiction-dev]
+  tolerance: 0.0005
+  data: fiction-dev-all
+  signature: parsing|naeval+conll18|words:gold|gold:483a3a1e
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 65
+  seeds:
+    0: {las: 0.694223, uas: 0.746016, morphology: 0.872302, upos: 0.950199, ufeats: 0.87749, conll_las: 0.695219, trees: 1.0}
+  intervals:
+    las: [0.642488, 0.754458]
+  cost: {startup_seconds: 0.9, items_per_second: 657.47, peak_memory_mb: 261, disk_mb: 31.83}

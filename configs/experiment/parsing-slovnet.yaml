@@ -4,3 +4,6 @@ defaults:
   - override /dataset: sample
   - override /baseline: slovnet
   - override /task: parsing
+
+baseline:
+  repair: false  # as Naeval scores it

@@ -35,8 +35,7 @@ def test_the_wide_set_shares_no_sentence_with_the_scored_ones():
 @NEEDS_DATA
 @pytest.mark.slow
 def test_slovnet_gets_the_figures_that_naevals_code_gives_it():
-    pytest.importorskip("slovnet")
-    scores = workflows.evaluate(task="parsing", baseline="slovnet", dataset="news")["scores"]
+    scores = workflows.evaluate(experiment="parsing-slovnet", dataset="news")["scores"]
     wanted = {"morphology": 0.96111, "uas": 0.90736, "las": 0.87981, "trees": 1 - 52 / 358}
     assert scores == pytest.approx(
         wanted | {"upos": 0.9843, "ufeats": 0.95045, "conll_las": 0.8895}, abs=2e-4

@@ -1,4 +1,4 @@
-"""Natasha's slovnet, to be scored and timed beside our tagger."""
+"""Natasha's slovnet, a small tagger of Russian news that needs no training."""
 
 import shutil
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.interfaces import Baseline, Examples
-from baselines.corpora.navec import NEWS, in_natasha, lacks_extra
+from baselines.corpora.navec import NEWS, in_natasha
 from baselines.ner.spans import Document, Span, Spans
 
 # Its weights ship in the natasha package, which we need not import.
@@ -47,10 +47,8 @@ class Slovnet(Baseline[Document, Spans]):
         self._open({name: folder / name for name in FILES})
 
     def _open(self, files: dict[str, Path]) -> None:
-        try:
-            from navec import Navec
-            from slovnet import NER
-        except ImportError:
-            raise lacks_extra(NAME) from None
+        from navec import Navec
+        from slovnet import NER
+
         self._files = files
         self._tagger = NER.load(files["slovnet.tar"]).navec(Navec.load(files["navec.tar"]))

@@ -1,4 +1,4 @@
-"""Natasha's slovnet, to be scored and timed beside our parser. Its parses are not always trees."""
+"""Natasha's slovnet. It chooses each word's head alone, so only `repair` makes every parse a tree."""
 
 import shutil
 from collections.abc import Sequence
@@ -6,10 +6,13 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Examples
-from baselines.corpora.navec import NEWS, in_natasha, lacks_extra
-from baselines.parsing.records import Analysis, Passage, Trees, by_passage, feats_text
+from baselines.corpora.navec import NEWS, in_natasha
+from baselines.parsing.models.biaffine.decoding import best_heads
+from baselines.parsing.records import ROOT, Analysis, Passage, Tree, Trees, by_passage, feats_text
 
 # Its weights ship in the natasha package, which we need not import.
 FILES = {
@@ -24,8 +27,9 @@ MAX_WORDS = 1000  # in a sentence; its memory grows with the square of this
 class Slovnet(Baseline[Passage, Trees]):
     needs_training = learns_from_gold = uses_runtime = False
 
-    def __init__(self) -> None:
+    def __init__(self, repair: bool = False) -> None:
         super().__init__()
+        self._repair = repair
         self._files: dict[str, Path] = {}
         self._tagger: Any
         self._parser: Any
@@ -48,8 +52,23 @@ class Slovnet(Baseline[Passage, Trees]):
             for passage in inputs
             for words in passage.words
         ]
+        if self._repair:
+            return by_passage(inputs, map(self._best_tree, sentences))
         markups = zip(self._tagger.map(sentences), self._parser.map(sentences), strict=True)
         return by_passage(inputs, (tuple(map(_analysis, tags.tokens, arcs.tokens)) for tags, arcs in markups))
+
+    def _best_tree(self, words: list[str]) -> Tree:
+        """Find the best tree by slovnet's own scores of arcs, and have it label those arcs."""
+        infer = self._parser.infer
+        model, [batch], names = infer.model, infer.encoder([words]), infer.decoder.rels_vocab.items
+        states = model.encoder(model.emb(batch.word_id, batch.shape_id), batch.pad_mask)
+        heads = best_heads(model.head(states)[0].astype(np.float64))
+        scores = model.rel(states, np.array([heads]))[0]  # (words, relations)
+        scores[:, [names.index(ROOT), names.index("<pad>")]] = -np.inf
+        return tuple(
+            Analysis(tag.pos, feats_text(tag.feats), head, names[relation] if head else ROOT)
+            for tag, head, relation in zip(self._tagger(words).tokens, heads, scores.argmax(1), strict=True)
+        )
 
     def save(self, folder: Path) -> None:
         for name, path in self._files.items():
@@ -59,11 +78,9 @@ class Slovnet(Baseline[Passage, Trees]):
         self._open({name: folder / name for name in FILES})
 
     def _open(self, files: dict[str, Path]) -> None:
-        try:
-            from navec import Navec
-            from slovnet import Morph, Syntax
-        except ImportError:
-            raise lacks_extra(NAME) from None
+        from navec import Navec
+        from slovnet import Morph, Syntax
+
         self._files, vectors = files, Navec.load(files["navec.tar"])
         self._tagger = Morph.load(files["morph.tar"]).navec(vectors)
         self._parser = Syntax.load(files["syntax.tar"]).navec(vectors)

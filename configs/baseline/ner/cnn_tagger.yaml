@@ -2,7 +2,7 @@
 # A small convolutional tagger, fast on a CPU; it learns best from a teacher
 baseline:
   _target_: baselines.ner.models.cnn_tagger.baseline.CnnTagger
-  navec: false           # read navec's Russian news vectors, from the slovnet extra
+  navec: false           # read navec's Russian news vectors
   vectors: null          # or a file of word vectors for word forms, in word2vec's, GloVe's or fastText's format
   size: 192              # of the layers
   dropout: 0.15

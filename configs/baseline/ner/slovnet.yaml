@@ -1,4 +1,4 @@
 # @package _global_
-# Natasha's slovnet, from the extra of that name; needs no training
+# Natasha's slovnet, for Russian; needs no training
 baseline:
   _target_: baselines.ner.models.slovnet.Slovnet
