@@ -6,20 +6,32 @@ from pathlib import Path
 import pytest
 
 from baselines.corpora.navec import in_natasha
-from baselines.ner.models import slovnet
+from baselines.ner.models import slovnet as tagger
+from baselines.parsing.models import slovnet as parser
 from tests import tiny
 from tests.servers import serving
 
 
+def unpacked(name, tmp_path_factory, slovnets):
+    """slovnet's weights are not ours, so the archives lack them."""
+    folder = tmp_path_factory.mktemp("stored")
+    with tarfile.open(Path(__file__).with_name(f"{name}.tar.xz")) as archive:
+        archive.extractall(folder, filter="data")
+    for run, module in slovnets.items():
+        for file, path in module.FILES.items():
+            shutil.copy(in_natasha(path, "This test"), folder / run / "model" / file)
+    return folder
+
+
 @pytest.fixture(scope="session")
 def stored(tmp_path_factory):
-    """The runs of format 1, as an earlier release wrote them."""
-    folder = tmp_path_factory.mktemp("stored")
-    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
-        archive.extractall(folder, filter="data")
-    for name, path in slovnet.FILES.items():
-        shutil.copy(in_natasha(path, "This test"), folder / "slovnet/model" / name)
-    return folder
+    """The runs that commit 70c301a wrote."""
+    return unpacked("format-1", tmp_path_factory, {"slovnet": tagger})
+
+
+@pytest.fixture(scope="session")
+def stored_fc46880(tmp_path_factory):
+    return unpacked("fc46880", tmp_path_factory, {"ner/slovnet": tagger, "parsing/slovnet": parser})
 
 
 @pytest.fixture
@@ -27,4 +39,12 @@ def opening(stored):
     """Give the overrides that open a baseline's stored run."""
     spans = {record["text"]: record["spans"] for record in tiny.read_jsonl(stored / "names.jsonl")}
     with serving(lambda method, path, body: (200, json.dumps(spans.get(body.decode(), [])).encode())) as url:
-        yield lambda name: [f"run={stored / name}", "device=cpu", *[f"baseline.url={url}"] * (name == "http")]
+
+        def overrides(name, root=stored):
+            return [
+                f"run={root / name}",
+                "device=cpu",
+                *[f"baseline.url={url}"] * (Path(name).name == "http"),
+            ]
+
+        yield overrides
