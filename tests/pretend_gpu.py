@@ -25,6 +25,7 @@ WAITING = {
 ACROSS_DEVICES = {"copy_", "view_as", "expand_as", "__set__", "_has_compatible_shallow_copy_type"}
 CUDA_ANSWERS = {
     "device_count": 1,
+    "is_available": True,
     "current_device": 0,
     "get_device_name": "Pretend GPU",
     "get_device_capability": (9, 0),

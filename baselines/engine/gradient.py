@@ -15,6 +15,7 @@ from baselines.engine import layers
 from baselines.engine.batching import chunks
 from baselines.engine.dropout import QuickDropout
 from baselines.engine.embeddings import UsedRows
+from baselines.engine.hardware import raising_out_of_memory
 from baselines.engine.lora import Adapters
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
@@ -43,6 +44,10 @@ class GradientLearner(Learner):
         head_rate_factor: float = 1,
     ) -> None:
         self.lengths = lengths
+        for weight in module.parameters():
+            # Many checkpoints hold transposed views. Fused AdamW pairs numbers by their place in memory.
+            if not weight.is_contiguous():
+                weight.data = weight.data.contiguous()
         self._module, self._summed_loss, self._counts = runtime.place(module), summed_loss, counts
         self._runtime, self._settings = runtime, settings
         self._micro_batch_size = settings.micro_batch_size or settings.batch_size
@@ -85,7 +90,8 @@ class GradientLearner(Learner):
 
     def step(self, batch: Sequence[int], learning_rate: float) -> dict[str, SupportsFloat]:
         try:
-            return self._step(batch, learning_rate)
+            with raising_out_of_memory():
+                return self._step(batch, learning_rate)
         except torch.OutOfMemoryError:
             raise UserError(
                 f"{self._runtime.device} has no room for the gradients and the optimiser's state. "
@@ -109,7 +115,8 @@ class GradientLearner(Learner):
     def _accumulate_within_memory(self, batch: Sequence[int]) -> Tensor:
         while True:
             try:
-                return self._accumulate(batch)
+                with raising_out_of_memory():
+                    return self._accumulate(batch)
             except torch.OutOfMemoryError:
                 pass  # the error holds the activations until this block ends
             self._optimizer.zero_grad()
@@ -129,7 +136,7 @@ class GradientLearner(Learner):
             self._dropout = QuickDropout() if self._is_quick else nullcontext()
             with runtime.autocast(), self._dropout:
                 loss = self._summed_loss(self._module, items) / count
-            with runtime.tensor_cores():
+            with runtime.kernels():
                 loss.backward()
             total += loss.detach()
         return total
@@ -158,5 +165,7 @@ class GradientLearner(Learner):
             for name, weight in self._checkpointed_weights().items():
                 weight.copy_(state["weights"][name])
         self._optimizer.load_state_dict(state["optimizer"])
+        for moments in self._optimizer.state.values():  # a stored checkpoint may hold transposed ones
+            moments |= {name: moment.contiguous() for name, moment in moments.items()}
         if self._rows:
             self._rows.write_back()

@@ -5,7 +5,8 @@ import logging
 import os
 import platform
 import timeit
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from typing import Any
 
 import torch
@@ -17,6 +18,12 @@ from baselines.engine.settings import FAST_PRECISIONS, PRECISIONS
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 KEPT_BYTES, OLD_GLIBC_MOST = 1 << 30, 1 << 25
+# What MPS and the CPU say, in a plain RuntimeError.
+OUT_OF_MEMORY = (
+    "MPS backend out of memory",
+    "Invalid buffer size",
+    "DefaultCPUAllocator: can't allocate memory",
+)
 
 log = logging.getLogger(__name__)
 
@@ -26,12 +33,17 @@ def processor() -> dict[str, Any]:
 
 
 def choose_device(name: str) -> torch.device:
-    gpus = [f"cuda:{index}" for index in range(torch.cuda.device_count())]
+    cards = torch.cuda.device_count()  # it also counts those whose driver is too old for this torch
+    gpus = [f"cuda:{index}" for index in range(cards if cards and torch.cuda.is_available() else 0)]
+    driver = "torch cannot use this machine's GPU. Update its driver, or install a torch for an older CUDA."
     apple = ["mps"] if torch.backends.mps.is_available() and not is_launched() else []
     if name == "auto":
         name = "cuda" if gpus else "mps" if apple else "cpu"
+        if cards and not gpus:
+            log.warning("Using the CPU, since %s", driver)
     if str(name).startswith("cuda") and not gpus:
-        raise UserError(f"device={name}, but torch finds no GPU. Use device=cpu, or install a CUDA build.")
+        reason = driver if cards else "torch finds no GPU. Use device=cpu, or install a CUDA build."
+        raise UserError(f"device={name}, but {reason}")
     if name not in (choices := ["auto", "cpu", "cuda", *gpus, *apple]):
         raise unknown("device", name, choices)
     if name.startswith("cuda") and is_launched():
@@ -65,6 +77,44 @@ def choose_precision(name: str, device: torch.device) -> str:
         return usual
     bf16 = torch.autocast("cpu", torch.bfloat16)
     return usual if usual == "bf16" and _layer_seconds(bf16) < _layer_seconds(int8.Int8Linear()) else "int8"
+
+
+@contextmanager
+def without_cudnn_attention() -> Iterator[None]:
+    """It builds a plan for each shape, and most batches have a new one."""
+    before = torch.backends.cuda.cudnn_sdp_enabled()
+    torch.backends.cuda.enable_cudnn_sdp(False)
+    try:
+        yield
+    finally:
+        torch.backends.cuda.enable_cudnn_sdp(before)
+
+
+@contextmanager
+def tensor_cores() -> Iterator[None]:
+    """Turn TF32 on. torch has an older switch and a newer one, and its compiler needs the two to agree."""
+    backends: list[Any] = [torch.backends.cuda.matmul, torch.backends.mkldnn.matmul]
+    older, newer = "highest", [backend.fp32_precision for backend in backends]
+    with suppress(RuntimeError):  # the user's program has set the newer one alone
+        older = torch.get_float32_matmul_precision()
+    torch.set_float32_matmul_precision("high")
+    try:
+        yield
+    finally:
+        torch.set_float32_matmul_precision(older)
+        for backend, precision in zip(backends, newer, strict=True):
+            backend.fp32_precision = precision
+
+
+@contextmanager
+def raising_out_of_memory() -> Iterator[None]:
+    """Give every device CUDA's error for a full memory."""
+    try:
+        yield
+    except RuntimeError as error:
+        if any(words in str(error) for words in OUT_OF_MEMORY):
+            raise torch.OutOfMemoryError(str(error)) from None
+        raise
 
 
 def reuse_freed_memory() -> None:

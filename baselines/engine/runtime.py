@@ -65,23 +65,23 @@ class Runtime:
     def autocast(self) -> Iterator[None]:
         """Run a forward pass in the chosen precision."""
         halved = torch.autocast(self.device.type, torch.bfloat16, enabled=self.precision == "bf16")
-        with halved, self._int8, self.tensor_cores():
+        with halved, self._int8, self.kernels():
             yield
 
     @contextmanager
-    def tensor_cores(self) -> Iterator[None]:
-        """Turn TF32 on, if it was chosen. The switch is the whole process's, and scorers need it off."""
-        before = torch.get_float32_matmul_precision()
-        torch.set_float32_matmul_precision("high" if self.precision == "tf32" else before)
-        try:
+    def kernels(self) -> Iterator[None]:
+        """Choose CUDA's kernels for a pass. The switches are the whole process's, so they are put back."""
+        with (
+            hardware.without_cudnn_attention() if self.device.type == "cuda" else nullcontext(),
+            hardware.tensor_cores() if self.precision == "tf32" else nullcontext(),
+        ):
             yield
-        finally:
-            torch.set_float32_matmul_precision(before)
 
     def place(self, module: Any) -> Any:
         """Move a model to the device."""
         try:
-            return module.to(self.device)
+            with hardware.raising_out_of_memory():
+                return module.to(self.device)
         except torch.OutOfMemoryError:
             raise UserError(
                 f"The model's weights do not fit on {self.device}. Choose a smaller model, or another device."
@@ -127,7 +127,8 @@ class Runtime:
         units = set(self.share(list(dict.fromkeys(map(task.unit, inputs)))))
         share = [record for record in inputs if task.unit(record) in units]
         try:
-            own = baseline.predict(share, self) if share else {}
+            with hardware.raising_out_of_memory():
+                own = baseline.predict(share, self) if share else {}
         except torch.OutOfMemoryError:
             sizes = [f"baseline.{key}" for key, s in declared(type(baseline)).items() if s.has(Role.BATCH)]
             raise UserError(

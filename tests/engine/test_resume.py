@@ -2,6 +2,8 @@ import shutil
 import signal
 
 import pytest
+import torch
+from safetensors.torch import load_file
 
 from baselines import workflows
 from tests import runs, tiny
@@ -80,3 +82,19 @@ def test_resuming_a_finished_run_changes_nothing(ner_run):
     before = runs.record(ner_run)
     workflows.train(resume=ner_run)
     assert runs.record(ner_run) == before
+
+
+def test_a_checkpoint_with_transposed_weights_trains_and_resumes_as_a_plain_one(
+    ner_settings, bert, stop_at, tmp_path
+):
+    folder = shutil.copytree(bert, tmp_path / "transposed")
+    weights = load_file(folder / "model.safetensors")
+    views = {name: w.T.contiguous().T if w.ndim == 2 else w for name, w in weights.items()}
+    torch.save(views, folder / "pytorch_model.bin")
+    (folder / "model.safetensors").unlink()
+    settings = [*ner_settings, "trainer.max_steps=6"]
+    plain = workflows.train(*settings)
+    stop_at([3])
+    with pytest.raises(workflows.Interrupted):
+        workflows.train(*settings, f"baseline.model={folder}", run_dir="stopped")
+    assert runs.weight_bytes(workflows.train(resume="stopped")) == runs.weight_bytes(plain)
