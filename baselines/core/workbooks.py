@@ -1,18 +1,20 @@
 """Excel's .xlsx files, as rows of values."""
 
 import datetime
+import io
 import math
 import re
+import tempfile
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, first_line
 from baselines.core.reading import require_unpacked_size
-from baselines.core.writing import staged
+from baselines.core.writing import needing_room, staged
 
 MAX_ROWS, MAX_CELL_CHARACTERS, MAX_EXACT_NUMBER = 1_048_576, 32_767, 10**15  # Excel's own limits
 UNFIT_FOR_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # Excel writes these as _x000D_ and the like
@@ -43,7 +45,8 @@ def write_sheet(path: Path, rows: Iterable[Sequence[object]]) -> None:
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
-    with staged(path) as draft:
+    packed = io.BytesIO()  # openpyxl leaves a zip open if it cannot write it, and that fails again later
+    with needing_room(Path(tempfile.gettempdir())):  # where openpyxl keeps the rows
         try:
             for number, row in enumerate(rows, start=1):
                 if number > MAX_ROWS or any(len(str(value)) > MAX_CELL_CHARACTERS for value in row):
@@ -52,8 +55,15 @@ def write_sheet(path: Path, rows: Iterable[Sequence[object]]) -> None:
                         f"{MAX_CELL_CHARACTERS:,} characters. Write .csv or .parquet instead."
                     )
                 sheet.append([_cell(sheet, value) for value in row])
-        finally:
-            book.save(draft)  # this also removes the library's temporary file
+            sheet.close()
+        except BaseException:
+            with suppress(Exception):  # it would hide the first error
+                sheet.close()
+                book.save(packed)  # this removes the rows' temporary file
+            raise
+    book.save(packed)
+    with staged(path) as draft:
+        draft.write_bytes(packed.getbuffer())
 
 
 def _cell(sheet: Any, value: Any) -> Any:

@@ -5,17 +5,16 @@ import io
 import json
 import os
 import shutil
-import tempfile
 import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from baselines.core.drafts import draft_folder, remove_abandoned
 from baselines.core.errors import UserError
 from baselines.core.reading import COMPRESSORS
 
-DRAFT_PREFIX = ".partial-"
-NO_ROOM = [os.strerror(code) for code in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)]
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class NoRoom(UserError, OSError):
@@ -24,6 +23,7 @@ class NoRoom(UserError, OSError):
 
 def require_new_folder(path: Path, key: str) -> None:
     require_writable(path)
+    remove_abandoned(path)
     if path.is_file() or any(path.glob("*")):
         raise UserError(f"{path} exists and is not empty. Choose another {key}=.")
 
@@ -41,11 +41,15 @@ def require_writable(path: Path) -> None:
 
 @contextmanager
 def needing_room(path: Path) -> Iterator[None]:
-    """torch, safetensors and tokenizers each wrap the system's words in an error of their own."""
+    """torch, safetensors and tokenizers each wrap the system's words in an error, and lxml its code."""
     try:
         yield
     except Exception as error:
-        reason = next((words for words in NO_ROOM if words in f"{error} {error.__context__}"), None)
+        said = f"{error} {error.__context__}"
+        found = (
+            code for code in NO_ROOM if os.strerror(code) in said or f"IO_{errno.errorcode[code]}" in said
+        )
+        reason = next(map(os.strerror, found), None)
         if reason is None or isinstance(error, NoRoom):
             raise
         raise NoRoom(
@@ -62,8 +66,8 @@ def staged(path: Path) -> Iterator[Path]:
     path = path.resolve()  # a link is written through, not replaced
     with needing_room(path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(None, DRAFT_PREFIX, path.parent, True) as scratch:
-            draft = Path(scratch, path.name or "draft")
+        with draft_folder(path.parent) as scratch:
+            draft = scratch / (path.name or "draft")
             yield draft
             if draft.is_dir() and path.is_dir():
                 for file in sorted(entry for entry in draft.rglob("*") if entry.is_file()):

@@ -17,7 +17,7 @@ from baselines.core.evaluation import Evaluation, SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.run import Run
 from baselines.core.settings import Role
-from baselines.core.writing import DRAFT_PREFIX
+from baselines.core.drafts import DRAFT_PREFIX
 from baselines.workflows.command import Command
 from baselines.workflows.data import read_training_data
 from baselines.workflows.scoring import score

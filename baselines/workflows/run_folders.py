@@ -17,7 +17,8 @@ from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline
 from baselines.core.run import LOCK, Run
 from baselines.core.settings import Role
-from baselines.core.writing import DRAFT_PREFIX, needing_room, require_writable, write_text
+from baselines.core.drafts import DRAFT_PREFIX
+from baselines.core.writing import needing_room, require_writable, write_text
 
 FIRST_FILES = {LOCK, "config.yaml", "model"}  # all that a job has written until run.json makes it a run
 MAX_NAME_BYTES = 255

@@ -1,10 +1,15 @@
 import gzip
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
 from baselines.core.errors import UserError
 from baselines.core.reading import read_lines, read_text
-from baselines.core.writing import staged
+from baselines.core.writing import staged, write_text
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.parametrize(("name", "pack"), [("a.txt", bytes), ("a.txt.GZ", gzip.compress)])
@@ -40,3 +45,24 @@ def test_writing_a_folder_keeps_its_other_files(tmp_path):
         draft.mkdir()
         (draft / "ours").write_text("added")
     assert {file.name: file.read_text() for file in tmp_path.iterdir()} == {"mine": "kept", "ours": "added"}
+
+
+WRITER = """
+import pathlib, sys
+from baselines.core.writing import staged
+with staged(pathlib.Path(sys.argv[1])) as draft:
+    draft.write_text("half")
+    print(flush=True)
+    sys.stdin.read()
+"""
+
+
+def test_the_next_write_removes_a_killed_commands_draft_but_not_a_live_one(tmp_path):
+    command = [sys.executable, "-c", WRITER, tmp_path / "theirs.txt"]
+    with subprocess.Popen(command, cwd=ROOT, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as writer:
+        writer.stdout.readline()
+        write_text(tmp_path / "ours.txt", "first")
+        assert [file.read_text() for file in tmp_path.glob(".partial-*/theirs.txt")] == ["half"]
+        writer.kill()
+    write_text(tmp_path / "ours.txt", "second")
+    assert [file.name for file in tmp_path.iterdir()] == ["ours.txt"]

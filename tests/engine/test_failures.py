@@ -6,6 +6,7 @@ import os
 import random
 import resource
 import signal
+import subprocess
 import sys
 import threading
 from contextlib import contextmanager
@@ -118,6 +119,19 @@ def test_a_full_disk_keeps_the_earlier_output():
     with room_for(100), pytest.raises(workflows.UserError, match=r"Could not write .*answers\.csv"):
         workflows.predict(task="wsi", dataset="sample", baseline="random", output="answers.csv")
     assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("answers.csv", "earlier")]
+
+
+@pytest.mark.parametrize("rows", [1, 3000])  # the workbook finds no room, or the rows that wait for it
+def test_a_full_disk_under_a_workbook_gives_a_message_and_no_traceback(rows):
+    Path("in.csv").write_text("text\n" + "да\n" * rows, encoding="utf-8")
+    command = [sys.executable, runs.ROOT / "predict.py", "task=ner", "baseline=no_entities", "input=in.csv"]
+    with room_for(3000):
+        done = subprocess.run(
+            [*command, "piece_size=null", "output=out.xlsx"], capture_output=True, text=True
+        )
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1), done.stderr
+    assert "File too large" in done.stderr
+    assert [file.name for file in Path().iterdir()] == ["in.csv"]
 
 
 def test_a_running_job_keeps_others_out(ner_settings, ner_run, monkeypatch, refusal):
