@@ -74,6 +74,7 @@ class CommandSettings(TypedDict):
     title: str
     docker_image: str
     upload: str
+    license: str
 
 
 def of_command(spec: TaskSpec | None, verb: str = "") -> dict[str, Setting]:

@@ -25,6 +25,11 @@ def licence_in(card: Path) -> str | None:
     return None if licence == "unknown" else licence
 
 
+def hub_id(licence: str | None) -> str | None:
+    """The Hub refuses a card with MIT or CC BY 4.0. It takes mit and cc-by-4.0."""
+    return licence and "-".join(licence.lower().split())
+
+
 def model_card(
     *,
     name: str,

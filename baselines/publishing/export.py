@@ -24,7 +24,7 @@ from baselines.core.settings import Pretrained, Role, Setting
 from baselines.core.writing import require_new_folder, staged, write_text
 from baselines.engine import onnx
 from baselines.engine.onnx.quantization import quantize
-from baselines.publishing.card import licence_in, model_card
+from baselines.publishing.card import hub_id, licence_in, model_card
 
 OWN_FILES = ("README.md", "run.json", "config.yaml", "metrics.jsonl")
 FORMATS = ("native", "onnx")
@@ -62,7 +62,7 @@ def export(*overrides: Argument, **keywords: object) -> Path:
     converter = _converter(config) if onnx_precision and not run.onnx_precision else None
     card = model_card(
         name=settings["upload"] or output.name,
-        licence=settings["license"] or licence_in(run.model / "README.md"),
+        licence=hub_id(settings["license"] or licence_in(run.model / "README.md")),
         note=spec.card_note,
         config=config,
         record=record,

@@ -73,7 +73,7 @@ def test_linking_is_fine_tuned_from_an_export(ranker_run, posts_file, tmp_path):
 def test_the_card_has_data_scores_licence_and_command_and_no_path(ner_settings, bert):
     settings = [s for s in ner_settings if "_file=" not in s]
     run = workflows.train(*settings, "dataset=sample", "trainer.max_steps=2")
-    export = workflows.export(run=run, output="export", license="mit")
+    export = workflows.export(run=run, output="export", license="MIT")
     card = ModelCard.load(export / "README.md")
     assert (card.data.license, card.data.pipeline_tag) == ("mit", "token-classification")
     assert f"f1 {runs.record(run)['dev']['scores']['f1']:.4f}" in card.text
