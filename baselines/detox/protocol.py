@@ -99,18 +99,19 @@ class Protocol(SummedMetric[Comment, Rewrite]):
             from baselines.detox.scorers.judge import Judge  # only now, since it loads torch
 
             key = f"protocol.{factor}.model"
-            self._judges[factor] = Judge(key, self.labels[factor], self._device, **self._models[factor])
-            self._check_curve(factor)
+            judge = Judge(key, self.labels[factor], self._device, **self._models[factor])
+            self._check_curve(factor, judge)
+            self._judges[factor] = judge
 
-    def _check_curve(self, factor: str) -> None:
-        curve, scorer = self.curve_of(factor), f"{self._name}|{factor}:{self._judges[factor].name}"
+    def _check_curve(self, factor: str, judge: "Judge") -> None:
+        curve, scorer = self.curve_of(factor), f"{self._name}|{factor}:{judge.name}"
         if self._path and not curve:
             log.warning("%s has no curve for %s, so that score is not calibrated.", self._path, factor)
-        elif curve and curve.scorer not in ("", scorer):
-            log.warning(
-                "The curve for %s was fitted on the scores of %s, not those of %s. Fit it again with "
-                "`baselines votes`, unless the two are the same model.",
-                *(factor, curve.scorer, scorer),
+        elif curve and curve.scorer and _scale_of(curve.scorer) != _scale_of(scorer):
+            raise UserError(
+                f"{self._path}: the curve for {factor} was fitted on the scores of {curve.scorer}, not those "
+                f"of {scorer}. Fit it again with `baselines votes`. If the two are the same model, remove "
+                'that curve\'s "scorer" from the file.'
             )
 
     def downloads(self) -> list[Download]:
@@ -168,6 +169,11 @@ class Protocol(SummedMetric[Comment, Rewrite]):
         return next((name for name in ("j", Chrf.main) if name in names), next(iter(names)))
 
 
+def _scale_of(scorer: str) -> tuple[bool, str]:
+    """A scorer's formula and its model's version decide its scores. The model's name does not."""
+    return scorer.startswith("mera|"), scorer.rpartition("@")[2]
+
+
 class Russe2022(Protocol):
     labels = {"sta": 0, "sim": None, "fl": 1}  # noqa: RUF012
 
@@ -187,27 +193,30 @@ class Mera(Protocol):
         if calibration not in CALIBRATIONS:
             raise unknown("protocol.calibration", calibration, CALIBRATIONS)
         self._calibration = calibration
-        self._curve_names = {name: "sta" if calibration == "harness" else name for name in self._models}
 
     def load_curves(self) -> dict[str, Curve]:
-        """MERA's own curves stand in for those that the user's file lacks."""
-        curves = self._own_curves()
-        if lacking := self._lacking(curves):
+        """A user's curve applies to its own factor. MERA's stand in for those that the user's file lacks."""
+        curves = self._fitted_curves()
+        if lacking := [factor for factor in self._models if factor not in curves]:
             if curves:
                 log.info("%s has no curve for %s, so MERA's is used.", self._path, " or ".join(lacking))
-            curves = read_curves(SOURCE.fetch("protocol.curves")) | curves
+            theirs = self._own_curves() if self._has_copy() else read_curves(SOURCE.fetch("protocol.curves"))
+            is_shared = self._calibration == "harness"
+            curves = {factor: theirs["sta" if is_shared else factor] for factor in FACTORS} | curves
         self.variant = f"calibration:{self._calibration}@{knots_digest(curves)}"
         return curves
 
-    def curve_of(self, factor: str) -> Curve:
-        return self._curves[self._curve_names[factor]]
+    def _has_copy(self) -> bool:
+        """Tell whether `curves` names a copy of MERA's own file."""
+        return bool(self._path) and is_pickle(self._own_curves_file())
 
-    def _lacking(self, curves: Collection[str]) -> list[str]:
-        return [name for name in dict.fromkeys(self._curve_names.values()) if name not in curves]
+    def _fitted_curves(self) -> dict[str, Curve]:
+        return {} if self._has_copy() else self._own_curves()
 
     def downloads(self) -> list[Download]:
-        is_there = self._path and Path(self._path).is_file()
-        needs_source = self._lacking(self._own_curves()) if is_there else self._models and not self._path
+        if self._path and not Path(self._path).is_file():
+            return super().downloads()
+        needs_source = not self._has_copy() and self._models.keys() - self._fitted_curves().keys()
         return super().downloads() + ([SOURCE] if needs_source else [])
 
     def score(self, factor: str, judge: "Judge", sources: list[str], outputs: list[str]) -> Scores:

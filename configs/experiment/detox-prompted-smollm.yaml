@@ -4,6 +4,7 @@ defaults:
   - override /dataset: rudetox
   - override /baseline: prompted_lm
   - override /task: detox
+  - override /protocol: mera
 
 baseline:
   model: HuggingFaceTB/SmolLM2-135M-Instruct

@@ -133,7 +133,7 @@ def test_bad_scores_are_named(header, rows, message):
 
 
 @pytest.mark.parametrize("protocol", ["russe2022", "mera"])
-def test_evaluate_applies_the_curves_that_votes_fitted_on_its_scores(protocol, judges, pairs_file, caplog):
+def test_evaluate_applies_the_curves_that_votes_fitted_on_its_scores(protocol, judges, pairs_file):
     world.write_curves(Path("mera.pkl"))
     outputs = [*REFERENCES[:5], *REFERENCES[:4:-1]]
     Path("out.txt").write_text("\n".join(outputs), encoding="utf-8")
@@ -161,9 +161,11 @@ def test_evaluate_applies_the_curves_that_votes_fitted_on_its_scores(protocol, j
     assert after.scores["j"] == pytest.approx(np.prod(fitted, axis=0).mean())
     assert after.signature != before.signature and "|calibration:" in after.signature
     assert workflows.votes(**files, scores="after/rows.jsonl")["curves"] == report["curves"]
-    assert "was fitted on" not in caplog.text
-    evaluate("other", "human.json", sta=judges["fl"])
-    assert f"The curve for sta was fitted on the scores of {protocol}|sta:sta" in caplog.text
+    renamed = {"model": shutil.copytree(judges["sta"]["model"], Path("renamed").absolute())}
+    assert evaluate("copy", "human.json", sta=renamed).scores == after.scores
+    with pytest.raises(UserError, match=rf"curve for sta was fitted on the scores of {protocol}\|sta:sta"):
+        evaluate("other", "human.json", sta=judges["fl"])
+    evaluate("other", "mera.pkl" if protocol == "mera" else None, sta=judges["fl"])
     with pytest.raises(UserError, match="under one protocol"):
         workflows.votes(**files, scores=["other", "after"])
 
@@ -187,6 +189,8 @@ def test_a_factor_with_no_curve_is_scored_as_usual_and_a_bundle_carries_the_rest
     mera = Mera("human_benchmark", "curves.json", name="mera", **models)
     assert [len(curve.x) for curve in mera.load_curves().values()] == [9, 9, 2]
     assert mera.downloads() == [curves.SOURCE]
+    sta, sim, fl = Mera("harness", "curves.json", name="mera", **models).load_curves().values()
+    assert sta.y.tolist() == sim.y.tolist() != fl.y.tolist() == CURVE["y"]
     assert Mera("human_benchmark", "curves.json", name="mera", metrics="fl", **models).downloads() == []
     with pytest.raises(UserError, match="suit only protocol=mera"):
         Russe2022("russe2022", **models, curves=str(theirs)).load()
