@@ -5,6 +5,7 @@ import json
 import logging
 from array import array
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
@@ -40,6 +41,16 @@ class Corpus:
 
     def digest(self) -> str:
         return digest([self.words, hashlib.sha256(self.tokens.data).hexdigest()])
+
+    def is_whole(self) -> bool:
+        """Tell whether the two files agree, which they do not if either was cut or overwritten."""
+        if (
+            self.tokens[-1] != LINE_END
+            or self.tokens.min() < LINE_END
+            or self.tokens.max() >= len(self.words)
+        ):
+            return False
+        return np.array_equal(_counts(self.tokens, len(self.words)), self.counts)
 
     def __iter__(self) -> Iterator[list[str]]:
         """Yield the lines, as gensim takes them."""
@@ -82,19 +93,23 @@ def load_corpus(source: str, *, lemmas: bool, min_count: int, max_words: int | N
     """Encode the source, unless the cache has it already. Words rarer than `min_count` are left out."""
     key = [FORMAT_VERSION, _identity(source), lemmas and version("pymorphy3-dicts-ru"), min_count, max_words]
     folder = cache_folder("corpora") / digest(key)[:16]
-    if not folder.exists():
-        log.info("Encoding %s into %s", source, folder)
-        with staged(folder) as draft:
-            draft.mkdir()
-            lines = (words(line, lemmas=lemmas) for line in corpus_lines(source))
-            met = _write_as_met(lines, draft / "draft.int32", max_words)
-            if sum(count >= min_count for _, count in met) < 2:
-                raise UserError(
-                    f"{source} has too few words that occur {min_count} times. "
-                    "Name a larger corpus=, or lower the baseline's min_count."
-                )
-            write_json(draft / "counts.json", _renumber(met, min_count, draft))
-            (draft / "draft.int32").unlink()
+    if folder.exists():
+        with suppress(OSError, ValueError, TypeError, AttributeError, UserError):
+            if (corpus := Corpus(folder)).is_whole():
+                return corpus
+        log.info("The cache %s was damaged.", folder)
+    log.info("Encoding %s into %s", source, folder)
+    with staged(folder) as draft:
+        draft.mkdir()
+        lines = (words(line, lemmas=lemmas) for line in corpus_lines(source))
+        met = _write_as_met(lines, draft / "draft.int32", max_words)
+        if sum(count >= min_count for _, count in met) < 2:
+            raise UserError(
+                f"{source} has too few words that occur {min_count} times. "
+                "Name a larger corpus=, or lower the baseline's min_count."
+            )
+        write_json(draft / "counts.json", _renumber(met, min_count, draft))
+        (draft / "draft.int32").unlink()
     return Corpus(folder)
 
 
@@ -136,10 +151,17 @@ def _write_as_met(lines: Iterable[list[str]], path: Path, max_words: int | None)
             total += len(line)
             if max_words and total >= max_words:
                 break
-    counts = np.zeros(len(numbers), np.int64)
-    for block in _blocks(np.memmap(path, np.int32, mode="r")) if numbers else ():
-        np.add.at(counts, block[block != LINE_END], 1)
+    if not numbers:
+        return []
+    counts = _counts(np.memmap(path, np.int32, mode="r"), len(numbers))
     return list(zip(numbers, counts.tolist(), strict=True))
+
+
+def _counts(tokens: NDArray[np.int32], size: int) -> NDArray[np.int64]:
+    counts = np.zeros(size, np.int64)
+    for block in _blocks(tokens):
+        np.add.at(counts, block[block != LINE_END], 1)
+    return counts
 
 
 def _renumber(met: list[tuple[str, int]], min_count: int, folder: Path) -> dict[str, int]:

@@ -4,12 +4,12 @@ A model has one SQLite file, whose transactions let jobs share it and survive be
 """
 
 import hashlib
-import io
 import logging
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -19,13 +19,19 @@ from numpy.typing import NDArray
 
 from baselines.core.digests import digest
 from baselines.core.sources import cache_folder
+from baselines.corpora.packed_arrays import DamagedArray, packed, unpacked
 from baselines.engine.runtime import Runtime
 
 T = TypeVar("T")
 Array = NDArray[np.float32]
 
-FORMAT_VERSION = 1  # raise it when the same inputs come to give other arrays
+FORMAT_VERSION = 2  # raise it when the same inputs come to give other arrays, or those are stored otherwise
 LOCK_SECONDS = 60
+DAMAGE = (
+    sqlite3.SQLITE_CORRUPT,
+    sqlite3.SQLITE_NOTADB,
+    sqlite3.SQLITE_ERROR,
+)  # the last is for a lost column
 NOT_COMPUTING = ("_name_or_path", "architectures", "transformers_version", "dtype", "torch_dtype")
 
 log = logging.getLogger(__name__)
@@ -79,34 +85,38 @@ class OutputCache:
         with self._forgiving(), self._database() as database:
             for key in keys:
                 for (stored,) in database.execute("SELECT value FROM arrays WHERE key = ?", [key]).fetchall():
-                    found[key] = np.load(io.BytesIO(stored))
+                    with suppress(DamagedArray, TypeError):  # it is then computed and written again
+                        found[key] = unpacked(stored)
         return found
 
     def _write(self, arrays: dict[str, Array]) -> None:
         if self.is_on:
             with self._forgiving(), self._database() as database:
-                rows = [(key, _packed(array)) for key, array in arrays.items()]
+                rows = [(key, packed(array)) for key, array in arrays.items()]
                 database.executemany("INSERT OR REPLACE INTO arrays VALUES (?, ?)", rows)
+
+    @property
+    def _file(self) -> Path:
+        return cache_folder("outputs") / f"{FORMAT_VERSION}-{self._identity}.sqlite"
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
-        path = cache_folder("outputs") / f"{FORMAT_VERSION}-{self._identity}.sqlite"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as database, database:
+        self._file.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(self._file, timeout=LOCK_SECONDS)) as database, database:
             database.execute("CREATE TABLE IF NOT EXISTS arrays (key TEXT PRIMARY KEY, value BLOB)")
             yield database
 
     @contextmanager
     def _forgiving(self) -> Iterator[None]:
-        """A full disk or a damaged file should cost only time."""
+        """A damaged file is deleted, and the next write starts a new one. A full disk costs only time."""
         try:
             yield
-        except (OSError, EOFError, ValueError, sqlite3.Error) as error:
+        except (OSError, sqlite3.Error) as error:
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in DAMAGE:  # the high bits hold details
+                with suppress(OSError):
+                    self._file.unlink(missing_ok=True)
+                    log.info("The cache %s was damaged. Building it again.", self._file)
+                    return
             self.is_on = False
             message = "Going on without the cache in %s: %s. It is safe to delete that folder."
             log.warning(message, cache_folder("outputs"), error)
-
-
-def _packed(array: Array) -> bytes:
-    np.save(buffer := io.BytesIO(), array)
-    return buffer.getvalue()

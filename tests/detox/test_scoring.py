@@ -4,7 +4,6 @@ import random
 import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 import sacrebleu
 import torch
@@ -14,6 +13,7 @@ from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
 from baselines.core.sources import cache_folder
+from baselines.corpora.packed_arrays import unpacked
 from baselines.detox.comments import Comment
 from baselines.detox.metric import Chrf, organisers_chrf
 from baselines.detox.scorers import judge, reading
@@ -98,21 +98,23 @@ def test_russe2022_follows_its_formulas(score, judges):
     )
 
 
-@pytest.mark.parametrize(("calibration", "order"), [("human_benchmark", (0, 1, 2)), ("harness", (0, 0, 0))])
-def test_mera_follows_its_curves(score, judges, calibration, order):
+@pytest.mark.parametrize(
+    ("named", "order"), [({"calibration": "human_benchmark"}, (0, 1, 2)), ({}, (0, 0, 0))]
+)
+def test_mera_follows_its_curves_and_by_default_its_submission_scorer(score, judges, named, order):
     curves = world.write_curves(Path("curves.pkl"))
     raw = [
         one_by_one(judges["sta"]["model"], OUTPUTS).softmax(1)[:, 0],
         one_by_one(judges["sim"]["model"], SOURCES, OUTPUTS).softmax(1)[:, 1],
         one_by_one(judges["fl"]["model"], OUTPUTS).softmax(1)[:, 1],
     ]
-    report = score("protocol=mera", "metrics=j", curves="curves.pkl", calibration=calibration)
+    report = score("protocol=mera", "metrics=j", curves="curves.pkl", **named)
     assert report["scores"] == means(*(curves[n].predict(p.numpy()) for n, p in zip(order, raw, strict=True)))
-    assert f"|mera|calibration:{calibration}@" in report["signature"]
+    assert f"|mera|calibration:{named.get('calibration', 'harness')}@" in report["signature"]
 
 
 def test_a_paraphrase_model_with_one_logit_takes_a_sigmoid(score, tmp_path):
-    curve, folder = world.write_curves(Path("curves.pkl"))[1], world.judge(tmp_path / "one", 0, num_labels=1)
+    curve, folder = world.write_curves(Path("curves.pkl"))[0], world.judge(tmp_path / "one", 0, num_labels=1)
     scores = score("protocol=mera", "metrics=sim", curves="curves.pkl", sim={"model": folder})["scores"]
     expected = curve.predict(one_by_one(folder, SOURCES, OUTPUTS).sigmoid().numpy()).mean()
     assert scores == pytest.approx({"sim": expected}, abs=1e-5)
@@ -150,7 +152,7 @@ def test_a_damaged_or_unwritable_cache_changes_no_score(score, monkeypatch):
     [path] = cache_folder("scores").iterdir()
     path.write_bytes(path.read_bytes()[:200])
     assert score("metrics=sim") == first
-    assert len(np.load(path)) == len(SOURCES)
+    assert len(unpacked(path.read_bytes())) == len(SOURCES)
     monkeypatch.setattr(judge, "cache_folder", lambda kind: path / "under a file")
     assert score("metrics=sim") == first
 

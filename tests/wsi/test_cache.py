@@ -11,6 +11,7 @@ import torch
 import baselines
 from baselines import workflows
 from baselines.core.sources import cache_folder
+from baselines.corpora.corpus import CorpusSource
 from baselines.engine.runtime import Runtime
 from baselines.publishing import cost
 from baselines.wsi import cache
@@ -94,12 +95,38 @@ def test_jobs_share_one_file(model, caplog):
     assert not caplog.text
 
 
-def test_a_damaged_file_costs_only_time(model, caplog):
-    OutputCache(model).arrays("", [1], doubled, caching())
+@pytest.mark.parametrize(
+    "damaged",
+    [
+        lambda stored: b"no database" * 100,
+        lambda stored: stored[:5000],
+        lambda stored: stored.replace(b"value BLOB", b"other BLOB"),
+        lambda stored: stored.replace(np.float32(246).tobytes(), np.float32(7).tobytes()),
+    ],
+    ids=["overwritten", "cut", "another table", "another number"],
+)
+def test_a_damaged_file_is_rebuilt(damaged, model):
+    OutputCache(model).arrays("", [123], doubled, caching())
     [file] = cache_folder("outputs").iterdir()
-    file.write_text("no database" * 100)
+    file.write_bytes(damaged(file.read_bytes()))
+    assert OutputCache(model).arrays("", [123], doubled, caching()) == 246
+    assert OutputCache(model).arrays("", [123], pytest.fail, caching()) == 246
+
+
+def test_a_folder_that_cannot_be_written_costs_only_time(model, caplog):
+    Path("cache").touch()
     assert OutputCache(model).arrays("", [1], doubled, caching()) == 2
     assert "Going on without the cache" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["counts.json", "tokens.int32"])
+@pytest.mark.parametrize("damaged", [lambda b: b[:-8], lambda b: b"\xee" * len(b), lambda b: b"", None])
+def test_a_damaged_corpus_is_encoded_again(name, damaged):
+    Path("corpus.txt").write_text("кот и пес\nпес и волк", encoding="utf-8")
+    source = CorpusSource("corpus.txt", lemmas=False, min_count=1, max_words=None)
+    file = source.fetch() / name
+    file.write_bytes(damaged(file.read_bytes())) if damaged else file.unlink()
+    assert list(source.load()) == [["кот", "и", "пес"], ["пес", "и", "волк"]]
 
 
 def test_loading_and_timing_never_touch_it(wsi_encoder, contexts_file, computed):

@@ -19,12 +19,13 @@ from baselines.core.reading import read_text
 from baselines.core.run import Run
 from baselines.core.sources import cache_folder
 from baselines.core.writing import staged
+from baselines.corpora.packed_arrays import DamagedArray, packed, unpacked
 from baselines.detox.scorers.reading import TextOrPair, run_by_length
 from baselines.engine import pretrained
 from baselines.engine.runtime import Runtime
 
 BATCH_SIZE = 32
-CACHE_VERSION = 1  # raise it when the same model and sources would give other numbers
+CACHE_VERSION = 2  # raise it when the same model and sources would give other numbers
 
 log = logging.getLogger(__name__)
 
@@ -79,13 +80,13 @@ class Judge:
         return before, np.stack([known[output] for output in outputs])
 
     def _read_once(self, sources: list[str]) -> NDArray[np.float32]:
-        path = cache_folder("scores") / f"{digest([CACHE_VERSION, self._version, self._column, sources])}.npy"
-        with suppress(OSError, ValueError, EOFError):  # an unreadable cache is a cache miss
-            return np.asarray(np.load(path))
+        path = cache_folder("scores") / f"{digest([CACHE_VERSION, self._version, self._column, sources])}.bin"
+        with suppress(OSError, DamagedArray):  # an unreadable cache is a cache miss
+            return unpacked(path.read_bytes())
         rows = self.read(sources)
         try:
             with staged(path) as draft:
-                np.save(draft, rows)
+                draft.write_bytes(packed(rows))
         except OSError as error:
             log.warning("The sources' scores were not cached: %s", error)
         return rows
