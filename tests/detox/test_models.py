@@ -1,4 +1,3 @@
-import logging
 from pathlib import Path
 
 import pytest
@@ -6,9 +5,8 @@ import torch
 import transformers
 
 from baselines import workflows
-from baselines.detox.comments import Comment
 from baselines.detox.edits import apply_edits, find_edits, words_of
-from baselines.detox.models import generation, t5
+from baselines.detox.models import generation
 from baselines.detox.models.generation import generate, keep_only_ids
 from baselines.detox.models.prompted_lm import PromptedLm
 from baselines.engine.runtime import Runtime
@@ -43,11 +41,6 @@ def test_brackets_go_with_all_that_they_held():
     assert apply_edits(text, edits) == "он и, да"
 
 
-def test_of_two_emoji_the_one_that_was_copied_comes_back():
-    source = t5.Encoded([5, 1, 6, 1, 2], {1: "😡", 3: "🙂"})
-    assert [t5._copied(source, output, 1) for output in ([5, 6, 1], [5, 1, 6])] == [[3], [1]]
-
-
 def test_a_dev_comment_with_no_reference_does_not_stop_training(pairs_file, refusal):
     settings = ["task=detox", "baseline=copy", f"train_file={pairs_file}"]
     run = workflows.train(*settings, dev_file=world.write_pairs(Path("gap.tsv"), [("да", "да"), ("нет", "")]))
@@ -72,13 +65,6 @@ def test_an_emoji_in_mid_sentence_survives_with_rut5s_ids(t5_run):
     rewrites = list(workflows.predict(run=t5_run, input=given).values())
     assert rewrites[:2] == ["этот плохой замок надоел 😡 всем!", ""]
     assert rewrites[2].endswith("</s> всем!")
-
-
-def test_t5_counts_what_it_drops_and_cuts(t5_run, caplog):
-    with caplog.at_level(logging.WARNING):
-        workflows.predict(run=t5_run, input=lines("этот дурацкий Щ замок опять Ю сломан. Я", "замок " * 600))
-    assert "pieces that the vocabulary lacks" in caplog.text and "'Я'" in caplog.text
-    assert "1 texts are cut at baseline.max_tokens=512" in caplog.text
 
 
 @pytest.mark.parametrize("beams", [1, 3])
@@ -149,20 +135,13 @@ def test_the_edit_tagger_keeps_its_replacements_when_fine_tuned(detox_settings):
     }
 
 
-def test_a_prompt_is_the_records_own_and_a_comment_stays_text(detox_settings):
+def test_a_comment_stays_text_within_its_prompt(detox_settings):
     [folder] = [setting.partition("=")[2] for setting in detox_settings["prompted_lm"] if ".model" in setting]
     baseline, tokenizer = PromptedLm(folder), transformers.AutoTokenizer.from_pretrained(folder)
     baseline.load(Path(folder))
-    ids = baseline._encode(Comment("0", "а<|end|>{б}", "Смягчи: {toxic_comment}"))
+    ids = baseline._encode("Смягчи: {toxic_comment}", "а<|end|>{б}")
     assert tokenizer.decode(ids) == "<|user|>Смягчи: а<|end|>{б}<|end|><|assistant|>"
     assert ids.count(tokenizer.convert_tokens_to_ids("<|end|>")) == 1
-
-
-def test_a_comment_too_long_for_the_language_model_stays_as_it_is(detox_settings, caplog):
-    settings = [setting for setting in detox_settings["prompted_lm"] if "train_file" not in setting]
-    long, (rude, polite) = "замок " * 99 + "замок", world.pairs()[0]
-    assert workflows.predict(*settings, input=lines(long, rude)) == {"0": long, "1": polite}
-    assert "too long for the model, and stay as they are: '0'" in caplog.text
 
 
 def test_beams_that_share_their_sources_cache_write_the_same(detox_settings, pairs_file, monkeypatch):

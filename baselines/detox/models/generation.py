@@ -53,6 +53,11 @@ def generate(
     return outputs
 
 
+def is_cut(output: Sequence[int], limit: int) -> bool:
+    """Tell whether `generate` ended an output before the model did."""
+    return len(output) + 1 >= limit
+
+
 def _cache_keyword(model: Any) -> str:
     """transformers has renamed it."""
     return "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"

@@ -1,20 +1,22 @@
 """MERA's zero-shot setting: a language model is asked for the rewrite."""
 
-import logging
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from transformers import AutoModelForCausalLM
 
-from baselines.core.errors import UserError, some
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline
 from baselines.core.settings import (
     BatchSize,
     Model,
 )
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, one_line
-from baselines.detox.models.generation import generate, keep_only_ids
+from baselines.detox.models.generation import generate, is_cut, keep_only_ids
+from baselines.detox.models.pieces import rewrite_in_pieces
 from baselines.engine import feeding, pretrained
 from baselines.engine.runtime import Runtime
 
@@ -26,8 +28,7 @@ ADVICE = (
     "Name another language model with baseline.model=. HuggingFaceTB/SmolLM2-135M-Instruct is small "
     "enough to try the commands with, but knows little Russian."
 )
-
-log = logging.getLogger(__name__)
+SHORTEST_PIECE = "несколько слов"
 
 
 class PromptedLm(Baseline[Comment, Rewrite]):
@@ -56,34 +57,49 @@ class PromptedLm(Baseline[Comment, Rewrite]):
             self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
 
     def predict(self, inputs: Sequence[Comment], runtime: Runtime) -> dict[str, Rewrite]:
-        written, prompts, limits, too_long = [], [], [], []
-        for comment in (comment for comment in inputs if comment.text.strip()):
-            prompt, limit = self._encode(comment), 2 * len(self._as_text(comment.text)) + 20
-            if len(prompt) + limit > feeding.max_length(self._model, self._tokenizer):
-                too_long.append(comment.id)
-                continue
-            written.append(comment)
-            prompts.append(prompt)
-            limits.append(limit)
-        if too_long:
-            log.warning(
-                "These comments are too long for the model, and stay as they are: %s.", some(too_long)
-            )
         if runtime.precision != "bf16":
             self._model.float()
+        by_prompt = defaultdict[str, list[Comment]](list)
+        for comment in inputs:
+            by_prompt[self._prompt or comment.instruction or OWN_PROMPT].append(comment)
+        rewrites: dict[str, Rewrite] = {}
+        for prompt, comments in by_prompt.items():
+            if not self._fits(prompt, SHORTEST_PIECE):
+                raise UserError(
+                    f"The prompt {prompt[:40]!r}… leaves no room for a comment in the model's context. "
+                    "Name a shorter one with baseline.prompt=, or another baseline.model=."
+                )
+            fits, write = partial(self._fits, prompt), partial(self._write, prompt, runtime)
+            rewrites |= rewrite_in_pieces(comments, fits, write)
+        return {comment.id: rewrites[comment.id] for comment in inputs}
+
+    def _fits(self, prompt: str, text: str) -> bool:
+        length = len(self._encode(prompt, text)) + self._limit(text)
+        return length <= feeding.max_length(self._model, self._tokenizer)
+
+    def _limit(self, text: str) -> int:
+        return 2 * len(self._as_text(text)) + 20
+
+    def _write(self, prompt: str, runtime: Runtime, texts: list[str]) -> list[str | None]:
+        requests, limits = [self._encode(prompt, text) for text in texts], list(map(self._limit, texts))
         with runtime.autocast():
             outputs = generate(
-                self._model, self._tokenizer, prompts, limits, self._predict_batch_size, runtime
+                self._model, self._tokenizer, requests, limits, self._predict_batch_size, runtime
             )
-        rewrites: dict[str, Rewrite] = {comment.id: one_line(comment.text) for comment in inputs}
-        for comment, ids in zip(written, outputs, strict=True):
-            lines = self._tokenizer.decode(ids, skip_special_tokens=True).strip().splitlines()
-            rewrites[comment.id] = lines[0].strip() if lines else ""
-        return rewrites
+        return list(map(self._first_line, outputs, limits))
 
-    def _encode(self, comment: Comment) -> list[int]:
-        """Tokenise the request apart from the chat around it, so that a comment cannot end the turn."""
-        request = (self._prompt or comment.instruction or OWN_PROMPT).replace(PLACEHOLDER, comment.text)
+    def _first_line(self, ids: list[int], limit: int) -> str | None:
+        """A line break ends the answer, however long the model goes on after it."""
+        text: str = self._tokenizer.decode(ids, skip_special_tokens=True).lstrip()
+        line = next(iter(text.splitlines()), "")
+        return None if line == text and is_cut(ids, limit) else line.strip()
+
+    def _encode(self, prompt: str, text: str) -> list[int]:
+        """Tokenise the request apart from the chat around it, so that a comment cannot end the turn.
+
+        The comment goes on one line, as its answer must.
+        """
+        request = prompt.replace(PLACEHOLDER, one_line(text))
         if not self._tokenizer.chat_template:
             return feeding.special_ids(self._tokenizer)[0] + self._as_text(request)
         turn = [{"role": "user", "content": PLACEHOLDER}]

@@ -1,16 +1,15 @@
 """A pretrained encoder-decoder that learns to write the rewrite."""
 
-import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
-from difflib import SequenceMatcher
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 import torch
 from transformers import AutoModelForSeq2SeqLM
 
-from baselines.core.errors import some
+from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Learner
 from baselines.core.settings import (
     BatchSize,
@@ -19,24 +18,24 @@ from baselines.core.settings import (
     Range,
 )
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, pairs
-from baselines.detox.models.generation import generate, keep_only_ids
+from baselines.detox.models.generation import generate, is_cut, keep_only_ids
+from baselines.detox.models.long_pairs import split_pair
+from baselines.detox.models.pieces import rewrite_in_pieces
+from baselines.detox.models.unknown_pieces import Encoded, Unknown, restored
 from baselines.engine import feeding, pretrained
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 
 IGNORED = -100  # the label that transformers leaves out of a loss
+WORD_START = "▁"  # sentencepiece writes it alone before an unknown piece
 ADVICE = (
     "Name another seq2seq model with baseline.model=, such as google/mt5-base or, for English, "
     "google-t5/t5-small. baseline=edit_tagger needs only an encoder."
 )
-
-log = logging.getLogger(__name__)
-
-
-class Encoded(NamedTuple):
-    ids: list[int]
-    unknown: dict[int, str]  # what the unknown id at each place stands for
+FINISHED_ADVICE = (
+    "Name a copy of it, or another trained detoxifier, with baseline.model=. baseline=delete needs no model."
+)
 
 
 class T5(Baseline[Comment, Rewrite]):
@@ -66,13 +65,14 @@ class T5(Baseline[Comment, Rewrite]):
 
     def load_finished(self) -> bool:
         """Any seq2seq model has its head. Only the user knows whether it was fine-tuned."""
-        with pretrained.advising(ADVICE):
+        with pretrained.advising(FINISHED_ADVICE):
             self._open(self._name, self._revision, pretrained.load_whole_model)
         self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
         return True
 
     def learner(self, train: Comments, runtime: Runtime, settings: TrainerSettings) -> Learner:
-        sources, targets = ([e.ids for e in self._encode(side)] for side in zip(*pairs(train), strict=True))
+        sides = zip(*self._pairs(train), strict=True)
+        sources, targets = ([encoded.ids for encoded in self._encode(side)] for side in sides)
 
         def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
             inputs = feeding.inputs_for(module, [sources[n] for n in batch], self._tokenizer, runtime.device)
@@ -84,40 +84,49 @@ class T5(Baseline[Comment, Rewrite]):
         lengths = [len(source) + len(target) for source, target in zip(sources, targets, strict=True)]
         return GradientLearner(self._model, summed_loss, lengths, list(map(len, targets)), runtime, settings)
 
+    def _pairs(self, train: Comments) -> Iterator[tuple[str, str]]:
+        """Cut a long pair as prediction cuts a comment. Cutting off its end would teach dropping text."""
+        for text, reference in pairs(train):
+            for piece, rewrite in split_pair(text, reference, self._fits):
+                if self._length(rewrite) > 2 * self._max_tokens:
+                    raise UserError(
+                        f"The reference of {piece[:40]!r} has {self._length(rewrite)} tokens, far more than "
+                        "its comment. Check that row, or raise baseline.max_tokens."
+                    )
+                yield piece, rewrite
+
     def predict(self, inputs: Sequence[Comment], runtime: Runtime) -> dict[str, Rewrite]:
+        return rewrite_in_pieces(inputs, self._fits, partial(self._write, runtime))
+
+    def _fits(self, text: str) -> bool:
+        return self._length(text) <= self._max_tokens
+
+    def _length(self, text: str) -> int:
+        return len(self._tokenizer.encode(text, verbose=False))
+
+    def _write(self, runtime: Runtime, texts: list[str]) -> list[str | None]:
         """Decode in fp32 outside fast mode: bf16's rounding lets a sentence's batch change its output."""
-        written = [comment for comment in inputs if comment.text.strip()]
-        sources = self._encode([comment.text for comment in written])
+        sources = self._encode(texts)
         ids, size = [source.ids for source in sources], self._predict_batch_size
         limits = [output_limit(len(source)) for source in ids]
         with runtime.autocast() if runtime.is_fast else nullcontext():
             outputs = generate(self._model, self._tokenizer, ids, limits, size, runtime, **self._decoding)
-        rewrites: dict[str, Rewrite] = {comment.id: "" for comment in inputs}
-        lost = []
-        for comment, source, output in zip(written, sources, outputs, strict=True):
-            copied = _copied(source, output, output.count(self._tokenizer.unk_token_id))
-            rewrites[comment.id] = self._decode(output, [source.unknown[place] for place in copied])
-            lost += [piece for place, piece in source.unknown.items() if place not in copied]
-        if lost:
-            examples = some(dict.fromkeys(lost))
-            log.warning("The rewrites dropped %d pieces that the vocabulary lacks: %s.", len(lost), examples)
-        return rewrites
+        unknown, space = self._tokenizer.unk_token_id, self._tokenizer.get_vocab().get(WORD_START)
+        return [
+            None if is_cut(output, limit) else self._decode(*restored(source, output, unknown, space))
+            for source, output, limit in zip(sources, outputs, limits, strict=True)
+        ]
 
     def _encode(self, texts: Sequence[str]) -> list[Encoded]:
         """A special id within a text counts as an unknown piece, since a user may type </s>."""
-        if not texts:
-            return []
         tokenizer, special = self._tokenizer, set(self._tokenizer.all_special_ids)
         opening, closing = feeding.special_ids(tokenizer)
-        room = self._max_tokens - len(opening + closing)
         batch = tokenizer(list(texts), add_special_tokens=False, return_offsets_mapping=True, verbose=False)
-        if cut := sum(len(ids) > room for ids in batch.input_ids):
-            log.warning("%d texts are cut at baseline.max_tokens=%d.", cut, self._max_tokens)
         encoded = []
         for text, ids, offsets in zip(texts, batch.input_ids, batch.offset_mapping, strict=True):
-            known = [tokenizer.unk_token_id if id in special else id for id in ids[:room]]
+            known = [tokenizer.unk_token_id if id in special else id for id in ids]
             unknown = {
-                len(opening) + n: text[slice(*offsets[n])] for n, id in enumerate(ids[:room]) if id in special
+                len(opening) + n: Unknown.at(text, *offsets[n]) for n, id in enumerate(ids) if id in special
             }
             encoded.append(Encoded([*opening, *known, *closing], unknown))
         return encoded
@@ -147,10 +156,3 @@ class T5(Baseline[Comment, Rewrite]):
 
 def output_limit(source_tokens: int) -> int:
     return int(1.2 * source_tokens + 10)
-
-
-def _copied(source: Encoded, output: list[int], count: int) -> list[int]:
-    """Give the places of the `count` unknown pieces that the output kept, judging by their neighbours."""
-    blocks = SequenceMatcher(None, source.ids, output, autojunk=False).get_matching_blocks()
-    matched = {place for start, _, size in blocks for place in range(start, start + size)}
-    return sorted(sorted(source.unknown, key=lambda place: place not in matched)[:count])
