@@ -16,12 +16,8 @@ NOT_WORDS = ("<unk>", "<pad>")
 def in_natasha(path: str, purpose: str) -> Path:
     """Find a file that the package natasha ships, without importing it."""
     if not ((spec := find_spec("natasha")) and spec.origin):
-        raise lacks_extra(purpose)
+        raise UserError(f"{purpose} needs the package natasha. Run: pip install natasha")
     return Path(spec.origin).parent / path
-
-
-def lacks_extra(purpose: str) -> UserError:
-    return UserError(f"{purpose} needs an extra. In a clone, run: pip install '.[slovnet]'")
 
 
 def news_vectors() -> Path:
@@ -30,10 +26,8 @@ def news_vectors() -> Path:
 
 def read_navec(path: Path) -> tuple[list[str], NDArray[np.float32]]:
     """Give the commonest words first."""
-    try:
-        from navec import Navec
-    except ModuleNotFoundError:
-        raise UserError(f"Reading {path} needs `pip install navec`.") from None
+    from navec import Navec  # a kit for an offline machine may leave it out
+
     try:
         navec = Navec.load(path)
     except (tarfile.TarError, KeyError):

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,21 +13,24 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from baselines.core.errors import UserError
+from baselines.core.morphology import lemma
 from baselines.core.reading import read_text
 from baselines.core.stored import reporting_damage
 from baselines.core.writing import write_json
-from baselines.corpora.text import words
+from baselines.corpora.spellings import Spellings, Tagged
+from baselines.corpora.text import WORD, clean, normalize
 
 
-class VectorTable(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class VectorTable:
     ranks: dict[str, int]  # the commonest word has 0
     vectors: NDArray[Any]
 
     @classmethod
     def of(cls, vocabulary: Sequence[str], vectors: NDArray[Any]) -> Self:
-        from sklearn.preprocessing import normalize  # slow to import
+        from sklearn.preprocessing import normalize as unit_rows  # slow to import
 
-        return cls({word: rank for rank, word in enumerate(vocabulary)}, normalize(vectors))
+        return cls({word: rank for rank, word in enumerate(vocabulary)}, unit_rows(vectors))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -40,8 +45,19 @@ class VectorTable(NamedTuple):
         write_json(folder / "words.json", list(self.ranks))
         save_file({"vectors": self.vectors}, folder / "vectors.safetensors")
 
+    @cached_property
+    def spellings(self) -> Spellings:
+        return Spellings(self.ranks)
+
+    def find(self, word: str) -> int | None:
+        """Give the rank of a word or, if that is absent, of its nearest spelling."""
+        return self.spellings.find(word)
+
     def known(self, text: str, *, lemmas: bool) -> list[int]:
-        return [self.ranks[word] for word in words(text, lemmas=lemmas) if word in self.ranks]
+        """Give the ranks of a text's words. A lemma is looked up in the letter case of its word."""
+        words = WORD.findall(clean(text))
+        keys = (Tagged(word).with_form(lemma(normalize(word))) for word in words) if lemmas else words
+        return [rank for rank in map(self.find, keys) if rank is not None]
 
     def weighted_sum(self, known: Sequence[int], half_weight_rank: int) -> NDArray[Any]:
         """A word weighs rank / (rank + half_weight_rank): by Zipf's law, its smooth inverse frequency."""

@@ -5,9 +5,9 @@ import logging
 import re
 import tempfile
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from pathlib import Path
 from types import SimpleNamespace
 from typing import IO, Any, NamedTuple
@@ -28,11 +28,12 @@ from baselines.core.reading import (
 )
 from baselines.core.writing import needing_room
 from baselines.corpora.navec import read_navec
-from baselines.corpora.text import normalize
+from baselines.corpora.spellings import Tagged, tag_pattern
+from baselines.corpora.text import clean, normalize
 
 HEADER = re.compile(r"\s*(\d+)[ \t]+(\d+)\s*")  # the numbers of words and of dimensions
 NUMBER = re.compile(r"[-+]?\.?\d[\d.]*(?:e[-+]?\d+)?", re.IGNORECASE)
-TAG = re.compile(r"(?<=.)_[A-Z]+$|(?<=[а-яё])_[A-Za-z][^_]*$")  # as in замок_NOUN, but not железная_дорога
+INNER_SPACE = "\x01"  # stands for the spaces of a phrase while gensim reads its line
 CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 FASTTEXT_MAGIC = (793712314).to_bytes(4, "little")
 SUFFIXES = (".vec", ".bin", ".txt")  # by preference; beside a .vec, a .bin is fastText's whole model
@@ -60,12 +61,28 @@ class Ngrams(NamedTuple):
 
 
 def read_vectors(path: Path) -> tuple[list[str], NDArray[np.float32]]:
-    """Give the words, normalised and without part-of-speech tags, and their vectors."""
-    return read_with_ngrams(path)[:2]
+    """Give one vector for each word of a vocabulary in lower case, with е for ё and no tags.
+
+    A word takes the vector of a capitalised key only if it has no other.
+    """
+    keys, vectors, _ = read_as_spelled(path)
+    pattern, rows = tag_pattern(keys), dict[str, int]()
+    words = [Tagged.of(key, pattern).word for key in keys]
+    for row in sorted(range(len(words)), key=lambda row: words[row] != words[row].lower()):
+        rows.setdefault(normalize(words[row]), row)
+    chosen = sorted(rows, key=rows.__getitem__)
+    return chosen, vectors[[rows[word] for word in chosen]]
 
 
-def read_with_ngrams(path: Path) -> tuple[list[str], NDArray[np.float32], Ngrams | None]:
-    """Also give the n-grams, if the file is a whole fastText model."""
+def read_cased(path: Path) -> tuple[list[str], NDArray[np.float32]]:
+    """Keep case and tags. Running text has е for ё at will, so the commoner spelling stands for both."""
+    keys, vectors, _ = read_as_spelled(path)
+    rows = _first_rows(clean(key).replace("ё", "е").replace("Ё", "Е") for key in keys)
+    return list(rows), vectors[list(rows.values())]
+
+
+def read_as_spelled(path: Path) -> tuple[list[str], NDArray[np.float32], Ngrams | None]:
+    """Give the keys, their vectors and, if the file is a whole fastText model, its n-grams."""
     try:
         with tempfile.TemporaryDirectory() as scratch:
             parts = list(_load(path, Path(scratch)))
@@ -79,17 +96,22 @@ def read_with_ngrams(path: Path) -> tuple[list[str], NDArray[np.float32], Ngrams
     # word2vec cuts a long word at a byte, even inside a character. Other damage means another encoding.
     if sum(key.count("\ufffd") > 1 for key in keys if key) > len(keys) / 100:
         raise _wrong_encoding(path)
-    rows: dict[str, int] = {}
-    for row, key in enumerate(keys):
-        if key:  # gensim leaves None for a repeated word
-            rows.setdefault(normalize(TAG.sub("", key)), row)  # the first is the commonest
-    if not rows:
+    # gensim leaves None for a repeated word
+    if not (rows := _first_rows(key and key.replace(INNER_SPACE, " ") for key in keys)):
         raise UserError(f"{path} has no vectors. {FORMATS}")
     ngrams = _ngrams(parts[0])
     vectors = np.concatenate([parts.pop(0).vectors for _ in range(len(parts))])[list(rows.values())]
     if broken := [word for word, fine in zip(rows, np.isfinite(vectors).all(1), strict=True) if not fine]:
         raise UserError(f"{path}: the vectors of {some(broken)} have NaN or infinity. Remove those words.")
     return list(rows), vectors, ngrams
+
+
+def _first_rows(keys: Iterable[str | None]) -> dict[str, int]:
+    rows: dict[str, int] = {}
+    for row, key in enumerate(keys):
+        if key:
+            rows.setdefault(key, row)  # the first is the commonest
+    return rows
 
 
 def _ngrams(keyed: Any) -> Ngrams | None:
@@ -144,8 +166,8 @@ def _is_binary(sample: str, path: Path) -> bool:
     first, _, rest = sample.partition("\n")
     if not (header := HEADER.fullmatch(first)):
         return False
-    _, *numbers = rest.partition("\n")[0].split() or [""]
-    is_text = len(numbers) == int(header[2]) and all(map(NUMBER.fullmatch, numbers))
+    _, *fields = rest.partition("\n")[0].split() or [""]
+    is_text = len(fields) >= (size := int(header[2])) and all(map(NUMBER.fullmatch, fields[-size:]))
     return not is_text and bool(CONTROL.search(rest) or ".bin" in path.name.lower())
 
 
@@ -158,11 +180,11 @@ def _rows(file: IO[str], path: Path) -> Iterator[str]:
     if CONTROL.search(first[1]):
         raise ValueError("the file has no header, and is not text. If it is UTF-16, add encoding=utf-16")
     header = HEADER.fullmatch(first[1])
-    size, count = int(header[2]) if header else len(_fields(first[1])) - 1, 0
+    size, count = int(header[2]) if header else _dimensions(_fields(first[1])), 0
     for number, line in filled if header else chain([first], filled):
         fields, count = _fields(line), count + 1
-        if len(fields) > size + 1 and not NUMBER.fullmatch(fields[-size - 1]):
-            continue  # a phrase with spaces, which no word of a context can match
+        if size and len(fields) > size + 1 and not NUMBER.fullmatch(fields[-size - 1]):
+            fields[:-size] = [INNER_SPACE.join(fields[:-size])]
         if len(fields) != size + 1 or not size:
             raise UserError(
                 f"{place(path, number)}: expected a word and {size or 'its'} numbers, separated by spaces, "
@@ -171,6 +193,12 @@ def _rows(file: IO[str], path: Path) -> Iterator[str]:
         yield " ".join(fields)
     if header and int(header[1]) != count:
         log.warning("The header of %s says %s words, but it has %d. Reading those.", path, header[1], count)
+
+
+def _dimensions(fields: list[str]) -> int:
+    """Count the numbers of a line whose key may be a phrase."""
+    words = takewhile(lambda field: not re.search(r"\d|^nan$|inf$", field), fields[1:])
+    return len(fields) - 1 - len(list(words))
 
 
 def _fields(line: str) -> list[str]:

@@ -19,7 +19,7 @@ def sense_vectors(baseline: Any, output: Annotated[str | None, Role.WRITTEN]) ->
 
     senses, vectors = baseline.sense_vectors()
     keyed = KeyedVectors(vectors.shape[1])
-    keyed.add_vectors([f"{word}#{label}" for word, label in senses], vectors)
+    keyed.add_vectors([f"{word.replace(' ', '_')}#{label}" for word, label in senses], vectors)
     with staged(path) as draft:
         keyed.save_word2vec_format(str(draft), binary=plain_name(path).suffix.lower() == ".bin")
     return path

@@ -7,6 +7,7 @@ from gensim.models.fasttext import FastText, save_facebook_model
 
 import baselines
 from baselines import workflows
+from baselines.config.catalog import options
 from baselines.core.errors import UserError
 from baselines.similarity import dictionary
 from tests.similarity import world
@@ -23,6 +24,51 @@ def test_word_vectors_find_tags_forms_and_phrases():
     assert loaded("word_vectors", table)(words, word2="кот") == pytest.approx(
         [1, 1, 1, 0, -1, 0.5**0.5, None]
     )
+
+
+HOMOGRAPHS = [
+    ("March", "march"),
+    ("стать_VERB", "стать_NOUN"),
+    ("стать_V", "стать_S"),
+    ("hot", "hot dog"),
+    ("vitamin_C", "vitamin"),
+]
+
+
+@pytest.mark.parametrize(("first", "second"), HOMOGRAPHS)
+@pytest.mark.parametrize("baseline", ["word_vectors", "nearest_senses", "enriched"])
+def test_a_word_gets_its_own_vector_and_not_a_commoner_homographs(baseline, first, second):
+    table = {first: [1, 0], second: [0, 1], "один": [1, -0.1], "два": [-0.1, 1], "три": [-1, -1]}
+    table = {key + "#1" * (baseline == "nearest_senses"): vector for key, vector in table.items()}
+    plain = ["baseline.removed_components=0", "baseline.wiktionary=false"] * (baseline == "enriched")
+    model = loaded(baseline, table, *plain)
+    assert [np.argmax(model(["один", "два"], word2=word)) for word in (first, second)] == [0, 1]
+
+
+def test_case_and_yo_are_folded_only_for_an_absent_word_and_another_tag_never_matches(word_pairs):
+    table = {"все_PRON": [1, 0], "всё_PRON": [0, 1], "Орёл_PROPN": [1, 0], "орёл_NOUN": [0, 1]}
+    file = world.write_vectors(Path("vectors.txt"), table)
+    settings = ["task=similarity", "baseline=word_vectors", f"baseline.vectors={file}"]
+    model = baselines.load(workflows.train(*settings, train_file=word_pairs))
+    wanted = {
+        "всё": 0,
+        "Всё": 0,
+        "ВСЕ": 1,
+        "Орёл": 1,
+        "орёл": 0,
+        "Орёл_NOUN": 0,
+        "орлы_NOUN": 0,
+        "орёл_VERB": None,
+    }
+    assert dict(zip(wanted, model(list(wanted), word2="все"), strict=True)) == wanted
+
+
+@pytest.mark.parametrize("baseline", options("baseline", "similarity"))
+def test_a_tag_is_dropped_where_the_vectors_have_none(baseline, case):
+    model = baselines.load(workflows.train(*case(f"similarity/{baseline}")[0]))
+    plain = model(["кошка", "река"], word2="кот")
+    assert None not in plain
+    assert model(["кошка_NOUN", "река_NOUN"], word2="кот_NOUN") == pytest.approx(plain, abs=1e-4)
 
 
 def test_a_fasttext_model_scores_unseen_words_as_gensim_does_after_saving_too(word_pairs):

@@ -110,7 +110,7 @@ def test_a_model_with_no_run_loads_once_and_answers_as_predict(baseline, untrain
     wanted = workflows.predict(*untrained[baseline], input=sentences, word="ключ")
     model = baselines.load(*untrained[baseline])
     monkeypatch.delattr(Encoder, "__init__")
-    monkeypatch.delattr(word2vec_clustering, "read_vectors")
+    monkeypatch.delattr(word2vec_clustering, "read_cased")
     monkeypatch.delattr(sense_inventory, "read_senses")
     monkeypatch.delattr(sense_inventory.pretrained, "load_sentence_encoder")
     assert model(TEXTS, word="ключ") == model(TEXTS, word="ключ") == list(wanted.values())

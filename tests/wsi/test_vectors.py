@@ -47,7 +47,7 @@ FORMS = {
     "fasttext.vec": TEXT.replace(b"\n", b" \n").replace(b"_NOUN", b""),
     "tabs.tsv": TEXT.replace(b" ", b"\t"),
     "head.vec": f"2000000 2\n{ROWS}".encode(),
-    "repeats.txt": f"{ROWS}гора_NOUN 7 7\nГора_PROPN 8 8\n. . . 9 9".encode(),
+    "repeats.txt": f"{ROWS}гора_NOUN 7 7\nГора_PROPN 8 8".encode(),
     "text.bin": TEXT,
     "binary.w2v": binary(),
     "binary.bin.gz": gzip.compress(binary()),
@@ -72,6 +72,31 @@ def test_a_phrase_does_not_stand_for_its_first_word():
     assert read("a.txt", "новый_год 1 0\nновый_adj 0 1".encode()) == {"новый_год": [1, 0], "новый": [0, 1]}
 
 
+@pytest.mark.parametrize("header", ["", "3 2\n"])
+def test_a_key_may_have_spaces(header):
+    found = read("a.bin", f"{header}hot dog 1 0\n7 0 1\n. . . 9 9".encode())
+    assert found == {"hot dog": [1, 0], "7": [0, 1], ". . .": [9, 9]}
+
+
+HOMOGRAPHS = "Орёл 1 0\nорёл 0 1\nТула 1 0.1\nсокол 0.1 1\nПенза 1 0.2".encode()
+
+
+def test_a_corpus_word_starts_from_its_own_vector_and_not_from_a_names():
+    assert list(read("a.txt", HOMOGRAPHS).items())[:2] == [
+        ("орел", [0, 1]),
+        ("тула", pytest.approx([1, 0.1])),
+    ]
+
+
+@pytest.mark.parametrize("lemmas", [True, False])
+def test_a_contexts_word_is_looked_up_in_its_own_case_first(lemmas):
+    words = ["Орёл", "тула", "Пенза", "орел", "Сокол", "орёл сокол"]
+    table = topics.write_table(Path("in.csv"), [{"word": "ключ", "context": f"ключ {w}"} for w in words])
+    settings = {"vectors": write("a.txt", HOMOGRAPHS), "lemmas": lemmas, "max_senses": 2}
+    senses = workflows.predict("task=wsi", "baseline=word2vec_clustering", baseline=settings, input=table)
+    assert topics.partition(senses) == {frozenset("123"), frozenset("456")}
+
+
 def test_fasttexts_own_model_gives_its_words():
     model = FastText([list(VECTORS)], vector_size=4, min_count=1, bucket=10, epochs=1, workers=1)
     save_facebook_model(model, "cc.bin")
@@ -85,7 +110,7 @@ def test_fasttexts_own_model_gives_its_words():
     [
         ("a.txt", TEXT.replace(b"1 0.25", b"1"), "line 3: expected a word and 2 numbers"),
         ("a.txt", TEXT.replace(b"0.25", b"0,25"), "'0,25'"),
-        ("a.txt", TEXT.replace(b"0.25", b"nan"), "'замок' have NaN"),
+        ("a.txt", TEXT.replace(b"0.25", b"nan"), "'замок_NOUN' have NaN"),
         ("a.txt", ROWS.encode("cp1251"), "not UTF-8"),
         ("a.txt", b"", "no vectors"),
         ("a.bin", binary()[:-9], "unexpected end"),

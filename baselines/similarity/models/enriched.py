@@ -10,9 +10,10 @@ import numpy as np
 from baselines.core.morphology import analyzer
 from baselines.core.settings import CountOrZero, Role, Share
 from baselines.corpora.navec import news_vectors
-from baselines.corpora.text import normalize, words
+from baselines.corpora.spellings import Tagged
+from baselines.corpora.text import WORD, clean, normalize
 from baselines.corpora.vector_table import VectorTable
-from baselines.corpora.word2vec import read_vectors
+from baselines.corpora.word2vec import read_cased
 from baselines.similarity.dictionary import Dictionary
 from baselines.similarity.models.cosine import Vector, known, unit
 from baselines.similarity.models.spelling import shared_trigrams
@@ -41,14 +42,16 @@ class Enriched(Navec):
 
     def _read(self) -> VectorTable:
         """Remove the mean and the first principal components, which mostly tell a word's frequency."""
-        ranks, vectors = VectorTable.of(*read_vectors(Path(self._file) if self._file else news_vectors()))
+        table = VectorTable.of(*read_cased(Path(self._file) if self._file else news_vectors()))
+        vectors = table.vectors
         vectors -= vectors.mean(0)
         axes = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1][:, : self._removed]
         vectors -= vectors @ axes @ axes.T
-        return VectorTable.of(list(ranks), vectors)
+        return VectorTable.of(list(table.ranks), vectors)
 
     def _use(self, table: VectorTable) -> None:
-        self._table, self._alphabetical = table, sorted(table.ranks)
+        self._table = table
+        self._alphabetical = sorted({table.spellings.parse(key).word.lower() for key in table.ranks})
         self._dictionary = Dictionary() if self._uses_dictionary else None
 
     def predict(self, inputs: Sequence[Pair], runtime: Any) -> dict[str, Score]:
@@ -59,21 +62,28 @@ class Enriched(Navec):
         return scores
 
     def _vector(self, word: str) -> Vector | None:
-        word = normalize(word).strip()
-        if self._known_only and word not in self._table.ranks:
+        """The word's own case and tag choose among homographs, also for its forms and its stem."""
+        word = clean(word).strip()
+        if self._known_only and self._table.find(word) is None:
             return None
-        others = self._mean(self._with_same_stem(word))
+        plain = normalize((tagged := self._table.spellings.parse(word)).word)
+        others = self._mean(word if own == plain else own for own in self._with_same_stem(plain))
         if dictionary := self._dictionary:
-            others += self._mean(dictionary.related(word))
-            others += self._mean(dictionary.defining(word), HALF_WEIGHT_RANK)
-        return known(self._of_forms(word) + OTHERS_WEIGHT * others)
+            others += self._mean(dictionary.related(plain))
+            others += self._mean(dictionary.defining(plain), HALF_WEIGHT_RANK)
+        return known(self._of_forms(word, tagged) + OTHERS_WEIGHT * others)
 
-    def _of_forms(self, word: str) -> Vector:
-        parts = words(word, lemmas=False)
-        if len(parts) > 1 and word not in self._table.ranks:
+    def _of_forms(self, word: str, tagged: Tagged) -> Vector:
+        parts = [part for own in word.split() for part in self._words_in(own)]
+        if len(parts) > 1 and self._table.find(word) is None:
             return self._mean(parts, HALF_WEIGHT_RANK)
-        forms = {normalize(form.word) for form in analyzer().parse(word)[0].lexeme}
-        return unit(self._mean([word]) + self._mean(sorted(forms)))
+        forms = {normalize(form.word) for form in analyzer().parse(normalize(tagged.word))[0].lexeme}
+        return unit(self._mean([word]) + self._mean(map(tagged.with_form, sorted(forms))))
+
+    def _words_in(self, part: str) -> list[str]:
+        """Cut a compound at its hyphens. Each of its words takes its tag."""
+        word, tag = self._table.spellings.parse(part)
+        return [str(Tagged(own, tag)) for own in WORD.findall(word)]
 
     def _with_same_stem(self, word: str) -> list[str]:
         """Take the longest start of the word, short of its ending, that the vocabulary has."""
@@ -85,5 +95,5 @@ class Enriched(Navec):
         return []
 
     def _mean(self, words: Iterable[str], half_weight_rank: int = 0) -> Vector:
-        ranks = [self._table.ranks[word] for word in words if word in self._table.ranks]
+        ranks = [rank for rank in map(self._table.find, words) if rank is not None]
         return unit(self._table.weighted_sum(ranks, half_weight_rank)).astype(np.float32)

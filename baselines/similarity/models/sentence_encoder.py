@@ -9,6 +9,7 @@ import torch
 from baselines.core.errors import unknown
 from baselines.core.interfaces import Examples
 from baselines.core.settings import BatchSize, Model, Role
+from baselines.corpora.spellings import untagged
 from baselines.engine.pretrained import load_sentence_encoder, quiet, resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.similarity.models.cosine import Cosine, Vector, known
@@ -52,7 +53,7 @@ class SentenceEncoder(Cosine):
     def _encode(self, words: Sequence[str], runtime: Runtime) -> Vector:
         options = {"device": str(runtime.device), "convert_to_tensor": True, "show_progress_bar": False}
         with runtime.autocast():
-            vectors = self._encoder.encode(list(words), batch_size=self._batch_size, **options)
+            vectors = self._encoder.encode(list(map(untagged, words)), batch_size=self._batch_size, **options)
         return torch.nn.functional.normalize(vectors.float()).cpu().numpy()
 
     def save(self, folder: Path) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from baselines.core.interfaces import Stateless
+from baselines.corpora.spellings import untagged
 from baselines.corpora.text import normalize
 from baselines.similarity.pairs import Pair, Score
 
@@ -19,5 +20,5 @@ def shared_trigrams(pair: Pair) -> float:
 
 
 def _trigrams(word: str) -> set[str]:
-    padded = f"<{normalize(word)}>"
+    padded = f"<{normalize(untagged(word))}>"
     return {padded[start : start + 3] for start in range(len(padded) - 2)}

@@ -13,15 +13,23 @@ from baselines.core.interfaces import Examples
 from baselines.core.morphology import lemma
 from baselines.core.settings import File, Role
 from baselines.corpora.navec import news_vectors, read_navec
-from baselines.corpora.text import normalize
+from baselines.corpora.spellings import Spellings, untagged
+from baselines.corpora.text import clean, normalize
 from baselines.corpora.vector_table import VectorTable
-from baselines.corpora.word2vec import TAG, Ngrams, read_vectors, read_with_ngrams
+from baselines.corpora.word2vec import Ngrams, read_as_spelled
 from baselines.similarity.models.cosine import Cosine, Vector, known
 from baselines.similarity.pairs import Pair
 
 VectorFile = Annotated[File, Role.FIXED]
-JOINERS = (" ", "_", "::")  # of a phrase's words. RusVectōrēs uses the last.
 NGRAMS = "ngrams.safetensors"
+
+
+def find(spellings: Spellings, word: str, *, lemmas: bool) -> int | None:
+    """Look a word up, and then its lemma."""
+    if (row := spellings.find(word)) is not None or not lemmas:
+        return row
+    tagged = spellings.parse(word)
+    return spellings.find(tagged.with_form(lemma(normalize(tagged.word))))
 
 
 class FromTable(Cosine):
@@ -45,9 +53,8 @@ class FromTable(Cosine):
     def embed(self, words: Sequence[str], runtime: Any) -> Iterator[Vector | None]:
         return map(self._vector, words)
 
-    def _first_known(self, *spellings: str) -> Vector | None:
-        ranks = self._table.ranks
-        return next((known(self._table.vectors[ranks[word]]) for word in spellings if word in ranks), None)
+    def _row(self, rank: int | None) -> Vector | None:
+        return None if rank is None else known(self._table.vectors[rank])
 
     def save(self, folder: Path) -> None:
         self._table.save(folder)
@@ -57,7 +64,7 @@ class FromTable(Cosine):
 
 
 class Navec(FromTable):
-    """Words are looked up as they are spelled, as Naeval does, and then in lower case."""
+    """Words are looked up as they are spelled, as Naeval does, and then with no tag and in lower case."""
 
     def __init__(self, vectors: VectorFile = None) -> None:
         super().__init__()
@@ -73,7 +80,8 @@ class Navec(FromTable):
             ) from None
 
     def _vector(self, word: str) -> Vector | None:
-        return self._first_known(word, word.lower())
+        ranks, bare = self._table.ranks, untagged(word)
+        return self._row(next((ranks[key] for key in (word, bare, bare.lower()) if key in ranks), None))
 
     def save(self, folder: Path) -> None:
         if self._is_own:  # the news vectors come with a package, and take 300 MB once they are unpacked
@@ -93,22 +101,22 @@ class WordVectors(FromTable):
     def _read(self) -> VectorTable:
         if not self._file:
             raise UserError("Name the file of vectors, as in baseline.vectors=model.vec.")
-        words, vectors, self._ngrams = read_with_ngrams(Path(self._file))
+        words, vectors, self._ngrams = read_as_spelled(Path(self._file))
         return VectorTable.of(words, vectors)
 
     def _vector(self, word: str) -> Vector | None:
         """A phrase that the table lacks gets the mean of its known words."""
-        parts = normalize(TAG.sub("", word)).split()
-        if (whole := self._first_known(*(joiner.join(parts) for joiner in JOINERS))) is not None:
+        parts = clean(word).split()
+        if (whole := self._row(self._table.find(" ".join(parts)))) is not None:
             return whole
         found = [vector for vector in map(self._single, parts) if vector is not None]
         return known(np.sum(found, axis=0)) if found else None
 
     def _single(self, word: str) -> Vector | None:
-        vector = self._first_known(word)
-        if vector is None and self._lemmas:
-            vector = self._first_known(lemma(word))
-        return known(self._ngrams.vector(word)) if vector is None and self._ngrams else vector
+        vector = self._row(find(self._table.spellings, word, lemmas=self._lemmas))
+        if vector is None and self._ngrams:
+            return known(self._ngrams.vector(normalize(untagged(word))))
+        return vector
 
     def save(self, folder: Path) -> None:
         super().save(folder)
@@ -134,17 +142,18 @@ class NearestSenses(FromTable):
         export = "Write one from a run of AdaGram with `baselines sense_vectors run=RUN output=senses.vec`."
         if not self._file:
             raise UserError(f"Name a file of sense vectors with baseline.vectors=. {export}")
-        keys, vectors = read_vectors(Path(self._file))
+        keys, vectors, _ = read_as_spelled(Path(self._file))
         if plain := [key for key in keys if "#" not in key]:
             raise UserError(f"{self._file} has keys that are not like замок#2: {some(plain, 3)}. {export}")
         return VectorTable.of(keys, vectors)
 
     def _use(self, table: VectorTable) -> None:
-        self._table, self._senses = table, dict[str, list[int]]()
+        senses = dict[str, list[int]]()
         for key, row in table.ranks.items():
-            self._senses.setdefault(key.rpartition("#")[0], []).append(row)
+            senses.setdefault(key.rpartition("#")[0], []).append(row)
+        self._table, self._senses = table, list(senses.values())
+        self._words = Spellings({word: number for number, word in enumerate(senses)})
 
     def _vector(self, word: str) -> Vector | None:
-        form = normalize(word).strip()
-        rows = self._senses.get(form) or (self._lemmas and self._senses.get(lemma(form)))
-        return self._table.vectors[rows] if rows else None
+        number = find(self._words, word.strip(), lemmas=self._lemmas)
+        return None if number is None else self._table.vectors[self._senses[number]]

@@ -17,7 +17,7 @@ from baselines.core.settings import (
 from baselines.corpora.corpus import CorpusSource
 from baselines.corpora.skip_gram import skip_gram
 from baselines.corpora.vector_table import VectorTable
-from baselines.corpora.word2vec import read_vectors
+from baselines.corpora.word2vec import read_cased
 from baselines.engine.runtime import Runtime
 from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage
@@ -52,7 +52,7 @@ class Word2VecClustering(Clustered):
     @cached_property
     def _table(self) -> VectorTable:
         if self._file:
-            return VectorTable.of(*read_vectors(Path(self._file)))
+            return VectorTable.of(*read_cased(Path(self._file)))
         corpus = self._corpus.load()
         self.revisions["corpus"] = corpus.digest()
         return VectorTable.of(corpus.words, self._train(corpus).wv[corpus.words])

@@ -22,7 +22,7 @@ from baselines.core.writing import write_json
 from baselines.corpora import navec
 from baselines.corpora.text import normalize
 from baselines.corpora.vector_table import VectorTable
-from baselines.corpora.word2vec import read_vectors
+from baselines.corpora.word2vec import read_cased
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
@@ -68,7 +68,7 @@ class AutoExtend(Baseline[Context, Sense]):
         if not hasattr(self, "_model"):
             folder, file = self._thesaurus_folder, self._vectors_file
             thesaurus = read_ruwordnet(Path(folder)) if folder else of_wiktionary()
-            self._table = VectorTable.of(*read_vectors(Path(file) if file else navec.news_vectors()))
+            self._table = VectorTable.of(*read_cased(Path(file) if file else navec.news_vectors()))
             self._build(thesaurus)
             self.revisions["thesaurus"] = digest(thesaurus)
         self._table.require_coverage([context.text for context in train.inputs], lemmas=self._lemmas)
@@ -122,8 +122,8 @@ class AutoExtend(Baseline[Context, Sense]):
 
     def _build(self, thesaurus: Thesaurus) -> None:
         """Words with no vector are left out, and so are the synsets and links that they leave empty."""
-        ranks = self._table.ranks
-        pairs = sorted({(ranks[w], w, id) for id, own in thesaurus.words.items() for w in own if w in ranks})
+        found = {(self._table.find(word), word, id) for id, own in thesaurus.words.items() for word in own}
+        pairs = sorted((rank, word, id) for rank, word, id in found if rank is not None)
         if max(Counter(word for _, word, _ in pairs).values(), default=0) < 2:
             raise UserError(
                 "No word has both a vector and two synsets. Check that baseline.vectors and "
@@ -162,9 +162,6 @@ class AutoExtend(Baseline[Context, Sense]):
         return self._text_vector(around, normalize(context.word))
 
     def _text_vector(self, text: str, without: str) -> NDArray[Any]:
-        known = [
-            rank
-            for rank in self._table.known(text, lemmas=self._lemmas)
-            if rank != self._table.ranks[without]
-        ]
+        own = self._table.find(without)
+        known = [rank for rank in self._table.known(text, lemmas=self._lemmas) if rank != own]
         return self._table.weighted_sum(known, HALF_WEIGHT_RANK)
