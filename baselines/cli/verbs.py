@@ -12,6 +12,7 @@ from baselines import workflows
 from baselines.config import catalog
 from baselines.config.overrides import Argument, named_values, parse
 from baselines.core.errors import UserError
+from baselines.core.evaluation import was_trained_on
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
 from baselines.core.sources import cache_folder, data_folder
@@ -41,6 +42,8 @@ def _train(folder: Path) -> None:
         print(f"Track: {record['track']}")
     if record["best_step"]:
         print(f"Kept the model of step {record['best_step']}.")
+    if was_trained_on(use := record.get("dev_use", "")):
+        print(f"The dev scores are optimistic: {use}.")
     for key, prefix in (("dev", "dev "), ("cross_validated", "cross-validated ")):
         if report := record.get(key):
             names = (key == "dev" and record.get("overview")) or report["scores"]

@@ -1,12 +1,12 @@
 """Composing a command's config. Each of these overrides the one before: files, a named run, the user."""
 
-import logging
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from baselines.config import catalog, conflicts, declarations, hub
 from baselines.config.config import Config, absolute
+from baselines.config.defaults import implied_choice
 from baselines.config.encodings import check_encodings, is_encoding
 from baselines.config.hydra_calls import apply, compose_files
 from baselines.config.nodes import Node, leaves, stored_config
@@ -29,8 +29,6 @@ Keywords = Mapping[str, object] | None
 JOB_NUMBER, SEARCH_PATH = "hydra.job.num", "hydra.searchpath"
 RUN_KEYS = ("resume", "init_from", "run")
 
-log = logging.getLogger(__name__)
-
 
 def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = None) -> Config:
     """Give the config of a verb that has a task.
@@ -47,7 +45,9 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
     paths = {key: absolute(named[key]) if key == "resume" else named[key] for key in RUN_KEYS if key in named}
     runs = {key: hub.locate(path, trusted=named.get("trust_run") is True) for key, path in paths.items()}
     stored = next((stored_config(Run.open(folder)) for folder in runs.values()), None)
-    spec, defaults = _from_files(verb, _choices(overrides), stored)
+    spec, choices = _task_and_files(verb, _choices(overrides), stored)
+    implied = implied_choice(verb, spec, named)
+    defaults = _from_files(verb, spec, choices | implied)
     if stored:
         defaults = _inherit(defaults, stored, named, spec)
     if "trainer.epochs" in named and "trainer" in defaults and "resume" not in named:
@@ -62,6 +62,7 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
 
     located = [replace(o, value=runs[o.key]) if o.key in runs else o for o in overrides]
     config = _apply(verb, spec, defaults, located, stored)
+    config.implied = implied
     if config.get("finished", False) is None:  # a recipe's own model is where its training starts
         config["finished"] = bool(config.models("baseline.").keys() & named.keys())
     return config
@@ -114,8 +115,8 @@ def _apply(
             raise UserError(f"{key} is {override.value!r}. It must be true or false.")
         if (setting := settings.get(key, Setting())).is_text:
             override = override.as_texts() if setting.takes_list else override.as_text()
-        if setting.takes_list and setting.is_path and any(earlier.key == key for earlier in values):
-            log.warning("Only the last %s= counts. To name several files, write '%s=[a,b]'.", key, key)
+        if setting.takes_list and setting.is_path and _repeats(override, values):
+            raise UserError(f"{key}= is named twice. To name several files, write '{key}=[a,b]'.")
         values.append(override)
 
     given = [override for override in overrides if override.key != JOB_NUMBER]
@@ -126,6 +127,13 @@ def _apply(
         config["dataset"] = None
     config.settle(settings)
     return config
+
+
+def _repeats(override: Override, earlier: Iterable[Override]) -> bool:
+    """A keyword is meant to replace an argument. Of two arguments, the first would be lost."""
+    return not override.is_keyword and any(
+        o.key == override.key and o.value != override.value for o in earlier
+    )
 
 
 def _by_full_keys(overrides: Iterable[Override]) -> Iterator[Override]:
@@ -174,7 +182,7 @@ def _choices(overrides: Iterable[Override]) -> dict[str, Any]:
     return choices
 
 
-def _from_files(verb: str, choices: dict[str, Any], stored: Node | None) -> tuple[TaskSpec, Node]:
+def _task_and_files(verb: str, choices: Node, stored: Node | None) -> tuple[TaskSpec, Node]:
     tasks = catalog.specs()
     if stored:
         name = stored["task"]["name"]
@@ -193,10 +201,14 @@ def _from_files(verb: str, choices: dict[str, Any], stored: Node | None) -> tupl
         choices.pop("baseline", None)
     if foreign := choices.keys() - {*_groups(spec), SEARCH_PATH}:
         raise UserError(f"task={name} has no {min(foreign)} to choose. Leave {min(foreign)}= out.")
+    return spec, choices
+
+
+def _from_files(verb: str, spec: TaskSpec, choices: Node) -> Node:
     config = {"dataset": None, **dict.fromkeys(spec.resources), **compose_files(verb, choices, spec)}
     if verb != "train":  # a baseline's or an experiment's file also says how to train
         config = {key: value for key, value in config.items() if key not in ("trainer", "seed")}
-    return spec, config | {k: v for k, v in spec.verb_defaults.get(verb, {}).items() if config.get(k) is None}
+    return config | {k: v for k, v in spec.verb_defaults.get(verb, {}).items() if config.get(k) is None}
 
 
 def _files_of(stored: Node, spec: TaskSpec | None) -> dict[str, str]:
@@ -241,7 +253,9 @@ def _check_fixed_baseline(verb: str, spec: TaskSpec, fixed: Node, named: Mapping
     for key, setting in declarations.of_component("baseline", fixed).items():
         own = key.removeprefix("baseline.")
         if setting.mark(Pretrained) and key not in named and fixed.get(own) not in (None, wanted.get(own)):
-            log.warning("Using the %s's model, %s, not that of baseline=%s.", owner, fixed.get(own), name)
+            raise UserError(
+                f"The {owner} has {key}={fixed.get(own)}, unlike baseline={name}. Leave baseline= out."
+            )
 
 
 def _own_baseline(ours: Node, named: Mapping[str, object]) -> Node:

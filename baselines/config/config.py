@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from baselines.config import conflicts, declarations
+from baselines.config.defaults import ready_system
 from baselines.config.encodings import settle_encodings
 from baselines.config.nodes import Node, leaves, set_leaf
 from baselines.config.overrides import Override, named_values
 from baselines.core.reading import DATASETS_PREFIX, plain_name
 from baselines.core.settings import Pretrained, Role, Setting, beside
-from baselines.core.spec import TaskSpec
+from baselines.core.spec import Ready, TaskSpec
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -25,11 +26,17 @@ class Config(dict[str, Any]):
     defaults: Node  # the settings before the user's overrides
     stored: Node | None = None  # those of the run that the command names
     job: int | None = None  # the command's number in a sweep
+    implied: Mapping[str, str] = field(default_factory=dict)  # the system, if the user named none
     declared: dict[str, Setting] = field(default_factory=dict)
 
     @property
     def named(self) -> dict[str, Any]:
         return named_values(self.overrides)
+
+    @property
+    def ready(self) -> Ready | None:
+        """The task's ready system, if that is what answers."""
+        return ready_system(self.verb, self.spec, self.named) if self.implied else None
 
     def having(self, role: Role) -> dict[str, Any]:
         """Give the values of the settings that have a role."""

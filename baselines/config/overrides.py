@@ -25,6 +25,7 @@ class Override:
     typed: str
     prefix: str = ""  # Hydra's +, ++ or ~
     sweep: str = ""  # its several values in Hydra's grammar, if -m would run each
+    is_keyword: bool = False  # of a Python call
 
     def __str__(self) -> str:
         return f"{self.prefix}{self.key}={self.typed}" if self.typed or self.prefix != "~" else f"~{self.key}"
@@ -86,7 +87,8 @@ def from_keywords(keywords: Mapping[str, object], prefix: str = "") -> Iterator[
             raise UserError(f"{prefix}{key}= takes no data frame. Save it to a file, and give that path.")
         else:
             full = f"{prefix}{key}"
-            yield Override(name := full.lstrip("+~"), value, written(value), full.removesuffix(name))
+            name = full.lstrip("+~")
+            yield Override(name, value, written(value), full.removesuffix(name), is_keyword=True)
 
 
 def named_values(overrides: Iterable[Override]) -> dict[str, Any]:

@@ -26,6 +26,11 @@ CHOSE_THE_MODEL = "this data chose the model"
 TRAINED_ON = "trained on this data"
 
 
+def was_trained_on(use: str) -> bool:
+    """Tell from a note whether training learned from any of the scored inputs."""
+    return use.startswith("trained on")
+
+
 def signature_of(task: Task[Any, Any], examples: Examples[Any, Any]) -> str:
     """Ask after scoring: a metric's models are part of it."""
     parts = [task.metric.signature_of(examples), examples.variant, f"gold:{examples.unordered_digest()[:8]}"]

@@ -13,6 +13,17 @@ class Verb(NamedTuple):
     takes_baseline: bool = True  # if false, the function takes the keys alone, and the file has no defaults
 
 
+class Ready(NamedTuple):
+    """The best system that needs no training. It answers if a command names no run and no baseline."""
+
+    choice: str  # baseline=NAME or experiment=NAME
+    about: str  # what it is, in a few words
+    better: str  # the settings of `train` that make a better one
+    # If it knows only Russian: the system that takes other text, or the advice that goes with a refusal.
+    if_not_russian: "Ready | str" = ""
+    if_missing: str = ""  # advice, if its model cannot be loaded
+
+
 class TaskSpec(NamedTuple):
     """A task's `spec.py` lists one of these in `SPECS`. Only the name is required."""
 
@@ -36,3 +47,6 @@ class TaskSpec(NamedTuple):
     scoring_packages: Sequence[str] = ()  # pure Python distributions that its scoring program carries
     networked_baselines: Sequence[str] = ()  # they send the inputs somewhere, so a Hub run may not name them
     card_note: str = ""  # a caution for the model card of an export
+    ready: Ready | None = None
+    reference_experiment: str = ""  # what `train` runs if no baseline and no data are named
+    trained_by_default: str = ""  # baseline=NAME or experiment=NAME for named data, if not the task file's

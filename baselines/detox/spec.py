@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from baselines.core.spec import TaskSpec, Verb
+from baselines.core.spec import Ready, TaskSpec, Verb
 
 CAUTION = "Detoxification data is offensive by nature, and the model may repeat it."
 NO_MODELS = {"metrics": ["chrf"]}  # the other scores would load three models
@@ -31,6 +31,17 @@ SPECS = [
         metric_group="protocol",
         metric_keys=["metrics", "device"],
         verb_defaults={"train": NO_MODELS, "bundle": NO_MODELS},
+        ready=Ready(
+            "experiment=detox-rut5-finished",
+            "the ruT5 that RUSSE 2022's organisers fine-tuned",
+            better="experiment=detox-best",
+            if_not_russian="Name a fine-tuned seq2seq model of that language with baseline.model=, or train "
+            "one, as experiment=detox-t5-paradetox does for English.",
+            if_missing="Name baseline=delete, which drops obscene words and needs no model, or "
+            "baseline=prompted_lm with a baseline.model= that you can load. Or train experiment=detox-best, "
+            "and name its folder with run=.",
+        ),
+        reference_experiment="detox-t5",
         trivial_baseline="copy",
         card_note=CAUTION,
     ),

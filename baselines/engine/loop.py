@@ -12,7 +12,7 @@ from typing import Any, SupportsFloat
 import torch
 
 from baselines.core.errors import Interrupted, UserError
-from baselines.core.evaluation import CHOSE_THE_MODEL, CROSS_VALIDATED, TRAINED_ON, Evaluation
+from baselines.core.evaluation import CROSS_VALIDATED, Evaluation
 from baselines.core.interfaces import Baseline, Examples, Learner, Task
 from baselines.core.run import Run
 from baselines.engine.batching import batches_after
@@ -38,6 +38,7 @@ class Loop:
     dev: Examples[Any, Any] | None
     train_name: str
     dev_name: str
+    dev_use: str  # how training uses the dev data, which makes its scores optimistic
     run: Run
     runtime: Runtime
     settings: TrainerSettings
@@ -161,11 +162,10 @@ class Loop:
         self.run.save_model(self.baseline)
         shutil.rmtree(self.run.evaluations, ignore_errors=True)  # they scored the model just replaced
         if evaluation:
-            use = TRAINED_ON if self.dev == self.train else CHOSE_THE_MODEL
-            note = use if self.baseline.learns_from_gold else ""
-            evaluation.save(self.run.evaluations / self.dev_name, self.dev_name, note)
+            evaluation.save(self.run.evaluations / self.dev_name, self.dev_name, self.dev_use)
         overview = self.task.metric.overview(evaluation.scores if evaluation else ())
-        self.run.update(best_step=progress.step, dev=evaluation and evaluation.report(), overview=overview)
+        report = evaluation and evaluation.report()
+        self.run.update(best_step=progress.step, dev=report, dev_use=self.dev_use, overview=overview)
 
 
 def _read_finite(values: Mapping[str, SupportsFloat], step: int) -> dict[str, float]:

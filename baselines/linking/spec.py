@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from baselines.core.spec import TaskSpec
+from baselines.core.spec import Ready, TaskSpec
 
 SPECS = [
     TaskSpec(
@@ -18,6 +18,12 @@ SPECS = [
         resources={"kb": "baselines.linking.knowledge_base.KnowledgeBase"},
         text_keys=["mentions"],
         upstream={"mentions": "ner"},
+        ready=Ready(
+            "baseline=candidate_ranker",
+            "the untrained ranker, which compares names",
+            better="task=linking train_file=FILE kb=FILE",
+        ),
+        reference_experiment="linking-chip2019",
         trivial_baseline="always_nil",
         card_note="A linker's files hold its knowledge base and its training mentions.",
     )

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from baselines.core.spec import TaskSpec
+from baselines.core.spec import Ready, TaskSpec
 
 SPECS = [
     TaskSpec(
@@ -25,6 +25,14 @@ SPECS = [
             "bundle task=ner dataset=factru private_split=test",
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
+        ready=Ready(
+            "baseline=slovnet",
+            "slovnet, which learned PER, LOC and ORG from Collection5's Russian news",
+            better="experiment=ner-collection5",
+            if_not_russian="Name a tagger of that language, as baseline.model=dslim/bert-base-NER is for "
+            "English, or train one with train_file=.",
+        ),
+        reference_experiment="ner-collection5",
         trivial_baseline="no_entities",
         scoring_packages=["razdel"],
         networked_baselines=["http", "spacy"],  # a spaCy pipeline names code to run

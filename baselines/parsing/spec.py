@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from baselines.core.spec import TaskSpec
+from baselines.core.spec import Ready, TaskSpec
 
 SPECS = [
     TaskSpec(
@@ -18,6 +18,13 @@ SPECS = [
         recorded=Path(__file__).with_name("recorded.yaml"),
         text_keys=["segmenter"],
         upstream={"segmenter": "segmentation"},
+        ready=Ready(
+            "baseline=slovnet",
+            "slovnet's parser of Russian news, with its output made into trees",
+            better="experiment=parsing-wide",
+            if_not_russian="Train a parser on a treebank of that language, with train_file=.",
+        ),
+        reference_experiment="parsing-wide",
         trivial_baseline="chain",
     )
 ]

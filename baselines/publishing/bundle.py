@@ -9,7 +9,7 @@ from typing import Any
 from baselines.config.config import Config
 from baselines.config.overrides import Argument, Override, parse
 from baselines.core.errors import UserError, some
-from baselines.core.evaluation import TRAINED_ON
+from baselines.core.evaluation import TRAINED_ON, was_trained_on
 from baselines.core.reading import read_text
 from baselines.publishing import codabench, private_data, references
 from baselines.publishing.codabench import Competition, Phase
@@ -125,8 +125,14 @@ def _is_published(part: Part, command: Command) -> bool:
 
 def _hidden(part: Part, command: Command) -> AnyExamples:
     """See to it that nothing but the reference data tells the gold."""
-    if use_in_training(command, part) == TRAINED_ON:
+    use = use_in_training(command, part)
+    if use == TRAINED_ON:
         raise UserError(f"The run was trained on {part.name}, so its submission would give the gold away.")
+    if was_trained_on(use) and not _is_published(part, command):
+        raise UserError(
+            f"{part.file or part.name}: the run was {use}, so its submission would give their gold away. "
+            "Remove those inputs, or leave run= out."
+        )
     if _is_published(part, command):
         if part.examples.gold:
             log.warning(

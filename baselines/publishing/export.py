@@ -20,13 +20,14 @@ from baselines.core.errors import UserError, unknown
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.interfaces import HasOnnxForm
 from baselines.core.run import ONNX_FORMAT_VERSION, Run
+from baselines.core.seen import SEEN_FILE
 from baselines.core.settings import Pretrained, Role, Setting
 from baselines.core.writing import require_new_folder, staged, write_text
 from baselines.engine import onnx
 from baselines.engine.onnx.quantization import quantize
 from baselines.publishing.card import hub_id, licence_in, model_card
 
-OWN_FILES = ("README.md", "run.json", "config.yaml", "metrics.jsonl")
+OWN_FILES = ("README.md", "run.json", "config.yaml", "metrics.jsonl", SEEN_FILE)
 FORMATS = ("native", "onnx")
 
 log = logging.getLogger(__name__)
@@ -85,8 +86,8 @@ def export(*overrides: Argument, **keywords: object) -> Path:
             yaml.safe_dump(_public_config(config, declared), allow_unicode=True, sort_keys=False),
         )
         write_text(draft / "README.md", card)
-        if run.metrics_file.exists():
-            shutil.copy(run.metrics_file, exported.metrics_file)
+        for file in filter(Path.exists, (run.metrics_file, run.folder / SEEN_FILE)):
+            shutil.copy(file, draft)
     log.info("Wrote %s", output)
     if not (target := config["baseline"]["_target_"]).startswith("baselines."):
         log.warning("The export does not hold the code of %s. Hand that out with it.", target)
@@ -148,7 +149,7 @@ def _public_record(run: Run, declared: Mapping[str, Setting]) -> dict[str, Any]:
             paths = (override.as_texts() if setting.takes_list else override.as_text()).value
             short = f"[{','.join(map(_short, paths))}]" if isinstance(paths, list) else _short(paths)
             settings.append(f"{key}={short}" if is_path and override.value else str(override))
-    record = {key: value for key, value in run.record.items() if key not in ("overrides", "wandb")}
+    record = {key: value for key, value in run.record.items() if key not in ("overrides", "wandb", "files")}
     return record | {
         "exported": True,
         "command": shlex.join(["baselines", "train", *settings]),

@@ -46,8 +46,8 @@ def leaderboard(*arguments: Argument, **keywords: object) -> Leaderboard:
         log.info("Found %d submissions of %d teams.", sum(map(len, teams.values())), len(teams))
         placed = {one.part for own in teams.values() for one in own}
         if len(contest.parts) == 1 and placed >= set(PARTS):
-            log.warning(
-                "There are public and private submissions, and all are scored against one gold. "
+            raise UserError(
+                "There are public and private submissions, and only one gold to score them against. "
                 "Name both parts, with private_gold= or bundle=, or move one part's submissions out."
             )
         command.task.metric.load()

@@ -25,6 +25,8 @@ from baselines.publishing import cost, resampling
 from baselines.publishing.export import export
 from baselines.workflows import provenance
 from baselines.workflows.command import Command
+from baselines.workflows.earlier_runs import Kept
+from baselines.workflows.fingerprints import fingerprints
 from baselines.workflows.run_folders import recipe_folder
 from baselines.workflows.scoring import score
 from baselines.workflows.training import train_once
@@ -109,7 +111,9 @@ def _result(record: Record, seed: int, config: Config) -> SavedEvaluation:
     if record.experiment:
         recipe = [f"experiment={record.experiment}", *record.train, f"seed={seed}"]
         train_once(
-            folder, recipe, machine | {"tracker": config["tracker"], "first_stage_dir": config["run_dir"]}
+            Kept(
+                folder, recipe, machine | {"tracker": config["tracker"], "first_stage_dir": config["run_dir"]}
+            )
         )
         tuned = next(folder.glob(f"eval/*-{CROSS_VALIDATED}"), None)
         if tuned and not (record.evaluate or record.export):
@@ -117,12 +121,14 @@ def _result(record: Record, seed: int, config: Config) -> SavedEvaluation:
 
     # Which folder of eval/ each list of settings has written. Training again empties eval/.
     index_file = folder / "eval" / "reproduced.json"
-    key = digest([record.evaluate, record.output, *record.export])[:16]
+    run, machine = _system(record, seed, config)
+    source = {"predictions": Source(**record.output).fetch()} if record.output else {"run": run}
+    command = Command("evaluate", record.evaluate, machine | source)
+    files = fingerprints(command.config)  # such as the gold, or scorers that were built again
+    key = digest([record.evaluate, record.output, *record.export, *sorted(files.items())])[:16]
     index = json.loads(read_text(index_file)) if index_file.exists() else {}
     if key not in index or not (index_file.parent / index[key]).is_dir():
-        run, machine = _system(record, seed, config)
-        source = {"predictions": Source(**record.output).fetch()} if record.output else {"run": run}
-        scored = score(Command("evaluate", record.evaluate, machine | source))
+        scored = score(command)
         # An export's scores lie a level deeper, or a report would take them for the run's own.
         place = f"exports/{key}" if record.export else key
         if kept := scored.keep_with_run():

@@ -12,15 +12,15 @@ from baselines.config.composition import SEARCH_PATH
 from baselines.config.nodes import leaves, stored_config
 from baselines.config.overrides import Override, from_keywords, named_values
 from baselines.core.digests import digest
+from baselines.core.drafts import DRAFT_PREFIX
 from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation, SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.run import Run
 from baselines.core.settings import Role
-from baselines.core.drafts import DRAFT_PREFIX
 from baselines.workflows.command import Command
-from baselines.workflows.data import read_training_data
 from baselines.workflows.scoring import score
+from baselines.workflows.training_data import earlier_inputs, read_training_data
 
 # Any other setting asks for new scores.
 SHARED_KEYS = {"task", "device", "precision", "trust_run", SEARCH_PATH}
@@ -85,7 +85,8 @@ def _up_to_date(
     with suppress(UserError):  # the data may be gone, and then the scores stay apart
         command = Command("train", [], {"resume": run.folder})
         # With a choice of metrics, signatures differ by the user's wish.
-        if not command.metric_node and (dev := read_training_data(command)[1]) and dev.name == saved.data:
+        dev = None if command.metric_node else read_training_data(command).divided(earlier_inputs(run))[1]
+        if dev and dev.name == saved.data:
             task, file = command.task, saved.folder / f"predictions.{command.task.formats[0]}"
             evaluation = Evaluation(task, dev.examples, task.read_predictions(file, dev.examples.inputs))
             if evaluation.signature in others:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from baselines.core.spec import TaskSpec
+from baselines.core.spec import Ready, TaskSpec
 
 SPECS = [
     TaskSpec(
@@ -19,6 +19,14 @@ SPECS = [
             "bundle task=segmentation gold=public.conllu private_gold=private.conllu",
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
+        ready=Ready(
+            "baseline=razdel",
+            "razdel's rules for Russian",
+            better="experiment=segmentation-taiga",
+            if_not_russian="Name baseline=regex, which splits at spaces and punctuation, or train a "
+            "segmenter with train_file=.",
+        ),
+        reference_experiment="segmentation-taiga",
         trivial_baseline="regex",
     )
 ]

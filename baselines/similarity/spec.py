@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from baselines.core.spec import TaskSpec
+from baselines.core.spec import Ready, TaskSpec
 
 SPECS = [
     TaskSpec(
@@ -17,6 +17,18 @@ SPECS = [
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
         text_keys=["word2"],
+        ready=Ready(
+            "experiment=similarity-enriched",
+            "navec's Russian vectors, enriched with word forms and Wiktionary",
+            better="experiment=similarity-best",
+            if_not_russian=Ready(
+                "experiment=similarity-minilm",
+                "the cosine of a multilingual MiniLM's vectors",
+                better="task=similarity baseline=supervised baseline.navec=null train_file=FILE",
+            ),
+        ),
+        reference_experiment="similarity-best",
+        trained_by_default="baseline=supervised",
         trivial_baseline="spelling",
     )
 ]

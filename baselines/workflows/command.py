@@ -15,8 +15,10 @@ from baselines.core.errors import NoModel, UserError
 from baselines.core.interfaces import Baseline, Dataset, Resource, Task
 from baselines.core.run import Run
 from baselines.core.settings import as_list
+from baselines.core.spec import Ready
 from baselines.core.tables import renaming
 from baselines.engine.onnx.runtime import OnnxRuntime
+from baselines.workflows import unused_settings
 from baselines.workflows.pipes import spool_inputs
 
 if TYPE_CHECKING:
@@ -61,9 +63,23 @@ class Command:
 
     @cached_property
     def baseline(self) -> Baseline[Any, Any]:
+        baseline = self.new_baseline()
+        if self.config.verb != "train":  # that may pass settings on to its first stage
+            unused_settings.refuse(self.config.named, unused_settings.of_baseline(self.config, baseline))
+        return baseline
+
+    def new_baseline(self) -> Baseline[Any, Any]:
         self.config.settle_component("baseline")
         baseline: Baseline[Any, Any] = build(self.config["baseline"])
         return baseline
+
+    def answer_with(self, ready: Ready) -> None:
+        """Put another system in the place of the task's ready one, which has not been built."""
+        other = configure(self.config.verb, [*self.config.overrides, ready.choice])
+        self.config["baseline"], self.config.defaults["baseline"] = (
+            other["baseline"],
+            other.defaults["baseline"],
+        )
 
     @cached_property
     def runtime(self) -> "Runtime":
@@ -126,6 +142,11 @@ class Command:
         """If one of the baseline's models cannot be loaded, say which setting names another."""
         try:
             yield
-        except NoModel as error:
+        except UserError as error:
+            missing = error if isinstance(error, NoModel) else error.__cause__
+            if (ready := self.config.ready) and ready.if_missing and isinstance(missing, NoModel):
+                raise UserError(f"{missing.reason}\n{ready.if_missing}") from error
+            if not isinstance(error, NoModel):
+                raise
             keys = [key for key, (name, _) in self.config.models("baseline.").items() if name in error.reason]
             raise UserError(f"{error} The setting is {keys[0]}=." if keys else str(error)) from error

@@ -3,6 +3,7 @@
 import hashlib
 import heapq
 import logging
+from collections import Counter
 from collections.abc import Sequence
 from contextvars import copy_context
 from dataclasses import replace
@@ -27,6 +28,7 @@ from baselines.workflows.parts import AnyExamples, Part
 
 FORMAT_VERSION = 1  # of the kept labels
 PIECE_CHARACTERS = 200_000  # the most that is lost when labelling is stopped: minutes, on a CPU
+NOT_BY_CHANCE = 5  # a label that is expected this often is absent less than once in a hundred times
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +40,7 @@ def choose_texts(command: Command, dev: Part | None) -> list[Any]:
         raise UserError("Distillation needs a run and texts for it to label: name teacher= and unlabelled=.")
     if not config["teacher"]:
         if idle := config.named.keys() & {"unlabelled_texts", "unlabelled_new_names", "teacher_precision"}:
-            log.warning("%s= does nothing without teacher= and unlabelled=.", min(idle))
+            raise UserError(f"{min(idle)}= has no effect without teacher= and unlabelled=. Leave it out.")
         return []
     if config["teacher_precision"] not in PRECISIONS:  # now, and not after the teacher has been trained
         raise unknown("teacher_precision", config["teacher_precision"], PRECISIONS)
@@ -71,24 +73,29 @@ def _with_id(text: str) -> tuple[str, str]:
 def with_teachers_labels(command: Command, gold: Part, inputs: Sequence[Any]) -> Part:
     """Add the teacher's answers to the training data. They are kept, so that the next student has them."""
     labelled = copy_context().run(_labelled, command.config, inputs)
-    _warn_of_other_labels(command.task, gold.examples, labelled)
+    _require_same_labels(command.task, gold.examples, labelled)
     examples = command.task.joined(
         [gold.examples, *(replace(x, rules=gold.examples.rules) for x in labelled)]
     )
     return gold._replace(examples=examples, sources=gold.wholes)
 
 
-def _warn_of_other_labels(task: Task[Any, Any], gold: AnyExamples, labelled: Sequence[AnyExamples]) -> None:
+def _require_same_labels(task: Task[Any, Any], gold: AnyExamples, labelled: Sequence[AnyExamples]) -> None:
+    """A label that one side never gives is taught as absent by it. A rare one may be missing by chance."""
     ours, teachers = (
-        {str(label) for part in side for answer in part.gold.values() for label in task.labels_in(answer)}
+        Counter(
+            str(label) for part in side for answer in part.gold.values() for label in task.labels_in(answer)
+        )
         for side in ([gold], labelled)
     )
-    for one, other, labels in (("gold", "teacher", ours - teachers), ("teacher", "gold", teachers - ours)):
-        if labels:
-            log.warning(
-                "The %s has the labels %s, and the %s does not, so the student learns from data that "
-                "disagrees. Check that the teacher was trained on the same labels.",
-                *(one, some(sorted(labels)), other),
+    for one, has, other, lacks in (("gold", ours, "teacher", teachers), ("teacher", teachers, "gold", ours)):
+        expected = {label: count / has.total() * lacks.total() for label, count in has.items()}
+        if labels := [
+            label for label in sorted(has) if label not in lacks and expected[label] >= NOT_BY_CHANCE
+        ]:
+            raise UserError(
+                f"The {one} has the labels {some(labels)}, and the {other} does not, so the student would "
+                "learn from data that disagrees. Name a teacher that was trained on the gold's labels."
             )
 
 

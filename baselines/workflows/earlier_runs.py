@@ -11,38 +11,58 @@ from baselines.config.catalog import options
 from baselines.config.config import Config
 from baselines.config.encodings import is_encoding
 from baselines.config.nodes import set_leaf
-from baselines.config.overrides import Argument
+from baselines.config.overrides import Argument, Override
+from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.run import Run
 from baselines.core.settings import Role, Tuned, beside, paths_in
+from baselines.workflows.fingerprints import fingerprints
 from baselines.workflows.run_folders import recipe_folder
 
 KEPT_IN = "runs/reproduce"
 
-TrainOnce = Callable[[Path, Sequence[Argument], Mapping[str, object]], Path]
+
+class Kept(NamedTuple):
+    """A run that is trained once in its folder, and then reused."""
+
+    folder: Path
+    recipe: Sequence[Argument]
+    free: Mapping[str, object]  # the settings that may differ from one use to the next, such as the device
+
+
+TrainOnce = Callable[[Kept], Path]
 
 log = logging.getLogger(__name__)
 
 
 def first_stage(config: Config, train_once: TrainOnce) -> Run:
-    """Give the finished run of `first_stage`. It gets the user's settings, apart from those of tuning."""
+    kept = _first_stage(config)
+    log.info("The first stage is the experiment %s, in %s.", config["first_stage"], kept.folder)
+    return Run.open(_trained(train_once, kept))
+
+
+def passed_to_first_stage(config: Config) -> list[Override]:
+    """It gets the user's settings, apart from those of tuning."""
     config.settle_component("baseline")
     marks = {key: mark for key, setting in config.declared.items() if (mark := setting.mark(Tuned))}
     of_tuning = {*marks, *(beside(key, mark.switch) for key, mark in marks.items())}
     of_tuning |= config.having(Role.LAST_STAGE).keys()
-    passed = [
+    return [
         o for o in config.overrides if o.key.startswith(("baseline.", "trainer.")) and o.key not in of_tuning
     ]
+
+
+def _first_stage(config: Config) -> Kept:
+    """Other settings get another folder, and so do other contents of the files that they name."""
+    passed = passed_to_first_stage(config)
     free = {o.key: o.value for o in passed if o.key in config.having(Role.FREE)}
     recipe = [o for o in passed if o.key not in free]
-    name, seed = config["first_stage"], config["seed"]
-    folder = recipe_folder(kept_in(config), [name, *sorted(map(str, recipe))], seed)
-    log.info("The first stage is the experiment %s, in %s.", name, folder)
+    name, seed, files = config["first_stage"], config["seed"], fingerprints(config, {o.key for o in passed})
+    names = [name, *sorted(map(str, recipe)), *[digest(files)[:8]] * bool(files)]
     read = {o.key.removeprefix("encoding."): o for o in config.overrides if is_encoding(o.key)}
     recipe += [o for key, o in read.items() if key == "encoding" or key.startswith("baseline.")]
-    return Run.open(
-        _trained(config, train_once, folder, [f"experiment={name}", f"seed={seed}", *recipe], free)
-    )
+    folder = recipe_folder(kept_in(config), names, seed)
+    return Kept(folder, [f"experiment={name}", f"seed={seed}", *recipe], _machine(config) | free)
 
 
 class Seeded(NamedTuple):
@@ -52,17 +72,21 @@ class Seeded(NamedTuple):
     seed: int
 
     def __str__(self) -> str:
-        return f"{self.name}/seed-{self.seed}"
+        return recipe_folder("", [self.name], self.seed).as_posix()
+
+    def kept(self, config: Config) -> Kept:
+        """The seed is not the new run's, so that the seeds of a student share one teacher."""
+        folder = recipe_folder(kept_in(config), [self.name], self.seed)
+        return Kept(folder, [f"experiment={self.name}", f"seed={self.seed}"], _machine(config))
 
 
 def train_named_experiments(config: Config, train_once: TrainOnce) -> None:
     """Where a setting that takes runs names an experiment, train that once, and put its folder there."""
 
     def folder_of(experiment: Seeded) -> str:
-        name, seed = experiment  # not the new run's seed, so that the seeds of a student share one teacher
-        folder = recipe_folder(kept_in(config), [name], seed)
-        log.info("The run of the experiment %s is in %s.", name, folder)
-        return str(_trained(config, train_once, folder, [f"experiment={name}", f"seed={seed}"], {}))
+        kept = experiment.kept(config)
+        log.info("The run of the experiment %s is in %s.", experiment.name, kept.folder)
+        return str(_trained(train_once, kept))
 
     for key, value in config.having(Role.RUN).items():
         if paths := paths_in(value):
@@ -99,6 +123,13 @@ def comparable(stored: object, named: object) -> tuple[list[str], list[str]]:
     return [Path(*Path(path).parts[-2:]).as_posix() for path in paths_in(stored)], list(map(str, experiments))
 
 
+def kept_under(config: Config) -> list[Kept]:
+    """List the kept runs that a recipe builds on, without training them."""
+    paths = [path for value in config.having(Role.RUN).values() for path in paths_in(value)]
+    named = [experiment.kept(config) for experiment in filter(None, map(experiment_at, paths))]
+    return [*named, *([_first_stage(config)] if config["first_stage"] else [])]
+
+
 def named_runs(config: Config, *, of_baseline: bool) -> list[Run]:
     named = [
         v for key, v in config.having(Role.RUN).items() if of_baseline or not key.startswith("baseline.")
@@ -110,13 +141,10 @@ def kept_in(config: Config) -> str:
     return config["first_stage_dir"] or KEPT_IN
 
 
-def _trained(
-    config: Config,
-    train_once: TrainOnce,
-    folder: Path,
-    recipe: Sequence[Argument],
-    free: Mapping[str, object],
-) -> Path:
-    machine = {key: config[key] for key in ("device", "precision", "tracker", "first_stage_dir")}
+def _machine(config: Config) -> dict[str, object]:
+    return {key: config[key] for key in ("device", "precision", "tracker", "first_stage_dir")}
+
+
+def _trained(train_once: TrainOnce, kept: Kept) -> Path:
     # In a context of its own, since a config tells the readers its files' encodings.
-    return copy_context().run(train_once, folder, recipe, {**machine, **free})
+    return copy_context().run(train_once, kept)

@@ -10,6 +10,7 @@ from baselines.core.interfaces import Examples
 from baselines.core.run import Run
 from baselines.workflows.command import Command
 from baselines.workflows.parts import Part, checked_gold
+from baselines.workflows.ready import announce, stand_in
 
 Predictor = Callable[[Sequence[Any]], dict[str, Any]]
 
@@ -18,6 +19,10 @@ log = logging.getLogger(__name__)
 
 def predictor(command: Command, inputs: Sequence[Any], gold: Part | None = None) -> Predictor:
     """Load the command's baseline. With `gold`, check first that it can be scored."""
+    if other := stand_in(command, inputs):
+        command.answer_with(other)
+    if ready := other or command.config.ready:
+        announce(ready)
     baseline = command.baseline
     _require_model(command)
     answer: Predictor = partial(baseline.predict, runtime=None)

@@ -13,14 +13,16 @@ from baselines.config import hub
 from baselines.config.overrides import Argument, parse, split_plain
 from baselines.core.errors import UserError, unknown
 from baselines.core.run import Run
+from baselines.core.spec import Ready
 from baselines.workflows.command import Command
 from baselines.workflows.inference import load_baseline
+from baselines.workflows.ready import announce, stand_in
 
 Fields = Mapping[str, Any]
 
 
 def load(*arguments: Argument, **keywords: object) -> "LoadedModel":
-    """Load a run, an export or a Hub id. With `task` and `baseline` instead, load one that needs no run.
+    """Load a run, an export or a Hub id. With `task` instead, load its ready system, or a named `baseline`.
 
     tagger = load("runs/mine", device="cpu")
     tagger("one text"), tagger(["several", "texts"])
@@ -44,6 +46,9 @@ class LoadedModel:
         self._fields = {**shared_fields(command), **self._known(fields)}
         self.baseline, self._lock = command.baseline, threading.Lock()
         self._runtime = command.prediction_runtime if self.baseline.uses_runtime else None
+        self._command, self._stand_in = command, cache(partial(_stand_in, command, fields))
+        if command.config.ready:
+            announce(command.config.ready)
         load_baseline(command, ())
 
     def __repr__(self) -> str:
@@ -62,6 +67,8 @@ class LoadedModel:
                 inputs.append(self.task.from_text(str(index + 1), text, rows[index]))
             except UserError as error:
                 raise UserError(f"The text at index {index}: {error}" if index else str(error)) from None
+        if other := stand_in(self._command, inputs):
+            return self._stand_in(other)(listed, **fields)
         with self._lock:  # a server calls from many threads, and a forward pass puts hooks on the model
             if self._runtime:
                 predictions = self._runtime.predict(self.task, self.baseline, inputs)
@@ -76,6 +83,11 @@ class LoadedModel:
             raise UserError(f"A model of task={self.task.name} takes only texts. Leave {key}= out.")
         runs = {key: value for key, value in fields.items() if key in self._upstream_keys and _is_run(value)}
         return {**fields, **{key: self._upstream(key, run) for key, run in runs.items()}}
+
+
+def _stand_in(command: Command, fields: Fields, ready: Ready) -> LoadedModel:
+    announce(ready)
+    return load(*command.config.overrides, ready.choice, **fields)
 
 
 def shared_fields(command: Command) -> dict[str, Any]:

@@ -13,14 +13,20 @@ from baselines.config.config import Config
 from baselines.config.encodings import is_encoding
 from baselines.config.nodes import leaves, to_yaml
 from baselines.core.digests import digest
+from baselines.core.drafts import DRAFT_PREFIX
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline
 from baselines.core.run import LOCK, Run
+from baselines.core.seen import SEEN_FILE, Seen
 from baselines.core.settings import Role
-from baselines.core.drafts import DRAFT_PREFIX
 from baselines.core.writing import needing_room, require_writable, write_text
 
-FIRST_FILES = {LOCK, "config.yaml", "model"}  # all that a job has written until run.json makes it a run
+FIRST_FILES = {
+    LOCK,
+    "config.yaml",
+    SEEN_FILE,
+    "model",
+}  # all that a job writes before run.json makes it a run
 MAX_NAME_BYTES = 255
 
 
@@ -55,11 +61,12 @@ def require_free(folder: Path) -> None:
         raise UserError(f"{folder} exists and is not empty. Choose another run_dir={other}")
 
 
-def create(run: Run, config: Config, baseline: Baseline[Any, Any]) -> None:
+def create(run: Run, config: Config, baseline: Baseline[Any, Any], seen: Seen) -> None:
     """A run begins with its prepared model, so resuming never needs the Hub or the parent run."""
     require_free(run.folder)  # again, under the lock: another job may have come while the model loaded
     shutil.rmtree(run.model, ignore_errors=True)
     write_text(run.config_file, to_yaml(config | {"run_dir": str(run.folder)}))
+    seen.save(run.folder)
     run.save_model(baseline)
     run.update()
 

@@ -11,12 +11,14 @@ from baselines.config.nodes import leaves, stored_config
 from baselines.config.overrides import Argument
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
-from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON, Evaluation, SavedEvaluation
+from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON, Evaluation, SavedEvaluation, was_trained_on
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
+from baselines.core.seen import Seen
 from baselines.core.settings import Role, paths_in
 from baselines.core.writing import require_new_folder, write_json
 from baselines.engine.settings import FAST_PRECISIONS
+from baselines.workflows import unused_settings
 from baselines.workflows.command import Command
 from baselines.workflows.data import read_gold
 from baselines.workflows.earlier_runs import named_runs
@@ -62,6 +64,8 @@ class Scored:
         """An export is left as it is: errors quote the gold, and it may be uploaded."""
         if self.note == TRAINED_ON:
             log.warning("The run was trained on this data, so these scores are optimistic.")
+        elif self.note:
+            log.warning("These scores are optimistic: %s.", self.note)
         if (run := self.command.run) is None or run.exported:
             return None
         try:
@@ -90,6 +94,7 @@ class Scored:
 def evaluate(*overrides: Argument, **keywords: object) -> dict[str, Any]:
     """Score a run or a file of predictions. Gives `task`, `signature` and `scores`."""
     command = Command("evaluate", overrides, keywords)
+    unused_settings.refuse(command.config.named, unused_settings.of_predictions(command.config))
     if details := command.config["details"]:
         require_new_folder(Path(details), "details")
     scored = score(command)
@@ -133,10 +138,11 @@ def use_in_training(command: Command, part: Part) -> str:
         return _use_in(command.run, command, part)
     runs = [] if command.config.get("predictions") else named_runs(command.config, of_baseline=True)
     uses = [_use_in(run, command, part) for run in runs]  # those that the baseline is made of
-    return next((use for use in (TRAINED_ON, CHOSE_THE_MODEL) if use in uses), "")
+    return max(uses, key=lambda use: (use == TRAINED_ON, was_trained_on(use), bool(use)), default="")
 
 
 def _use_in(run: Run, command: Command, part: Part) -> str:
+    """Whole files and splits count too: the run, or one that it builds on, may have no hashes of inputs."""
     if not (sources := run.record.get("learned_from")):
         return ""
     stored = stored_config(run)
@@ -148,5 +154,7 @@ def _use_in(run: Run, command: Command, part: Part) -> str:
         for s in sources
     ):
         return TRAINED_ON
+    if (seen := Seen.open(run.folder)) and (use := seen.use_of(command.task, part.examples)):
+        return use
     dev_digests = [run.record["data"]["dev"], *run.record.get("dev_parts", [])]
     return CHOSE_THE_MODEL if part.examples.digest() in dev_digests else ""

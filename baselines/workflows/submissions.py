@@ -11,6 +11,7 @@ from baselines.core.errors import UserError
 from baselines.core.ids import Problem, Problems
 from baselines.core.interfaces import Examples
 from baselines.core.writing import write_zip
+from baselines.workflows import unused_settings
 from baselines.workflows.command import Command
 from baselines.workflows.data import read_gold, read_inputs, read_labelled
 from baselines.workflows.inference import predictor
@@ -57,6 +58,7 @@ def _with_labels(command: Command, examples: AnyExamples) -> AnyExamples:
 def pack(*overrides: Argument, **keywords: object) -> Path:
     """Write what the organisers ask for, from a file of predictions or from a run. Gives its path."""
     command = Command("pack", overrides, keywords)
+    unused_settings.refuse(command.config.named, unused_settings.of_predictions(command.config))
     config, task = command.config, command.task
     official = command.dataset and command.dataset.submission_format
     format = choose_format(task, config["format"] or official or task.formats[0])

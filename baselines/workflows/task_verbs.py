@@ -44,7 +44,7 @@ def ask_run(verb: str, *overrides: Argument, **keywords: object) -> Any:
         other = "\nFor a baseline that needs no training, input= is enough." * ("predict" in keys)
         raise UserError(f"Name a run, as in: {verb} run=runs/mine{other}")
     given = {
-        "predict": predictor(command, []),
+        "predict": predictor(command, find_inputs(command, lambda _: True) if config.ready else []),
         "find_inputs": partial(find_inputs, command),
         "names_inputs": names_inputs,
     }

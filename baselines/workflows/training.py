@@ -3,24 +3,26 @@
 import logging
 import time
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
-from baselines.config.composition import configure
-from baselines.config.nodes import Node, build, leaves, stored_config
+from baselines.config.nodes import Node, build
 from baselines.config.overrides import Argument
 from baselines.core.errors import Interrupted, UserError, unknown
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
-from baselines.core.settings import Role
+from baselines.core.seen import Seen, hashes_in
 from baselines.core.writing import NoRoom
 from baselines.engine.settings import FAST_PRECISIONS, TrainerSettings
 from baselines.engine.signals import StopRequest
-from baselines.workflows import distillation, earlier_runs, provenance, run_folders
+from baselines.workflows import distillation, earlier_runs, provenance, run_folders, unused_settings
 from baselines.workflows.command import Command
-from baselines.workflows.data import read_training_data
+from baselines.workflows.earlier_runs import Kept
+from baselines.workflows.fingerprints import fingerprints
 from baselines.workflows.parts import Part, checked_gold
+from baselines.workflows.staleness import require_fresh
+from baselines.workflows.training_data import read_training_data
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +31,10 @@ TRACKERS = ("none", "wandb")
 
 def train(*overrides: Argument, **keywords: object) -> Path:
     """Train a baseline, and give its run folder."""
-    command = Command("train", overrides, keywords)
+    return _train_or_resume(Command("train", overrides, keywords))
+
+
+def _train_or_resume(command: Command, files: Mapping[str, str] | None = None) -> Path:
     with ExitStack() as locks:
         resumed = run_folders.open_to_resume(command.config) if command.config["resume"] else None
         if resumed and not resumed.finished and is_main_process():
@@ -39,66 +44,52 @@ def train(*overrides: Argument, **keywords: object) -> Path:
             log.info("%s is finished already.", resumed.folder)
             run_folders.remove_drafts(resumed)
             return resumed.folder
-        return _train(command, resumed, locks)
+        return _train(command, resumed, locks, files)
 
 
-def train_once(folder: Path, recipe: Sequence[Argument], machine: Mapping[str, object]) -> Path:
-    """Train in this folder, or finish the run that is there. `machine` has settings that change no recipe."""
-    if not (folder / "run.json").exists():
-        return train(*recipe, **machine, run_dir=folder)
-    stored = dict(leaves(stored_config(Run.open(folder))))
-    (wanted := configure("train", recipe)).settle_component("baseline")
-    for key, value in leaves(wanted):
-        old, new = value if key in wanted.having(Role.FREE) else stored.get(key, value), value
-        if key in wanted.having(Role.RUN):
-            old, new = earlier_runs.comparable(stored.get(key), value)
-        if old != new:
-            raise UserError(f"{folder} has {key}={old}, and the experiment {new}. Move that run away.")
-    return train(**machine, resume=folder)
+def train_once(kept: Kept) -> Path:
+    """Train in its folder or, unless the run that is there is stale, finish that."""
+    if (kept.folder / "run.json").exists():
+        require_fresh(kept)
+        return train(**kept.free, resume=kept.folder)
+    command = Command("train", kept.recipe, {**kept.free, "run_dir": kept.folder})
+    command.config.settle_component("baseline")
+    return _train_or_resume(command, fingerprints(command.config))
 
 
-def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
+def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mapping[str, str] | None) -> Path:
     config, task = command.config, command.task
     started, settings = time.monotonic(), _check_settings(config)
     if config["run_dir"] and not resumed:
         run_folders.require_free(Path(config["run_dir"]))
-    if parent := command.run:
-        parent.require_finished()
-    train, dev = read_training_data(command)
-    unlabelled = distillation.choose_texts(command, dev)
-    if config["first_stage"] and not (parent or resumed):
-        parent = command.run = earlier_runs.first_stage(config, train_once)
-    if unlabelled:
-        earlier_runs.train_named_experiments(config, train_once)
-        train = distillation.with_teachers_labels(command, train, unlabelled)
-    resources = [] if resumed else command.read_resources()
+    if command.run:
+        command.run.require_finished()
+    if config.implied:
+        log.info("No baseline is named, so this trains %s=%s.", *next(iter(config.implied.items())))
+    train, dev, seen = _data(command, resumed)
+    parent, resources = command.run, [] if resumed else command.read_resources()
     data = {"train": train.examples.digest(), "dev": dev.examples.digest() if dev else None}
     if resumed and data != resumed.record["data"]:
         raise UserError(f"The data has changed since {resumed.folder} began. Restore it, or train anew.")
-    source = _named(train) + " and the teacher's labels" * bool(unlabelled)
+    source = _named(train) + " and the teacher's labels" * bool(config["teacher"])
     log.info("Training data, %s: %s.", source, task.describe_data(train.examples))
     if dev:
         log.info("Dev data, %s: %s.", _named(dev), task.describe_data(dev.examples))
         task.metric.load()
-        if task.metric.scores_gold:  # gold that cannot be scored should fail now, not after an epoch
-            task.metric.statistics(dev.examples, dev.examples.gold)
     elif settings.dev_fraction:
-        log.info("There is too little data to hold any out, so the last model is kept.")
+        log.info("There is too little unseen data to hold any out, so the last model is kept.")
 
     # Imported this late so that a mistake above is reported without waiting for torch.
     from baselines.engine.loop import Loop
 
-    if not (resumed or parent):
-        config.settle_component("baseline")
-        earlier_runs.train_named_experiments(config, train_once)
     runtime, baseline = command.runtime, command.baseline
     if baseline.trains_alone and runtime.processes > 1:
         raise UserError(
             "This baseline trains in one process, on threads or a GPU. Start it without torchrun."
         )
     runtime.reseed(config["seed"], 0)
-    if earlier := resumed or parent:
-        baseline.load(earlier.model)
+    if origin := resumed or parent:
+        baseline.load(origin.model)
     held = command.give_resources(resources)
     train_examples, dev_examples = checked_gold(train, held), dev and checked_gold(dev, held)
     if not resumed:
@@ -114,11 +105,11 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
 
     with StopRequest() as stop:
         # Each process would make up its own name for the folder: all take the first one's.
-        run = resumed or runtime.gather(_new_run(command, train, dev, data))[0]
+        run = resumed or runtime.gather(_new_run(command, train, dev, data, files))[0]
         if runtime.is_main:
             if not resumed:
                 locks.enter_context(run_folders.locked(run.folder))
-                run_folders.create(run, config, baseline)
+                run_folders.create(run, config, baseline, seen)
             run_folders.remove_drafts(run)
             run.update(status="running", device=runtime.describe())
             log.info("Training in %s, on %s in %s.", run.folder, runtime.device, runtime.precision)
@@ -129,6 +120,7 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
             dev=dev_examples,
             train_name=train.name,
             dev_name=dev.name if dev else "",
+            dev_use=seen.use_of(task, dev.examples) if dev else "",
             run=run,
             runtime=runtime,
             settings=settings,
@@ -141,6 +133,46 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack) -> Path:
     if stop.signal_number:  # it came during the last step, and the next job of a sweep must not start
         raise Interrupted(f"Stopped after finishing {run.folder}", stop.signal_number)
     return run.folder
+
+
+def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, Seen]:
+    """Read the data, and train the runs that this one builds on. Mistakes are refused before that."""
+    config, task, labelled = command.config, command.task, read_training_data(command)
+    train, dev = labelled.divided(set())
+    if dev and task.metric.scores_gold:  # gold that cannot be scored should fail now, not after an epoch
+        task.metric.statistics(dev.examples, dev.examples.gold)
+    unlabelled = distillation.choose_texts(command, dev)
+    has_stage = config["first_stage"] and not (command.run or resumed)
+    passed_on = {o.key for o in earlier_runs.passed_to_first_stage(config)} if has_stage else set()
+    named = [key for key in config.named if key not in passed_on]  # the first stage judges those
+    if any(key.startswith(("baseline.", "trainer.")) for key in named):
+        unused_settings.refuse(named, unused_settings.of_baseline(config, command.new_baseline()))
+
+    if has_stage:
+        command.run = earlier_runs.first_stage(config, train_once)
+    if not (resumed or command.run):
+        config.settle_component("baseline")
+    if unlabelled or not (resumed or command.run):
+        earlier_runs.train_named_experiments(config, train_once)
+    inherited = (
+        Seen.open(resumed.folder) if resumed else Seen.inherited_from(r.folder for r in _earlier(command))
+    )
+    if inherited is None or inherited.earlier:
+        train, dev = labelled.divided(inherited and inherited.earlier)
+    reasons = unused_settings.of_dev_data(config, has_dev=bool(dev), could_hold_out=bool(labelled.undivided))
+    unused_settings.refuse(named, reasons)
+
+    seen = inherited or Seen()
+    if command.baseline.learns_from_gold:
+        chose = hashes_in(task, dev.examples) if dev else []
+        seen = Seen(frozenset(hashes_in(task, train.examples)), seen.earlier, seen.dev.union(chose))
+    return distillation.with_teachers_labels(command, train, unlabelled) if unlabelled else train, dev, seen
+
+
+def _earlier(command: Command) -> list[Run]:
+    """A run that is fine-tuned has the history of those that its baseline names, which may be gone."""
+    named = earlier_runs.named_runs(command.config, of_baseline=not command.run)
+    return [*filter(None, [command.run]), *named]
 
 
 @contextmanager
@@ -174,11 +206,11 @@ def _check_settings(config: Node) -> TrainerSettings:
     return settings
 
 
-def _new_run(command: Command, train: Part, dev: Part | None, data: Node) -> Run:
+def _new_run(
+    command: Command, train: Part, dev: Part | None, data: Node, files: Mapping[str, str] | None
+) -> Run:
     config, baseline, id = command.config, command.baseline, uuid.uuid4().hex[:8]
-    parent = command.run.record if command.run else {}
-    # A run that is fine-tuned has the history of those that its baseline names, which may be gone.
-    earlier = [parent, *(run.record for run in earlier_runs.named_runs(config, of_baseline=not parent))]
+    earlier = [run.record for run in _earlier(command)]
     sources = [  # in a form that outlives their paths
         {
             "dataset": part.dataset and part.dataset.name,
@@ -202,6 +234,8 @@ def _new_run(command: Command, train: Part, dev: Part | None, data: Node) -> Run
         "data": data,
         "dev_parts": [part.examples.digest() for part in dev.sources] if dev else [],
         "learned_from": list({str(source): source for source in learned_from}.values()),
+        "built_on": [record["id"] for record in earlier],
+        **({} if files is None else {"files": files}),
         "model_revisions": revisions | baseline.revisions,
         "step": 0,
         "best_step": None,

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from baselines.core.spec import TaskSpec, Verb
+from baselines.core.spec import Ready, TaskSpec, Verb
 
 SPECS = [
     TaskSpec(
@@ -26,6 +26,17 @@ SPECS = [
             ),
         },
         text_keys=["word"],
+        ready=Ready(
+            "experiment=wsi-blend",
+            "clusters of XLM-R's Russian substitutes and LaBSE's vectors",
+            better="experiment=wsi-sense-encoder",
+            if_not_russian=Ready(
+                "experiment=wsi-bert-clustering",
+                "clusters of LaBSE's vectors",
+                better="task=wsi baseline=bert_clustering train_file=FILE",
+            ),
+        ),
+        trained_by_default="experiment=wsi-blend",
         trivial_baseline="one_cluster",
     )
 ]

@@ -45,16 +45,18 @@ def test_labels_are_kept_and_a_larger_sample_adds_to_them(cnn_settings, cnn_run,
     assert labelled_pieces(caplog) == 0
 
 
-def test_dev_texts_are_left_out_and_other_labels_are_warned_of(cnn_settings, cnn_run, texts, caplog):
+def test_dev_texts_are_left_out(cnn_settings, cnn_run, texts, caplog):
     caplog.set_level("INFO")
-    firms = tiny.name_records(firm="FIRM")
-    dev = tiny.write_jsonl(Path("dev.jsonl"), [firms[0] | {"text": f"{firms[0]['text']} Да."}])
-    gold = tiny.write_jsonl(Path("firms.jsonl"), firms)
-    workflows.train(
-        *cnn_settings, *texts, "trainer.max_steps=1", train_file=gold, dev_file=dev, teacher=cnn_run
-    )
+    first = tiny.name_records()[0]
+    dev = tiny.write_jsonl(Path("dev.jsonl"), [first | {"text": f"{first['text']} Да."}])
+    workflows.train(*cnn_settings, *texts, "trainer.max_steps=1", dev_file=dev, teacher=cnn_run)
     assert "labels of 17 texts" in caplog.text
-    assert "The gold has the labels 'FIRM'" in caplog.text and "teacher has the labels 'ORG'" in caplog.text
+
+
+def test_a_teacher_of_other_labels_is_refused(cnn_settings, cnn_run, texts):
+    gold = tiny.write_jsonl(Path("firms.jsonl"), tiny.name_records(firm="FIRM"))
+    with pytest.raises(workflows.UserError, match="The gold has the labels 'FIRM', and the teacher does not"):
+        workflows.train(*cnn_settings, *texts, train_file=gold, teacher=cnn_run)
 
 
 def test_only_the_sentences_with_new_names_are_labelled(cnn_settings, cnn_run, refusal):
@@ -67,9 +69,8 @@ def test_only_the_sentences_with_new_names_are_labelled(cnn_settings, cnn_run, r
     assert "has enough capitalised words" in refusal("train", *settings, "unlabelled_new_names=0.5")
 
 
-def test_a_setting_that_needs_a_teacher_is_not_passed_over_in_silence(names_file, caplog):
-    workflows.train(task="ner", baseline="no_entities", train_file=names_file, unlabelled_texts=5)
-    assert "unlabelled_texts= does nothing" in caplog.text
+def test_a_setting_that_needs_a_teacher_is_refused_without_one(cnn_settings, refusal):
+    assert "unlabelled_texts= has no effect" in refusal("train", *cnn_settings, "unlabelled_texts=5")
 
 
 def test_an_experiment_is_trained_once_to_be_the_teacher(texts):

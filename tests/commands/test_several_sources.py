@@ -9,13 +9,13 @@ import pytest
 from baselines import workflows
 from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON
 from baselines.workflows.command import Command
-from baselines.workflows.data import read_training_data
 from baselines.workflows.scoring import score
+from baselines.workflows.training_data import read_training_data
 from tests import tiny
 
 
 def training_data(*arguments, **keywords):
-    return read_training_data(Command("train", arguments, keywords))
+    return read_training_data(Command("train", arguments, keywords)).divided(set())
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from baselines.core.errors import UserError
 from baselines.core.run import Run
 from baselines.detox.scorers.corruption import Corrupter
 from baselines.workflows.command import Command
-from baselines.workflows.data import read_training_data
+from baselines.workflows.training_data import read_training_data
 from tests.detox import world
 
 TEXTS = [text for pair in world.pairs() for text in pair]
@@ -26,7 +26,7 @@ def test_every_fault_changes_some_word():
 
 def test_a_comments_texts_are_held_out_together(pairs_file):
     command = Command("train", ["task=detox_fl", f"train_file={pairs_file}", "trainer.dev_fraction=0.3"])
-    train, dev = (part.examples for part in read_training_data(command))
+    train, dev = (part.examples for part in read_training_data(command).divided(set()))
     assert not {text.comment for text in train.inputs} & {text.comment for text in dev.inputs}
     assert sorted(dev.gold.values()) == [0] * 10 + [1] * 10
 

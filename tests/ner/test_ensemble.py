@@ -13,6 +13,7 @@ from baselines.core.run import Run
 from baselines.engine.runtime import Runtime
 from baselines.engine.words import Words
 from baselines.ner.splitting import Splitter
+from baselines.workflows.earlier_runs import Kept
 from baselines.workflows.training import train_once
 from tests import runs, tiny
 
@@ -86,7 +87,7 @@ def test_seeds_of_an_experiment_are_trained_once_to_be_members(monkeypatch):
     monkeypatch.setattr(catalog, "config_folders", lambda tasks: [*folders(tasks), Path("mine").absolute()])
 
     def ensemble(members):
-        return train_once(Path("both"), [*ENSEMBLE, "dataset=sample", f"baseline.runs=[{members}]"], {})
+        return train_once(Kept(Path("both"), [*ENSEMBLE, "dataset=sample", f"baseline.runs=[{members}]"], {}))
 
     record = runs.record(ensemble("quick,quick/seed-3"))
     assert [stored_config(run)["seed"] for run in Run.all_in("runs/reproduce/quick")] == [0, 3]

@@ -1,0 +1,29 @@
+"""The system that a command gets if the user names none."""
+
+from collections.abc import Collection
+
+from baselines.core.spec import Ready, TaskSpec
+
+ANSWERING_VERBS = ("predict", "evaluate", "pack", "load")
+SYSTEM_KEYS = {"baseline", "experiment", "run", "resume", "init_from", "first_stage", "predictions"}
+DATA_KEYS = {"dataset", "more_datasets", "train_file"}
+
+
+def ready_system(verb: str, spec: TaskSpec, named: Collection[str]) -> Ready | None:
+    answers = verb in ANSWERING_VERBS or verb in spec.verbs
+    return spec.ready if answers and not _names_any(named, SYSTEM_KEYS) else None
+
+
+def implied_choice(verb: str, spec: TaskSpec, named: Collection[str]) -> dict[str, str]:
+    """Give the baseline or the experiment that the command stands for, if not that of the task's file."""
+    choice = ready.choice if (ready := ready_system(verb, spec, named)) else ""
+    if verb == "train" and not _names_any(named, SYSTEM_KEYS):
+        is_reference = spec.reference_experiment and not _names_any(named, DATA_KEYS)
+        choice = f"experiment={spec.reference_experiment}" if is_reference else spec.trained_by_default
+    group, _, option = choice.partition("=")
+    return {group: option} if choice else {}
+
+
+def _names_any(named: Collection[str], groups: set[str]) -> bool:
+    """A setting such as the baseline's model counts too: it is meant for the baseline of the task's file."""
+    return any(key.partition(".")[0] in groups for key in named)

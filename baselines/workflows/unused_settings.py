@@ -1,0 +1,46 @@
+"""Refusing a setting that the user names, and that would change nothing."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from baselines.config.config import Config
+from baselines.core.errors import UserError
+from baselines.core.interfaces import Baseline
+from baselines.core.settings import Role
+
+HELD_OUT = "trainer.dev_fraction"  # the one trainer setting that needs no steps
+
+
+def of_baseline(config: Config, baseline: Baseline[Any, Any]) -> dict[str, str]:
+    """Give the reason for each setting that this baseline would ignore in this command."""
+    reasons = dict(baseline.unused_settings())
+    if config.verb != "train":
+        return dict.fromkeys(config.having(Role.TRAINING), "only `train` reads it") | reasons
+    has_learner = type(baseline).learner is not Baseline.learner
+    if no_steps := reasons.pop("trainer", "" if has_learner else "this baseline takes no training steps"):
+        reasons |= {key: no_steps for name in config["trainer"] if (key := f"trainer.{name}") != HELD_OUT}
+    if "trainer.max_steps" in config.named and config["trainer"]["max_steps"]:
+        reasons.setdefault("trainer.epochs", "trainer.max_steps= sets the length")
+    return reasons
+
+
+def of_dev_data(config: Config, *, has_dev: bool, could_hold_out: bool) -> dict[str, str]:
+    reasons = {}
+    if not has_dev:
+        reasons = dict.fromkeys(["trainer.patience", "trainer.eval_every_steps"], "there is no dev data")
+    if config["dev_file"] and config["trainer"]["dev_fraction"]:
+        reasons[HELD_OUT] = "dev_file= names the dev data"
+    elif not (config["dev_file"] or could_hold_out):
+        reasons[HELD_OUT] = "the data set has a dev split"
+    return reasons
+
+
+def of_predictions(config: Config) -> dict[str, str]:
+    keys = [key for key in config.named if key.startswith("baseline.")] if config["predictions"] else []
+    return dict.fromkeys(keys, "predictions= names the answers")
+
+
+def refuse(named: Collection[str], reasons: Mapping[str, str]) -> None:
+    for key in named:
+        if key in reasons:
+            raise UserError(f"{key} has no effect, since {reasons[key]}. Leave it out.")
