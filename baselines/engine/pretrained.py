@@ -12,12 +12,14 @@ from huggingface_hub import hf_hub_download, is_offline_mode, try_to_load_from_c
 from huggingface_hub.errors import EntryNotFoundError
 
 from baselines.core.errors import NoModel, UserError, first_line, some
+from baselines.engine import spelling
 from baselines.engine.onnx import GRAPH
 from baselines.engine.sentence_pieces import mended
 
 # fp32 whatever the checkpoint holds, since autocast sets the precision of the arithmetic. And no kernels
 # from the Hub: on CUDA transformers would download code, which needs the network and is not recorded.
 LOADING = {"dtype": torch.float32, "use_kernels": False}
+TAGGER_HEAD = "TokenClassification"
 
 
 @contextmanager
@@ -63,7 +65,17 @@ def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
         raise NoModel(f"{name} has no fast tokenizer.")
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:  # transformers builds this from no files
         raise UserError(f"{name} has no tokenizer files. Save or copy them beside the model.")
+    if tokenizer.init_kwargs.get(spelling.KEY):
+        spelling.keep_spelling(tokenizer)
     return mended(tokenizer)
+
+
+def load_tagger_tokenizer(name: str | Path, revision: str | None) -> Any:
+    """A new tagger must see case. A model that tags already keeps the tokenizer that it learned with."""
+    tokenizer = load_tokenizer(name, revision)
+    if not has_head(str(name), revision, TAGGER_HEAD):
+        spelling.keep_spelling(tokenizer)
+    return tokenizer
 
 
 def load_sentence_encoder(name: str | Path, revision: str | None = None) -> Any:

@@ -8,13 +8,11 @@ from baselines.engine.onnx.models import OnnxTagger, is_converted
 if TYPE_CHECKING:
     from baselines.engine.tagging import WordTagger
 
-HEAD = "TokenClassification"
-
 
 def has_head(name: str, revision: str | None) -> bool:
     from baselines.engine import pretrained
 
-    return pretrained.has_head(name, revision, HEAD)
+    return pretrained.has_head(name, revision, pretrained.TAGGER_HEAD)
 
 
 def open_named(
@@ -38,5 +36,6 @@ def open_saved(folder: Path, window: int, context: int) -> Any:
 
 def convert_to_onnx(folder: Path) -> None:
     from baselines.engine.onnx.conversion import convert
+    from baselines.engine.pretrained import TAGGER_HEAD
 
-    convert(folder, HEAD)
+    convert(folder, TAGGER_HEAD)

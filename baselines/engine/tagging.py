@@ -27,7 +27,7 @@ class WordTagger(Tagger):
         self, name: str | Path, revision: str | None, window: int, context: int, *, finished: bool = False
     ) -> None:
         """A model that is not `finished` may lack its head, which `prepare` makes."""
-        self._tokenizer = pretrained.load_tokenizer(name, revision)
+        self._tokenizer = pretrained.load_tagger_tokenizer(name, revision)
         load = pretrained.load_whole_model if finished else pretrained.load_model
         self._model = load(AutoModelForTokenClassification, name, revision)
         self._short_in_training = True

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -9,9 +10,12 @@ import sentencepiece
 import torch
 import transformers
 
-from baselines.engine import feeding, int8, pretrained
+from baselines import workflows
+from baselines.engine import feeding, int8, pretrained, taggers
+from baselines.engine.words import Words
 from tests import tiny
 from tests.detox import world
+from tests.parsing.cases import learning
 from tests.pretend_gpu import PretendGpu
 
 pytestmark = pytest.mark.slow
@@ -94,3 +98,57 @@ def test_weights_in_a_bin_file_are_downloaded_once(hub, bert, ner_settings, tmp_
     assert "pytorch_model.bin" in hub.fetched
     # The search for a converted copy starts among the repository's commits and pull requests.
     assert [path for path in hub.requests if re.search("/commits/|/discussions|/refs/pr/", path)] == []
+
+
+def without_tokenizer_config(folder, letters, head=transformers.BertForMaskedLM):
+    """Lay a model out as ruBert-base is."""
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{c}" for c in letters)]
+    head(transformers.BertConfig(vocab_size=len(pieces), **tiny.SIZES)).save_pretrained(folder)
+    (folder / "vocab.txt").write_text("\n".join(pieces), encoding="utf-8")
+    return folder
+
+
+def spelled(tokenizer, word):
+    return "".join(tokenizer.tokenize(word)).replace("##", "")
+
+
+CASED = tiny.LETTERS + tiny.LETTERS[:33].upper()
+
+
+@pytest.mark.parametrize(
+    ("letters", "wanted"),
+    [
+        (CASED, "Йошкёe"),
+        (CASED.replace("ё", ""), "Йошкеe"),
+        (tiny.LETTERS, "йошкёe"),
+        (tiny.LETTERS.replace("ё", "").replace("й", ""), "иошкеe"),
+    ],
+    ids=["cased", "no yo", "uncased", "no marks"],
+)
+def test_a_new_tagger_keeps_the_letters_that_its_vocabulary_has(letters, wanted, tmp_path):
+    tokenizer = pretrained.load_tagger_tokenizer(without_tokenizer_config(tmp_path / "model", letters), None)
+    tokenizer.save_pretrained(saved := tmp_path / "saved")
+    assert spelled(tokenizer, "Йошкёé") == spelled(pretrained.load_tokenizer(saved), "Йошкёé") == wanted
+
+
+def test_a_model_that_tags_already_keeps_its_lower_casing(tmp_path):
+    folder = without_tokenizer_config(tmp_path / "model", CASED, transformers.BertForTokenClassification)
+    assert spelled(pretrained.load_tagger_tokenizer(folder, None), "Йошка") == "иошка"
+
+
+def test_a_tagger_reads_case_in_training_once_saved_and_in_onnx(tmp_path):
+    pytest.importorskip("onnxscript")
+    folder, texts = without_tokenizer_config(tmp_path / "model", CASED), [Words(["Й", "й", "и", "é"], [0])]
+    tagger, _ = taggers.open_named(str(folder), None, 32, 0, finished=False)
+    tagger.save(saved := tmp_path / "saved")
+    taggers.convert_to_onnx(converted := Path(shutil.copytree(saved, tmp_path / "onnx")))
+    [item] = tagger.encode(texts)
+    assert len(set(item.ids)) == 6
+    assert [taggers.open_saved(own, 32, 0).encode(texts) for own in (saved, converted)] == [[item]] * 2
+
+
+def test_the_parser_reads_case(tmp_path):
+    run = workflows.train(
+        *learning(without_tokenizer_config(tmp_path / "model", CASED)), "trainer.max_steps=1"
+    )
+    assert spelled(transformers.AutoTokenizer.from_pretrained(run / "model"), "Йошкё") == "Йошкё"
