@@ -39,6 +39,10 @@ class Row(NamedTuple):
         return "-" in self.id
 
     @property
+    def is_empty_node(self) -> bool:
+        return "." in self.id
+
+    @property
     def space_after(self) -> bool:
         return NO_SPACE not in self.misc.split("|")
 
@@ -137,6 +141,13 @@ def _row(line: str, where: str) -> Row:
             "or an empty node such as 3.1. Begin a comment or a header with #."
         )
     return Row(*(cell or EMPTY for cell in cells[:size]))
+
+
+def comments_for(document: str, number: int, text: str) -> tuple[str, ...]:
+    """Give the comments of a raw text's sentence, counted from 1. A sent_id may have no space or slash."""
+    name = " ".join(document.split())
+    opening = [f"# newdoc id = {name}"] if number == 1 else []
+    return *opening, f"# sent_id = {re.sub('[ /]', '_', name)}-{number}", f"# text = {' '.join(text.split())}"
 
 
 def to_text(sentence: Sentence) -> str:

@@ -77,8 +77,6 @@ def _warn_of_odd_arcs(labelled: Sequence[Labelled], path: Path) -> None:
             "%s: %d sentences have several roots or a cycle, so no tree can match them. The first is %s.",
             *(path, len(broken), f"sentence {broken[0].id}, at line {broken[0].sentences[0].line}"),
         )
-    if {word.deprel for _, [tree] in labelled for word in tree if word.head is not None} == {EMPTY}:
-        log.warning("%s has heads but no relations, so las means nothing on it. Go by uas.", path)
 
 
 def read_labelled(path: Path, prefix: str, treebank: str) -> Iterator[Labelled]:
@@ -126,14 +124,15 @@ def write_examples(path: Path, examples: Examples[Passage, Trees]) -> None:
 
 
 def annotated(sentence: Sentence, tree: Iterable[Analysis]) -> Sentence:
-    """Put a tree into a sentence's words. Their enhanced relations would tell of another tree."""
+    """Put a tree into a sentence's words. Its enhanced graph, empty nodes included, was of another tree."""
     words, rows = iter(tree), []
     for row in sentence.rows:
         if row.is_word:
             upos, feats, head, deprel = next(words)
             number = EMPTY if head is None else str(head)
             row = row._replace(upos=upos, feats=feats, head=number, deprel=deprel, deps=EMPTY)
-        rows.append(row)
+        if not row.is_empty_node:
+            rows.append(row)
     return replace(sentence, rows=tuple(rows))
 
 
@@ -150,7 +149,7 @@ def _files(path: Path, suffixes: Sequence[str]) -> list[tuple[Path, str]]:
 def _bare(sentence: Sentence) -> Sentence:
     """Keep only the words of a gold sentence: its lemmas and other columns would hint at the answer."""
     rows = (Row(row.id, row.form, misc=EMPTY if row.space_after else NO_SPACE) for row in sentence.rows)
-    return replace(sentence, rows=tuple(rows))
+    return replace(sentence, rows=tuple(row for row in rows if not row.is_empty_node))
 
 
 def _tree(sentence: Sentence, path: Path) -> Tree:

@@ -26,12 +26,12 @@ UNIVERSAL_FEATURES = {
 }
 # Each score, with the count that it is a share of.
 TOTALS = {
-    "las": "arcs",
+    "las": "labelled",
     "uas": "arcs",
     "morphology": "inflected",
     "upos": "tagged",
     "ufeats": "tagged",
-    "conll_las": "arcs",
+    "conll_las": "labelled",
     "trees": "sentences",
 }
 
@@ -43,6 +43,11 @@ class Attachment(SummedMetric[Passage, Trees]):
     scores_gold = True
     signature = "parsing|naeval+conll18|words:gold"
 
+    def signature_of(self, examples: Examples[Passage, Trees]) -> str:
+        words = (word for trees in examples.gold.values() for tree in trees for word in tree)
+        has_bare_arcs = any(word.head is not None and word.deprel == EMPTY for word in words)
+        return self.signature + "|las:labelled-arcs" * has_bare_arcs
+
     def statistics(self, examples: Examples[Passage, Trees], predictions: Mapping[str, Trees]) -> Rows:
         rows = {p.id: _row(p, examples.gold[p.id], predictions[p.id]) for p in examples.inputs}
         if not any(row.get("arcs") or row.get("tagged") for row in rows.values()):
@@ -53,8 +58,9 @@ class Attachment(SummedMetric[Passage, Trees]):
         return {key: count for key, count in row.items() if "/" not in key}
 
     def from_totals(self, totals: Counter[str]) -> dict[str, float]:
-        """A gold with no heads gives only the scores of tags, and the other way round."""
-        return {name: totals[name] / totals[total] for name, total in TOTALS.items() if totals[total]}
+        """Give only the scores that the gold supports: with no relations, there is no `las`."""
+        sizes = Counter(totals, labelled=totals["arcs"] - totals["unlabelled"])
+        return {name: totals[name] / sizes[total] for name, total in TOTALS.items() if sizes[total]}
 
     def breakdowns(self, rows: Iterable[Mapping[str, float]]) -> Sequence[Breakdown]:
         totals: Counter[str] = Counter()
@@ -112,6 +118,8 @@ def _tag_counts(form: str, gold: Analysis, predicted: Analysis) -> dict[str, int
 
 def _arc_counts(gold: Analysis, predicted: Analysis) -> dict[str, int]:
     is_attached = gold.head == predicted.head
+    if gold.deprel == EMPTY:
+        return {"arcs": 1, "uas": is_attached, "unlabelled": 1}
     is_right = is_attached and gold.deprel == predicted.deprel
     return {
         "arcs": 1,

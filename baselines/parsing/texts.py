@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from baselines.core.errors import UserError
-from baselines.corpora.conllu import EMPTY, NO_SPACE, Row, Sentence
+from baselines.corpora.conllu import EMPTY, NO_SPACE, Row, Sentence, comments_for
 from baselines.parsing.records import Passage, Trees, Word
 
 Bounds = tuple[int, int]
@@ -43,10 +43,7 @@ def _sentence(id: str, number: int, text: str, tokens: Sequence[Bounds]) -> Sent
         Row(str(n), one_line(text[start:stop]), misc=NO_SPACE if text[stop : stop + 1].strip() else EMPTY)
         for n, (start, stop) in enumerate(tokens, start=1)
     )
-    comments = [f"# newdoc id = {one_line(id)}"] * (number == 1)
-    comments.append(f"# sent_id = {'_'.join(id.split())}-{number}")
-    comments.append(f"# text = {one_line(text[tokens[0][0] : tokens[-1][1]])}")
-    return Sentence(tuple(rows), tuple(comments))
+    return Sentence(tuple(rows), comments_for(id, number, text[tokens[0][0] : tokens[-1][1]]))
 
 
 def one_line(text: str) -> str:

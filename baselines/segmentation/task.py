@@ -15,7 +15,7 @@ from baselines.segmentation.naeval import is_naevals
 from baselines.segmentation.review import review
 from baselines.segmentation.segments import Segmentation, Sentence, Text, joined, on_one_line, sentences_of
 
-WRITERS = {"conllu": treebank.write, "jsonl": records.write_predictions}
+WRITERS = {"conllu": treebank.write, "jsonl": records.write_predictions, "udeval": treebank.write_for_udeval}
 
 
 class SegmentationTask(StreamedTask[Text, Segmentation]):

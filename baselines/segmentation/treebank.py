@@ -3,6 +3,7 @@
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -86,16 +87,22 @@ def write(path: Path, answers: Iterable[tuple[Text, Segmentation]]) -> None:
     conllu.write(path, (sentence for answer in answers for sentence in _sentences(*answer)))
 
 
+def write_for_udeval(path: Path, answers: Iterable[tuple[Text, Segmentation]]) -> None:
+    """CoNLL 2018's scorer refuses a sentence with no tree, so each token depends on the one before it."""
+    conllu.write(path, (_chained(sentence) for answer in answers for sentence in _sentences(*answer)))
+
+
+def _chained(sentence: conllu.Sentence) -> conllu.Sentence:
+    return replace(sentence, rows=tuple(row._replace(head=str(n)) for n, row in enumerate(sentence.rows)))
+
+
 def _sentences(record: Text, segmentation: Segmentation) -> Iterator[conllu.Sentence]:
-    text, id = record.text, "_".join(record.id.split())
-    for number, sentence in enumerate(sentences_of(text, segmentation), start=1):
-        comments = [f"# newdoc id = {on_one_line(record.id)}"] if number == 1 else []
-        comments += [f"# sent_id = {id}-{number}", f"# text = {on_one_line(sentence.text)}"]
+    for number, sentence in enumerate(sentences_of(record.text, segmentation), start=1):
         rows = (
-            conllu.Row(str(index), on_one_line(form), misc=_spacing(text[stop : stop + 1]))
+            conllu.Row(str(index), on_one_line(form), misc=_spacing(record.text[stop : stop + 1]))
             for index, (_, stop, form) in enumerate(sentence.tokens, start=1)
         )
-        yield conllu.Sentence(tuple(rows), tuple(comments))
+        yield conllu.Sentence(tuple(rows), conllu.comments_for(record.id, number, sentence.text))
 
 
 def _spacing(following: str) -> str:

@@ -1,7 +1,5 @@
 """What the shared tests need of parsing. `tests/cases.py` says what each name is."""
 
-import pytest
-
 from baselines.corpora.conllu import Row, Sentence
 from baselines.parsing.records import Passage
 from tests.runs import ROOT
@@ -25,8 +23,6 @@ def learning(model):
 def settings(baseline, fixture):
     if baseline == "biaffine":
         return learning(fixture("bert")), LABELLED
-    if baseline == "slovnet":
-        pytest.importorskip("slovnet")
     return ["task=parsing", f"train_file={LABELLED}"], LABELLED
 
 

@@ -102,10 +102,17 @@ def test_predictions_follow_the_conventions_of_the_named_treebank(bert, saved, c
     caplog.set_level("INFO")
     workflows.train("trainer.max_steps=1", "device=cpu", init_from=run, train_file=others)
     assert "baseline.treebank=theirs is not among the training data" in caplog.text
-    assert "1 roots of the training data have 'pred'" in caplog.text
 
 
-@pytest.mark.parametrize("blanked", [{"upos": "_", "feats": "_"}, {"head": "_", "deprel": "_"}])
+def test_a_root_gets_the_relation_that_the_treebank_gives_it(bert, saved):
+    file = saved("prague.conllu", FOREIGN.replace("root", "Pred"))
+    run = workflows.train(*learning(bert), "trainer.max_steps=10", train_file=file, dev_file=file)
+    assert [word.deprel for word in baselines.load(run)("Кот спит")[0]] == ["nsubj:new", "pred"]
+
+
+@pytest.mark.parametrize(
+    "blanked", [{"upos": "_", "feats": "_"}, {"head": "_", "deprel": "_"}, {"deprel": "_"}]
+)
 def test_a_treebank_with_only_trees_or_only_tags_trains(blanked, bert, saved):
     [sentence] = conllu.read(saved("whole.conllu", FOREIGN))
     conllu.write(
@@ -113,6 +120,8 @@ def test_a_treebank_with_only_trees_or_only_tags_trains(blanked, bert, saved):
     )
     run = workflows.train(*learning(bert), "trainer.max_steps=10", train_file=file, dev_file=file)
     assert set(runs.record(run)["dev"]["scores"].values()) == {1}
+    [words] = baselines.load(run)("Кот спит")
+    assert [word.head for word in words] == ([None, None] if "head" in blanked else [2, 0])
 
 
 def test_a_byte_level_encoder_trains_with_adapters(tmp_path):
@@ -143,8 +152,8 @@ def test_only_russian_words_get_the_dictionarys_cues():
 
 def test_a_model_of_a_later_format_is_refused(parser_run):
     file = Path(shutil.copytree(parser_run / "model", "model"), "parser.json")
-    file.write_text(json.dumps({"format_version": 2}), encoding="utf-8")
-    with pytest.raises(UserError, match="format version 2"):
+    file.write_text(json.dumps({"format_version": 3}), encoding="utf-8")
+    with pytest.raises(UserError, match="format version 3"):
         BiaffineParser("unused").load(Path("model"))
 
 

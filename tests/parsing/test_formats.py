@@ -39,10 +39,11 @@ def test_a_file_is_written_back_as_it_was(saved):
     assert (sentence.text, sentence.comment("sent_id"), sentence.line) == ("Voy al Nueva York_", "a", 3)
 
 
-def test_the_output_keeps_comments_ranges_empty_nodes_and_other_columns(saved):
+def test_the_output_keeps_comments_ranges_and_other_columns_but_no_empty_node(saved):
     workflows.predict(**CHAIN, input=saved("es.conllu", SPANISH), output="out.conllu")
     [before], [after] = conllu.read(Path("es.conllu")), conllu.read(Path("out.conllu"))
-    assert (after.comments, after.rows[1:3]) == (before.comments, before.rows[1:3])
+    assert (after.comments, after.rows[1]) == (before.comments, before.rows[2])
+    assert [row.id for row in after.rows] == ["1", "2-3", "2", "3", "4", "5"]
     assert after.words[3] == ("4", "Nueva York", "_", "NOUN", "n", "_", "3", "nmod", "_", "SpaceAfter=No")
 
 
@@ -201,4 +202,12 @@ def test_gold_that_no_parser_can_match_gets_a_warning(saved, caplog):
     TASK.read_examples(saved("es.conllu", SPANISH))
     assert not caplog.text
     TASK.read_examples(saved("odd.conllu", "1  a  _  X  _  _  2  _  _  _\n2  b  _  X  _  _  1  _  _  _\n"))
-    assert "The first is sentence 1, at line 1" in caplog.text and "heads but no relations" in caplog.text
+    assert "The first is sentence 1, at line 1" in caplog.text
+
+
+def test_a_sent_id_has_no_slash():
+    [sentence] = TASK.from_text("2026/my report", "Да", {}).sentences
+    assert (sentence.comment("newdoc id"), sentence.comment("sent_id")) == (
+        "2026/my report",
+        "2026_my_report-1",
+    )

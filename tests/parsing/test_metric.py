@@ -150,3 +150,12 @@ def test_a_gold_with_no_heads_scores_only_the_tags(saved):
     gold = saved("gold.conllu", "1  Дом  _  NOUN  _  Case=Nom  _  _  _  _")
     scores = workflows.evaluate(task="parsing", baseline="chain", gold=gold)["scores"]
     assert scores == {"morphology": 0, "upos": 1, "ufeats": 0}
+
+
+@pytest.mark.parametrize(("relation", "headline"), [("_", "uas"), ("root", "las")])
+def test_las_counts_only_the_arcs_that_have_a_relation(relation, headline, saved):
+    gold = saved("gold.conllu", f"1  a  _  X  _  _  0  {relation}  _  _\n2  b  _  X  _  _  1  _  _  _\n")
+    scored = workflows.evaluate(task="parsing", baseline="chain", gold=gold)
+    assert TASK.metric.headline(scored["scores"]) == headline
+    assert scored["scores"][headline] == 1
+    assert "las:labelled-arcs" in scored["signature"]

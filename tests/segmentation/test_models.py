@@ -12,6 +12,7 @@ import baselines
 from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
+from baselines.corpora import conllu
 from baselines.segmentation.models.boundary_classifier import BoundaryClassifier
 from baselines.segmentation.models.rules import Razdel, Regex
 from baselines.segmentation.records import forms
@@ -115,3 +116,17 @@ def test_bad_settings_data_and_weights_are_refused(segmenter_run, tmp_path):
         (run / "model/weights.json").write_text(json.dumps(content))
         with pytest.raises(UserError, match=message):
             loaded(run)
+
+
+@pytest.mark.parametrize("baseline", ["razdel", "regex"])
+def test_the_rules_end_a_sentence_at_a_blank_line(baseline):
+    sentences = baselines.load(task="segmentation", baseline=baseline)("\n\nПогода\r\n\r\nШёл\nснег.\n\n")
+    assert [sentence.text for sentence in sentences] == ["Погода", "Шёл\nснег."]
+
+
+def test_the_output_for_udeval_has_a_tree_in_each_sentence():
+    Path("a.txt").write_text("Шёл снег. Да", encoding="utf-8")
+    workflows.predict(
+        task="segmentation", baseline="razdel", input="a.txt", format="udeval", output="a.conllu"
+    )
+    assert [[row.head for row in s.rows] for s in conllu.read(Path("a.conllu"))] == [["0", "1", "2"], ["0"]]

@@ -47,12 +47,12 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
 
     def __init__(
         self,
-        l2: Annotated[float, Range(1e-6)] = 0.3,
+        l2: Annotated[float, Range(1e-6), Role.TRAINING] = 0.3,
         razdel_threshold: Threshold = 0.05,
         punctuation_threshold: Threshold = 0.7,
         other_threshold: Threshold = 0.7,
         split_lines: Annotated[bool, Role.LAST_STAGE] = False,
-        folds: CountOrZero = 5,
+        folds: Annotated[CountOrZero, Role.TRAINING] = 5,
     ) -> None:
         super().__init__()
         if folds == 1:

@@ -15,7 +15,6 @@ from transformers import AutoModel
 from baselines.core.errors import UserError, some, unknown
 from baselines.core.interfaces import Baseline, Examples, Learner
 from baselines.core.settings import BatchSize, Count, CountOrZero, Model, Range, Role
-from baselines.corpora.conllu import EMPTY
 from baselines.engine import feeding, pretrained
 from baselines.engine.batching import by_length
 from baselines.engine.gradient import GradientLearner
@@ -26,7 +25,7 @@ from baselines.parsing.models.biaffine.cues import cues_of, plain
 from baselines.parsing.models.biaffine.decoding import best_heads
 from baselines.parsing.models.biaffine.network import Batch, Head, Network
 from baselines.parsing.models.biaffine.vocabulary import Vocabulary
-from baselines.parsing.records import ROOT, Analysis, Passage, Tree, Trees, by_passage, feats_text
+from baselines.parsing.records import Analysis, Passage, Tree, Trees, by_passage, feats_text
 
 VOCABULARY_FILE, HEAD_FILE = "parser.json", "parser.safetensors"
 JOINING_RELATION = "parataxis"  # between the parts of a sentence that is too long to parse whole
@@ -42,12 +41,12 @@ class BiaffineParser(Baseline[Passage, Trees]):
         model: Model,
         revision: str | None = None,
         layers: Annotated[Count | None, Role.FIXED] = None,
-        freeze_layers: CountOrZero = 0,
+        freeze_layers: Annotated[CountOrZero, Role.TRAINING] = 0,
         size: Annotated[int, Range(8), Role.FIXED] = 256,
-        dropout: Annotated[float, Range(0, 0.9)] = 0.2,
-        head_rate_factor: Annotated[float, Range(0)] = 20,
+        dropout: Annotated[float, Range(0, 0.9), Role.TRAINING] = 0.2,
+        head_rate_factor: Annotated[float, Range(0), Role.TRAINING] = 20,
         pymorphy: Annotated[bool, Role.FIXED] = True,
-        treebank: str | None = None,
+        treebank: Annotated[str | None, Role.TRAINING] = None,
         predict_batch_size: BatchSize = 32,
     ) -> None:
         super().__init__()
@@ -74,9 +73,11 @@ class BiaffineParser(Baseline[Passage, Trees]):
                 *(self._treebank, some(sorted(treebanks))),
             )
         words = [word for trees in train.gold.values() for tree in trees for word in tree]
-        _warn_of_root_relations(words)
-        encoder = old.encoder if old else self._open(self._model, self._revision)
-        if not old:
+        if old:
+            encoder = old.encoder
+        else:
+            self._tokenizer = pretrained.load_tagger_tokenizer(self._model, self._revision)
+            encoder = self._open(self._model, self._revision)
             self.revisions[self._model] = pretrained.resolved_revision(self._model, self._revision)
         forms = [form for passage in train.inputs for own in passage.words for form in own]
         feeding.require_known_words(self._tokenizer, list(map(plain, forms[:2000])))
@@ -90,7 +91,6 @@ class BiaffineParser(Baseline[Passage, Trees]):
             self._network.head.take_weights(old.head)
 
     def _open(self, name: str | Path, revision: str | None) -> Any:
-        self._tokenizer = pretrained.load_tokenizer(name, revision)
         encoder = pretrained.load_model(AutoModel, name, revision)
         if encoder.config.is_encoder_decoder:
             raise UserError(f"{name} has a decoder. Name an encoder such as BERT with baseline.model=.")
@@ -161,11 +161,12 @@ class BiaffineParser(Baseline[Passage, Trees]):
             heads = [best_heads(own[:n, : n + 1]) for own, n in zip(arcs, lengths, strict=True)]
             relations = head.relation_scores(states, stacked(list(map(torch.tensor, heads)), 0, device))
         tag_names, relation_names = list(self._vocabulary.tags), list(self._vocabulary.relations)
-        groups = self._vocabulary.feature_groups().items()
+        groups, has_arcs = self._vocabulary.feature_groups().items(), self._vocabulary.has_arcs
 
         def analysis(tag: int, chosen: list[int], head: int, relation: int) -> Analysis:
             features = {name: own[n - 1] for (name, own), n in zip(groups, chosen, strict=False) if n}
-            return Analysis(tag_names[tag], feats_text(features), head, relation_names[relation])
+            tagged = Analysis(tag_names[tag], feats_text(features))
+            return tagged._replace(head=head, deprel=relation_names[relation]) if has_arcs else tagged
 
         columns = (tags.tolist(), values.tolist(), heads, relations.argmax(-1).tolist())
         return [tuple(map(analysis, *sentence)) for sentence in zip(*columns, strict=True)]
@@ -180,19 +181,9 @@ class BiaffineParser(Baseline[Passage, Trees]):
 
     def load(self, folder: Path) -> None:
         self._vocabulary = Vocabulary.load(folder / VOCABULARY_FILE)
+        self._tokenizer = pretrained.load_tokenizer(folder)
         self._build(self._open(folder, None))
         self._network.head.load_state_dict(load_file(folder / HEAD_FILE))
-
-
-def _warn_of_root_relations(words: Sequence[Analysis]) -> None:
-    if others := Counter(
-        word.deprel for word in words if word.head == 0 and word.deprel not in (ROOT, EMPTY)
-    ):
-        log.warning(
-            "This parser always calls the root's relation root, but %d roots of the training data have %s. "
-            "Rename that in all your files, or las will count those words as wrong.",
-            *(others.total(), some(list(others))),
-        )
 
 
 @contextmanager
@@ -221,7 +212,7 @@ def _loss(network: Network, batch: Batch, targets: Tensor) -> Tensor:
 
 def _continuing(before: Sequence[Analysis], part: Tree) -> Sequence[Analysis]:
     """Renumber a later part of a very long sentence, and attach its root to the first part's."""
-    if not before:
+    if not before or part[0].head is None:
         return part
     root = next(number for number, word in enumerate(before, start=1) if word.head == 0)
     return [

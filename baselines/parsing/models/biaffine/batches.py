@@ -115,7 +115,7 @@ class Batcher:
             ]
             tags = [vocabulary.tags.get(word.upos, IGNORED), *(values or [0])]
             tag, *values = [IGNORED] * len(tags) if word.upos == EMPTY else tags
-            rows.append([tag, head, relation if head > 0 and relation else IGNORED, *values])
+            rows.append([tag, head, relation if head == 0 or (head > 0 and relation) else IGNORED, *values])
         return torch.tensor(rows)
 
 

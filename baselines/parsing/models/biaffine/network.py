@@ -40,6 +40,7 @@ class Head(nn.Module):
     """All that is new. Its methods take `states`, of shape (sentences, 1 + words, width), root first."""
 
     groups: Tensor
+    fits_root: Tensor
 
     def __init__(self, config: Any, vocabulary: Vocabulary, size: int, dropout: float) -> None:
         super().__init__()
@@ -68,6 +69,8 @@ class Head(nn.Module):
         self.distance = _zeroed(nn.Linear(size, 2 * MAX_DISTANCE + 2))  # the last is for the root
         self.relation_dependent, self.relation_head = projection(size), projection(size)
         self.relation = nn.Linear(2 * size, len(vocabulary.relations))
+        fits_root = torch.tensor([name in vocabulary.root_relations for name in vocabulary.relations])
+        self.register_buffer("fits_root", fits_root, persistent=False)
         self.left, self.right = nn.Linear(size, size), nn.Linear(size, size)
         self.relation_pair = _zeroed(nn.Linear(size, len(vocabulary.relations), bias=False))
 
@@ -109,13 +112,15 @@ class Head(nn.Module):
         return masked  # (sentences, words, 1 + words)
 
     def relation_scores(self, states: Tensor, heads: Tensor) -> Tensor:
-        """A biaffine scorer of low rank. Only the root can have relation 0, and it can have no other."""
+        """A biaffine scorer of low rank. Relation 0 is for the root, which has only what roots had."""
         dependents, candidates = self.relation_dependent(states[:, 1:]), self.relation_head(states)
         chosen = candidates.gather(1, heads[..., None].expand(-1, -1, candidates.shape[-1]))
         scores = self.relation(torch.cat([dependents, chosen], -1))
         scores = scores + self.relation_pair(self.left(dependents) * self.right(chosen))
         is_root = torch.arange(scores.shape[-1], device=scores.device) == 0
-        masked: Tensor = scores.masked_fill(is_root != (heads[..., None] == 0), NEVER)
+        masked: Tensor = scores.masked_fill(
+            torch.where(heads[..., None] == 0, ~self.fits_root, is_root), NEVER
+        )
         return masked  # (sentences, words, relations)
 
     def take_weights(self, old: "Head") -> None:

@@ -10,7 +10,7 @@ from baselines.core.stored import reading_versioned, write_versioned
 from baselines.corpora.conllu import EMPTY
 from baselines.parsing.records import ROOT, Analysis
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 1 has no `root_relations`
 MIN_CUE_COUNT = 4  # the network would learn a rarer cue by heart
 
 Numbers = dict[str, int]
@@ -23,6 +23,7 @@ class Vocabulary:
     tags: Numbers = field(default_factory=dict)
     features: Numbers = field(default_factory=dict)  # each is like Case=Nom
     relations: Numbers = field(default_factory=lambda: {ROOT: 0})
+    root_relations: Numbers = field(default_factory=lambda: {ROOT: 0})  # those that a root may have
     cues: Numbers = field(default_factory=lambda: {"": 0})  # 0 is padding
     treebanks: Numbers = field(default_factory=lambda: {"": 0})  # 0 is the one that predictions follow
 
@@ -30,9 +31,16 @@ class Vocabulary:
         _append(self.tags, {word.upos for word in words} - {EMPTY} or self.tags or {EMPTY})
         _append(self.features, {pair for word in words for pair in word.feats.split("|")} - {EMPTY})
         _append(self.relations, {word.deprel for word in words} - {EMPTY})
-        _append(self.relations, ["dep"] if len(self.relations) == 1 else [])
+        _append(self.root_relations, {word.deprel for word in words if word.head == 0} - {EMPTY})
+        if len(self.relations) == 1 and any(word.head is not None for word in words):
+            _append(self.relations, ["dep"])
         _append(self.cues, [cue for cue, count in cues.items() if count >= MIN_CUE_COUNT])
         _append(self.treebanks, treebanks)
+
+    @property
+    def has_arcs(self) -> bool:
+        """A model that learned from tags alone has no heads to give."""
+        return len(self.relations) > 1
 
     def feature_groups(self) -> dict[str, list[str]]:
         """Give each feature's name with its values."""
