@@ -17,7 +17,7 @@ from baselines.detox.comments import Comment, one_line
 from baselines.detox.scorers.task import Style
 from baselines.linking import records
 from baselines.ner import bio
-from baselines.ner.spans import Document, Span
+from baselines.ner.spans import Document, Span, in_order
 from baselines.wsi.contexts import Context
 from tests import files
 from tests.files import DETOX, LINKING, NER, WSI
@@ -50,10 +50,16 @@ def spans_of(draw, tokens):
 
 
 @st.composite
+def layers_of(draw, tokens):
+    """Spans that may nest, cross or share their offsets."""
+    return tuple(in_order(dict.fromkeys([*draw(spans_of(tokens)), *draw(spans_of(tokens))])))
+
+
+@st.composite
 def ner_cases(draw, text=texts):
     inputs = [Document(id, draw(text)) for id in draw(id_lists)]
     letters = {d.id: [(n, n + 1) for n, letter in enumerate(d.text) if not letter.isspace()] for d in inputs}
-    gold, answers = ({id: draw(spans_of(tokens)) for id, tokens in letters.items()} for _ in range(2))
+    gold, answers = ({id: draw(layers_of(tokens)) for id, tokens in letters.items()} for _ in range(2))
     return Examples(inputs, gold), answers
 
 

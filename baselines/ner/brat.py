@@ -13,7 +13,7 @@ from baselines.core.offsets import Named
 from baselines.core.reading import read_lines, read_text
 from baselines.ner import folders
 from baselines.ner.entries import Entry, Role
-from baselines.ner.repairs import Repairs, locate
+from baselines.ner.repairs import JOINED, Repairs, locate
 from baselines.ner.spans import Bounds, Span
 
 NOT_AN_ENTITY = re.compile(r"[REAMN#*]\d*\s")  # relations, events, attributes, links and notes
@@ -46,7 +46,8 @@ def read_folder(folder: Path, role: Role) -> Iterator[Entry]:
     for stem, file in texts.items():
         id, text = file_id(stem.relative_to(folder).as_posix(), folder), read_text(file)
         spans = _repaired_spans(annotations[stem], text, repairs) if role != "inputs" else []
-        yield Entry(str(annotations.get(stem, file)), text, list(map(list, sorted(spans))), {"id": id})
+        quoted = [span._asdict() | {"text": text[span.start : span.stop]} for span in sorted(spans)]
+        yield Entry(str(annotations.get(stem, file)), text, quoted, {"id": id})
     repairs.warn(folder)
 
 
@@ -65,6 +66,9 @@ def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:
 
 def _repaired_spans(annotation_file: Path, text: str, repairs: Repairs) -> list[Span]:
     annotations = list(_annotations(annotation_file, text))
+    for _, pieces in annotations:
+        if len(pieces) > 1:
+            repairs.note(JOINED, pieces[0].place)
     places = iter(
         locate(text, [piece for _, pieces in annotations for piece in pieces], repairs, verbatim=True)
     )

@@ -19,6 +19,7 @@ Rows = Sequence[Sequence[str]]
 TOKEN_NAMES = ("tokens", "token", "words", "word", "form", "text")
 TAG_NAMES = ("ner_tags", "ner_tag", "ner", "ne", "tags", "tag", "labels", "label")
 GROUP_NAME = re.compile(r"(sent|doc)(ence|ument)?(_?(#|id|idx|index|no|num|number))?")
+LAYER_NAME = re.compile(r"(?!pred).*(nested|inner|outer|layer).*")  # such as GermEval's nested_ner_tags
 CHUNK = re.compile(r"[BIES]-(NP|VP|PP)")  # CoNLL-2003 has a column of these before the entities
 QUOTED = re.compile(r'"((?:[^"]|"")++)"')
 LABEL_STUDIO_CELLS = ["-X-", "_"]  # between the token and the tag
@@ -35,11 +36,14 @@ class Layout(NamedTuple):
     groups: Sequence[int] = ()  # columns that name a token's sentence or document
     header: Sequence[str] = ()
     tag_ends_line: bool = False  # then a type may have spaces, even where spaces separate the columns
+    layers: Sequence[int] = ()  # more columns of tags, which hold nested spans
 
 
 def choose_tags(tagged: Sequence[str], role: Role, where: object) -> str | None:
     """Choose among the names of what holds entity tags. A file of predictions often keeps the gold too."""
+    layers = list(filter(LAYER_NAME.fullmatch, tagged))
     predicted = [name for name in tagged if name.startswith("pred")]
+    tagged = [name for name in tagged if name not in layers]
     if role == "predictions":
         chosen = predicted or tagged
     else:
@@ -50,9 +54,16 @@ def choose_tags(tagged: Sequence[str], role: Role, where: object) -> str | None:
         name = "prediction" if role == "predictions" else "tag"
         raise UserError(
             f"{where}: {some(chosen)} all hold tags. Name the one to read {name}, "
-            "and the words token; in a table, with a header."
+            "and the words token; in a table, with a header. Name layers of nested spans layer1, layer2."
         )
-    return next(iter(chosen), None)
+    return next(iter(chosen or layers), None)
+
+
+def other_layers(tagged: Sequence[str], chosen: str | None) -> list[str]:
+    """Name the nested layers of the chosen tags. Beside a prediction's own column, they are the gold's."""
+    if not chosen or chosen.startswith("pred"):
+        return []
+    return [name for name in tagged if LAYER_NAME.fullmatch(name) and name != chosen]
 
 
 def find_layout(lines: Sequence[str], role: Role, path: Path, *, numbered: bool = False) -> Layout | None:
@@ -72,7 +83,10 @@ def find_layout(lines: Sequence[str], role: Role, path: Path, *, numbered: bool 
             if token is not None and is_header and (own or (role == "inputs" and len(names) > 1)):
                 tag = choose_tags(own, role, path)
                 groups = [column for column, name in enumerate(names) if GROUP_NAME.fullmatch(name)]
-                return Layout(separator, token, names.index(tag) if tag else None, groups, names)
+                layers = list(map(names.index, other_layers(own, tag)))
+                return Layout(
+                    separator, token, names.index(tag) if tag else None, groups, names, layers=layers
+                )
         if tagged := [column for column in tagged or numbers if column]:
             if tagged == [width - 2, width - 1]:  # conlleval's input: the gold, and then the prediction
                 layout = _without_header(rows, separator, tagged[0])

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from baselines.core.digests import file_digest
 from baselines.core.errors import UserError, place
@@ -40,6 +40,7 @@ class Row(NamedTuple):
     where: str
     word: str
     tag: str
+    layers: Sequence[str] = ()  # its tags in the columns of nested spans
 
 
 def is_conll(path: Path, labels: Sequence[str] = ()) -> bool:
@@ -63,7 +64,9 @@ def names_tokens(path: Path) -> bool:
 def has_both_sides(path: Path, labels: Sequence[str]) -> bool:
     """Tell whether one column has the gold, and another the predictions."""
     gold, predicted = _find_layout(path, "gold", labels), _find_layout(path, "predictions", labels)
-    return bool(gold and predicted and gold.tag not in (None, predicted.tag))
+    if not (gold and predicted and gold.tag not in (None, predicted.tag)):
+        return False
+    return bool(gold.header) or _two_columns(path, gold, predicted, labels) != "layers"
 
 
 def read_conll(path: Path, role: Role, labels: Sequence[str] = ()) -> Iterator[Entry]:
@@ -73,18 +76,34 @@ def read_conll(path: Path, role: Role, labels: Sequence[str] = ()) -> Iterator[E
     has_prefixes = wikiann.has_prefixes([row.word for row in rows] for rows in _sentences(path, layout))
     read_word, read_tag = wikiann.without_prefix if has_prefixes else str, _tag_reader(path, layout, labels)
     document: list[list[Row]] = []
-    sentences = longest = 0
+    sentences, longest, is_marked, before, torn = 0, 0, False, bio.OUTSIDE, ""
     for sentence in _sentences(path, layout):
         if document and not (sentence and has_documents):
-            yield _entry(document)
-            document = []
+            yield _entry(document, is_marked)
+            document, is_marked = [], False
         if sentence:
-            document.append([Row(row.where, read_word(row.word), read_tag(row)) for row in sentence])
-        sentences, longest = sentences + 1, max(longest, len(sentence))
+            document.append(rows := [_read(row, read_word, read_tag) for row in sentence])
+            torn = torn or (rows[0].where if _continues(before, rows[0].tag) else "")
+            before = rows[-1].tag
+        sentences, longest, is_marked = sentences + 1, max(longest, len(sentence)), is_marked or not sentence
     if document:
-        yield _entry(document)
+        yield _entry(document, is_marked)
+    if longest == 1 and torn:
+        raise UserError(
+            f"{torn}: a span goes on after an empty line, and every sentence has one token. "
+            "Remove the empty lines within sentences."
+        )
     if longest == 1 and sentences > 2:
-        log.warning("%s: every sentence has one token. Remove the empty lines within sentences.", path)
+        log.warning("%s: every sentence has one token. Remove any empty lines within sentences.", path)
+
+
+def _read(row: Row, read_word: Callable[[str], str], read_tag: Callable[[Row], str]) -> Row:
+    layers = [read_tag(row._replace(tag=tag)) for tag in row.layers]
+    return Row(row.where, read_word(row.word), read_tag(row), layers)
+
+
+def _continues(before: str, tag: str) -> bool:
+    return before[0] == "B" and tag[0] in "IMEL" and before[2:] == tag[2:]
 
 
 def _find_layout(path: Path, role: Role, labels: Sequence[str]) -> Layout | None:
@@ -104,33 +123,54 @@ def _layout(path: Path, role: Role, labels: Sequence[str]) -> Layout:
             f"tag, such as B-PER or O, on each line. {NUMBERS_ADVICE} See docs/ner-files.md."
         )
     if role == "inputs":
-        return layout._replace(tag=None)
-    if not layout.header and has_both_sides(path, labels):
-        _tell_of_two_columns(path, role, labels)
-    elif layout.separator == " " and not (layout.header or layout.tag_ends_line):
+        return layout._replace(tag=None, layers=())
+    if layout.header:
+        return layout
+    gold, predicted = _find_layout(path, "gold", labels), _find_layout(path, "predictions", labels)
+    if gold and predicted and gold.tag != predicted.tag:
+        return _of_two_columns(path, role, gold, predicted, labels)
+    if layout.separator == " " and not layout.tag_ends_line:
         _warn_of_extra_fields(path, layout)
     return layout
 
 
-def _tell_of_two_columns(path: Path, role: Role, labels: Sequence[str]) -> None:
-    """They may also be two layers of gold, as in GermEval, and then they have few spans in common."""
-    gold, predicted = _top_spans(path, "gold", labels), _top_spans(path, "predictions", labels)
-    found = f"{path} has two columns of tags. As in conlleval, the gold is first and the prediction last."
-    if len(gold & predicted) >= MIN_AGREEMENT * len(gold):
-        log.info("%s", found)
-    else:
-        log.warning(
-            "%s But they agree on almost no span. If they are layers of nested entities, add a header "
-            "that names the words token, and the layer to read %s.",
-            *(found, "prediction" if role == "predictions" else "tag"),
+def _of_two_columns(path: Path, role: Role, first: Layout, last: Layout, labels: Sequence[str]) -> Layout:
+    kind = _two_columns(path, first, last, labels)
+    if kind == "layers":
+        log.info("%s has two layers of tags, as in GermEval. The spans of both are read.", path)
+        return first._replace(layers=[last.tag or 0])
+    if kind == "sides":
+        log.info(
+            "%s has two columns of tags. As in conlleval, the gold is first and the prediction last.", path
         )
+        return last if role == "predictions" else first
+    if kind == "one" and role == "gold":  # either way, the first column has all of it
+        return first
+    raise UserError(
+        f"{path} has two columns of tags that agree on almost no span. Add a header that names the words "
+        "token, and the tags either tag and prediction, or layer1 and layer2 if they are nested spans."
+    )
 
 
-def _top_spans(path: Path, role: Role, labels: Sequence[str]) -> set[Span]:
-    if not (layout := _find_layout(path, role, labels)):
-        return set()
-    rows, read_tag = _top_rows(path, layout), _tag_reader(path, layout, labels)
-    return set(bio.join([row.word for row in rows], list(map(read_tag, rows)))[1])
+def _two_columns(
+    path: Path, first: Layout, last: Layout, labels: Sequence[str]
+) -> Literal["sides", "layers", "one"] | None:
+    """Tell conlleval's gold and prediction from GermEval's two layers, and from one filled column."""
+    outer, inner = _spans_of(path, first, labels), _spans_of(path, last, labels)
+    if sum(len(a & b) for a, b in zip(outer, inner, strict=True)) >= MIN_AGREEMENT * sum(map(len, outer)):
+        return "sides"
+    if first.token == 1 and next(line for _, line in _lines(path) if line.strip()).startswith("#\t"):
+        return "layers"  # GermEval numbers the tokens, under a comment with the sentence's source
+    return None if any(inner) else "one"
+
+
+def _spans_of(path: Path, layout: Layout, labels: Sequence[str]) -> list[set[Span]]:
+    """Give the spans of each sentence."""
+    read_tag = _tag_reader(path, layout, labels)
+    return [
+        set(bio.join([row.word for row in rows], list(map(read_tag, rows)))[1])
+        for rows in _sentences(path, layout)
+    ]
 
 
 def _warn_of_extra_fields(path: Path, layout: Layout) -> None:
@@ -149,7 +189,8 @@ def _top_rows(path: Path, layout: Layout) -> list[Row]:
 
 
 def _tag_reader(path: Path, layout: Layout, labels: Sequence[str]) -> Callable[[Row], str]:
-    spell = bio.tag_reader((row.tag for sentence in _sentences(path, layout) for row in sentence), labels)
+    rows = (row for sentence in _sentences(path, layout) for row in sentence)
+    spell = bio.tag_reader((tag for row in rows for tag in (row.tag, *row.layers)), labels)
     top = _top_rows(path, layout)
     # Where a tag is a bare type, a title or a token with a space would pass for one.
     tags = [row.tag for row in top]
@@ -192,14 +233,15 @@ def _rows_as_lines(path: Path, _digest: str) -> list[tuple[str, str]]:
     return lines
 
 
-def _entry(sentences: Sequence[Sequence[Row]]) -> Entry:
+def _entry(sentences: Sequence[Sequence[Row]], has_marker: bool) -> Entry:
     lines, spans, start = [], [], 0
     for rows in sentences:
-        line, own = bio.join([row.word for row in rows], [row.tag for row in rows], start)
+        for tags in zip(*((row.tag, *row.layers) for row in rows), strict=True):
+            line, own = bio.join([row.word for row in rows], tags, start)
+            spans += [list(span) for span in own]
         lines.append(line)
-        spans += [list(span) for span in own]
         start += len(line) + 1
-    return Entry(sentences[0][0].where, "\n".join(lines), spans, source="tokens")
+    return Entry(sentences[0][0].where, "\n".join(lines), spans, source="tokens", has_marker=has_marker)
 
 
 def _sentences(path: Path, layout: Layout) -> Iterator[list[Row]]:
@@ -232,7 +274,7 @@ def _row(cells: Sequence[str], layout: Layout, where: str) -> Row:
         tag = " ".join(cells[layout.tag :])
     if not word:
         raise _unexpected(Row(where, word, tag), layout)
-    return Row(where, word, tag)
+    return Row(where, word, tag, [cell(cells, column) for column in layout.layers])
 
 
 def _unexpected(row: Row, layout: Layout) -> UserError:

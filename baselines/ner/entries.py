@@ -29,6 +29,7 @@ class Entry(NamedTuple):
     is_labelled: bool = True  # false if its annotators skipped or rejected it
     fault: UserError | None = None
     others: Mapping[str, str] = {}  # its other strings and whole numbers, which may name it too
+    has_marker: bool = False  # true if a -DOCSTART- line opens it
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,6 +39,7 @@ class FileDocument(Document):
     ids: Mapping[str, str] = field(compare=False)
     is_tokenized: bool = field(compare=False)
     others: Mapping[str, str] = field(compare=False, default_factory=dict)
+    has_marker: bool = field(compare=False, default=False)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Document) and (self.id, self.text) == (other.id, other.text)
@@ -75,6 +77,10 @@ def ids_of(document: Document) -> Mapping[str, str]:
 
 def is_tokenized(document: Document) -> bool:
     return isinstance(document, FileDocument) and document.is_tokenized
+
+
+def has_marker(document: Document) -> bool:
+    return isinstance(document, FileDocument) and document.has_marker
 
 
 def squeezed(text: str) -> str:

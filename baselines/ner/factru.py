@@ -1,6 +1,5 @@
 """factRuEval's submission: `book_N.task1` for each document, with lines of `per|loc|org start length`."""
 
-import logging
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
@@ -10,8 +9,6 @@ from baselines.core.writing import staged
 from baselines.ner.spans import Document, Spans
 
 TYPES = {"per", "loc", "org"}
-
-log = logging.getLogger(__name__)
 
 
 def write(folder: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
@@ -28,5 +25,8 @@ def write(folder: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
             earlier.discard(name)
             lines = [f"{type.lower()} {a} {b - a}\n" for a, b, type in spans]
             (draft / name).write_text("".join(lines), encoding="utf-8", newline="")
-    if earlier:
-        log.warning("%s also holds %s of an earlier submission.", folder, some(sorted(earlier)))
+        if earlier:
+            raise UserError(
+                f"{folder} holds {some(sorted(earlier))} of an earlier submission, which would be scored "
+                "with this one. Empty it, or name another folder."
+            )

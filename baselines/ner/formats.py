@@ -29,7 +29,7 @@ from baselines.ner import (
 from baselines.ner.columns import RENAME
 from baselines.ner.entries import TEXT_KEYS, Entry, FileDocument, LabelledPart, Role, others_in
 from baselines.ner.repairs import Repairs
-from baselines.ner.span_lists import read_spans
+from baselines.ner.span_lists import quotes_its_spans, read_spans
 from baselines.ner.spans import Document, Span, Spans
 
 EXAMPLE = '{"id": "1", "text": "...", "spans": [...]}'
@@ -51,11 +51,16 @@ def stream_documents(path: Path, labels: Labels = ()) -> Iterator[Document]:
 
 
 def read_examples(path: Path, labels: Labels = ()) -> Examples[Document, Spans]:
-    documents, gold, repairs = [], {}, Repairs()
+    documents, unquoted, gold, repairs = [], [], {}, Repairs()
     for document, entry in _documents(path, "gold", labels):
         documents.append(document)
         if entry.is_labelled:
             gold[document.id] = read_spans(entry, document.text, repairs)
+            unquoted += [] if quotes_its_spans(entry) else [document]
+    if miscount := mismatches.miscount_in_gold(Examples(documents, gold).select(unquoted)):
+        raise UserError(
+            f'{path}: spans start or end inside words. {miscount} If they are meant so, give each its "text".'
+        )
     repairs.warn(path)
     if len(gold) < len(documents):
         reason = "were not annotated, or were skipped or rejected"
@@ -63,8 +68,8 @@ def read_examples(path: Path, labels: Labels = ()) -> Examples[Document, Spans]:
             raise UserError(f"{path}: all of its documents {reason}. Export the annotated ones.")
         log.warning("%s: left out %d documents that %s.", path, len(documents) - len(gold), reason)
         documents = LabelledPart((document for document in documents if document.id in gold), documents)
-    if doubts := mismatches.in_gold(Examples(documents, gold)):
-        log.warning("%s: %s", path, " ".join(doubts))
+    if cut := mismatches.cut_words(Examples(documents, gold)):
+        log.warning("%s: %d spans start or end inside a word, such as %s.", path, len(cut), cut[0])
     return Examples(documents, spelt_alike(gold))
 
 
@@ -168,6 +173,6 @@ def _documents(path: Path, role: Role, labels: Labels) -> Iterator[tuple[Documen
                 k: v.strip() for k, v in entry.others.items() if len(v) <= MAX_ID_LENGTH and v != entry.text
             }
             if is_tokenized or others or ids.keys() - {"id"}:
-                yield FileDocument(id, entry.text, ids, is_tokenized, others), entry
+                yield FileDocument(id, entry.text, ids, is_tokenized, others, entry.has_marker), entry
             else:
                 yield Document(id, entry.text), entry

@@ -13,6 +13,7 @@ from baselines.core.records import Record, parse_json, read_json_records, read_j
 from baselines.core.writing import write_jsonl
 from baselines.ner import doccano, prodigy, spacy_docs, tokenized, wikiann
 from baselines.ner.entries import TEXT_KEYS, Entry, Role, ids_in, ids_of
+from baselines.ner.repairs import cuts_a_spaced_word
 from baselines.ner.spans import Document, Entity, Span, Spans
 
 SPAN_KEYS = ("spans", "entities", "ents", "label", "labels", "annotations")
@@ -104,10 +105,16 @@ def write_predictions(path: Path, answers: Iterable[tuple[Document, Spans]]) -> 
 
 def write_examples(path: Path, examples: Iterable[tuple[Document, Spans | None]]) -> None:
     def record(document: Document, spans: Spans | None) -> Record:
-        listed = {} if spans is None else {"spans": list(map(_bare, spans))}
+        listed = {} if spans is None else {"spans": [_gold_record(document.text, span) for span in spans]}
         return {"id": document.id, "text": document.text, **listed}
 
     write_jsonl(path, (record(*example) for example in examples))
+
+
+def _gold_record(text: str, span: Span) -> Record:
+    """A part of a word is quoted, or a reader might take its offsets for miscounted."""
+    is_part = cuts_a_spaced_word(text, (span.start, span.stop))
+    return _bare(span) | ({"text": text[span.start : span.stop]} if is_part else {})
 
 
 def _bare(span: Span) -> Record:

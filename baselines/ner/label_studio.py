@@ -19,6 +19,7 @@ from baselines.ner.spans import Document, Spans
 
 WIDTHS = (offsets.code_points, offsets.utf16_units)  # it depends on the version
 BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
+AUTHOR_KEYS = ("completed_by", "annotator", "model_version")
 CONTROL = {"from_name": "label", "to_name": "text", "type": "labels"}  # as in its template for NER
 UPLOAD = re.compile(r"/data/(upload|local-files)/.+")
 URL = re.compile(r"(https?|s3|gs|azure-blob)://\S+")
@@ -61,6 +62,8 @@ def read_entries(records: Iterable[tuple[str, Record]], role: Role, path: Path) 
         )
     for task in tasks:
         chosen = max(reversed(getattr(task, kind)), key=_rank, default=None)
+        if chosen and role != "inputs":
+            _require_one_answer(chosen, getattr(task, kind), kind, task.where)
         # Label Studio numbers the tasks itself, so its id need not be that of the input.
         ids = {"task_id" if (k, role) == ("id", "predictions") else k: v for k, v in task.ids.items()}
         spans = _spans(chosen, task.where) if chosen and role != "inputs" else []
@@ -132,6 +135,23 @@ def _require_texts(tasks: Sequence[Task], key: str) -> None:
 def _rank(annotation: Record) -> tuple[bool, str]:
     changed = annotation.get("updated_at") or annotation.get("created_at") or ""
     return bool(annotation.get("ground_truth")), str(changed)
+
+
+def _require_one_answer(chosen: Record, answers: Sequence[Record], kind: str, where: str) -> None:
+    """An author's later answer replaces an earlier one, but time cannot choose between two authors."""
+
+    def author(answer: Record) -> list[object]:
+        return [answer.get(key) for key in AUTHOR_KEYS]
+
+    def spans(answer: Record) -> list[str]:
+        return sorted(repr([s.get("start"), s.get("end"), s["labels"]]) for s in _spans(answer, where))
+
+    others = [answer for answer in answers if author(answer) != author(chosen)]
+    if not chosen.get("ground_truth") and any(spans(other) != spans(chosen) for other in others):
+        raise UserError(
+            f"{where}: the task has {kind} by several authors, and they differ. Keep one, or in the JSON "
+            'export mark the right one with "ground_truth": true.'
+        )
 
 
 def _span_results(annotation: Record) -> list[Record]:

@@ -1,15 +1,14 @@
 """Matching a file's predictions to the inputs: by id, by a key such as `doc_id`, by text, or by order."""
 
-import logging
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import accumulate
 from pathlib import Path
 
 from baselines.core.errors import UserError, some
-from baselines.core.ids import Checklist, Problems, json_id
+from baselines.core.ids import Checklist, json_id
 from baselines.ner.entries import (
     BLANKS,
     Entry,
@@ -21,12 +20,11 @@ from baselines.ner.entries import (
     squeezed,
 )
 from baselines.ner.repairs import Repairs
-from baselines.ner.span_lists import Tidied, read_spans
+from baselines.ner.span_lists import read_spans
 from baselines.ner.spans import Document, Span, Spans
 
 Match = list[Document | None]  # the document of each entry
-
-log = logging.getLogger(__name__)
+NAMES_A_PLACE = re.compile(r".*id|line|row|number|номер")
 
 
 def match(entries: Sequence[Entry], documents: Sequence[Document], path: Path) -> dict[str, Spans]:
@@ -43,11 +41,7 @@ def match(entries: Sequence[Entry], documents: Sequence[Document], path: Path) -
     if predictions is None:
         if found is None:
             _refuse_other_ids(entries, pool)
-        check = partial(_checked, entries, found or ways[0], documents, path, repairs)
-        try:
-            predictions = check(is_strict=False)
-        except Problems:  # the file must be mended anyway, so list its overlaps with the rest
-            predictions = check(is_strict=True)
+        predictions = _checked(entries, found or ways[0], documents, path, repairs)
     repairs.warn(path)
     return {document.id: predictions[document.id] for document in documents}
 
@@ -71,8 +65,11 @@ def _with_other_keys(entries: Sequence[Entry], pool: Sequence[Document], path: P
             raise UserError(
                 f'{path}: {some(keys)} may each hold the inputs\' ids. Rename the right one to "id".'
             )
-        if keys and columns[keys[0]] != ids and not entries[0].ids:
-            log.warning('%s has no "id", so its %r is taken for the id of the input.', path, keys[0])
+        if keys and columns[keys[0]] != ids and not (entries[0].ids or NAMES_A_PLACE.fullmatch(keys[0])):
+            raise UserError(
+                f'{path} has no "id", and its {keys[0]!r} has the inputs\' ids in another order. '
+                'If that is what it holds, rename it to "id". If not, add "id".'
+            )
         keys += [key for key, own in distinct.items() if own == from_zero]  # the order must agree with these
     return [
         entry._replace(ids={**entry.ids, **{key: entry.others[key] for key in keys if key in entry.others}})
@@ -101,8 +98,6 @@ def _checked(
     documents: Sequence[Document],
     path: Path,
     repairs: Repairs,
-    *,
-    is_strict: bool,
 ) -> dict[str, Spans]:
     wanted, matched, predictions = dict.fromkeys(document.id for document in documents), iter(way), {}
     with Checklist(wanted, path) as ids:
@@ -114,12 +109,7 @@ def _checked(
                     _refuse(entry, ids, documents)
                 elif document.id in wanted:
                     ids.add(document.id, entry.where)
-                    spans = predictions[document.id] = spans_in(document.text, entry, repairs)
-                    if is_strict and isinstance(spans, Tidied) and spans.overlapping:
-                        raise UserError(
-                            f"{entry.where}: the span {list(spans.overlapping[0])} overlaps another. "
-                            "Keep only one of them."
-                        )
+                    predictions[document.id] = spans_in(document.text, entry, repairs)
     return predictions
 
 

@@ -2,15 +2,16 @@
 
 import logging
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from importlib.metadata import version
+from itertools import starmap, zip_longest
 from typing import Any, NamedTuple
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, SummedMetric
 from baselines.core.review import Breakdown
-from baselines.ner.spans import NAEVAL, Bounds, Document, Span, Spans, to_token_spans, tokenize
+from baselines.ner.spans import NAEVAL, Bounds, Document, Span, Spans, flatten, to_token_spans, tokenize
 from baselines.ner.splitting import Splitter, split_at, touched
 
 log = logging.getLogger(__name__)
@@ -41,7 +42,7 @@ class TokenF1(SummedMetric[Document, Spans]):
 
     main = "f1"
     scores_gold = True
-    signature = f"ner|token-f1|spans:all|razdel:{version('razdel')}"
+    signature = f"ner|token-f1|spans:all+nested|razdel:{version('razdel')}"
 
     def signature_of(self, examples: Examples[Document, Spans]) -> str:
         is_naevals = examples.rules == NAEVAL
@@ -51,6 +52,13 @@ class TokenF1(SummedMetric[Document, Spans]):
         make_row = _naevals_row if examples.rules == NAEVAL else _row
         rows: Rows = {}
         distinct = 0
+        given, predictions = predictions, as_scored(examples, predictions)
+        if hidden := sum(len(given[id]) - len(spans) for id, spans in predictions.items()):
+            log.warning(
+                "%d predicted spans overlap an earlier or longer one. "
+                "Naeval's gold is flat, so they are not scored.",
+                hidden,
+            )
         for document in examples.inputs:
             gold, predicted = (
                 {Span(a, b, type.lower()) for a, b, type in spans[document.id]}
@@ -112,6 +120,13 @@ class TokenF1(SummedMetric[Document, Spans]):
         return [*tables, _confusions(totals)] if has_pairs else tables
 
 
+def as_scored(examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Mapping[str, Spans]:
+    """On Naeval's data sets, predictions are flattened as their gold was."""
+    if examples.rules != NAEVAL:
+        return predictions
+    return {id: tuple(flatten(spans)) for id, spans in predictions.items()}
+
+
 def _f1(correct: Any, gold: Any, predicted: Any) -> Any:
     return 2 * correct / (gold + predicted + (gold + predicted == 0))
 
@@ -148,9 +163,13 @@ def _count(unit: str, gold: set[Span], predicted: set[Span]) -> Counter[str]:
 
 
 def _pairs(gold: set[Span], predicted: set[Span]) -> Counter[str]:
-    """Count the gold and the predicted type of each pair of offsets. A side that lacks it has no type."""
-    wanted, given = ({(a, b): type for a, b, type in sorted(spans)} for spans in (gold, predicted))
-    return Counter(sorted(_pair(wanted.get(bounds, ""), given.get(bounds, "")) for bounds in wanted | given))
+    """Pair the gold and the predicted types at the same offsets, equal ones first. A lone one has no mate."""
+    wrong: dict[Bounds, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for span in sorted(gold ^ predicted):
+        wrong[span.start, span.stop][span in predicted].append(span.type)
+    pairs = [(span.type, span.type) for span in gold & predicted]
+    pairs += [pair for sides in wrong.values() for pair in zip_longest(*sides, fillvalue="")]
+    return Counter(sorted(starmap(_pair, pairs)))
 
 
 def _pair(gold: str, predicted: str) -> str:

@@ -84,21 +84,22 @@ MISCOUNTS = (
 
 
 def find(examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> list[str]:
-    return [*_types(examples.gold, predictions), *_offsets(examples, predictions), *_overlaps(predictions)]
+    return [*_types(examples.gold, predictions), *_offsets(examples, predictions)]
 
 
-def in_gold(examples: Examples[Document, Spans]) -> list[str]:
-    """Annotators may mean a part of a word, but such spans are more often a sign of shifted offsets."""
-    cut = [
+def cut_words(examples: Examples[Document, Spans]) -> list[str]:
+    """Describe the gold spans that start or end inside a word. Annotators may mean a part of one."""
+    return [
         f"{document.text[start:stop]!r} in {document.id!r}"
         for document in examples.inputs
         for start, stop, _ in examples.gold[document.id]
         if cuts_a_spaced_word(document.text, (start, stop))
     ]
-    if not cut:
-        return []
-    found = f"{len(cut)} spans start or end inside a word, such as {cut[0]}. They are read as they are."
-    return [found, *_offsets(Examples(examples.inputs), examples.gold)]
+
+
+def miscount_in_gold(examples: Examples[Document, Spans]) -> str | None:
+    """Name another count of offsets, if it puts such spans on whole words."""
+    return next(_offsets(Examples(examples.inputs), examples.gold), None) if cut_words(examples) else None
 
 
 def _types(gold: Mapping[str, Spans], predictions: Mapping[str, Spans]) -> Iterator[str]:
@@ -173,11 +174,3 @@ def _mended(answer: Answer, miscount: Miscount) -> Iterator[str]:
 def _moved(answers: Iterable[Answer], miscount: Miscount) -> int:
     readings = ((answer, miscount.reading(answer.document.text)) for answer in answers if answer.given)
     return sum(read(*span) != span for answer, read in readings for span in answer.given)
-
-
-def _overlaps(predictions: Mapping[str, Spans]) -> Iterator[str]:
-    if ids := [id for id, spans in predictions.items() if isinstance(spans, Tidied) and spans.overlapping]:
-        yield (
-            f"Spans overlap in {some(ids)}, and only the earlier or longer one would be scored. "
-            "Keep one span of each such pair."
-        )

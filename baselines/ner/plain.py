@@ -1,16 +1,13 @@
 """Plain text: a .txt file is one document, and a folder has one in each such file."""
 
-import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from baselines.core.errors import some
+from baselines.core.errors import UserError, some
 from baselines.core.ids import Ids, file_id
 from baselines.core.reading import plain_name, read_text
 from baselines.ner import folders
 from baselines.ner.spans import Document
-
-log = logging.getLogger(__name__)
 
 
 def names_text(path: Path) -> bool:
@@ -27,10 +24,9 @@ def read_folder(folder: Path, is_plain: Callable[[Path], bool]) -> Iterator[Docu
     files = [path for path in contents if names_text(path) and not path.is_dir()]
     folders.warn_of_unread(folder, contents, set(files), ".txt")
     if others := [str(file) for file in files if not is_plain(file)]:
-        log.warning(
-            "Reading %s as plain text, like every file in a folder. To read a table, JSON or CoNLL, name the "
-            "file itself.",
-            some(others, show=str),
+        raise UserError(
+            f"{some(others, show=str)} holds a table, JSON or CoNLL, but every file in a folder is read as "
+            "plain text. Name that file itself, or move it out of the folder."
         )
     for file in files:
         id = file_id(plain_name(file).relative_to(folder).with_suffix("").as_posix(), folder)

@@ -27,7 +27,7 @@ RECOUNTED = "read the offsets of %d documents as UTF-16 units, in which an emoji
 KEPT = "kept the offsets of %d spans that lie on whole words, although their own text differs"
 TRIMMED = "trimmed whitespace from the edges of %d spans"
 BLANK = "left out %d spans that hold only whitespace"
-OVERLAPPING = "left out %d spans that overlap an earlier or longer one, since the task is flat"
+JOINED = "read %d discontinuous spans from their first character to their last"
 
 log = logging.getLogger(__name__)
 

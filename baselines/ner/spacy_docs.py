@@ -16,13 +16,15 @@ PAIR_EXAMPLE = '["Чехов жил", {"entities": [[0, 5, "PER"]]}]'
 
 
 def standard(record: Record) -> Record:
-    """A `Doc` has groups of spans under `spans`. They count if it has no `ents`."""
+    """A `Doc` has groups of spans under `spans`. Unlike its `ents`, they may overlap."""
     if _has_own_tokens(record):  # it leaves out `ents` if nothing has set them
         record = {"ents": []} | record
     groups = record.get("spans")
     if not (isinstance(groups, dict) and all(isinstance(group, list) for group in groups.values())):
         return record
-    spans = record.get("ents") or [span for group in groups.values() for span in group]
+    spans = [span for group in groups.values() for span in group]
+    if isinstance(ents := record.get("ents"), list) and ents:  # a group with no labels is for another task
+        spans = [*ents, *(span for span in spans if isinstance(span, dict) and span.get("label"))]
     return record | {"spans": spans} if groups or "ents" in record else record
 
 

@@ -1,4 +1,4 @@
-"""From a file's list of spans, in any tool's spelling, to flat spans that hold their own text."""
+"""From a file's list of spans, in any tool's spelling, to spans that hold their own text."""
 
 import json
 import math
@@ -11,7 +11,7 @@ from baselines.core.offsets import Named
 from baselines.ner import repairs as kinds
 from baselines.ner.entries import Entry
 from baselines.ner.repairs import Repairs, likeliest, locate
-from baselines.ner.spans import Entity, Span, Spans, flatten
+from baselines.ner.spans import Entity, Span, Spans, in_order
 
 EXAMPLE = '{"start": 0, "stop": 6, "type": "LOC"}'
 # Where spaCy has `start_char`, its `start` counts tokens.
@@ -23,10 +23,9 @@ WHOLE_NUMBER = re.compile(r"\s*(-?[0-9]{1,18})(\.0*)?\s*")
 
 
 class Tidied(tuple[Span, ...]):
-    """Spans that were trimmed or flattened, for `validate` to see how the file gave them."""
+    """Spans that were trimmed, for `validate` to see how the file gave them."""
 
     given: Spans = ()
-    overlapping: Spans = ()
 
 
 def read_spans(entry: Entry, text: str, repairs: Repairs) -> Spans:
@@ -42,6 +41,12 @@ def read_spans(entry: Entry, text: str, repairs: Repairs) -> Spans:
     places = {True: iter(locate(text, named, repairs)), False: iter(recounted)}
     spans = [_placed(span, *next(places[bool(span.text)]), text, where) for span in listed]
     return _tidy(spans, text, where, repairs)
+
+
+def quotes_its_spans(entry: Entry) -> bool:
+    """Tell whether the offsets of any span that `read_spans` took were checked against its own text."""
+    listed = entry.spans if isinstance(entry.spans, list) else []
+    return any(span.text for value in listed for span in _parse(value, entry.where))
 
 
 def _parse(value: object, where: str) -> list[Entity]:
@@ -88,14 +93,11 @@ def _tidy(given: Sequence[Span], text: str, where: str, repairs: Repairs) -> Spa
     firsts: dict[tuple[int, int, str], Span] = {}
     for span in trimmed:  # a span that is listed twice counts once, with the first spelling of its type
         firsts.setdefault((span.start, span.stop, span.type.lower()), span)
-    distinct = list(firsts.values())
-    flat = flatten(distinct)
-    if len(flat) == len(distinct) and trimmed == given:
-        return tuple(flat)
-    tidied = Tidied(flat)
-    tidied.given, tidied.overlapping = tuple(given), tuple(sorted(set(distinct) - set(flat)))
-    for span in tidied.overlapping:
-        repairs.note(kinds.OVERLAPPING, f"{where}: {list(span)}")
+    distinct = in_order(firsts.values())
+    if trimmed == given:
+        return tuple(distinct)
+    tidied = Tidied(distinct)
+    tidied.given = tuple(given)
     return tidied
 
 

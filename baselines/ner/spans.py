@@ -1,4 +1,4 @@
-"""NER's records, and the rules that make spans flat and aligned with tokens."""
+"""NER's records, and the rules that order spans, flatten them, and align them with tokens."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class Entity(Span):
     __replace__ = _replace
 
 
-Spans = tuple[Span, ...]
+Spans = tuple[Span, ...]  # they may nest, cross, or share both offsets
 
 NAEVAL = "naeval"  # the `Examples.rules` of the data sets that are scored as Naeval scores them
 
@@ -60,10 +60,15 @@ def tokenize(text: str) -> list[Bounds]:
     return [(token.start, token.stop) for token in razdel.tokenize(text) if token.text]
 
 
+def in_order(spans: Iterable[Span]) -> list[Span]:
+    """Put a span before those that it holds. Spans with the same offsets keep their order."""
+    return sorted(spans, key=lambda span: (span.start, -span.stop))
+
+
 def flatten(spans: Iterable[Span]) -> list[Span]:
     """Of spans that overlap, keep the earlier, then the longer, then the one listed first."""
     kept: list[Span] = []
-    for span in sorted(spans, key=lambda span: (span.start, -span.stop)):
+    for span in in_order(spans):
         if not kept or span.start >= kept[-1].stop:
             kept.append(span)
     return kept

@@ -16,7 +16,7 @@ from baselines.core.reading import read_lines
 from baselines.core.records import Record, is_jsonl, parse_json
 from baselines.core.tables import SEPARATORS, column_names, find_column, names_table, read_table, with_answers
 from baselines.ner import bio, jsonl, tokenized
-from baselines.ner.columns import GROUP_NAME, TAG_NAMES, TOKEN_NAMES, is_phrase, row_number
+from baselines.ner.columns import GROUP_NAME, LAYER_NAME, TAG_NAMES, TOKEN_NAMES, is_phrase, row_number
 from baselines.ner.entries import TEXT_KEYS, Role
 from baselines.ner.spans import Document, Spans
 
@@ -148,7 +148,10 @@ def decoded(row: Mapping[str, Any], where: str, role: Role) -> Record:
 
 
 def _names_list(name: str) -> bool:
-    return name in (*jsonl.SPAN_KEYS, *tokenized.TOKEN_KEYS, *TAG_NAMES) or name.startswith("pred")
+    is_layer = bool(LAYER_NAME.fullmatch(name))
+    return (
+        name in (*jsonl.SPAN_KEYS, *tokenized.TOKEN_KEYS, *TAG_NAMES) or name.startswith("pred") or is_layer
+    )
 
 
 def _list_in(cell: str, name: str, where: str) -> object:

@@ -1,4 +1,4 @@
-"""The NER task: documents in, flat character spans out."""
+"""The NER task: documents in, character spans out."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -13,8 +13,8 @@ from baselines.core.settings import Role, as_list
 from baselines.core.tables import names_table
 from baselines.ner import conll_writer, factru, formats, jsonl, label_studio, mismatches, table
 from baselines.ner.columns import TAG_NAMES
-from baselines.ner.metric import TokenF1
-from baselines.ner.review import review
+from baselines.ner.metric import TokenF1, as_scored
+from baselines.ner.review import bracketed, review
 from baselines.ner.spans import Document, Entity, Spans
 from baselines.ner.systems import adapters, saved
 
@@ -37,7 +37,7 @@ class NerTask(StreamedTask[Document, Spans]):
     agreement_scores = ("span_f1", "f1")  # kappa needs a count of the non-entities, which spans do not give
     submission_help = (
         'JSON Lines, one line a document: `{"id": "1", "spans": [{"start": 0, "stop": 6, "type": "LOC"}]}`. '
-        "Offsets count characters from 0, `stop` is exclusive, and spans do not overlap."
+        "Offsets count characters from 0, `stop` is exclusive, and spans may nest or overlap."
     )
     _tag_names: Sequence[str] = ()
     _system: adapters.System | None = None
@@ -112,13 +112,9 @@ class NerTask(StreamedTask[Document, Spans]):
         WRITERS[format](path, answers)
 
     def show(self, record: Document, prediction: Spans) -> str:
-        parts, done = [], 0
-        for start, stop, type in prediction:
-            parts += [record.text[done:start], f"[{record.text[start:stop]} {type}]"]
-            done = stop
-        return "".join([*parts, record.text[done:]])
+        return bracketed(record.text, prediction)
 
     def review(
         self, examples: Examples[Document, Spans], predictions: Mapping[str, Spans], rows: Rows
     ) -> Iterable[Mistake]:
-        return review(examples, predictions)
+        return review(examples, as_scored(examples, predictions))

@@ -7,7 +7,7 @@ from typing import Any
 from baselines.core.errors import UserError
 from baselines.core.records import Record
 from baselines.ner import bio, wikiann
-from baselines.ner.columns import NUMBERS_ADVICE, TAG_NAMES, choose_tags
+from baselines.ner.columns import LAYER_NAME, NUMBERS_ADVICE, TAG_NAMES, choose_tags, other_layers
 from baselines.ner.entries import Entry, Role, ids_in
 from baselines.ner.spans import Bounds
 
@@ -34,7 +34,9 @@ class Spelling:
 
     def _written_tags(self, role: Role) -> Iterator[str]:
         for record in self._records():
-            yield from map(_written, record.get(tags_key(record, role), ()))
+            key = tags_key(record, role)
+            for layer in (key, *other_layers(_tag_keys(record), key)):
+                yield from map(_written, record.get(layer, ()))
 
 
 def has_tokens(record: Record, role: Role, spans_key: str) -> bool:
@@ -84,8 +86,12 @@ def _text_and_spans(record: Record, where: str, role: Role, spelling: Spelling) 
         return text, None
     if "spans" in record and "text" not in record:
         raise UserError(f'{where}: "spans" count characters, so they need the "text". Add it, or give tags.')
-    spans = bio.tags_to_spans(_tags(record, len(words), role, where, spelling), _places(words, text, where))
-    return text, [list(span) for span in spans]
+    key = choose_tags(keys := _tag_keys(record), role, where)
+    layers = [
+        _tags(record.get(k), len(words), where, spelling) for k in (key or "", *other_layers(keys, key))
+    ]
+    places = _places(words, text, where)
+    return text, [list(span) for tags in layers for span in bio.tags_to_spans(tags, places)]
 
 
 def _tag_keys(record: Record) -> list[str]:
@@ -99,12 +105,15 @@ def _tag_keys(record: Record) -> list[str]:
     tagged = [
         key for key, value in lists.items() if value and all(map(_is_tag, value)) and "chunk" not in key
     ]
-    named = [key for key in lists if key in TAG_NAMES or key.startswith("pred")]
+    named = [key for key in lists if key in TAG_NAMES or key.startswith("pred") or _names_layer(key)]
     return [key for key in dict.fromkeys(named + tagged) if lists[key] or not _words(record)]
 
 
-def _tags(record: Record, count: int, role: Role, where: str, spelling: Spelling) -> list[str]:
-    given = record.get(choose_tags(_tag_keys(record), role, where) or "")
+def _names_layer(key: str) -> bool:
+    return bool(LAYER_NAME.fullmatch(key)) and key.endswith("tags")
+
+
+def _tags(given: Any, count: int, where: str, spelling: Spelling) -> list[str]:
     if given is None or len(given) != count:
         raise UserError(f'{where}: there are not {count} tags. Give one for each token, under "ner_tags".')
     tags = [spelling.read_tag(_written(value)) for value in given]

@@ -1,7 +1,5 @@
 """What the shared tests need of NER. `tests/cases.py` says what each name is."""
 
-import pytest
-
 from baselines.ner.spans import Document
 from tests.cases import tiny_model
 
@@ -19,8 +17,6 @@ def settings(baseline, fixture):
     if baseline == "ensemble":
         runs = f"baseline.runs=[{fixture('cnn_run')},{fixture('cnn_run')}]"
         return ["task=ner", f"train_file={labelled}", runs], labelled
-    if baseline == "slovnet":
-        pytest.importorskip("slovnet")
     own = [f"baseline.url={fixture('tagging_server')}"] if baseline == "http" else []
     own += [f"baseline.pipeline={fixture('spacy_pipeline')}"] if baseline == "spacy" else []
     model = tiny_model("ner", baseline, lambda: fixture("bert"))

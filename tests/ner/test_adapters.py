@@ -97,6 +97,8 @@ EXCHANGES = {
     "slovnet": ("/", [TEXT], [{"text": TEXT, "spans": spans("start", "stop", "type")}], [{"spans": []}]),
 }
 TAKE_RAW_TEXT = ("pullenti", "tomita", "mitie", "natasha")
+NESTED = {"tomita": [("Лыкова", "PER")], "texterra": [("Анна", "LOC")]}
+NESTED |= {system: [("Лыкова", "ORG")] for system in ("mitie", "spacy", "stanza", "slovnet")}
 DOCUMENTS = [Document("doc/a", TEXT), Document("blank", " ")]
 
 
@@ -105,7 +107,9 @@ def as_text(reply):
 
 
 def expected(system):
-    return [name for name in NAMES if system != "tomita" or name[1] == "PER"]
+    names = [name for name in NAMES if system != "tomita" or name[1] == "PER"]
+    after = names.index(("Анна Лыкова", "PER")) + 1
+    return [*names[:after], *NESTED.get(system, []), *names[after:]]
 
 
 def ask(system, reply, posted=None, path=""):
@@ -119,7 +123,7 @@ def ask(system, reply, posted=None, path=""):
 
 
 @pytest.mark.parametrize("system", [system.name for system in SYSTEMS])
-def test_a_system_gets_its_own_request_and_its_reply_becomes_flat_spans(system):
+def test_a_system_gets_its_own_request_and_its_reply_becomes_spans(system):
     path, request, reply, empty = EXCHANGES[system]
     assert ask(system, reply, posted := []) == {"doc/a": expected(system), "blank": []}
     assert [(to, body if system in TAKE_RAW_TEXT else json.loads(body)) for to, body in posted] == [

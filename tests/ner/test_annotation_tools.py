@@ -160,3 +160,15 @@ def test_the_names_of_tags_are_a_setting(numbered):
     run = workflows.train("task=ner", "baseline=no_entities", labels, train_file="a.jsonl", dev_file="a.txt")
     assert workflows.evaluate(run=run)["scores"]["f1_loc"] == 0
     assert workflows.evaluate(labels, run=run, gold="a.jsonl")["scores"]["f1_loc"] == 0
+
+
+def test_label_studio_annotators_who_disagree_are_refused():
+    def annotation(author, start):
+        return {"completed_by": author, "result": [{"value": {"start": start, "end": 10, "labels": ["LOC"]}}]}
+
+    def export(*annotations):
+        return write("a.json", json.dumps([{"data": {"text": "Клуб Омска"}, "annotations": annotations}]))
+
+    assert gold(export(annotation(1, 5), annotation(2, 5))) == {"1": [("Омска", "LOC")]}
+    with pytest.raises(UserError, match="several authors"):
+        gold(export(annotation(1, 0), annotation(2, 5)))

@@ -61,10 +61,11 @@ def test_records_that_match_no_input_are_refused(ids, records, cause):
 
 
 @pytest.mark.parametrize("key", ["articleId", "doc-id", "line", "номер"])
-def test_a_key_of_any_name_that_holds_the_ids_outweighs_the_order(key, caplog):
+def test_a_key_that_is_named_as_an_id_outweighs_the_order(key):
     path = write("gold.jsonl", RECORDS)
     assert predicted(write("mine.jsonl", keyed(key, [1, 2], with_text=False)[::-1]), path) == gold(path)
-    assert "is taken for the id" in caplog.text
+    with pytest.raises(UserError, match="its 'count' has the inputs' ids in another order"):
+        predicted(write("mine.jsonl", keyed("count", [2, 1], with_text=False)), path)
     with pytest.raises(UserError, match="matches no input"):
         predicted(write("mine.jsonl", keyed(key, [0, 1], with_text=False)[::-1]), path)
 
@@ -124,12 +125,6 @@ def test_conllevals_input_is_scored_alone(chunk):
     assert not TASK.carries_gold(write("a.txt", "".join(SENTENCES)))
 
 
-def test_two_layers_of_gold_get_a_warning_and_the_first_is_the_gold(caplog):
-    path = write("a.tsv", "1\tКлуб\tB-ORG\tO\n2\tОмска\tI-ORG\tB-LOC\n3\tспит\tO\tO\n")
-    assert gold(path) == {"1": [("Клуб Омска", "ORG")]}
-    assert "agree on almost no span" in caplog.text
-
-
 TEXT = "🎉🎉 Зоя Лапина живёт в Твери, а клуб Метеор в Омске."
 GOLD = (Span(3, 13, "PER"), Span(22, 27, "LOC"), Span(36, 42, "ORG"), Span(45, 50, "LOC"))
 
@@ -172,10 +167,9 @@ def test_shifted_offsets_are_named(shift, cause, has_gold):
     assert cause in mismatches([(a + shift[0], b + shift[1], type) for a, b, type in GOLD], has_gold=has_gold)
 
 
-def test_other_counts_and_overlaps_are_named():
+def test_other_counts_are_named():
     assert "UTF-16" in mismatches([(a + 2, b + 2, type) for a, b, type in GOLD[:3]], has_gold=False)
     assert "count tokens" in mismatches([(1, 3, "PER"), (5, 6, "LOC"), (9, 10, "ORG"), (11, 12, "LOC")])
-    assert "Spans overlap in '1'" in mismatches([*GOLD, (3, 6, "PER")])
     chinese = {"text": "他从北京去上海了", "wanted": (Span(2, 4, "LOC"), Span(5, 7, "LOC"))}
     assert "inclusive" in mismatches([(2, 3, "LOC"), (5, 6, "LOC")], **chinese)
     assert not mismatches(chinese["wanted"], **chinese) + mismatches(
@@ -191,6 +185,7 @@ def test_other_counts_and_overlaps_are_named():
         [],
         [(a, b, "per") for a, b, _ in GOLD],
         [*GOLD, (14, 19, "MISC")],
+        [*GOLD, (3, 6, "PER")],
         [*GOLD[:2], (36, 42, "MISC")],
         [(14, 19, "MISC")],
         [(3, 6, "PER"), (20, 27, "LOC"), (31, 42, "ORG")],

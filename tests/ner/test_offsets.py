@@ -1,6 +1,7 @@
 """Offsets and spans that need repair get the same one in every format."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -67,11 +68,10 @@ def test_whitespace_at_an_edge_is_trimmed(form, caplog):
     assert "trimmed whitespace from the edges of 4 spans" in caplog.text
 
 
-def test_of_overlapping_spans_the_earlier_and_then_the_longer_is_kept(form, caplog):
-    spans = [(16, 18, "PER"), (16, 23, "EVENT"), (19, 30, "TRIP"), (26, 30, "LOC"), (26, 30, "LOC")]
-    path = saved(form, [(*span, TEXT[span[0] : span[1]]) for span in spans])
-    assert both_sides(path) == (((16, 23, "EVENT"), (26, 30, "LOC")),) * 2
-    assert "left out 2 spans that overlap" in caplog.text
+def test_overlapping_spans_are_all_kept(form):
+    spans = [(16, 23, "EVENT"), (16, 18, "PER"), (19, 30, "TRIP"), (26, 30, "CITY"), (26, 30, "LOC")]
+    path = saved(form, [(*span, TEXT[span[0] : span[1]]) for span in [spans[1], *spans]])
+    assert both_sides(path) == (tuple(spans),) * 2
 
 
 @pytest.mark.parametrize(("name", "cause"), [("Ян", "occurs 2 times"), ("Тверь", "is not in the text")])
@@ -97,21 +97,18 @@ def test_the_word_of_a_transformers_pipeline_is_checked_like_a_text():
     assert (name("Lens", 2, 4, "##ns"), name("在北京", 1, 3, "[UNK] 京")) == ("ns", "北京")
 
 
-def test_of_two_types_on_the_same_offsets_the_first_is_kept():
-    path = write("a.jsonl", [{"text": TEXT, "spans": [[0, 3, "PER"], [0, 3, "AUTHOR"]]}])
-    assert gold(path) == {"1": [("Зоя", "PER")]}
-
-
 def test_a_dictionary_form_as_a_spans_text_does_not_move_it():
     path = saved("jsonl", [(38, 43, "LOC", "омск"), (0, 3, "PER", "ЗОЯ")])
     assert gold(path) == {"1": [("Зоя", "PER"), ("Омска", "LOC")]}
 
 
-def test_gold_that_cuts_words_and_has_no_text_to_check_gets_a_warning(caplog):
-    path = write("a.jsonl", [{"text": TEXT, "spans": [[0, 2, "PER"], [26, 29, "LOC"]]}])
-    assert gold(path) == {"1": [("Зо", "PER"), ("Омс", "LOC")]}
+def test_gold_that_seems_miscounted_is_refused_unless_it_quotes_its_spans(caplog):
+    with pytest.raises(UserError, match="ends seem to be inclusive"):
+        gold(write("a.jsonl", [{"text": TEXT, "spans": [[0, 2, "PER"], [26, 29, "LOC"]]}]))
+    examples = TASK.read_examples(saved("jsonl", [(0, 2, "PER", "Зо"), (26, 29, "LOC", "Омс")]))
     assert "2 spans start or end inside a word, such as 'Зо'" in caplog.text
-    assert "ends seem to be inclusive" in caplog.text
+    TASK.write_examples(path := Path("again.jsonl"), examples)
+    assert gold(path) == {"1": [("Зо", "PER"), ("Омс", "LOC")]}
 
 
 def test_a_discontinuous_brat_span_is_repaired_piece_by_piece():

@@ -146,14 +146,16 @@ def brat():
     return Path("brat")
 
 
-def test_a_brat_folder(brat, caplog):
-    assert read(brat) == [("Заголовок\r\nМузей Чехова в Ялте", [("Музей Чехова", "ORG"), ("Ялте", "CITY")])]
-    assert "left out 1 spans that overlap" in caplog.text
+BRAT_SPANS = [("Музей Чехова", "ORG"), ("Чехова", "PER"), ("Ялте", "CITY")]
+
+
+def test_a_brat_folder(brat):
+    assert read(brat) == [("Заголовок\r\nМузей Чехова в Ялте", BRAT_SPANS)]
 
 
 def test_a_brat_text_whose_line_ends_changed_is_repaired_and_another_text_is_refused(brat, caplog):
     (brat / "part/a.txt").write_bytes("Заголовок\nМузей Чехова в Ялте".encode())
-    assert read(brat)[0][1] == [("Музей Чехова", "ORG"), ("Ялте", "CITY")]
+    assert read(brat)[0][1] == BRAT_SPANS
     assert "a.ann, line 1: 11-23 is now 10-22" in caplog.text
     (brat / "part/a.txt").write_bytes("Заголовок\r\nТеатр имени Горького".encode())
     with pytest.raises(UserError, match=r"a\.ann, line 1: .* 'Музей Чехова', which is not in the text"):

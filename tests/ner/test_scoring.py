@@ -136,7 +136,7 @@ def test_by_naevals_rules_a_span_that_cuts_a_token_is_dropped_with_a_warning(cap
 
 def test_the_signature_names_the_gold(arguments):
     whole = workflows.evaluate(*arguments(RIGHT))["signature"]
-    assert whole.startswith("ner|token-f1|spans:all|razdel:0.5.0|gold:")
+    assert whole.startswith("ner|token-f1|spans:all+nested|razdel:0.5.0|gold:")
     assert whole != workflows.evaluate(*arguments(RIGHT[:1], GOLD[:1]))["signature"]
 
 

@@ -139,17 +139,48 @@ def test_conll_output_splits_a_token_only_where_it_must():
     document = Document("a", "London-based firm. 在北京")
     spans = (Span(0, 6, "home town"), Span(20, 22, "LOC"))
     TASK.write_stream(path := Path("a.conll"), [(document, spans)], "conll")
-    wanted = (
-        "-DOCSTART-\tO\n\nLondon\tB-home town\n-based\tO\nfirm\tO\n.\tO\n\n在\tO\n北\tB-LOC\n京\tI-LOC\n\n"
-    )
+    wanted = "London\tB-home town\n-based\tO\nfirm\tO\n.\tO\n\n在\tO\n北\tB-LOC\n京\tI-LOC\n\n"
     assert path.read_text("utf-8") == wanted
 
 
-def test_conll_output_keeps_the_tokens_of_a_conll_input():
-    lines = "-DOCSTART-\tO\n\nU.S.\tO\nisn't\tO\n\nit?\tO\n\n"
-    answers = [(document, ()) for document in TASK.stream_inputs(write("in.conll", lines * 2))]
+MARKER, ONE, TWO = "-DOCSTART-\tO\n\n", "U.S.\tO\nisn't\tO\n\n", "it?\tO\n\n"
+
+
+@pytest.mark.parametrize(
+    "lines", [ONE + TWO, MARKER + ONE + TWO, (MARKER + ONE + TWO) * 2, ONE + MARKER + TWO]
+)
+def test_conll_output_keeps_the_tokens_and_the_markers_of_a_conll_input(lines):
+    answers = [(document, ()) for document in TASK.stream_inputs(write("in.conll", lines))]
     TASK.write_stream(path := Path("a.conll"), answers, "conll")
-    assert path.read_text("utf-8") == lines * 2
+    assert path.read_text("utf-8") == lines
+
+
+@pytest.mark.parametrize(
+    ("given", "markers"), [(["Да. Нет."], 0), (["Да.", "Нет."], 0), (["Да.", "Да. Нет."], 2)]
+)
+def test_raw_texts_get_markers_only_if_nothing_else_parts_them(given, markers):
+    TASK.write_stream(path := Path("a.conll"), [(Document(text, text), ()) for text in given], "conll")
+    assert path.read_text("utf-8").count(MARKER) == markers
+
+
+def test_a_token_of_the_input_is_split_only_if_two_spans_share_it():
+    [document] = TASK.stream_inputs(write("in.conll", "U.S.\tO\nОмск/Тверь\tO\n"))
+    spans = (Span(0, 3, "ORG"), Span(5, 9, "LOC"), Span(10, 15, "LOC"))
+    TASK.write_stream(path := Path("a.conll"), [(document, spans)], "conll")
+    assert path.read_text("utf-8") == "U.S.\tB-ORG\nОмск\tB-LOC\n/\tO\nТверь\tB-LOC\n\n"
+
+
+def test_an_empty_line_after_each_token_is_refused():
+    with pytest.raises(UserError, match="line 3: a span goes on after an empty line"):
+        gold(write("a.conll", "Зоя B-PER\n\nЛапина I-PER\n\nспит O\n"))
+
+
+def test_a_submission_is_not_mixed_with_an_earlier_one():
+    for id in ("a", "a"):
+        TASK.write_stream(Path("out"), [(Document(id, "Омск"), ())], "factru")
+    with pytest.raises(UserError, match=r"a\.task1' of an earlier submission"):
+        TASK.write_stream(Path("out"), [(Document("b", "Омск"), ())], "factru")
+    assert os.listdir("out") == ["a.task1"]
 
 
 PIECES = [*'"#,;{[O北🙂 \t\n\ufeff\xa0', "\r\n", "Зоя", "text", "word", "B-PER", "ru:", ". ", "-DOCSTART-"]
@@ -174,11 +205,12 @@ def test_conll_output_reads_back_as_the_same_spans():
 def test_a_folders_subfolders_are_read_and_its_other_files_are_named(caplog):
     for name in ("a.b.txt", "2026/a.txt", "2026/notes.docx", ".git/b.txt", ".DS_Store"):
         write(f"news/{name}", "Омск")
-    write("news/rows.txt", "id,text\n1,Омск\n")
     os.symlink("..", "news/up")
-    assert list(texts("news")) == ["2026/a", "a.b", "rows"]
+    assert list(texts("news")) == ["2026/a", "a.b"]
     assert "left out 2026/notes.docx, up." in caplog.text
-    assert "Reading news/rows.txt as plain text" in caplog.text
+    write("news/rows.txt", "id,text\n1,Омск\n")
+    with pytest.raises(UserError, match=r"rows\.txt holds a table"):
+        texts("news")
 
 
 def test_a_type_is_spelt_one_way_in_joined_files():

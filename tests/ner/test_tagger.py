@@ -23,7 +23,7 @@ NAMES = [("Анна Ахматова", "PER"), ("Туле", "LOC"), ("Газпр
 def tag(ner_run, tmp_path):
     def spans(text, run=ner_run):
         (tmp_path / "text.txt").write_bytes(text.encode())
-        return workflows.predict(run=run, input="text.txt")["text"]
+        return workflows.predict(run=run, input="text.txt", precision="fp32")["text"]
 
     return spans
 

@@ -14,6 +14,7 @@ from baselines.core.settings import (
     CountOrZero,
     Model,
     Range,
+    Role,
     Share,
 )
 from baselines.engine import taggers
@@ -40,8 +41,8 @@ class BertTagger(TokenTagger):
         revision: str | None = None,
         window: Annotated[int, Range(MAX_WORD_SUBWORDS)] = 128,
         context: CountOrZero = 16,
-        freeze_embeddings: bool = True,
-        freeze_layers: CountOrZero = 0,
+        freeze_embeddings: Annotated[bool, Role.TRAINING] = True,
+        freeze_layers: Annotated[CountOrZero, Role.TRAINING] = 0,
         pooling: Share = 0.5,
         predict_batch_size: BatchSize = 16,
     ) -> None:

@@ -1,5 +1,6 @@
 """What our taggers share: from a text to words, and from the words' tag probabilities to spans."""
 
+import logging
 import re
 import unicodedata
 from abc import abstractmethod
@@ -16,7 +17,7 @@ from baselines.core.interfaces import Baseline, Examples, HasOnnxForm
 from baselines.engine.words import Words
 from baselines.ner import bio
 from baselines.ner.pooling import pool_mentions
-from baselines.ner.spans import NAEVAL, Bounds, Document, Entity, Span, Spans
+from baselines.ner.spans import NAEVAL, Bounds, Document, Entity, Span, Spans, flatten
 from baselines.ner.splitting import Splitter, touched
 from baselines.ner.viterbi import best_tags
 
@@ -24,6 +25,8 @@ from baselines.ner.viterbi import best_tags
 INVISIBLE = re.compile("[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff]")
 BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 WIDE_STOP = re.compile(r"[。！？][\s。！？”’」』）]*")  # razdel ends no sentence at these
+
+log = logging.getLogger(__name__)
 
 
 class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
@@ -41,21 +44,30 @@ class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
         """Give a (words, labels) table for each text."""
 
     def _tag_set(self, train: Examples[Document, Spans]) -> list[str]:
-        types = {span.type for spans in train.gold.values() for span in spans}
+        """A token has one tag, so of spans that overlap, the tagger learns the earlier or longer."""
+        learned = [span for spans in train.gold.values() for span in flatten(spans)]
+        if (total := sum(map(len, train.gold.values()))) > len(learned):
+            log.warning(
+                "This tagger gives flat spans, and learns the outermost. It can never find the %d of the %d "
+                "training spans (%.1f%%) that lie in or across those. Its scores count such spans as missed.",
+                *(total - len(learned), total, 100 * (1 - len(learned) / total)),
+            )
+        types = {span.type for span in learned}
         if not types or not any(read_words(document.text, self.splitter)[0] for document in train.inputs):
             raise UserError("The training documents have no entities to learn. Check the file's spans.")
         return bio.tag_set(types)
 
     def _fit_splitter(self, train: Examples[Document, Spans]) -> None:
         if train.rules != NAEVAL:  # there, only spans of razdel's whole tokens are scored
-            self.splitter = self.splitter.fitted([(d.text, train.gold[d.id]) for d in train.inputs])
+            documents = [(d.text, tuple(flatten(train.gold[d.id]))) for d in train.inputs]
+            self.splitter = self.splitter.fitted(documents)
 
     def _tagged(self, train: Examples[Document, Spans]) -> tuple[list[Words], list[list[str]]]:
         texts, tags = [], []
         for document in train.inputs:
             tokens, words = read_words(document.text, self.splitter)
             texts.append(words)
-            tags.append(bio.spans_to_tags(train.gold[document.id], tokens))
+            tags.append(bio.spans_to_tags(flatten(train.gold[document.id]), tokens))
         return texts, tags
 
     def predict(self, inputs: Sequence[Document], runtime: Any) -> dict[str, Spans]:

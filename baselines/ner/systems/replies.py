@@ -1,4 +1,4 @@
-"""From the body of a system's reply to flat spans of our types."""
+"""From the body of a system's reply to spans of our types."""
 
 import json
 import logging
@@ -11,7 +11,7 @@ from xml.etree.ElementTree import ParseError
 from baselines.core.errors import UserError, some
 from baselines.core.records import parse_json
 from baselines.ner.repairs import likeliest
-from baselines.ner.spans import Span, Spans, flatten, trim
+from baselines.ner.spans import Span, Spans, in_order, trim
 from baselines.ner.systems.adapters import System
 
 SHOWN_CHARACTERS = 100
@@ -37,9 +37,10 @@ class ReplyReader:
         # Line breaks are trimmed too, as in every file that we read.
         edges = system.trimmed + "".join(filter(str.isspace, set(text)))
         trimmed = (trim(span, text, edges) for span in system.unnest(spans))
-        spans = [span for span in trimmed if span.start < span.stop]
+        spans = in_order(span for span in trimmed if span.start < span.stop)
         self._left_out.update(span.type for span in spans if span.type not in system.types)
-        return tuple(flatten(s._replace(type=system.types[s.type]) for s in spans if s.type in system.types))
+        renamed = (span._replace(type=system.types[span.type]) for span in spans if span.type in system.types)
+        return tuple(dict.fromkeys(renamed))
 
     def warn(self) -> None:
         if counts := [f"{type} ({count:,})" for type, count in self._left_out.most_common()]:

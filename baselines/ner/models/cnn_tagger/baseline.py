@@ -38,8 +38,8 @@ class CnnTagger(TokenTagger):
         navec: Annotated[bool, Role.FIXED] = False,
         vectors: Annotated[File, Role.FIXED] = None,
         size: Annotated[Count, Role.FIXED] = 192,
-        dropout: Share = 0.15,
-        word_dropout: Share = 0.1,
+        dropout: Annotated[Share, Role.TRAINING] = 0.15,
+        word_dropout: Annotated[Share, Role.TRAINING] = 0.1,
         pooling: Share = 0.5,
         predict_batch_size: BatchSize = 4,
     ) -> None:
