@@ -64,8 +64,12 @@ def _chosen(path: Path, columns: Sequence[str]) -> tuple[str, str, list[str]]:
     rest = [
         c for c in columns if c not in (id, name, *aliases, "description") and not INDEX_COLUMN.fullmatch(c)
     ]
-    has_rival = (id != "id" and len(ids) > 1) or (name != "name" and len(names) > 1)
-    if has_rival or (rest and not ids) or any(map(LIKE_ALIASES.search, rest)):
+    for role, rivals in ("id", ids), ("name", names):
+        if len(rivals) > 1 and role not in rivals:
+            raise UserError(
+                f'{path}: any of {some(rivals)} could hold the {role}s. Name the right column "{role}".'
+            )
+    if (rest and not ids) or any(map(LIKE_ALIASES.search, rest)):
         log.warning(
             "%s: the ids are read from %r, the names from %r and the aliases from %s. "
             "To choose other columns, name them id, name and aliases.",

@@ -1,6 +1,5 @@
 """Knowledge bases: a table, JSON Lines, or NLPCC's layout."""
 
-import logging
 import re
 import sys
 from collections.abc import Iterable, Iterator
@@ -8,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import UserError, some
+from baselines.core.errors import UserError
 from baselines.core.ids import Ids, json_id
 from baselines.core.reading import read_lines
 from baselines.core.tables import as_text, column_names
@@ -28,8 +27,6 @@ ENDS = re.compile(r"(?:</[^<>]*>\s*)*")  # closing tags, such as the root's
 WRAPPERS = re.compile(r"(?:<(?:/?[\w:-]+\s*|\?[^<>]*)>\s*)*")  # root and group tags, declarations
 OPENING = re.compile(r"<([^<>/][^<>]*)>")
 MAX_VALUE_LINES = 200
-
-log = logging.getLogger(__name__)
 
 
 def read_base(path: Path) -> list[Entry]:
@@ -67,7 +64,7 @@ def _json_entries(path: Path) -> Iterable[tuple[str, Entry]]:
     if not (first := next(records, None)):
         return []
     if first[1].keys() >= {"id", "name"} or "assertions" in first[1]:
-        return _own_entries(path, chain([first], records))
+        return _own_entries(chain([first], records))
     rows = [
         (where, dict(zip(column_names(list(record)), map(as_text, record.values()), strict=True)))
         for where, record in chain([first], records)
@@ -75,15 +72,11 @@ def _json_entries(path: Path) -> Iterable[tuple[str, Entry]]:
     return base_table.entries_in(path, rows)
 
 
-def _own_entries(path: Path, records: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[tuple[str, Entry]]:
-    ignored: set[str] = set()
+def _own_entries(records: Iterable[tuple[str, dict[str, Any]]]) -> Iterator[tuple[str, Entry]]:
+    """Any other key gives an assertion, as a table's other columns do."""
     for where, record in records:
         listed = {key: _names(record[key]) for key in filter(base_table.ALIAS_COLUMN.fullmatch, record)}
-        name, pairs, description = (
-            record.get("name"),
-            record.get("assertions") or [],
-            record.get("description"),
-        )
+        name, pairs = record.get("name"), record.get("assertions") or []
         checks = {
             "name": isinstance(name, str),
             "aliases": listed.get("aliases", []) is not None,
@@ -92,16 +85,11 @@ def _own_entries(path: Path, records: Iterable[tuple[str, dict[str, Any]]]) -> I
         if wrong := [key for key, right in checks.items() if not right]:
             example = ASSERTIONS_EXAMPLE if wrong[0] == "assertions" else ENTRY_EXAMPLE
             raise UserError(f'{where}: cannot read "{wrong[0]}". Write it as in {example}.')
-        used = {*Entry._fields, *(key for key in listed if listed[key] is not None)}
-        if isinstance(description, str) or not as_text(description):
-            used.add("description")
-            pairs = [["description", text], *pairs] if (text := as_text(description).strip()) else pairs
-        ignored |= record.keys() - used
+        others = (key for key in record if key not in Entry._fields and listed.get(key) is None)
+        pairs = [*([key, text] for key in others if (text := as_text(record[key]).strip())), *pairs]
         aliases = [alias for names in listed.values() for alias in names or ()]
         assertions = tuple(Assertion(sys.intern(str(p).strip()), str(o)) for p, o in pairs)
         yield where, Entry(json_id(record.get("id"), where), str(name).strip(), tuple(aliases), assertions)
-    if ignored:
-        log.warning("%s: ignored %s. An entry is like %s.", path, some(sorted(ignored)), ENTRY_EXAMPLE)
 
 
 def _names(value: Any) -> list[str] | None:

@@ -138,13 +138,22 @@ def queries(given: Sequence[Given], text: str, where: str) -> Iterator[Query]:
 
 
 def doubts(given: Iterable[Given], text: str, where: str) -> Iterator[str]:
-    """Describe each span that has no name to repair it by, and that looks wrong."""
+    """Check each span that has no name to repair it by. Refuse a wrong one, and describe an unusual one."""
     for _, span, name, _, surface in given:
         if span and not name:
-            found = f"{where}: the span {span[0]}-{span[1]} holds {text[span[0] : span[1]]!r}"
-            if surface and not spelling.holds(span, surface, text):
-                yield f'{found}, not {surface!r}. It is kept. To have it repaired, give that as its "name".'
-            elif not surface and spelling.cuts_word(span, text):
+            held = text[span[0] : span[1]]
+            found = f"{where}: the span {span[0]}-{span[1]} holds {held!r}"
+            is_cut = spelling.cuts_word(span, text)
+            if (
+                surface
+                and not spelling.holds(span, surface, text)
+                and (is_cut or not spelling.as_words(surface, held))
+            ):
+                raise UserError(
+                    f'{found}, not {surface!r}. Correct the offsets, or give that as its "name" to have them '
+                    "repaired."
+                )
+            if is_cut and not surface:
                 yield f"{found}, which cuts a word. Count characters from 0; the end is exclusive."
 
 

@@ -57,6 +57,10 @@ def read_weibos(path: Path) -> list[Draft]:
             fields.setdefault(id, {})[tag] = value.strip(), where
     if not weibos:
         raise UserError(f'{path} has no document. In NLPCC\'s XML, each starts with <weibo id="...">.')
+    if not any(fields for _, fields in weibos):
+        raise UserError(
+            f'{weibos[0][0].place}: no weibo has a mention. Write each as <name id="1">, with its offsets.'
+        )
     if empty := [draft.id for draft, fields in weibos if not fields]:
         log.warning('%s: %d weibos have no <name id="..."> to link: %s.', path, len(empty), some(empty))
     return [_complete(draft, fields) for draft, fields in weibos]

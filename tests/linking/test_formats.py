@@ -122,10 +122,12 @@ def test_comments_and_groups_change_nothing():
     assert read_examples(saved(f"<!--\n{QUERIES}-->{QUERIES}")) == read_examples(saved(QUERIES))
 
 
-def test_what_a_reader_cannot_use_is_reported(caplog):
-    read_base(saved('{"id": "1", "name": "甲", "rank": ["乙"]}'))
-    read_examples(saved('<weibo id="7"><content>甲</content><mention id="1">甲</mention></weibo>'))
-    assert "ignored 'rank'" in caplog.text and "1 weibos have no <name" in caplog.text
+def test_a_weibo_with_no_mention_is_reported_and_a_file_of_such_is_refused(caplog):
+    misnamed = '<weibo id="8"><content>甲</content><mention id="1">甲</mention></weibo>'
+    read_examples(saved(QUERIES + misnamed))
+    assert "1 weibos have no <name" in caplog.text
+    with pytest.raises(UserError, match="line 1: no weibo has a mention"):
+        read_examples(saved(misnamed))
 
 
 @pytest.mark.parametrize(

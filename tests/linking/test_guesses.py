@@ -84,6 +84,8 @@ def test_a_mention_is_where_its_file_means(content, wanted):
         ("left_context,mention\nSee,Mercury", "both sides of its context"),
         (f"text,mention,start,end\n{TEXT},Venus,0,7", "holds 'Mercury', not the name 'Venus'"),
         ("text,name\nMercury rises,Mercury", "the text has 'Mercury' of the column \"name\""),
+        ({"text": TEXT, "mentions": [{"start": 0, "stop": 7, "text": "Venus"}]}, "not 'Venus'. Correct"),
+        ({"text": TEXT, "mentions": [{"start": 0, "stop": 6, "text": "Mercury"}]}, "'Mercur', not"),
         ("text\nMercury is hot.", "no mentions are marked"),
         (f"text\n{TEXT}", "no mentions are marked"),
     ],
@@ -97,7 +99,6 @@ def test_a_lost_context_or_mention_is_refused(content, message):
     ("content", "message"),
     [
         (f"text,start,end\n{TEXT},0,6", "'Mercur', which cuts a word"),
-        ({"text": TEXT, "mentions": [{"start": 0, "stop": 7, "text": "Venus"}]}, "not 'Venus'. It is kept"),
         ("text\nApple Inc.", "linked as a whole"),
     ],
 )
@@ -157,7 +158,6 @@ def test_the_default_linker_with_no_run_takes_any_threshold(threshold, entity):
 @pytest.mark.parametrize(
     ("content", "entry", "warning"),
     [
-        ("id,label,title\nE1,planet,Venus", ("E1", "Venus", ()), "the names from 'title'"),
         ("id,name,label\nE1,Venus,planet", ("E1", "Venus", ()), ""),
         ("id,name,alias_list\nE1,Venus,a|b", ("E1", "Venus", ("a", "b")), ""),
         ("ID;Название;Псевдонимы\nE1;Venus;a", ("E1", "Venus", ("a",)), ""),
@@ -166,12 +166,32 @@ def test_the_default_linker_with_no_run_takes_any_threshold(threshold, entity):
         ("number,name\n1,Venus", ("Venus", "Venus", ()), "the ids are read from 'name'"),
         ({"qid": "E1", "title": "Venus", "synonyms": ["a"]}, ("E1", "Venus", ("a",)), ""),
         ({"id": "E1", "name": "Venus", "aliases": "a|b"}, ("E1", "Venus", ("a", "b")), ""),
-        ({"id": "E1", "name": "Venus", "description": {"en": "a"}}, ("E1", "Venus", ()), "ignored 'descr"),
     ],
 )
 def test_a_bases_columns_are_named_only_if_in_doubt(content, entry, warning, caplog):
     assert [own[:3] for own in TASK.read_base(saved(content))] == [entry]
     assert warning in caplog.text and bool(warning) == bool(caplog.text)
+
+
+@pytest.mark.parametrize(("columns", "role"), [("id,label,title", "name"), ("qid,code,name", "id")])
+def test_two_columns_that_could_have_one_role_are_refused(columns, role):
+    with pytest.raises(UserError, match=f'Name the right column "{role}"'):
+        TASK.read_base(saved(f"{columns}\nE1,planet,Venus"))
+
+
+def test_a_json_entrys_other_keys_are_its_assertions():
+    [entry] = TASK.read_base(saved({"id": "E1", "name": "Venus", "description": {"en": "hot"}, "moons": 0}))
+    assert [own[:2] for own in entry.assertions] == [("description", '{"en": "hot"}'), ("moons", "0")]
+
+
+def test_nested_and_overlapping_mentions_are_all_linked_and_scored():
+    spans = {(0, 13): "E1", (8, 13): "E2", (8, 19): "NIL"}
+    mentions = [{"start": start, "stop": stop, "entity": entity} for (start, stop), entity in spans.items()]
+    gold = saved({"text": "Bank of Japan Tower", "mentions": mentions})
+    kb = table("base.csv", [["id", "name"], ["E1", "Bank of Japan"], ["E3", "Japan"], ["E2", "Nippon"]])
+    for output in ("out.jsonl", "out.tsv", "out.xlsx"):
+        workflows.predict(**UNTRAINED, kb=kb, input=gold, output=output)
+        assert accuracy(gold, output) == pytest.approx(2 / 3)
 
 
 def test_a_description_may_be_nan():
