@@ -6,8 +6,3 @@ defaults:
   - override /task: linking
 
 seed: 0
-
-baseline:
-  model: google-bert/bert-base-chinese
-  revision: 8f23c25b06e129b6c986331a13d8d025a92cf0ea
-  confidence: 0  # no cross-encoder

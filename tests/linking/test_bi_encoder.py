@@ -9,6 +9,7 @@ from baselines.engine.pretrained import load_sentence_encoder
 from baselines.linking.models.ranker.bi_encoder import is_held_out
 from baselines.linking.models.ranker.scorer import MatchScorer
 from tests.linking import world
+from tests.linking.test_ranker import without_cross_encoder
 from tests.tiny import write_jsonl
 
 # No name has a character of these, so only the encoder can find their entries.
@@ -44,7 +45,7 @@ def test_it_learns_on_a_gpu_and_the_scorer_sees_only_held_out_cosines(
     asked, fit = [], MatchScorer.fit
     monkeypatch.setattr(MatchScorer, "fit", lambda own, *given: asked.extend(given[0]) or fit(own, *given))
     with gpu as device:
-        run = workflows.train(*settings, "baseline.confidence=0", device=device)
+        run = workflows.train(*without_cross_encoder(settings), device=device)
     moved = shutil.move(run, Path("moved").absolute())
     assert (
         nearest_entries(moved / "model/dense") == list(NICKNAMES.values()) != nearest_entries(linking_encoder)
@@ -78,6 +79,12 @@ def test_a_resumed_run_trains_it_only_once(settings, stop_at):
         "head.safetensors",
     ):
         assert (resumed / "model" / name).read_bytes() == (whole / "model" / name).read_bytes()
+
+
+def test_with_nothing_to_learn_from_it_is_refused(settings):
+    file = write_jsonl(Path("same.jsonl"), world.documents([("[长江]很长", "river")]))
+    with pytest.raises(UserError, match="nothing to learn"):
+        workflows.train(*settings, train_file=file)
 
 
 def test_epochs_without_an_encoder_are_refused(linking_settings):

@@ -87,7 +87,7 @@ def test_a_training_document_is_hidden_from_usage_and_profiles():
 
 def test_the_usage_prior_follows_the_words_beside_a_mention(linking_settings):
     posts = [("左[苹果]", "fruit"), ("左[苹果]很甜", "fruit"), ("右[苹果]", "firm")]
-    run = train_on(posts, linking_settings, "baseline.confidence=0")
+    run = train_on(posts, linking_settings, reranks=False)
     answers = [link(run, "右[苹果]", baseline={f"{kind}_weight": 1000})[0] for kind in ("prior", "usage")]
     assert [answer.entity for answer in answers] == ["fruit", "firm"]
 
@@ -115,6 +115,6 @@ def test_in_another_domain_names_and_descriptions_decide(ranker_run):
 
 def test_a_model_of_a_newer_format_is_refused(ranker_run):
     run = Path(shutil.copytree(ranker_run, "newer"))
-    (run / "model" / "ranker.json").write_text(json.dumps({"format_version": 3}))
+    (run / "model" / "ranker.json").write_text(json.dumps({"format_version": 4}))
     with pytest.raises(UserError, match="newer release"):
         workflows.predict(run=run, input=write_jsonl(Path("in.jsonl"), world.documents()))

@@ -16,9 +16,14 @@ def link(run, *posts, **settings):
     return [links["1"] for links in workflows.predict(run=run, input=file, **settings).values()]
 
 
-def train_on(posts, settings, *overrides):
-    file = write_jsonl(Path("train.jsonl"), world.documents(posts))
-    return workflows.train(*settings["candidate_ranker"], *overrides, train_file=file)
+def without_cross_encoder(settings):
+    own = ("baseline.model=", "baseline.layers=", "baseline.confidence=", "trainer.max_steps=")
+    return [setting for setting in settings if not setting.startswith(own)]
+
+
+def train_on(posts, settings, *overrides, reranks=True):
+    file, own = write_jsonl(Path("train.jsonl"), world.documents(posts)), settings["candidate_ranker"]
+    return workflows.train(*(own if reranks else without_cross_encoder(own)), *overrides, train_file=file)
 
 
 def test_json_lines_keep_ranked_scored_candidates_and_each_repeat_its_offsets(ranker_run):
@@ -54,25 +59,31 @@ def test_another_base_is_linked_by_its_text_whatever_its_ids(ranker_run):
 
 
 def test_a_base_that_has_grown_keeps_what_training_taught(linking_settings):
-    run = train_on([*world.POSTS, ("[甲乙]很长", "river")], linking_settings, "baseline.confidence=0")
+    run = train_on([*world.POSTS, ("[甲乙]很长", "river")], linking_settings, reranks=False)
     kb = write_jsonl(Path("more.jsonl"), [{"id": "new", "name": "黄河"}, *world.ENTRIES])
     assert [answer.entity for answer in link(run, "[甲乙]很长", "[黄河]很长", kb=kb)] == ["river", "new"]
 
 
-def test_without_nil_in_training_it_says_so_and_a_threshold_gives_nil(linking_settings, caplog):
-    run = train_on(world.POSTS[:-1], linking_settings)
+def test_without_nil_in_training_a_name_that_only_shares_a_word_is_nil(linking_settings):
+    run = train_on(world.POSTS[:-1], linking_settings, reranks=False)
+    answers = link(run, "[东京大学]", "[北大]", "[丙丁]")
+    assert [answer.entity for answer in answers] == ["NIL", "pku", "NIL"]
+    assert answers[0].candidates[0].entity == "NIL"
+
+
+def test_where_training_mentions_are_unlike_their_names_only_a_threshold_gives_nil(linking_settings, caplog):
+    mentions = [world.document(name, f"[{name}京大学]", "pku") for name in "甲乙丙丁"]
+    file = write_jsonl(Path("train.jsonl"), [*world.documents(world.POSTS[:-1]), *mentions])
+    run = workflows.train(*without_cross_encoder(linking_settings["candidate_ranker"]), train_file=file)
     assert "no NIL" in caplog.text and "baseline.nil_threshold" in caplog.text
-    posts = ["[京城面馆]", "[北大]", "[丙丁]"]
-    assert [answer.entity for answer in link(run, *posts)] == ["pku", "pku", "NIL"]
-    assert [answer.entity for answer in link(run, *posts, baseline={"nil_threshold": 0.3})] == [
-        "NIL",
+    assert [link(run, "[京城面馆]", baseline=own)[0].entity for own in ({}, {"nil_threshold": 0.3})] == [
         "pku",
         "NIL",
     ]
 
 
 def test_a_heavy_prior_outweighs_the_context(linking_settings):
-    run = train_on([*world.POSTS, ("[苹果]手机", "firm")], linking_settings, "baseline.confidence=0")
+    run = train_on([*world.POSTS, ("[苹果]手机", "firm")], linking_settings, reranks=False)
     answers = [link(run, "水果店的[苹果]很甜", baseline={"prior_weight": weight})[0] for weight in (0, 1000)]
     assert [answer.entity for answer in answers] == ["fruit", "firm"]
 

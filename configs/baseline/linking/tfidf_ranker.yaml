@@ -1,7 +1,8 @@
 # @package _global_
-# Ranks entries by TF-IDF on their names, aliases and descriptions; needs no training
+# Ranks entries by the words of their names and aliases, and by TF-IDF on their descriptions; needs no training
 baseline:
   _target_: baselines.linking.models.tfidf.TfidfRanker
   candidates: 20  # retrieved by name or alias, besides the exact matches
-  nil_threshold: 0.3  # answer NIL if no entry's similarity reaches this
+  align_words: true  # false compares names by character n-grams, and so links names that only share a word
+  nil_threshold: 0.5  # answer NIL if no name's similarity to the mention (0 to 1) reaches this
   context_weight: 1.0  # similarity = that of the names × (1 + this × that of the description to the context)

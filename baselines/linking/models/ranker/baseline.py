@@ -2,8 +2,8 @@
 
 import json
 import logging
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
@@ -13,13 +13,13 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 
 from baselines.core.errors import UserError
-from baselines.core.interfaces import Examples, Learner
+from baselines.core.hub_models import HubModel
+from baselines.core.interfaces import Download, Examples, Learner
 from baselines.core.reading import read_text
 from baselines.core.settings import (
     BatchSize,
     Count,
     CountOrZero,
-    Model,
     Pretrained,
     Range,
     Role,
@@ -35,22 +35,25 @@ from baselines.engine.settings import TrainerSettings
 from baselines.linking.alias_counts import AliasCounts, TrainingMention, mentions_in
 from baselines.linking.dense import DenseIndex
 from baselines.linking.models.linker import Linker
-from baselines.linking.models.ranker import bi_encoder, prior, usage
+from baselines.linking.models.ranker import bi_encoder, prior, stages, transfer, usage
 from baselines.linking.models.ranker.features import BASIC_FEATURES, FEATURES, Matcher, Question
 from baselines.linking.models.ranker.profiles import Profiles
-from baselines.linking.models.ranker.reader import Pair, Reader
+from baselines.linking.models.ranker.reader import DEFAULT_MODEL, Pair, Reader
 from baselines.linking.models.ranker.scorer import MatchScorer
+from baselines.linking.models.ranker.stages import BI_ENCODER, CROSS_ENCODER, SCORER, Choice, Lesson
 from baselines.linking.models.ranker.topics import Topics
-from baselines.linking.models.ranker.transfer import Transfer, is_same_domain
 from baselines.linking.models.ranker.wording import Wording
-from baselines.linking.models.tfidf import NIL_THRESHOLD, Ranking
+from baselines.linking.models.untrained.ranking import NgramRanking, Ranking
 from baselines.linking.records import NIL, Base, Candidate, Document, Link, Links
 from baselines.linking.retrieval import Retriever
 from baselines.linking.sketches import Sketches
 
-FORMAT_VERSION = 2  # 1 has only the basic features, and no file that names its version
+# Format 1 has only the basic features, and no file that names its version. 2 has every stage, and uses all.
+FORMAT_VERSION = 3
+CONFIDENCE = 0.95  # if only the cross-encoder's model is named
 BARE_MENTIONS = 4000  # also trained on with no training mentions indexed, as for a new knowledge base
 FEW_MENTIONS = 100  # the scorer can learn fewer than this by heart
+MAX_OVERRULED = 0.02  # share of the right training answers that checking their names may cost
 MIN_PROBABILITY = 0.01  # a candidate after the first two is reranked only if it is this likely
 DOCUMENTS_AT_ONCE = 2000  # in prediction, to bound memory
 
@@ -73,13 +76,13 @@ class CandidateRanker(Linker):
     def __init__(
         self,
         *,
-        model: Model,
+        model: Annotated[str | None, Pretrained()],
         revision: str | None,
         layers: Annotated[Count | None, Role.FIXED],
         context: CountOrZero,
         candidates: Count,
         shortlist: Annotated[int, Range(2)],
-        confidence: Share,
+        confidence: Share | None,
         nil_threshold: Share | None,
         prior_weight: Annotated[float, Range(0)],
         encoder: Annotated[str | None, Pretrained("encoder_revision")],
@@ -93,85 +96,103 @@ class CandidateRanker(Linker):
         super().__init__()
         if encoder_epochs and not encoder:
             raise UserError("baseline.encoder_epochs needs a model to train. Name it with baseline.encoder=.")
-        self._model, self._revision, self._layers, self._context = model, revision, layers, context
+        if confidence is None:
+            confidence = CONFIDENCE if model else 0
+        self._model = model or (DEFAULT_MODEL if confidence else None)
+        self._revision, self._layers, self._context = revision, layers, context
         self._encoder, self._encoder_revision = encoder, encoder_revision
         self._encoder_epochs = encoder_epochs
         self._candidates, self._shortlist, self._confidence = candidates, shortlist, confidence
         self._nil_threshold, self._batch_size, self._seed = nil_threshold, predict_batch_size, seed
         self._prior_weight, self._usage_weight = prior_weight, usage_weight
-        self._adapt, self._version = adapt, FORMAT_VERSION
+        self._adapt, self._version, self._features = adapt, FORMAT_VERSION, FEATURES
         self._wording = Wording([])
         self._uses: dict[TrainingMention, usage.Use] = {}
         self._usage_prior = prior.UsagePrior()
         self._remembered = lru_cache(2)(self._remember)
         self._sketches: Sketches | None = None
-        self._transfer: Transfer | None = None  # for a knowledge base of another domain than the run's
+        self._is_adapting = False  # to a knowledge base of another domain than the run's
         self._dense: DenseIndex | None = None
-        self._untrained: Ranking | None = None
+        self._ranking: Ranking | None = None
+        self._choice, self._verdict = Choice(), ""
+        self._trials: dict[frozenset[str], dict[str, Links]] = {}  # the dev answers without some stages
         self._scorer: MatchScorer
         self._reader: Reader
+
+    def unused_settings(self) -> Mapping[str, str]:
+        unused = {} if self._encoder else {"baseline.encoder_revision": "baseline.encoder= names no model"}
+        if self._confidence:
+            return unused
+        idle = ["baseline.context", "baseline.shortlist", "baseline.predict_batch_size"]
+        idle += [] if self._model else ["baseline.revision", "baseline.layers"]
+        idle += [f"trainer.{key}" for key in bi_encoder.IGNORED] if self._encoder_epochs else ["trainer"]
+        return unused | dict.fromkeys(idle, "the cross-encoder is off; baseline.confidence=0.95 turns it on")
+
+    def downloads(self) -> Iterable[Download]:
+        return [HubModel(DEFAULT_MODEL, self._revision)] if self._model == DEFAULT_MODEL else []
 
     def use_base(self, base: Base) -> None:
         if base == self.base:
             return
         old = None if self.base is None else self.names
         super().use_base(base)
-        self._sketches = None
+        self._sketches = self._ranking = None
         if self._dense:
             self._dense.forget()
-        if (
-            old
-            and self._adapt
-            and self._version > 1
-            and (self._transfer or not is_same_domain(old, self.names))
-        ):
-            self._transfer = Transfer(self.names, self._nil_threshold)
+        if old and self._adapt and self._features > BASIC_FEATURES:
+            self._is_adapting = self._is_adapting or not transfer.is_same_domain(old, self.names)
 
     def prepare(self, train: Examples[Document, Links]) -> None:
         super().prepare(train)
-        if not (train.gold or hasattr(self, "_reader")):
+        if not (train.gold or hasattr(self, "_scorer")):
+            self._require_no_trained_settings()
             log.info("No trained run is named with run=, so baseline=tfidf_ranker gives the answers.")
-            threshold = NIL_THRESHOLD if self._nil_threshold is None else self._nil_threshold
-            self._untrained = Ranking(self.names, self._candidates, threshold)
+            self._choice = Choice([SCORER])
             return
-        self._untrained = None
-        if train.gold:
-            self._transfer = None
+        self._is_adapting, self._ranking = False, None
+        self._version, self._choice = FORMAT_VERSION, Choice(confidence=self._confidence)
         self._uses |= usage.uses_in(train)
         entries = {id: self.names.entry_keys[number] for id, number in self.names.numbers.items()}
         pairs = ((s.key, entries[s.entity][0]) for s in self.alias_counts.all if entries.get(s.entity))
         self._wording = Wording(list(dict.fromkeys([*self._wording.pairs, *pairs])))
-        if not hasattr(self, "_reader"):
+        is_new = not hasattr(self, "_scorer")
+        if is_new:
             torch.manual_seed(self._seed)  # every process must fit the same scorer
             self._scorer = MatchScorer(FEATURES)
-            self._reader = Reader(self._model, self._revision, self._layers, self._context, FEATURES)
+        if self._model and not hasattr(self, "_reader"):
+            self._reader = Reader(self._model, self._revision, self._layers, self._context, self._features)
             self.revisions[self._model] = resolved_revision(self._model, self._revision)
-            if self._encoder:
-                self._dense = DenseIndex(self._encoder, self._encoder_revision)
-                self.revisions[self._encoder] = resolved_revision(self._encoder, self._encoder_revision)
-        require_known_words(self._reader.tokenizer, self.alias_counts.keys[:1000])
+        if self._encoder and is_new:
+            self._dense = DenseIndex(self._encoder, self._encoder_revision)
+            self.revisions[self._encoder] = resolved_revision(self._encoder, self._encoder_revision)
+        if self._confidence:
+            require_known_words(self._reader.tokenizer, self.alias_counts.keys[:1000])
         self._scorer.fitted.fill_(False)
 
     def learner(
         self, train: Examples[Document, Links], runtime: Runtime, settings: TrainerSettings
     ) -> Learner | None:
+        self._choice.dropped = []  # a resumed run chooses again
         if self._dense and self._encoder_epochs and not self._scorer.fitted:  # the two are saved together
             mentions, own = list(mentions_in(train)), replace(settings, epochs=self._encoder_epochs)
             bi_encoder.fine_tune(self._dense.encoder, self.names, mentions, runtime, own, self._seed)
             self._dense.forget()
-        questions, targets = self._training_questions(train, runtime)
+        lessons, bare = self._lessons(train, runtime)
+        questions, targets = [q for q, _ in (*lessons, *bare)], [row for _, row in (*lessons, *bare)]
         if not self._scorer.fitted:  # a resumed run may have it already
+            if settings.dev_fraction and sum(map(len, train.gold.values())) < FEW_MENTIONS:
+                self._cross_validate(train, lessons, bare)
             self._scorer.fit(questions, targets, self._seed)
-            if self._version > 1:
+            if self._features > BASIC_FEATURES:
                 self._usage_prior.fit(questions, targets)
-        if not self._scorer.knows_nil:
-            log.warning(
-                "The training data has no NIL, so none is learned. To answer NIL where the best entry "
-                "matches poorly, predict with baseline.nil_threshold=, such as 0.3."
-            )
-        tables = self._tables(questions) if self._confidence else []
+            if not self._scorer.knows_nil:
+                self._choose_nil_rule(lessons)
+        self._choice.dropped = [SCORER] * self._choice.loses_in_folds
+        if not self._confidence:
+            return None
+        tables = self._tables(questions)
         calls, wanted = [], []
-        for question, target, table in zip(questions, targets, tables, strict=False):
+        for question, target, table in zip(questions, targets, tables, strict=True):
             if target in (rows := self._shortlisted_rows(table)):
                 calls.append(self._call(question, rows, table))
                 wanted.append(rows.index(target))
@@ -187,51 +208,141 @@ class CandidateRanker(Linker):
         lengths = [max(len(pair.ids) for pair in call.pairs) for call in calls]
         return GradientLearner(self._reader, summed_loss, lengths, [1] * len(calls), runtime, settings)
 
+    def choose(
+        self, dev: Examples[Document, Links], predict: Callable[[], dict[str, Links]]
+    ) -> dict[str, Links]:
+        seen = {mention.source for mention in self.alias_counts.all}
+        held_out = [d.id for d in dev.inputs if d.id in dev.gold and d.fingerprint not in seen]
+        if not held_out or self._version < FORMAT_VERSION:
+            return predict()
+        gold = [(id, mention, link) for id in held_out for mention, link in dev.gold[id].items()]
+
+        def accuracy(dropped: Collection[str]) -> float:
+            self._choice.dropped, trial = list(dropped), frozenset(dropped)
+            if trial not in self._trials or (self._confidence and CROSS_ENCODER not in trial):
+                self._trials[trial] = predict()  # only the cross-encoder changes between evaluations
+            return sum(self._trials[trial][id][m].entity == link.entity for id, m, link in gold) / len(gold)
+
+        extras = [BI_ENCODER] * bool(self._encoder_epochs) + [CROSS_ENCODER] * bool(self._confidence)
+        dropped, self._verdict = stages.choose(extras, accuracy, loses_ties=self._choice.loses_in_folds)
+        self._choice.dropped = dropped
+        return self._trials[frozenset(dropped)]
+
     def predict(self, inputs: Sequence[Document], runtime: Runtime) -> dict[str, Links]:
-        if self._untrained:
-            return self._untrained.link(inputs)
-        runtime.place(self._reader).eval()
+        self._require_cross_encoder()
+        if SCORER in self._choice.dropped:
+            return self._untrained().link(inputs)
         matcher = self._matcher(self.alias_counts, runtime)
         links: dict[str, Links] = {document.id: {} for document in inputs}
         for part in chunks(range(len(inputs)), DOCUMENTS_AT_ONCE):
             questions = list(matcher.questions([inputs[index] for index in part]))
             tables = self._tables(questions)
-            if self._transfer:
-                tables = list(map(self._transfer.adjust, questions, tables))
-            else:
+            if not self._is_adapting and self._confidence and CROSS_ENCODER not in self._choice.dropped:
                 self._rerank(questions, tables, runtime)
+            checks = self._choice.checks_names and self._nil_threshold is None
             for question, table in zip(questions, tables, strict=True):
+                if self._is_adapting or (checks and not self._fits_name(question, int(table.argmax()))):
+                    table = transfer.adjust(question, table, self.names, self._untrained())
                 links[question.document.id][question.mention.id] = self._link(question, table)
         return links
 
     def save(self, folder: Path) -> None:
         super().save(folder)
+        form = {"format_version": self._version, "features": self._features, "choice": asdict(self._choice)}
+        write_json(folder / "ranker.json", form)
         write_json(folder / "wording.json", self._wording.pairs)
         save_file(self._scorer.state_dict(), folder / "scorer.safetensors")
-        self._reader.save(folder)
+        if hasattr(self, "_reader"):
+            self._reader.save(folder)
         if sketches := self._sketched_names():
-            write_json(folder / "ranker.json", {"format_version": self._version})
             sketches.save(folder)
             usage.write_uses(folder, self._known_uses(self.alias_counts))
             save_file(self._usage_prior.state_dict(), folder / "prior.safetensors")
         if self._dense:
             self._dense.save(folder / "dense")
+        if self._verdict:  # not when it is made, since the loop may prefer an earlier model
+            log.info("%s", self._verdict)
 
     def load(self, folder: Path) -> None:
         marker = folder / "ranker.json"
-        self._version = json.loads(read_text(marker))["format_version"] if marker.is_file() else 1
+        form = json.loads(read_text(marker) if marker.is_file() else "{}")
+        self._version = form.get("format_version", 1)
+        self._features = form.get("features", FEATURES if self._version > 1 else BASIC_FEATURES)
         if self._version > FORMAT_VERSION:
             raise UserError(f"{marker} was written by a newer release. Upgrade shared-task-baselines.")
         super().load(folder)
-        features = FEATURES if self._version > 1 else BASIC_FEATURES
-        if self._version > 1:
+        self._choice = Choice(**form.get("choice", {}))
+        if self._features > BASIC_FEATURES:
             self._sketches, self._uses = Sketches.load(folder, self.names.keys), usage.read_uses(folder)
             self._usage_prior.load_state_dict(load_file(folder / "prior.safetensors"))
         self._wording = Wording([(a, b) for a, b in json.loads(read_text(folder / "wording.json"))])
-        self._scorer = MatchScorer(features)
+        self._scorer = MatchScorer(self._features)
         self._scorer.load_state_dict(load_file(folder / "scorer.safetensors"))
-        self._reader = Reader(folder, None, None, self._context, features)
+        if self._version < 3 or (folder / "head.safetensors").is_file():
+            self._reader = Reader(folder, None, None, self._context, self._features)
         self._dense = DenseIndex(folder / "dense", None) if self._encoder else None
+        if SCORER in self._choice.dropped:
+            log.info("This run answers with the untrained linker, which did better on held-out mentions.")
+
+    def _require_no_trained_settings(self) -> None:
+        values = {
+            "model or baseline.confidence": self._model,
+            "encoder": self._encoder,
+            "prior_weight": self._prior_weight,
+            "usage_weight": self._usage_weight,
+        }
+        if key := next(filter(values.get, values), None):
+            raise UserError(
+                f"baseline.{key} has no effect without training. Train, and name the run with run=."
+            )
+
+    def _require_cross_encoder(self) -> None:
+        """Refuse a new `confidence` for a run that has no cross-encoder to apply it to."""
+        choice = self._choice
+        is_off = self._version >= 3 and (not choice.confidence or CROSS_ENCODER in choice.dropped)
+        if is_off and self._confidence not in (0, choice.confidence):
+            raise UserError(
+                "baseline.confidence has no effect, since this run has kept no cross-encoder. "
+                "Give it to train, with init_from= to begin from this run."
+            )
+
+    def _untrained(self) -> Ranking:
+        if not self._ranking:
+            kind = Ranking if self._version >= 3 else NgramRanking
+            self._ranking = kind(self.names, self._candidates, self._nil_threshold)
+        return self._ranking
+
+    def _cross_validate(
+        self, train: Examples[Document, Links], lessons: Sequence[Lesson], bare: Sequence[Lesson]
+    ) -> None:
+        """So few mentions leave no dev set, or one that often ties."""
+        answers = self._untrained().link(train.inputs)
+        trained, untrained = stages.right_in_folds(self._scorer, lessons, bare, answers, self._seed)
+        self._choice.loses_in_folds = trained < untrained
+        self._verdict = (
+            f"Kept the {'untrained linker' if trained < untrained else SCORER}. In cross-validation on "
+            f"{len(lessons)} mentions, {untrained} are right untrained, and {trained} with the {SCORER}."
+        )
+
+    def _choose_nil_rule(self, lessons: Sequence[Lesson]) -> None:
+        """With no NIL to learn from, check each answer's name, unless training answers would fail that."""
+        tables = self._tables([question for question, _ in lessons])
+        right = [lesson for lesson, table in zip(lessons, tables, strict=True) if table.argmax() == lesson[1]]
+        overruled = sum(not self._fits_name(*lesson) for lesson in right)
+        self._choice.checks_names = overruled <= MAX_OVERRULED * len(right)
+        if not self._choice.checks_names:
+            log.warning(
+                "The training data has no NIL, and %d of its mentions are worded unlike their entries. So "
+                "each mention gets its likeliest entry. To answer NIL where that matches poorly, predict "
+                "with baseline.nil_threshold=, such as 0.3.",
+                overruled,
+            )
+
+    def _fits_name(self, question: Question, row: int) -> bool:
+        if not row or question.times[row]:
+            return True
+        name, number = question.document.name(question.mention), self.names.numbers[question.entities[row]]
+        return self._untrained().match(name, number) >= self._untrained().nil_threshold
 
     @cached_property
     def _topics(self) -> Topics:
@@ -239,13 +350,13 @@ class CandidateRanker(Linker):
 
     def _matcher(self, alias_counts: AliasCounts, runtime: Runtime) -> Matcher:
         dense = None
-        if self._dense:
+        if self._dense and BI_ENCODER not in self._choice.dropped:
             dense = partial(self._dense.search, keys=self.names.keys, count=self._candidates, runtime=runtime)
         retriever = Retriever(self.names, alias_counts, self._candidates, dense, self._sketched_names())
         return Matcher(retriever, self._wording, self._topics, *self._remembered(alias_counts))
 
     def _sketched_names(self) -> Sketches | None:
-        if self._version > 1 and not self._sketches:
+        if self._features > BASIC_FEATURES and not self._sketches:
             self._sketches = Sketches(self.names.keys)
         return self._sketches
 
@@ -259,28 +370,25 @@ class CandidateRanker(Linker):
     def _tables(self, questions: Sequence[Question]) -> list[Tensor]:
         """Give the log-probabilities of each question's candidates, before they are reranked."""
         tables = self._scorer.log_probabilities(questions)
-        in_context = self._usage_prior.shares if self._version > 1 else prior.shares
+        in_context = self._usage_prior.shares if self._features > BASIC_FEATURES else prior.shares
         for shares, weight in (prior.shares, self._prior_weight), (in_context, self._usage_weight):
             if weight:
                 tables = [prior.lean(t, shares(q), weight) for q, t in zip(questions, tables, strict=True)]
         return tables
 
-    def _training_questions(
+    def _lessons(
         self, train: Examples[Document, Links], runtime: Runtime
-    ) -> tuple[list[Question], list[int]]:
-        """Give the training mentions whose answer was retrieved, with that answer's row."""
+    ) -> tuple[list[Lesson], list[Lesson]]:
+        """Give the training mentions whose answer was retrieved, and some of them with no aliases indexed."""
         documents = [document for document in train.inputs if document.id in train.gold]
         lessons = list(self._answered(documents, train.gold, self.alias_counts, runtime))
         labelled = sum(map(len, train.gold.values()))
         log.info("Learning from the %d of %d mentions whose answer is found.", len(lessons), labelled)
-        if labelled < FEW_MENTIONS:
-            log.warning("With so few mentions, baseline=tfidf_ranker may do better. Compare the two.")
-        if self.names.keys:
-            bare = documents[:: sum(len(d.mentions) for d in documents) // BARE_MENTIONS + 1]
-            lessons += self._answered(bare, train.gold, AliasCounts(), runtime)
-        if not lessons:
+        some = documents[:: sum(len(d.mentions) for d in documents) // BARE_MENTIONS + 1]
+        bare = list(self._answered(some, train.gold, AliasCounts(), runtime)) if self.names.keys else []
+        if not (lessons or bare):
             raise UserError("No training mention resembles its entry's name. Add knowledge base aliases.")
-        return [question for question, _ in lessons], [target for _, target in lessons]
+        return lessons, bare
 
     def _answered(
         self,
@@ -288,7 +396,7 @@ class CandidateRanker(Linker):
         gold: Mapping[str, Links],
         alias_counts: AliasCounts,
         runtime: Runtime,
-    ) -> Iterator[tuple[Question, int]]:
+    ) -> Iterator[Lesson]:
         matcher = self._matcher(alias_counts, runtime)
         if self._encoder_epochs:
             asked = bi_encoder.training_questions(matcher, documents)
@@ -319,6 +427,7 @@ class CandidateRanker(Linker):
 
     def _rerank(self, questions: Sequence[Question], tables: list[Tensor], runtime: Runtime) -> None:
         """Renormalise the reranked candidates so that their total probability is unchanged."""
+        runtime.place(self._reader).eval()
         close = [
             (index, rows) for index, table in enumerate(tables) if (rows := self._shortlisted_rows(table))
         ]
@@ -339,7 +448,7 @@ class CandidateRanker(Linker):
             score, match = round(table[row].exp().item(), 6), round(question.matches[row], 6)
             candidates.append(Candidate(entity, name or "", score, match))
         best = candidates[0]
-        is_near = self._transfer or best.match >= (self._nil_threshold or 0)  # `Transfer` applies it itself
+        is_near = self._is_adapting or best.match >= (self._nil_threshold or 0)  # `adjust` has applied it
         return Link(best.entity if is_near else NIL, tuple(candidates))
 
 

@@ -28,6 +28,10 @@ from baselines.linking.records import Document
 
 HARD_NEGATIVES = 10  # of a mention; each epoch draws one of them
 TEXTS_AT_ONCE = 32  # of like length, so that little is padding
+IGNORED = (  # the trainer's settings that apply only to the cross-encoder
+    *("epochs", "max_steps", "micro_batch_size", "lora_rank", "lora_alpha", "compile"),
+    *("eval_every_steps", "patience", "checkpoint_every_steps"),
+)
 
 log = logging.getLogger(__name__)
 
@@ -61,13 +65,15 @@ def fine_tune(
     from sentence_transformers.sentence_transformer.losses import MultipleNegativesRankingLoss  # slow
 
     if not (pairs := _pairs(names, mentions)):
-        log.warning(
-            "The bi-encoder is not trained. It learns from about half of the documents, "
-            "and those have no mention that differs from its entry's name."
+        raise UserError(
+            "The bi-encoder has nothing to learn: in its half of the documents, no mention differs from its "
+            "entry's name. Add documents, or give baseline.encoder_epochs=0."
         )
-        return
     if not any(is_held_out(seen.source) for seen in mentions):
-        log.warning("No document is left for the scorer to learn the bi-encoder's cosines from. Add more.")
+        raise UserError(
+            "No document is left for the scorer to learn the bi-encoder's cosines from. "
+            "Add documents, or give baseline.encoder_epochs=0."
+        )
     log.info("The bi-encoder trains on %d pairs of a mention and a name.", len(pairs))
     random, batches = Random(seed), list[list[Triplet]]()
     for _ in range(settings.epochs):

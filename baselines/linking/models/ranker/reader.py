@@ -16,6 +16,7 @@ from baselines.linking import keys
 from baselines.linking.models.ranker.features import Question, terms
 from baselines.linking.records import Entry
 
+DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 NAME_SUBWORDS = 40
 CHARACTERS_PER_SUBWORD = 12  # at most, to cut a long text before it is tokenised
 MAX_ASSERTIONS = 200  # to choose from
@@ -38,9 +39,7 @@ class Reader(nn.Module):
         self.tokenizer = pretrained.load_tokenizer(name, revision)
         self.encoder = pretrained.load_model(AutoModel, name, revision)
         if self.encoder.config.is_encoder_decoder:
-            raise UserError(
-                f"{name} has a decoder. Choose an encoder, such as google-bert/bert-base-chinese."
-            )
+            raise UserError(f"{name} has a decoder. Choose an encoder, such as {DEFAULT_MODEL}.")
         pretrained.keep_layers(self.encoder, layers)
         self._context = context
         self._opening, self._closing = feeding.special_ids(self.tokenizer)

@@ -3,9 +3,8 @@
 import torch
 from torch import Tensor
 
-from baselines.linking.context import ContextMatcher
 from baselines.linking.models.ranker.features import Question
-from baselines.linking.models.tfidf import NIL_THRESHOLD, TEMPERATURE
+from baselines.linking.models.untrained.ranking import NgramRanking, Ranking
 from baselines.linking.names import Names
 
 MIN_SHARED = 0.5  # of the smaller knowledge base's keys
@@ -18,19 +17,15 @@ def is_same_domain(old: Names, new: Names) -> bool:
     return len(first.keys() & second.keys()) >= max(MIN_SHARED * min(len(first), len(second)), 1)
 
 
-class Transfer:
-    """The similarity's term weights come from the new knowledge base's own names, aliases and assertions."""
-
-    def __init__(self, names: Names, nil_threshold: float | None) -> None:
-        self._nil_threshold = NIL_THRESHOLD if nil_threshold is None else nil_threshold
-        self._numbers, self._context = names.numbers, ContextMatcher(names.entries)
-
-    def adjust(self, question: Question, table: Tensor) -> Tensor:
-        """Rank by similarity, and let the scorer's log-probabilities decide only the close cases."""
-        if not (numbers := [self._numbers[entity] for entity in question.entities[1:]]):
-            return table
-        cosines = self._context.cosines(question.document, question.mention, numbers)
-        fits = (name * (1 + cosine) for name, cosine in zip(question.similarities[1:], cosines, strict=True))
-        logits = torch.tensor([self._nil_threshold, *fits]) / TEMPERATURE
-        logits[1:] += SCORER_WEIGHT * (table[1:] - table[1:].max())  # its rate of NIL is the old domain's
-        return logits.log_softmax(0)
+def adjust(question: Question, table: Tensor, names: Names, ranking: Ranking) -> Tensor:
+    """Rank as the untrained linker does, and let the scorer decide only the close cases."""
+    if not (numbers := [names.numbers[entity] for entity in question.entities[1:]]):
+        return table
+    document, mention = question.document, question.mention
+    matches = question.similarities[1:]  # as a model of format 2 compares names
+    if not isinstance(ranking, NgramRanking):
+        matches = [ranking.match(document.name(mention), number) for number in numbers]
+    fits = ranking.in_context(document, mention, dict(zip(numbers, matches, strict=True)))
+    logits = torch.tensor([ranking.nil_threshold, *fits]) / ranking.temperature
+    logits[1:] += SCORER_WEIGHT * (table[1:] - table[1:].max())  # its rate of NIL is the old domain's
+    return logits.log_softmax(0)
