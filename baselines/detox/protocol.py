@@ -17,7 +17,16 @@ from baselines.core.settings import File, Model, as_list
 from baselines.core.writing import write_json
 from baselines.detox.comments import Comment, Comments, Rewrite, texts_of
 from baselines.detox.metric import Chrf
-from baselines.detox.scorers.curves import RAW, SOURCE, Curve, document, is_pickle, knots_digest, read_curves
+from baselines.detox.scorers.curves import (
+    MERAS_KNOTS,
+    RAW,
+    SOURCE,
+    Curve,
+    document,
+    is_pickle,
+    knots_digest,
+    read_curves,
+)
 
 if TYPE_CHECKING:
     from baselines.detox.scorers.judge import Judge
@@ -207,8 +216,10 @@ class Mera(Protocol):
         return curves
 
     def _has_copy(self) -> bool:
-        """Tell whether `curves` names a copy of MERA's own file."""
-        return bool(self._path) and is_pickle(self._own_curves_file())
+        """Tell whether `curves` names MERA's own: their file, or the JSON of it that a bundle holds."""
+        if not self._path:
+            return False
+        return is_pickle(self._own_curves_file()) or knots_digest(self._own_curves()) == MERAS_KNOTS
 
     def _fitted_curves(self) -> dict[str, Curve]:
         return {} if self._has_copy() else self._own_curves()

@@ -1,7 +1,6 @@
 """Rewrites: RUSSE's lines, MERA's JSON, or a table that has each beside its comment."""
 
 import json
-import logging
 import re
 from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Iterable, Sequence
@@ -20,8 +19,6 @@ from baselines.detox.comments import Comment, Rewrite, one_line, texts_of
 MERA_FILE = "ruDetox.json"
 MERA_RECORD = '{"outputs": "text", "meta": {"id": 0}}'
 OUTPUT_COLUMNS = ("prediction", "predictions", "output", "rewrite")
-
-log = logging.getLogger(__name__)
 
 
 def names_mera(path: Path) -> bool:
@@ -134,7 +131,8 @@ def _output_column(path: Path, columns: Collection[str]) -> str:
         raise UserError(f"{path} has no rewrites. Put them in a column named prediction.")
     known = {*references, *formats.SOURCE_COLUMNS, "", "id", "index", "instruction"}
     if others := [name for name in columns if name not in known]:
-        log.warning(
-            "Scoring %s, not %s. To score another column, name it prediction.", references[0], some(others)
+        raise UserError(
+            f"{path}: the rewrites could be in {some([references[0], *others])}. "
+            "Rename the column to score to prediction."
         )
     return references[0]

@@ -1,6 +1,5 @@
 """RUSSE 2015's table of word1, word2 and sim, which is input, gold and submission alike."""
 
-import logging
 import math
 import re
 import unicodedata
@@ -33,8 +32,6 @@ SPELLED = {
     **dict.fromkeys(["", "na", "n/a", "#n/a", "#н/д", "none", "null"], "nan"),
 }
 FRACTION = re.compile(r"-?\d*[.,]\d+")
-
-log = logging.getLogger(__name__)
 
 
 def read_inputs(path: Path) -> Examples[Pair, float]:
@@ -89,16 +86,14 @@ def _gold_column(path: Path) -> str:
 def _prediction_column(path: Path) -> str:
     """Users add their scores to a copy of the gold. Reading the wrong column would give a perfect score."""
     filled, others = _number_columns(path)
-    advice = f"If the file has gold too, name the column of the predictions {ANSWER}."
-    if len(filled) > 1:
-        raise UserError(f"{path} has the columns {some(filled)}, and any could be the predictions. {advice}")
-    if others:
-        log.warning("%s: reading the predictions from %s, not %s. %s", path, filled[0], some(others), advice)
+    advice = f"Name the column of the predictions {ANSWER}."
+    if len(columns := filled + others) > 1:
+        raise UserError(f"{path} has the columns {some(columns)}, and any could be the predictions. {advice}")
     return filled[0]
 
 
 def _number_columns(path: Path) -> tuple[list[str], list[str]]:
-    """Give the columns of NUMBER that are filled in, at least one, and others that the user may mean."""
+    """Give the columns of NUMBER that are filled in, at least one, and the others that have fractions."""
     words, filled, fractional = _word_columns(path), set[str](), set[str]()
     first = find_column(path, NUMBER) or NUMBER[0]
     for _, row in read_table(path, [*words, first], on_error=lambda _: None):
@@ -106,7 +101,7 @@ def _number_columns(path: Path) -> tuple[list[str], list[str]]:
         filled.update(cells)
         fractional.update(name for name, cell in cells.items() if FRACTION.fullmatch(cell))
     chosen = [name for name in NUMBER if name in filled] or [first]
-    return chosen, sorted({first, *fractional}.difference(chosen))
+    return chosen, sorted(fractional.difference(chosen))
 
 
 def _word_columns(path: Path) -> list[str]:

@@ -48,8 +48,7 @@ class RankAgreement(Metric[Pair, Score, float]):
         scores, is_labels = scored(examples, predictions), are_labels(gold.values())
         shares = {id: rank / len(scores) for id, rank in zip(scores, ranks(scores.values()), strict=True)}
         groups = by_first_word(pair for pair in examples.inputs if pair.id in gold)
-        if has_accuracy := is_labels and examples.rules != NAEVAL:
-            _warn_of_imbalance(groups.values(), gold)
+        has_accuracy = is_labels and examples.rules != NAEVAL and _is_balanced(groups.values(), gold)
         rows: Rows = {}
         for word, pairs in groups.items():
             known = sum(predictions[pair.id] is not None for pair in pairs)
@@ -128,10 +127,6 @@ def _correct(pairs: Sequence[Pair], gold: Mapping[str, float], scores: Mapping[s
     return sum(gold[pair.id] == (place < len(order) // 2) for place, pair in enumerate(order))
 
 
-def _warn_of_imbalance(groups: Iterable[Sequence[Pair]], gold: Mapping[str, float]) -> None:
-    if (best := sum(_correct(pairs, gold, gold) for pairs in groups)) < len(gold):
-        log.warning(
-            "RUSSE's accuracy assumes that half of each first word's pairs are related. In this gold they "
-            "are not, so a perfect system has an accuracy of only %.4f. Go by average_precision.",
-            best / len(gold),
-        )
+def _is_balanced(groups: Iterable[Sequence[Pair]], gold: Mapping[str, float]) -> bool:
+    """Unless half of each word's pairs are related, RUSSE's accuracy marks even the gold as wrong."""
+    return sum(_correct(pairs, gold, gold) for pairs in groups) == len(gold)

@@ -2,8 +2,9 @@
 
 import logging
 import re
+import unicodedata
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from baselines.wsi.glosses import Gloss, Glosses, example_of
 from baselines.wsi.wiktionary import articles
 
 Entry = dict[str, list[str]]  # a word's senses: label -> its definition and examples
-HOMONYM_NUMBER = re.compile(r"[⁰¹²³⁴-⁹]+$|\s\d$")
+HOMONYM = re.compile(r"(.+?)(?:\s*([⁰¹²³⁴-⁹]+)|\s+(\d))")
 
 log = logging.getLogger(__name__)
 
@@ -49,25 +50,37 @@ def read_glosses(path: Path) -> dict[str, Glosses]:
 def _rows(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
     """Rows with one `sense_id` are one sense. Without that column, each distinct definition is a sense."""
     counts, first_rows = Counter[str](), dict[tuple[str, str], str]()
-    for where, row in read_table(path, ["word", "definition"]):
-        word, definition = normalize(row["word"].strip()), row["definition"].strip()
-        if HOMONYM_NUMBER.search(word):
-            log.warning("%s: %r will match no context. Write the word without its number.", where, word)
+    rows = list(read_table(path, ["word", "definition"]))
+    homonyms = _homonyms({normalize(row["word"].strip()) for _, row in rows})
+    for where, row in rows:
+        headword, definition = normalize(row["word"].strip()), row["definition"].strip()
+        word, prefix = homonyms.get(headword, (headword, ""))
         examples = [
             text
             for key, cell in row.items()
             if re.fullmatch(r"examples?_?\d*", key) and (text := cell.strip())
         ]
-        counts[word] += 1
-        number = first_rows.setdefault((word, definition or " ".join(examples)), str(counts[word]))
+        counts[headword] += 1
+        number = first_rows.setdefault((headword, definition or " ".join(examples)), str(counts[headword]))
         label = row.get("sense_id", number).strip()
         if not (word and label and (definition or examples)):
             raise UserError(
                 f"{where}: a cell is empty. Give the word, its sense_id, and a definition or an example."
             )
-        yield word, label, definition, examples
+        yield word, prefix + label, definition, examples
     if not counts:
         raise UserError(f"{path} has no senses. Check that it is the right file.")
+
+
+def _homonyms(headwords: Iterable[str]) -> dict[str, tuple[str, str]]:
+    """Give лук² the word лук, and 2. to put before its labels. A lone «формула 1» is a phrase."""
+    numbered = list(filter(None, map(HOMONYM.fullmatch, headwords)))
+    counts = Counter(found[1] for found in numbered)
+    return {
+        found[0]: (found[1], f"{unicodedata.normalize('NFKC', found[2] or found[3])}.")
+        for found in numbered
+        if found[2] or counts[found[1]] > 1
+    }
 
 
 @lru_cache(maxsize=1000)

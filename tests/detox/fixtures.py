@@ -51,7 +51,8 @@ def edit_tagger_run(tmp_path_factory, detox_settings, pairs_file):
 @pytest.fixture(scope="session")
 def filler_settings(tmp_path_factory, detox_settings, edit_tagger_run):
     model = world.bert(tmp_path_factory.mktemp("masked"), transformers.BertForMaskedLM)
-    shared = [s for s in detox_settings["edit_tagger"] if not s.startswith(("baseline=", "baseline.replace"))]
+    others = ("baseline=", "baseline.replace", "trainer.eval")
+    shared = [setting for setting in detox_settings["edit_tagger"] if not setting.startswith(others)]
     own = [f"baseline.model={model}", f"baseline.tagger={edit_tagger_run}", "baseline.fill_above=0.3"]
     return [*shared, "baseline=tag_and_fill", *own]
 

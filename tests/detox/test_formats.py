@@ -96,12 +96,12 @@ def test_a_table_of_rewrites_may_be_sorted():
     assert TASK.read_predictions(path, COMMENTS) == {"0": "ты", "1": "он"}
 
 
-def test_rewrites_added_to_a_data_sets_table_are_what_is_scored(caplog):
+def test_rewrites_added_to_a_data_sets_table_are_what_is_scored():
     table = "toxic_comment\tneutral_comment1\tneutral_comment2\t{}\nа\t\tб\tв\n"
     inputs = [Comment("0", "а")]
     assert TASK.read_predictions(file("out.tsv", table.format("Prediction")), inputs) == {"0": "в"}
-    assert TASK.read_predictions(file("out.tsv", table.format("t5")), inputs) == {"0": ""}
-    assert "Scoring neutral_comment1, not 't5'" in caplog.text
+    with pytest.raises(UserError, match="could be in 'neutral_comment1', 't5'"):
+        TASK.read_predictions(file("out.tsv", table.format("t5")), inputs)
 
 
 def test_rows_that_repeat_a_comment_are_one_unit():

@@ -109,7 +109,8 @@ def test_a_reference_is_cut_where_its_comment_is():
 def test_t5_learns_from_all_of_a_long_pair(detox_settings, monkeypatch, refusal):
     lengths, learner = [], t5.GradientLearner
     monkeypatch.setattr(t5, "GradientLearner", lambda *given: lengths.append(given[2]) or learner(*given))
-    settings = [*detox_settings["t5"], "trainer.max_steps=1", "trainer.dev_fraction=0"]
+    settings = [s for s in detox_settings["t5"] if not s.startswith(("train_file", "trainer."))]
+    settings += ["trainer.max_steps=1", "trainer.dev_fraction=0"]
     for rows in (PAIRS, [(f'"{RUDE}"', f'"{POLITE}"')]):
         workflows.train(*settings, train_file=world.write_pairs(Path("pairs.tsv"), rows))
     assert lengths[0] == lengths[1]

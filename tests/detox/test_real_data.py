@@ -8,6 +8,7 @@ from baselines import workflows
 from baselines.core.sources import data_folder
 from baselines.detox.comments import pairs
 from baselines.detox.datasets import RUSSE, ParaDetox, RuDetox, RusseDetox, russe_source
+from baselines.detox.protocol import Mera
 from baselines.detox.scorers import curves
 from tests.runs import present
 
@@ -64,3 +65,11 @@ def test_meras_curves_have_the_expected_knots():
     for name, theirs in zip(curves.ORDER, ("style", "content", "fluency"), strict=True):
         assert ours[name].x.tolist() == expected[theirs]["x"]
         assert ours[name].y.tolist() == expected[theirs]["y"]
+
+
+def test_meras_curves_are_known_in_a_bundles_copy_too(tmp_path):
+    theirs = curves.read_curves(present(curves.SOURCE.location))
+    (copy := tmp_path / "curves.json").write_text(json.dumps(curves.document(theirs)))
+    models = {factor: {"model": tmp_path, "revision": None} for factor in curves.ORDER}
+    used = Mera("harness", str(copy), name="mera", **models).load_curves()
+    assert [curve.y.tolist() for curve in used.values()] == [theirs["sta"].y.tolist()] * 3

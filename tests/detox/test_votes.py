@@ -147,12 +147,18 @@ def test_own_answers_are_listed_from_the_best(setting):
     assert own["ordinal_alpha_all"] > own["alpha_all"]
 
 
-def test_a_field_of_another_name_is_read_with_a_warning_and_can_be_turned_round(caplog):
+def test_a_field_of_another_name_needs_its_answers_listed():
     write("votes.tsv", [name.replace("toxic", "polite") for name in TOLOKA[:4]], ROWS)
     assert workflows.votes("answers.toxicity=[true,false]", toxicity="votes.tsv")["scores"] == {"sta": 1 / 3}
-    assert not caplog.text
-    assert workflows.votes(toxicity="votes.tsv")["scores"] == {"sta": 2 / 3}
-    assert "with 'false' as the good answer" in caplog.text
+    with pytest.raises(UserError, match=r"which answer on toxicity is good.*answers.toxicity=\[false,true\]"):
+        workflows.votes(toxicity="votes.tsv")
+
+
+def test_one_item_with_two_rewrites_is_refused():
+    header = ["item", "worker", "vote", "rewrite"]
+    first, second = (write(f"{text}.tsv", header, ["0a1x", "1a1y", f"2a1{text}"]) for text in "pq")
+    with pytest.raises(UserError, match="different rewrites for 1 item, such as '2'"):
+        workflows.votes(toxicity=first, meaning=second)
 
 
 def test_dawid_skene_learns_whom_to_trust():

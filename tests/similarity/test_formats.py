@@ -85,9 +85,7 @@ def test_a_users_file_can_be_scored_under_either_protocol():
     russe, naeval = (
         workflows.evaluate("task=similarity", *own, **files) for own in ([], ["task.protocol=naeval"])
     )
-    assert russe["scores"] == pytest.approx(
-        {"average_precision": 5 / 6, "coverage": 2 / 3, "accuracy": 2 / 3}
-    )
+    assert russe["scores"] == pytest.approx({"average_precision": 5 / 6, "coverage": 2 / 3})
     assert naeval["scores"] == pytest.approx({"average_precision": 1, "coverage": 2 / 3})
 
 
@@ -107,15 +105,14 @@ def with_gold(columns, first="1,0.2", second="0,0.7"):
     return saved(f"word1,word2,{columns}\nкот,кошка,{first}\nкот,старый стол,{second}\n")
 
 
-def test_predictions_beside_the_gold_are_not_taken_for_it(caplog):
+def test_predictions_beside_the_gold_are_not_taken_for_it():
     both = with_gold("sim,Prediction")
     assert workflows.evaluate(task="similarity", predictions=both)["scores"]["average_precision"] == 0.5
     assert TASK.read_predictions(with_gold("sim,score", ",0.2", ",0.7"), PAIRS) == {"1": 0.2, "2": 0.7}
-    assert "reading the predictions from score, not 'sim'" in caplog.text
     with pytest.raises(UserError, match=r"'sim', 'score', and any could be the predictions"):
         TASK.read_predictions(with_gold("sim,score"), PAIRS)
-    TASK.read_predictions(with_gold("sim,cosine"), PAIRS)
-    assert "reading the predictions from sim, not 'cosine'" in caplog.text
+    with pytest.raises(UserError, match=r"'sim', 'cosine', and any could be the predictions"):
+        TASK.read_predictions(with_gold("sim,cosine"), PAIRS)
 
 
 def test_gold_with_two_columns_of_numbers_must_say_which_it_is():

@@ -38,7 +38,6 @@ def test_scores_equal_those_of_scipy_and_scikit_learn(levels, rules):
         kept = known if rules == "naeval" else predicted
         sides = [examples.gold[id] for id in kept], [predicted[id] or 0 for id in kept]
         scores = METRIC.summarize(METRIC.statistics(examples, predicted).values())
-        assert (scores.pop("accuracy", None) is not None) == (levels == 2 and rules == "russe")
         wanted = (
             {"spearman": spearmanr(*sides)[0]}
             if levels > 2
@@ -57,16 +56,16 @@ def test_fast_resampling_equals_scoring_each_resample(levels, rules):
 
 
 def test_accuracy_calls_the_first_half_related_and_breaks_ties_by_the_second_word():
-    rows = [("а", "г", 0, 0.5), ("а", "в", 1, 0.5), ("а", "б", 1, None), ("д", "е", 1, 0.9)]
+    rows = [("а", "г", 0, 0.5), ("а", "в", 1, 0.5), ("д", "б", 1, None), ("д", "е", 0, 0.9)]
     assert METRIC.summarize(METRIC.statistics(*case(rows)).values())["accuracy"] == 2 / 4
 
 
-def test_gold_that_is_not_half_related_gets_a_warning_of_its_best_accuracy(caplog):
-    rows = [("а", "б", 1, 1), ("а", "в", 0, 0)]
-    METRIC.statistics(*case(rows))
-    assert not caplog.text
-    METRIC.statistics(*case([*rows, ("г", "д", 1, 1), ("е", "ж", 1, 1)]))
-    assert "a perfect system has an accuracy of only 0.5000" in caplog.text
+def test_gold_that_is_not_half_related_gets_no_accuracy():
+    rows = [("а", "б", 1, 1), ("а", "в", 0, 0), ("г", "д", 1, 1), ("е", "ж", 1, 1)]
+    assert METRIC.summarize(METRIC.statistics(*case(rows)).values()) == {
+        "average_precision": 1,
+        "coverage": 1,
+    }
 
 
 def test_the_paired_test_ignores_a_systems_scale():

@@ -140,6 +140,16 @@ def test_the_supervised_model_scores_every_pair_and_only_as_russe_does(supervise
         assert message in refusal("evaluate", *scoring)
 
 
+@pytest.mark.parametrize(
+    "named", ["baseline.wiktionary=false", "baseline.min_count=2", "baseline.language=en", "trainer.epochs=2"]
+)
+def test_the_supervised_model_refuses_the_settings_of_parts_that_it_lacks(
+    named, supervised, word_pairs, refusal
+):
+    message = refusal("train", *supervised, named, f"train_file={word_pairs}")
+    assert f"{named.partition('=')[0]} has no effect" in message
+
+
 def test_the_supervised_model_learns_graded_judgements_on_their_scale(supervised, word_pairs, refusal):
     Path("graded.csv").write_text(word_pairs.read_text("utf-8").replace(",1", ",8"), encoding="utf-8")
     senses = world.write_vectors(Path("senses.txt"), {"кот#1": [1, 0], "дом#1": [0, 1]})

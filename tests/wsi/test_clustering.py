@@ -121,7 +121,8 @@ def test_too_many_contexts_of_a_word_are_refused(wsi_settings, refusal, monkeypa
 
 def test_tuning_needs_labels(wsi_settings, refusal):
     table = topics.write_table(Path("in.csv"), [{"word": "ключ", "context": "ключ"}])
-    assert "no labels" in refusal("train", *wsi_settings["bert_clustering"], f"train_file={table}")
+    settings = [s for s in wsi_settings["bert_clustering"] if not s.startswith("train_file=")]
+    assert "no labels" in refusal("train", *settings, f"train_file={table}")
     assert not Path("runs").exists()
 
 

@@ -8,7 +8,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from baselines import workflows
 from baselines.wsi.contexts import Context, passage
-from baselines.wsi.dictionary import read_glosses
+from baselines.wsi.dictionary import read_glosses, read_senses
 from baselines.wsi.formats import COLUMNS, read_examples
 from baselines.wsi.metric import adjusted_rand_index
 from tests import tiny
@@ -200,7 +200,6 @@ def test_a_dictionary_without_ids_has_a_sense_for_each_definition(caplog):
         "ключ,Родник,Бил ключ.,Бил ~.",
         "ключ,Отмычка,,",
         "ключ,Родник,Вода из ключа.,",
-        "лук¹,Оружие,,",
     ]
     Path("senses.csv").write_text("\n".join(rows), encoding="utf-8")
     senses = read_glosses(Path("senses.csv"))["ключ"]
@@ -209,4 +208,20 @@ def test_a_dictionary_without_ids_has_a_sense_for_each_definition(caplog):
         "2": ("Отмычка", 0),
     }
     assert "'Бил ~.'" in caplog.text
-    assert "without its number" in caplog.text
+
+
+def test_numbered_homonyms_are_senses_of_one_word():
+    rows = [
+        "word,definition",
+        "лук¹,овощ",
+        "лук²,оружие",
+        "ключ 1,отмычка",
+        "ключ 2,родник",
+        "формула 1,гонки",
+    ]
+    Path("senses.csv").write_text("\n".join(rows), encoding="utf-8")
+    assert read_senses(Path("senses.csv")) == {
+        "лук": {"1.1": ["овощ"], "2.1": ["оружие"]},
+        "ключ": {"1.1": ["отмычка"], "2.1": ["родник"]},
+        "формула 1": {"1": ["гонки"]},
+    }

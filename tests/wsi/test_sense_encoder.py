@@ -29,8 +29,8 @@ def encoder_run(tmp_path_factory, wsi_settings):
     folder = tmp_path_factory.mktemp("sense_encoder")
     dictionary = topics.write_table(folder / "senses.csv", topics.example_rows())
     unlabelled = topics.write_table(folder / "in.csv", [{"word": "ключ", "context": "ключ"}])
-    own = [f"baseline.dictionary={dictionary}", f"train_file={unlabelled}", "trainer.epochs=4"]
-    run = workflows.train(*wsi_settings["sense_encoder"], *own, run_dir=folder / "run")
+    own = [f"baseline.dictionary={dictionary}", "trainer.epochs=4"]
+    run = workflows.train(*wsi_settings["sense_encoder"], *own, train_file=unlabelled, run_dir=folder / "run")
     dictionary.unlink()
     return run
 
@@ -130,7 +130,7 @@ def test_the_rich_experiments_train_one_encoder(wsi_settings, contexts_file, mon
         setting for setting in wsi_settings["sense_encoder"] if setting.startswith(("baseline.", "trainer."))
     ]
     first = workflows.train("experiment=wsi-rich-bts-rnc", *own)
-    not_of_training = ["baseline.margin=0", "baseline.min_silhouette=0", "baseline.learn=false"]
+    not_of_training = ["baseline.min_silhouette=0", "baseline.learn=false"]
     [stage] = Path("runs/reproduce").glob("*/seed-0")
     written = (stage / "metrics.jsonl").stat().st_mtime_ns
     second = workflows.train(
@@ -156,13 +156,17 @@ def test_the_rich_experiments_train_one_encoder(wsi_settings, contexts_file, mon
     assert workflows.evaluate(run=second, gold=contexts_file)["scores"] == {"ari": 1}
 
 
-def test_a_dictionary_that_was_edited_in_place_is_warned_of(wsi_settings, contexts_file, caplog):
+def test_a_dictionary_that_was_edited_in_place_is_used(wsi_settings, contexts_file, caplog):
     [file] = [
         s.partition("=")[2] for s in wsi_settings["sense_encoder"] if s.startswith("baseline.dictionary=")
     ]
     own = Path(shutil.copy(file, "."))
-    run = workflows.train(*wsi_settings["sense_encoder"], baseline={"dictionary": own, "learn": False})
-    for is_edited in (False, True):
-        workflows.predict(run=run, input=contexts_file)
-        assert ("has changed" in caplog.text) == is_edited
-        own.write_text("".join(own.read_text().splitlines(keepends=True)[:-1]))
+    run = workflows.train(*wsi_settings["sense_encoder"], baseline={"dictionary": own})
+    before = workflows.predict(run=run, input=contexts_file)
+    assert "has changed" not in caplog.text
+    topics.write_table(own, [{"word": "кран", "definition": "машина"}])
+    assert workflows.predict(run=run, input=contexts_file) != before
+    assert "has changed" in caplog.text
+    assert workflows.predict("baseline.dictionary=null", run=run, input=contexts_file) == before
+    own.unlink()
+    assert workflows.predict(run=run, input=contexts_file) == before

@@ -59,9 +59,9 @@ def test_sentences_with_no_word_name_that_setting(sentences, refusal):
         baselines.load(task="wsi", baseline="one_cluster")(TEXTS)
 
 
-def test_a_word_that_no_sentence_has_is_reported(sentences, untrained, caplog):
-    workflows.predict(*untrained["word2vec_clustering"], input=sentences, word="клюв")
-    assert "No context of 'клюв'" in caplog.text
+def test_a_word_that_no_sentence_has_is_refused(sentences, untrained, refusal):
+    message = refusal("predict", *untrained["word2vec_clustering"], f"input={sentences}", "word=клюв")
+    assert "contexts of 'клюв' has a form of that word" in message
 
 
 @pytest.mark.parametrize(("cells", "setting"), [({"word": "ключ"}, {}), ({}, {"word": "ключ"})])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from baselines.core.settings import (
     BatchSize,
     Count,
     Model,
+    Role,
     Share,
 )
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, texts_of
@@ -36,10 +37,10 @@ class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm):
         self,
         model: Model,
         revision: str | None = None,
-        min_replacements: Count = 3,
+        min_replacements: Annotated[Count, Role.TRAINING] = 3,
         edit_above: Share = 0.95,
         replace_above: Share = 0.05,
-        freeze_embeddings: bool = True,
+        freeze_embeddings: Annotated[bool, Role.TRAINING] = True,
         predict_batch_size: BatchSize = 32,
     ) -> None:
         super().__init__()

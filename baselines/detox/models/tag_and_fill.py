@@ -33,7 +33,7 @@ class TagAndFill(Baseline[Comment, Rewrite]):
         tagger: Annotated[File, Role.RUN, Role.FREE, Role.FIXED] = None,
         edit_above: Share = 0.9,
         fill_above: Share = 0.1,
-        freeze_embeddings: bool = True,
+        freeze_embeddings: Annotated[bool, Role.TRAINING] = True,
         predict_batch_size: BatchSize = 32,
         truecase: bool = False,  # for a stored run that lacks the key
     ) -> None:

@@ -37,9 +37,9 @@ class Classifier(Baseline[Text, float], HasOnnxForm):
         self,
         model: Model,
         revision: str | None = None,
-        layers: Annotated[Count | None, Role.FIXED] = None,
-        plain_share: Share = 0,
-        freeze_embeddings: bool = True,
+        layers: Annotated[Count | None, Role.FIXED, Role.TRAINING] = None,
+        plain_share: Annotated[Share, Role.TRAINING] = 0,
+        freeze_embeddings: Annotated[bool, Role.TRAINING] = True,
         predict_batch_size: BatchSize = 32,
     ) -> None:
         super().__init__()

@@ -21,6 +21,7 @@ SOURCE = Source(
     "humanbenchmarks/ruDetox/score_calibrations_ru.pkl",
     "c06cf986b68a94c12ecb93edfb3075fb370b982a6b3e3d4498debf73359dfcf0",
 )
+MERAS_KNOTS = "729dd999"  # the `knots_digest` of that file
 ORDER = ("sta", "sim", "fl")
 VERSION = 1  # of the JSON
 RAW = "raw_"  # before a factor's name, in a comment's row: its score before the curve

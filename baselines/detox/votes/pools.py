@@ -188,10 +188,11 @@ def _vote_column(path: Path, columns: Sequence[str], question: Question) -> str:
     outputs = [name for name in columns if name.startswith("output:") and name[7:] not in others]
     if len(outputs) == 1:
         if not question.is_users_scale:  # a field such as is_polite would turn the answers round
-            log.warning(
-                "%s: reading %s as the votes on %s, with %r as the good answer. "
-                "If it is not, set answers.%s=.",
-                *(path, outputs[0], question.name, question.labels[0], question.name),
+            labels = ",".join(question.labels)
+            raise UserError(
+                f"{path}: the name {outputs[0]} does not say which answer on {question.name} is good. List "
+                f"them from the best to the worst, as in 'answers.{question.name}=[{labels}]', or "
+                f"rename the column to OUTPUT:{question.fields[0]}."
             )
         return outputs[0]
     if outputs:

@@ -109,9 +109,7 @@ def _check_same_items(first: Pool, second: Pool) -> None:
     if not first.votes.keys() & second.votes.keys():
         examples = " and ".join(str(next(iter(pool.votes))) for pool in (first, second))
         raise UserError(f"{both} share no item. Their first are {examples}. {advice}")
-    items, are_most = differing(first.rewrites, second.rewrites)
-    if items:
-        fault = f"{both} show different rewrites for {counted(len(items), 'item')}, such as {items[0]}."
-        if are_most:
-            raise UserError(f"{fault} {advice}")
-        log.warning("%s", fault)
+    if items := differing(first.rewrites, second.rewrites)[0]:  # J would join verdicts on different texts
+        raise UserError(
+            f"{both} show different rewrites for {counted(len(items), 'item')}, such as {items[0]}. {advice}"
+        )

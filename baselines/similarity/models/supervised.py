@@ -50,8 +50,8 @@ class Supervised(Baseline[Pair, Score, float]):
         revision: str | None,
         language: Annotated[str | None, Role.FIXED],
         predict_batch_size: BatchSize,
-        max_pairs: Count | None,
-        seed: Annotated[int, Role.SEED],
+        max_pairs: Annotated[Count | None, Role.TRAINING],
+        seed: Annotated[int, Role.SEED, Role.TRAINING],
     ) -> None:
         super().__init__()
         if navec is not None and navec not in NAVEC_FORMS:
@@ -69,6 +69,17 @@ class Supervised(Baseline[Pair, Score, float]):
         named = {"navec": navec, "vectors": vectors, "senses": senses, "corpus": corpus, "model": model}
         self._weights = {name: 0.0 for name in self._possible if named.get(name, True)}
         self._bias, self._is_probability = 0.0, True
+
+    def unused_settings(self) -> dict[str, str]:
+        unused = {} if self._max_pairs else {"baseline.seed": "baseline.max_pairs=null takes all the pairs"}
+        if not ("navec" in self._weights and isinstance(self._possible["navec"], Enriched)):
+            unused["baseline.wiktionary"] = "only baseline.navec=enriched uses Wiktionary"
+        if "corpus" not in self._weights:
+            unused["baseline.min_count"] = "no corpus= is named"
+        if "model" not in self._weights:
+            keys = ("baseline.revision", "baseline.language", "baseline.predict_batch_size")
+            unused |= dict.fromkeys(keys, "baseline.model=null leaves the encoder out")
+        return unused
 
     @property
     def _parts(self) -> dict[str, Baseline[Pair, Score, float]]:

@@ -26,6 +26,7 @@ from baselines.wsi.contexts import Context, Passage, Sense, by_word, has_target,
 from baselines.wsi.metric import adjusted_rand_index
 
 MAX_CONTEXTS = 10_000  # for one word, since time and memory are quadratic
+MIN_CONTEXTS = 3  # fewer are never split
 SENSE_LIMITS = (2, 3, 4, 6, 8)
 
 log = logging.getLogger(__name__)
@@ -59,7 +60,7 @@ class Clustered(Baseline[Context, Sense]):
         linkage: Annotated[str, Tuned("tune")],
         max_senses: Annotated[Count, Tuned("tune")],
         tune: bool,
-        margin: Annotated[float, Range(0), Role.LAST_STAGE] = 0,
+        margin: Annotated[float, Range(0), Role.LAST_STAGE, Role.TRAINING] = 0,
         min_silhouette: Annotated[Share | None, Role.LAST_STAGE] = None,
     ) -> None:
         super().__init__()
@@ -69,6 +70,9 @@ class Clustered(Baseline[Context, Sense]):
         self._default = self._setting = Setting(view, linkage, max_senses)
         self.learns_from_gold, self._margin, self._min_silhouette = tune, margin, min_silhouette
         self._checks_inputs = False
+
+    def unused_settings(self) -> dict[str, str]:
+        return {} if self.learns_from_gold else {"baseline.margin": "baseline.tune=false chooses nothing"}
 
     @abstractmethod
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
@@ -97,7 +101,7 @@ class Clustered(Baseline[Context, Sense]):
     def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
         if self._checks_inputs:
             self._check(inputs)
-        if absent := [name for name, group in by_word(inputs).items() if not any(map(has_target, group))]:
+        if absent := [name for name, group in _groups(inputs).items() if not any(map(has_target, group))]:
             log.warning("No context of %s has a form of that word. Check its spelling.", some(absent))
         view, linkage, limit = self._setting
         senses: dict[str, Sense] = {}
@@ -157,6 +161,11 @@ def _groups(contexts: Sequence[Context]) -> dict[str, list[Context]]:
         if len(group) > MAX_CONTEXTS:
             raise UserError(
                 f"{name!r} has {len(group)} contexts. Cluster a sample of {MAX_CONTEXTS} or fewer."
+            )
+        if len(group) >= MIN_CONTEXTS and not any(map(has_target, group)):
+            raise UserError(
+                f"None of the {len(group)} contexts of {name!r} has a form of that word. Check its spelling, "
+                "or say where it stands in a column positions."
             )
     return groups
 

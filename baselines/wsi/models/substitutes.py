@@ -67,6 +67,8 @@ class Substitutes(Clustered):
         require_number("baseline.min_share", min_share, 0, max_share)
         self._is_continued, self._beam, self._shares = decoding == "continued", beam, (min_share, max_share)
         plain = ("substitutes", "joined") if encoder else ("substitutes",)
+        self._lacks_view = not encoder and clustering["view"] == "joined"
+        clustering["view"] = clustering["view"] or ("partly-centred" if blend else "joined")
         if not encoder and clustering["view"] == "joined":
             clustering["view"] = "substitutes"  # there is no encoder vector to join with
         if clustering["view"] in CENTRING and not blend:
@@ -79,6 +81,27 @@ class Substitutes(Clustered):
         self._conjunction, self._vocabulary, self._top = conjunction, vocabulary, top
         self._encoder_name, self._encoder_revision = encoder, encoder_revision
         self._encoder_context, self._batch_size = encoder_context, predict_batch_size
+
+    def unused_settings(self) -> dict[str, str]:
+        unused, view = super().unused_settings(), self._default.view
+        if self._is_continued:
+            unused["baseline.vocabulary"] = "baseline.decoding=continued needs no word list"
+        else:
+            unused["baseline.beam"] = "only baseline.decoding=continued has a beam"
+        if not self._blends:
+            unused["baseline.neighbours"] = "only the views of baseline.blend=true use it"
+        elif view not in CENTRING and not self.learns_from_gold:
+            unused["baseline.neighbours"] = f"baseline.view={view} is not one of the blend's"
+        if not self._encoder_name:
+            keys = [
+                "baseline.encoder_revision",
+                "baseline.encoder_context",
+                *["baseline.view"] * self._lacks_view,
+            ]
+            unused |= dict.fromkeys(keys, "baseline.encoder=null leaves the encoder out")
+        elif view == "substitutes" and not self.learns_from_gold:
+            unused["baseline.encoder_context"] = "baseline.view=substitutes does not use the encoder"
+        return unused
 
     @cached_property
     def _masked(self) -> MaskedModel:

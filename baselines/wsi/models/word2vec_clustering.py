@@ -24,6 +24,7 @@ from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.models.clustered import Clustered
 
 HALF_WEIGHT_RANKS = {"soft-weights": 100, "sharp-weights": 1000}
+OF_CORPUS = ("corpus", "min_count", "max_corpus_words", "size", "window", "word2vec_epochs")
 
 
 class Word2VecClustering(Clustered):
@@ -48,6 +49,10 @@ class Word2VecClustering(Clustered):
         self._file, self._lemmas, self.needs_training = vectors, lemmas, vectors is None
         self._corpus = CorpusSource(corpus, lemmas, min_count, max_corpus_words)
         self._train = partial(skip_gram, vector_size=size, window=window, epochs=word2vec_epochs)
+
+    def unused_settings(self) -> dict[str, str]:
+        keys = [f"baseline.{name}" for name in OF_CORPUS] if self._file else []
+        return super().unused_settings() | dict.fromkeys(keys, "baseline.vectors= brings trained vectors")
 
     @cached_property
     def _table(self) -> VectorTable:

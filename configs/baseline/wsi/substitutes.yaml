@@ -19,7 +19,7 @@ baseline:
   neighbours: 0  # for those views: each context is averaged with this many of its nearest ones
   predict_batch_size: 16  # sequences per batch
   tune: true  # training chooses the three settings below; false keeps them
-  view: joined  # what to cluster: substitutes, or joined (with the encoder's vector); for blend, half-centred, partly-centred or centred
+  view: null  # what to cluster: substitutes or joined (with the encoder's vector); for blend, half-centred, partly-centred or centred; null is joined, or partly-centred for blend
   linkage: average  # average or ward
   max_senses: 4  # the silhouette chooses a number from 2 to this
   margin: 0  # tuning keeps those three unless others win by this many standard errors

@@ -33,6 +33,10 @@ from baselines.wsi.models.adagram.learner import AdaGramLearner, keep_chances
 from baselines.wsi.models.adagram.model import MIN_PROBABILITY, SenseModel
 
 KERNELS = ("auto", "numba", "torch")
+OF_GRADIENTS = (  # the trainer's settings that only a `GradientLearner` reads
+    *("micro_batch_size", "weight_decay", "max_grad_norm", "compile", "quick_dropout"),
+    *("gradient_checkpointing", "lora_rank", "lora_alpha", "layer_decay"),
+)
 
 log = logging.getLogger(__name__)
 
@@ -47,7 +51,7 @@ class AdaGram(Baseline[Context, Sense]):
     def __init__(
         self,
         *,
-        corpus: Annotated[str, Role.READ, Role.FREE],
+        corpus: Annotated[str, Role.READ, Role.FREE, Role.TRAINING],
         lemmas: Annotated[bool, Role.FIXED],
         min_count: Annotated[Count, Role.FIXED],
         max_corpus_words: Annotated[Count | None, Role.FIXED],
@@ -55,12 +59,12 @@ class AdaGram(Baseline[Context, Sense]):
         senses: Annotated[Count, Role.FIXED],
         start_senses: Annotated[int, Role.FIXED],
         alpha: Annotated[float, Range(1e-6)],
-        window: Count,
-        subsample: Annotated[float, Range(0, 0.5)],
+        window: Annotated[Count, Role.TRAINING],
+        subsample: Annotated[float, Range(0, 0.5), Role.TRAINING],
         word2vec_epochs: Annotated[CountOrZero, Role.FIXED],
         context_words: Count,
-        kernel: Annotated[str, Role.FREE],
-        tokens_at_once: Count,
+        kernel: Annotated[str, Role.FREE, Role.TRAINING],
+        tokens_at_once: Annotated[Count, Role.TRAINING],
         vectors: Annotated[File, Role.FIXED] = None,
         navec: Annotated[bool, Role.FIXED] = False,
     ) -> None:
@@ -86,6 +90,12 @@ class AdaGram(Baseline[Context, Sense]):
         self._vectors_file, self._uses_navec, self._size = vectors, navec, size
         self._model: SenseModel
         self._corpus_digest: str
+
+    def unused_settings(self) -> dict[str, str]:
+        unused = {f"trainer.{name}": "AdaGram has no network and no optimiser" for name in OF_GRADIENTS}
+        if self._kernel == "numba":
+            unused["baseline.tokens_at_once"] = "baseline.kernel=numba takes one token at a time"
+        return unused
 
     def downloads(self) -> list[Download]:
         return self._corpus.downloads()

@@ -31,6 +31,7 @@ from baselines.wsi.models.autoextend.model import Autoencoder
 from baselines.wsi.thesaurus import Thesaurus, of_wiktionary, read_ruwordnet
 
 HALF_WEIGHT_RANK = 1000
+OF_LAYERS = ("compile", "quick_dropout", "gradient_checkpointing", "lora_rank", "lora_alpha", "layer_decay")
 Weight = Annotated[float, Range(0)]
 
 log = logging.getLogger(__name__)
@@ -49,9 +50,9 @@ class AutoExtend(Baseline[Context, Sense]):
         vectors: Annotated[File, Role.FIXED],
         thesaurus: Annotated[File, Role.FIXED],
         lemmas: Annotated[bool, Role.FIXED],
-        word_weight: Weight,
-        lexeme_weight: Weight,
-        link_weight: Weight,
+        word_weight: Annotated[Weight, Role.TRAINING],
+        lexeme_weight: Annotated[Weight, Role.TRAINING],
+        link_weight: Annotated[Weight, Role.TRAINING],
         definition_weight: Weight,
         context_words: Count,
     ) -> None:
@@ -63,6 +64,9 @@ class AutoExtend(Baseline[Context, Sense]):
         self._model: Autoencoder
         self._lexemes: dict[str, dict[str, int]]  # word -> synset's id -> the lexeme's number
         self._definitions: dict[str, str]
+
+    def unused_settings(self) -> dict[str, str]:
+        return {f"trainer.{name}": "AutoExtend has no layers and no dropout" for name in OF_LAYERS}
 
     def prepare(self, train: Examples[Context, Sense]) -> None:
         if not hasattr(self, "_model"):

@@ -55,14 +55,14 @@ class SenseEncoder(Clustered):
         dictionary: File,
         model: Model,
         revision: str | None,
-        nouns_only: bool,
+        nouns_only: Annotated[bool, Role.TRAINING],
         examples_per_sense: Count,
-        examples_per_group: Count,
+        examples_per_group: Annotated[Count, Role.TRAINING],
         training_context: Count,
-        frozen_layers: CountOrZero,
+        frozen_layers: Annotated[CountOrZero, Role.TRAINING],
         predict_batch_size: BatchSize,
         context: Annotated[CountOrZero, Role.LAST_STAGE],
-        learn: Annotated[bool, Role.LAST_STAGE],
+        learn: Annotated[bool, Role.LAST_STAGE, Role.TRAINING],
         min_cosine: Annotated[Share, Role.LAST_STAGE],
         **clustering: Any,
     ) -> None:
@@ -82,6 +82,14 @@ class SenseEncoder(Clustered):
         self._per_sense, self._per_group = examples_per_sense, examples_per_group
         self._training_context, self._frozen_layers = training_context, frozen_layers
         self._context, self._batch_size = context, predict_batch_size
+
+    def unused_settings(self) -> dict[str, str]:
+        if self._learns:
+            return super().unused_settings() | {"trainer.quick_dropout": "the encoder trains with no dropout"}
+        keys = ("trainer", "baseline.nouns_only", "baseline.examples_per_group", "baseline.frozen_layers")
+        return super().unused_settings() | dict.fromkeys(
+            keys, "baseline.learn=false keeps the encoder as it is"
+        )
 
     @cached_property
     def _entries(self) -> dict[str, Glosses] | None:
@@ -175,22 +183,19 @@ class SenseEncoder(Clustered):
         self._encoder.save(folder / "encoder")
 
     def load(self, folder: Path) -> None:
-        """The run has its own dictionary, which a file of another name replaces."""
+        """The run's own copy of its dictionary serves if the file is gone, or if none is named."""
         super().load(folder)
         stored = json.loads(read_text(folder / "dictionary.json"))
         if stored and (not self._file or stored["source"] == self._source):
-            self._entries, self._source = glosses.from_json(stored["words"]), stored["source"]
-            if self._file and Path(self._file).is_file() and self._has_changed(Path(self._file)):
-                log.warning(
-                    "%s has changed, but the run keeps its own copy. To use the file, rename it.", self._file
+            own, self._source = glosses.from_json(stored["words"]), stored["source"]
+            if not (self._file and Path(self._file).is_file()):
+                self._entries = own
+            elif digest(self._entries) != digest(own):
+                message = (
+                    "%s has changed, and is used as it is now. baseline.dictionary=null takes the run's copy."
                 )
+                log.warning(message, self._file)
         self._encoder = Encoder(folder / "encoder", None, self._context, self._batch_size)
-
-    def _has_changed(self, file: Path) -> bool:
-        try:
-            return digest(read_glosses(file)) != digest(self._entries)
-        except UserError:  # the run does not need it
-            return True
 
     def _entry(self, word: str) -> Glosses:
         return self._entries.get(normalize(word), {}) if self._entries else wiktionary.glosses(word)
