@@ -59,7 +59,7 @@ class Attachment(SummedMetric[Passage, Trees]):
 
     def from_totals(self, totals: Counter[str]) -> dict[str, float]:
         """Give only the scores that the gold supports: with no relations, there is no `las`."""
-        sizes = Counter(totals, labelled=totals["arcs"] - totals["unlabelled"])
+        sizes = totals + Counter(labelled=totals["arcs"] - totals["unlabelled"])
         return {name: totals[name] / sizes[total] for name, total in TOTALS.items() if sizes[total]}
 
     def breakdowns(self, rows: Iterable[Mapping[str, float]]) -> Sequence[Breakdown]:
