@@ -15,6 +15,7 @@ from packaging.utils import canonicalize_name
 from benchmarks.offline_run import KIT, ROOT
 
 TEST_PACKAGES = ["pytest", "pytest-xdist"]
+NOT_ON_A_GPU = {"natasha", "navec", "slovnet", "wiki-ru-wordnet"}  # large, and no GPU test needs them
 Versions = dict[str, str | None]
 
 
@@ -44,7 +45,7 @@ def requirements(installed: Versions) -> list[str]:
         sys.exit("The list has no torch. Write it on that machine with: python3 -m pip list --format=freeze")
     if (version := installed["torch"]) and not torch.specifier.contains(version, prereleases=True):
         sys.exit(f"That machine has torch {version}, and we need {torch}. Use a newer image.")
-    return [*lines, *TEST_PACKAGES]
+    return [*(line for line in lines if Requirement(line).name not in NOT_ON_A_GPU), *TEST_PACKAGES]
 
 
 def build_kit(options: argparse.Namespace, scratch: Path) -> Versions:

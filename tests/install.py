@@ -20,6 +20,20 @@ NEURAL = {
     "parsing": "biaffine",
 }
 PLAIN = {"segmentation": "razdel", "similarity": "spelling"}
+FILES = {
+    "text.txt": "Чехов жил в Ялте. Там он писал.",
+    "pairs.csv": "word1,word2\nкот,кошка\n",
+    "base.csv": "id,name\nQ1,Ялта\nQ2,Тула\n",
+    "mentions.csv": "mention\nЯлта\n",
+}
+# The ready systems that download nothing, each with its inputs and a part of its answer.
+READY = {
+    "ner": (["input=text.txt"], '"LOC"'),
+    "segmentation": (["input=text.txt"], "Там он писал."),
+    "parsing": (["input=text.txt"], "nsubj"),
+    "similarity": (["input=pairs.csv"], "кошка,0."),
+    "linking": (["input=mentions.csv", "kb=base.csv"], "Q1"),
+}
 # A tiny encoder that knows every character of the samples, as the installed package has them.
 MAKE_MODEL = """
 import pathlib, sys, transformers, baselines
@@ -60,7 +74,7 @@ def main(source, scratch):
             *sample,
             f"baseline={baseline}",
             "baseline.model=./model",
-            "trainer.max_steps=2",
+            *["trainer.max_steps=2"] * (task != "wsi"),  # its clustering takes no steps
             f"run_dir={task}",
         )
         answers = next(work.glob(f"{task}/eval/sample-*/predictions.*"))
@@ -77,6 +91,11 @@ def main(source, scratch):
         assert json.loads(scores.read_text())["task"] == task
     for task, baseline in PLAIN.items():
         run("baselines", "evaluate", f"task={task}", f"baseline={baseline}", "dataset=sample")
+    for name, text in FILES.items():
+        (work / name).write_text(text, encoding="utf-8")
+    for task, (settings, wanted) in READY.items():
+        run("baselines", "predict", f"task={task}", *settings, f"output={task}.out")
+        assert wanted in (work / f"{task}.out").read_text("utf-8"), task
     run("baselines", "predict", "run=ner", "split=test", "output=tagged.jsonl")
     assert len((work / "tagged.jsonl").read_text("utf-8").splitlines()) == 20
     run("baselines", "report", *NEURAL, "cost=false")

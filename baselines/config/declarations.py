@@ -67,7 +67,7 @@ class CommandSettings(TypedDict):
     cache_outputs: Free
     piece_size: Count | None
     words: Count
-    errors: CountOrZero
+    errors: CountOrZero | None
     submissions_per_day: Count
     private_fraction: Share | None
     text_column: str

@@ -51,7 +51,15 @@ class Evaluation:
     def report(self) -> dict[str, Any]:
         return {"task": self._task.name, "signature": self.signature, "scores": self.scores}
 
-    def save(self, folder: Path, data: str, note: str = "", changed: Mapping[str, Any] | None = None) -> None:
+    def save(
+        self,
+        folder: Path,
+        data: str,
+        note: str = "",
+        changed: Mapping[str, Any] | None = None,
+        *,
+        is_published: bool = False,
+    ) -> None:
         """Keep all that a report needs, so that it can be made without the data."""
         task, format = self._task, self._task.formats[0]
         mistakes = task.review(self._examples, self._predictions, self.rows)
@@ -61,7 +69,10 @@ class Evaluation:
         with staged(folder) as draft:
             draft.mkdir()
             write_json(draft / "scores.json", self.report())
-            write_json(draft / "about.json", {"data": data, "note": note, "changed": changed or {}})
+            write_json(
+                draft / "about.json",
+                {"data": data, "note": note, "changed": changed or {}, "is_published": is_published},
+            )
             write_jsonl(draft / "rows.jsonl", ({"unit": unit, **row} for unit, row in self.rows.items()))
             write_jsonl(draft / "errors.jsonl", (mistake._asdict() for mistake in worst))
             task.write_predictions(draft / f"predictions.{format}", self._examples, self._predictions, format)
@@ -77,6 +88,7 @@ class SavedEvaluation:
     data: str
     note: str
     changed: dict[str, Any]  # the settings that were not the run's own
+    is_published: bool = False  # whether anyone can download the gold
 
     @classmethod
     def open(cls, folder: Path) -> Self:

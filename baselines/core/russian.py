@@ -3,14 +3,15 @@
 import re
 from collections.abc import Iterable
 
-# A Chinese character or a kana counts as a word. Links, addresses and user names are in no language.
-WORD = re.compile(
-    r"(?:https?://|www\.|@)\S+|([\u3040-\u30ff\u3400-\u9fff]|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+)"
-)
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"  # a Chinese character or a kana counts as a word
+LETTERS = rf"[^\W\d_{UNSPACED}]+"
+# Links, addresses and user names are in no language.
+WORD = re.compile(rf"(?:https?://|www\.|@)\S+|([{UNSPACED}]|{LETTERS}(?:-{LETTERS})*)")
 CYRILLIC = re.compile("[\u0400-\u052f]")
-# Ukrainian, Belarusian, Serbian and Kazakh have letters that Russian lacks. Bulgarian has only words.
+# Ukrainian, Belarusian, Serbian and Kazakh have letters that Russian lacks, even in its spelling before 1918,
+# which has і before a vowel. Bulgarian has only words of its own.
 OTHER_CYRILLIC = re.compile(
-    r"(?![а-яё])[\u0400-\u052f]|^(?:е|се|са|ще|във|със|това|този|тази|като|беше|който)$"
+    r"(?![а-яёѣѳѵ]|і[аеиоуэюяйѣ])[\u0400-\u052f]|^(?:е|се|са|ще|във|със|това|този|тази|като|беше|който)$"
 )
 MIN_CYRILLIC_SHARE = 0.15  # of the words. Russian text may be full of Latin names and terms.
 MAX_OTHER_CYRILLIC_SHARE = 0.1  # of the Cyrillic words

@@ -39,6 +39,7 @@ class Loop:
     train_name: str
     dev_name: str
     dev_use: str  # how training uses the dev data, which makes its scores optimistic
+    is_published: bool  # whether anyone can download the training and the dev data
     run: Run
     runtime: Runtime
     settings: TrainerSettings
@@ -129,7 +130,7 @@ class Loop:
             values |= {f"cross_validated/{name}": value for name, value in evaluation.scores.items()}
             if self.runtime.is_main:
                 folder = self.run.evaluations / f"{self.train_name}-{CROSS_VALIDATED}"
-                evaluation.save(folder, self.train_name, CROSS_VALIDATED)
+                evaluation.save(folder, self.train_name, CROSS_VALIDATED, is_published=self.is_published)
                 self.run.update(cross_validated=evaluation.report())
         tracker.log(1, values)
 
@@ -162,7 +163,12 @@ class Loop:
         self.run.save_model(self.baseline)
         shutil.rmtree(self.run.evaluations, ignore_errors=True)  # they scored the model just replaced
         if evaluation:
-            evaluation.save(self.run.evaluations / self.dev_name, self.dev_name, self.dev_use)
+            evaluation.save(
+                self.run.evaluations / self.dev_name,
+                self.dev_name,
+                self.dev_use,
+                is_published=self.is_published,
+            )
         overview = self.task.metric.overview(evaluation.scores if evaluation else ())
         report = evaluation and evaluation.report()
         self.run.update(best_step=progress.step, dev=report, dev_use=self.dev_use, overview=overview)

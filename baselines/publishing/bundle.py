@@ -113,14 +113,10 @@ def _require_apart(command: Command, public: Part, private: Part) -> None:
         f"The public and the private data share {len(shared)} inputs, going by their texts. "
         f"In {private.file or private.name} their ids are {some(shared)}."
     )
-    are_published = _is_published(public, command) and _is_published(private, command)
+    are_published = public.is_published and private.is_published
     if not are_published or set(first.inputs) & set(second.inputs):
         raise UserError(f"{found} Remove them from one of the two, or add allow_overlap=true.")
     log.warning("%s", found)
-
-
-def _is_published(part: Part, command: Command) -> bool:
-    return bool(part.split) and not command.config["dataset"].get("path")
 
 
 def _hidden(part: Part, command: Command) -> AnyExamples:
@@ -128,12 +124,12 @@ def _hidden(part: Part, command: Command) -> AnyExamples:
     use = use_in_training(command, part)
     if use == TRAINED_ON:
         raise UserError(f"The run was trained on {part.name}, so its submission would give the gold away.")
-    if was_trained_on(use) and not _is_published(part, command):
+    if was_trained_on(use) and not part.is_published:
         raise UserError(
             f"{part.file or part.name}: the run was {use}, so its submission would give their gold away. "
             "Remove those inputs, or leave run= out."
         )
-    if _is_published(part, command):
+    if part.is_published:
         if part.examples.gold:
             log.warning(
                 "Anyone can download the labels of %s. For a contest, name yours with gold=.", part.name

@@ -31,6 +31,8 @@ from baselines.publishing.boards import (
 from baselines.publishing.systems import System, read_systems, recipe_and_seed
 from baselines.workflows.command import Command
 
+USUAL_ERRORS = 10
+
 log = logging.getLogger(__name__)
 
 
@@ -64,12 +66,11 @@ def report(*arguments: Argument, **keywords: object) -> Path:
     boards = [Board(group, metrics[group[0].task], config["score"]) for group in by_signature(entries)]
     pages.write(outputs, str(config["title"]), boards)
     log.info("Wrote %s", ", ".join(map(str, outputs)))
-    if outputs[0].suffix.lower() == ".html" and (quoted := {e.data: None for e in entries if e.mistakes}):
-        log.warning(
-            "The error examples in %s quote the texts and the gold of %s. If that data is private, do not "
-            "share the page: write it again with errors=0.",
-            outputs[0],
-            some(quoted, show=str),
+    own = {saved.data: None for system in systems for saved in system.evaluations if not saved.is_published}
+    if own and config["errors"] is None and outputs[0].suffix.lower() == ".html":
+        log.info(
+            "It shows no errors on %s, since they would quote your gold. Add errors=10 to see them.",
+            some(own, show=str),
         )
     return outputs[0]
 
@@ -132,6 +133,9 @@ def _entry(
         f"{key}={Path(value).name if os.path.isabs(str(value)) else value}"
         for key, value in saved.changed.items()
     ]
+    errors = config["errors"]
+    if errors is None:
+        errors = USUAL_ERRORS if saved.is_published else 0
     unfinished = any(system.run and not system.run.finished for system, _ in seeds)
     return Entry(
         system=_name([system for system, _ in seeds], systems),
@@ -144,7 +148,7 @@ def _entry(
         units=len(saved.rows),
         cost=figures,
         notes=[note for note in (*changed, saved.note, "unfinished" * unfinished, hardware) if note],
-        mistakes=saved.mistakes()[: config["errors"]],
+        mistakes=saved.mistakes()[:errors],
         breakdowns=metric.breakdowns(saved.rows.values()),
         curves={system.name: _curve(system.run) for system, _ in seeds if system.run},
     )

@@ -90,7 +90,13 @@ def _up_to_date(
             task, file = command.task, saved.folder / f"predictions.{command.task.formats[0]}"
             evaluation = Evaluation(task, dev.examples, task.read_predictions(file, dev.examples.inputs))
             if evaluation.signature in others:
-                evaluation.save(folder := _new_folder(scratch), saved.data, saved.note, saved.changed)
+                evaluation.save(
+                    folder := _new_folder(scratch),
+                    saved.data,
+                    saved.note,
+                    saved.changed,
+                    is_published=dev.is_published,
+                )
                 return SavedEvaluation.open(folder)
     return saved
 

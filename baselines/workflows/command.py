@@ -14,7 +14,7 @@ from baselines.core import released
 from baselines.core.errors import NoModel, UserError
 from baselines.core.interfaces import Baseline, Dataset, Resource, Task
 from baselines.core.run import Run
-from baselines.core.settings import as_list
+from baselines.core.settings import Role, as_list
 from baselines.core.spec import Ready
 from baselines.core.tables import renaming
 from baselines.engine.onnx.runtime import OnnxRuntime
@@ -65,7 +65,10 @@ class Command:
     def baseline(self) -> Baseline[Any, Any]:
         baseline = self.new_baseline()
         if self.config.verb != "train":  # that may pass settings on to its first stage
-            unused_settings.refuse(self.config.named, unused_settings.of_baseline(self.config, baseline))
+            reasons = unused_settings.of_baseline(self.config, baseline)
+            if self.run and self.run.onnx_precision:
+                reasons |= dict.fromkeys(self.config.having(Role.BATCH), "an ONNX export reads no batches")
+            unused_settings.refuse(self.config.named, reasons)
         return baseline
 
     def new_baseline(self) -> Baseline[Any, Any]:

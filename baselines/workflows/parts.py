@@ -21,6 +21,11 @@ class Part(NamedTuple):
     def wholes(self) -> tuple["Part", ...]:
         return self.sources or (self,)
 
+    @property
+    def is_published(self) -> bool:
+        """Whether anyone can download it. A user's own copy of a data set may have other labels."""
+        return all(whole.dataset and not whole.dataset.path for whole in self.wholes)
+
 
 def interpreted(examples: AnyExamples, resources: Held) -> AnyExamples:
     for resource, value in resources:

@@ -57,7 +57,9 @@ class Scored:
         return changed | {key: config[key] for key in self.command.resources if config.get(key)}
 
     def save(self, folder: Path) -> SavedEvaluation:
-        self.evaluation.save(folder, self.part.name, self.note, self.changed)
+        self.evaluation.save(
+            folder, self.part.name, self.note, self.changed, is_published=self.part.is_published
+        )
         return SavedEvaluation.open(folder)
 
     def keep_with_run(self) -> SavedEvaluation | None:

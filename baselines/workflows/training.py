@@ -121,6 +121,7 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
             train_name=train.name,
             dev_name=dev.name if dev else "",
             dev_use=seen.use_of(task, dev.examples) if dev else "",
+            is_published=train.is_published and not config["dev_file"],
             run=run,
             runtime=runtime,
             settings=settings,

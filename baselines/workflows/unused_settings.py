@@ -21,6 +21,8 @@ def of_baseline(config: Config, baseline: Baseline[Any, Any]) -> dict[str, str]:
         reasons |= {key: no_steps for name in config["trainer"] if (key := f"trainer.{name}") != HELD_OUT}
     if "trainer.max_steps" in config.named and config["trainer"]["max_steps"]:
         reasons.setdefault("trainer.epochs", "trainer.max_steps= sets the length")
+    if config["trainer"]["compile"] and config["trainer"]["quick_dropout"]:
+        reasons.setdefault("trainer.quick_dropout", "a compiled layer draws its own masks")
     return reasons
 
 

@@ -140,6 +140,8 @@ def test_another_language_is_found(text):
         ["Купил iPhone 15 Pro Max в Apple Store"],
         ["смотри https://example.org/a-long/path/of/many/english/words @some_user"],
         ["По-украински столица называется Київ."],
+        ["Впослѣдствіи, во время засѣданія, онъ молчалъ."],
+        ["Мн-о-о-гая л-е-е-е-та!"],
         ["", "123", "🙂"],
         [RUSSIAN] * 10 + ["OK, thank you"],
     ],

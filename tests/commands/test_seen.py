@@ -12,7 +12,8 @@ from tests import runs, tiny
 from tests.segmentation.treebanks import SAMPLE
 
 CNN = ["task=ner", "baseline=cnn_tagger", "baseline.size=16", "trainer.max_steps=2", "device=cpu"]
-NEW = [tiny.record(f"new-{n}", ("Бунин", "PER"), f" спит {n} часов.") for n in range(4)]
+NAMES = [("Бунин", "PER"), " в ", ("Ельце", "LOC"), " читал ", ("Ниву", "ORG")]
+NEW = [tiny.record(f"new-{n}", *NAMES, f" {n} часов.") for n in range(4)]
 
 
 def file_of(name, records):

@@ -127,7 +127,7 @@ def test_a_report_never_replaces_a_users_file(refusal, command):
 
 def test_each_task_shows_its_errors(weaker, names_file, contexts_file, ranker_run, posts_file, tmp_path):
     def shown(*arguments):
-        return workflows.report(*arguments, cost=False).read_text(encoding="utf-8")
+        return workflows.report(*arguments, cost=False, errors=10).read_text(encoding="utf-8")
 
     page = shown(weaker, "task=ner", f"gold={names_file}")
     assert '<mark class="missed">Анна Ахматова<small>missed PER</small></mark> живёт' in page
@@ -206,10 +206,12 @@ def test_runs_with_no_scores_in_common_are_scored_or_refused(refusal, ner_run):
     assert "holds no run" in refusal("compare", first, "absent")
 
 
-def test_a_page_that_quotes_the_gold_comes_with_a_warning(weaker, names_file, caplog):
-    for settings, quotes in ((["errors=0"], False), (["output=report.md"], False), ([], True)):
+def test_a_page_quotes_a_users_own_gold_only_if_asked(weaker, names_file):
+    for settings, quotes in (([], False), (["errors=10", "output=report.md"], False), (["errors=10"], True)):
         page = workflows.report(weaker, "task=ner", f"gold={names_file}", *settings).read_text("utf-8")
-        assert ("Ахматова" in page, "errors=0" in caplog.text) == (quotes, quotes)
+        assert ("Ахматова" in page) == quotes
+    run = workflows.train(task="ner", baseline="no_entities", dataset="sample")
+    assert "The worst errors of" in workflows.report(run, cost=False).read_text("utf-8")
 
 
 def test_two_folders_of_seeds_are_two_recipes(command, refusal, wsi_settings, contexts_file):
