@@ -53,12 +53,31 @@ FORMS = {
 }
 OTHER_NAMES = [
     *("Michigan", "Bank of Ireland", "Australia", "Nigeria", "Iran", "New York", "Apollo 11", "Henry VIII"),
-    *("Lake Victoria", "France", "Deutsche Bank", "Томский университет", "Австралия", "日本银行", "北京西站"),
+    *(
+        "Lake Victoria",
+        "France",
+        "Deutsche Bank",
+        "Manchester United",
+        "Томский университет",
+        "Австралия",
+        "日本银行",
+        "北京西站",
+    ),
     *("京都大学", "中国农业银行", "北京市第一中学", "南京"),
 ]
 STRANGERS = [
     *("Bank of Spain", "Bank of Tokyo", "University of Tokyo", "Lake Ladoga", "Michelle Obama", "Japan"),
-    *("Hamburg", "Hamburg Airport", "Berlin Wall", "Bank", "Bank of Iceland", "Austria", "Niger", "Iraq"),
+    *(
+        "Hamburg",
+        "Hamburg Airport",
+        "Berlin Wall",
+        "Manchester City",
+        "Bank",
+        "Bank of Iceland",
+        "Austria",
+        "Niger",
+        "Iraq",
+    ),
     *(
         "York",
         "New Delhi",

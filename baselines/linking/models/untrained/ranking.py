@@ -21,15 +21,21 @@ Matches = dict[int, float]  # the similarity of a mention to the names of some e
 class Ranking:
     """The answer is NIL if no entry's name is similar enough. The context chooses among the rest."""
 
-    nil_threshold = 0.5
+    nil_threshold, context_weight = 0.5, 2.0
     temperature = 0.12  # turns similarities into scores that add up to 1, and changes no answer
 
     def __init__(
-        self, names: Names, candidates: int, nil_threshold: float | None = None, context_weight: float = 1
+        self,
+        names: Names,
+        candidates: int,
+        nil_threshold: float | None = None,
+        context_weight: float | None = None,
     ) -> None:
-        self._names, self._candidates, self._context_weight = names, candidates, context_weight
+        self._names, self._candidates = names, candidates
         if nil_threshold is not None:
             self.nil_threshold = nil_threshold
+        if context_weight is not None:
+            self.context_weight = context_weight
         self._context = ContextMatcher(names.entries)
 
     def link(self, documents: Sequence[Document]) -> dict[str, Links]:
@@ -45,7 +51,7 @@ class Ranking:
     def in_context(self, document: Document, mention: Mention, matches: Matches) -> list[float]:
         raised = self._raised(matches)
         cosines = dict(zip(raised, self._context.cosines(document, mention, raised), strict=True))
-        return [match * (1 + self._context_weight * cosines.get(n, 0)) for n, match in matches.items()]
+        return [match * (1 + self.context_weight * cosines.get(n, 0)) for n, match in matches.items()]
 
     def _raised(self, matches: Matches) -> list[int]:
         """Two banks have like contexts, so the context must not make up for another name."""
@@ -102,7 +108,7 @@ class Ranking:
 class NgramRanking(Ranking):
     """A name's similarity is its character n-gram cosine, as in the runs stored before words were aligned."""
 
-    nil_threshold, temperature = 0.3, 0.1
+    nil_threshold, context_weight, temperature = 0.3, 1.0, 0.1
 
     def _raised(self, matches: Matches) -> list[int]:
         return list(matches)

@@ -79,7 +79,9 @@ def _differences(
 ) -> tuple[list[Word], list[Word]]:
     """Give the words that only the mention has, and only the name, without those that change nothing."""
     added, dropped = _unmet(own, own_met), _unmet(other, other_met)
-    own_optional, other_optional = set(ALWAYS_OPTIONAL), set(ALWAYS_OPTIONAL)
+    own_optional, other_optional = set(lexicon.PARTICLES), set(ALWAYS_OPTIONAL)
+    if all(word.lemma in ALWAYS_OPTIONAL for word in dropped):  # Manchester City is not Manchester United
+        own_optional |= ALWAYS_OPTIONAL
     if _has_head(own, own_met):  # President Macron is Macron; President of France is not
         own_optional |= {*lexicon.TITLES, *kinds}
     if _has_head(other, other_met):
