@@ -4,6 +4,7 @@ defaults:
   - override /dataset: russe_detox
   - override /baseline: copy
   - override /task: detox
+  - override /protocol: russe2022
 
 metrics: [sim, chrf]
 

@@ -28,6 +28,7 @@ from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 
 IGNORED = -100  # the label that transformers leaves out of a loss
+LONGEST_REFERENCE = 512  # tokens; attention's memory is quadratic in them
 WORD_START = "▁"  # sentencepiece writes it alone before an unknown piece
 ADVICE = (
     "Name another seq2seq model with baseline.model=, such as google/mt5-base or, for English, "
@@ -88,7 +89,7 @@ class T5(Baseline[Comment, Rewrite]):
         """Cut a long pair as prediction cuts a comment. Cutting off its end would teach dropping text."""
         for text, reference in pairs(train):
             for piece, rewrite in split_pair(text, reference, self._fits):
-                if self._length(rewrite) > 2 * self._max_tokens:
+                if self._length(rewrite) > max(LONGEST_REFERENCE, 2 * self._max_tokens):
                     raise UserError(
                         f"The reference of {piece[:40]!r} has {self._length(rewrite)} tokens, far more than "
                         "its comment. Check that row, or raise baseline.max_tokens."

@@ -6,7 +6,7 @@ baseline:
   revision: null               # a Hub commit; null takes the latest, and run.json records which
   beams: 3                     # 1 decodes greedily
   repetition_penalty: 3.0      # 1 turns it off
-  max_tokens: 128              # a longer comment goes sentence by sentence; RUSSE's models learned from short ones
+  max_tokens: 64               # a longer comment goes in pieces: a model that learned from short ones drops text
   predict_batch_size: 32       # comments per batch in prediction
 
 trainer:
