@@ -1,9 +1,10 @@
 """Rewrites: RUSSE's lines, MERA's JSON, or a table that has each beside its comment."""
 
 import json
+import logging
 import re
 from collections import Counter, defaultdict, deque
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -15,10 +16,13 @@ from baselines.core.tables import PREDICTED, find_column, read_table, with_answe
 from baselines.core.writing import write_jsonl, write_text
 from baselines.detox import formats
 from baselines.detox.comments import Comment, Rewrite, one_line, texts_of
+from baselines.detox.mismatches import could_be_rewrites
 
 MERA_FILE = "ruDetox.json"
 MERA_RECORD = '{"outputs": "text", "meta": {"id": 0}}'
 OUTPUT_COLUMNS = ("prediction", "predictions", "output", "rewrite")
+
+log = logging.getLogger(__name__)
 
 
 def names_mera(path: Path) -> bool:
@@ -107,7 +111,7 @@ def _read_table(path: Path, column: str, inputs: Sequence[Comment]) -> dict[str,
     predictions: dict[str, Rewrite] = {}
     with Checklist(dict.fromkeys(comment.id for comment in inputs), path) as ids:
         rows = list(read_table(path, [column], on_error=ids.note))
-        scored = _output_column(path, rows[0][1] if rows else {})
+        scored = _output_column(path, [cells for _, cells in rows], column)
         for where, cells in rows:
             with ids.row():
                 answered = with_answers(cells)
@@ -123,16 +127,22 @@ def _read_table(path: Path, column: str, inputs: Sequence[Comment]) -> dict[str,
     return predictions
 
 
-def _output_column(path: Path, columns: Collection[str]) -> str:
+def _output_column(path: Path, rows: Sequence[Mapping[str, str]], source: str) -> str:
     """People add their rewrites to a data set's table, whose references must not be scored in their place."""
+    columns = list(rows[0]) if rows else []
     if own := [name for name in OUTPUT_COLUMNS if name in columns]:
         return own[0]
     if not (references := formats.reference_columns(columns)):
         raise UserError(f"{path} has no rewrites. Put them in a column named prediction.")
-    known = {*references, *formats.SOURCE_COLUMNS, "", "id", "index", "instruction"}
-    if others := [name for name in columns if name not in known]:
+    known = {*references, *formats.SOURCE_COLUMNS, source, "", "id", "index", "instruction"}
+    others = [name for name in columns if name not in known]
+    if rivals := [name for name in others if could_be_rewrites([(row[source], row[name]) for row in rows])]:
         raise UserError(
-            f"{path}: the rewrites could be in {some([references[0], *others])}. "
+            f"{path}: the rewrites could be in {some([references[0], *rivals])}. "
             "Rename the column to score to prediction."
+        )
+    if others:
+        log.warning(
+            "Scoring %s, not %s. To score another column, name it prediction.", references[0], some(others)
         )
     return references[0]

@@ -97,9 +97,9 @@ def test_a_table_of_rewrites_may_be_sorted():
 
 
 def test_rewrites_added_to_a_data_sets_table_are_what_is_scored():
-    table = "toxic_comment\tneutral_comment1\tneutral_comment2\t{}\nа\t\tб\tв\n"
+    table = "toxic_comment\tneutral_comment1\tneutral_comment2\t{}\nа\t\tб\tа в\n"
     inputs = [Comment("0", "а")]
-    assert TASK.read_predictions(file("out.tsv", table.format("Prediction")), inputs) == {"0": "в"}
+    assert TASK.read_predictions(file("out.tsv", table.format("Prediction")), inputs) == {"0": "а в"}
     with pytest.raises(UserError, match="could be in 'neutral_comment1', 't5'"):
         TASK.read_predictions(file("out.tsv", table.format("t5")), inputs)
 
