@@ -68,6 +68,7 @@ def with_layers(settings, layers, folder):
     source = [setting.partition("=")[2] for setting in settings if setting.startswith("baseline.model=")][-1]
     config = transformers.AutoConfig.from_pretrained(shutil.copytree(source, folder))
     config.num_hidden_layers = layers
+    config.hidden_dropout_prob = 0.1
     if config.is_encoder_decoder:
         config.update({"num_decoder_layers": layers, "dropout_rate": 0.1})
     torch.manual_seed(0)

@@ -65,3 +65,8 @@ def within(rounding, predictions):
     """A probability moves with the rounding of its batch. Other answers are compared exactly."""
     is_number = isinstance(next(iter(predictions.values())), float)
     return pytest.approx(predictions, abs=rounding) if is_number else predictions
+
+
+def without(settings, *keys):
+    """Leave out the overrides that start so."""
+    return [setting for setting in settings if not setting.startswith(keys)]

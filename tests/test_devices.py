@@ -16,7 +16,6 @@ from tests.devices import REAL_CUDA
 
 
 def train_with_a_stop(settings, stop_at, **where):
-    """Stop a baseline that takes steps, and resume it. One that takes none has no step 2 to stop at."""
     stop_at([2])
     try:
         return workflows.train(*settings, "trainer.checkpoint_every_steps=2", run_dir="run", **where)
@@ -33,7 +32,13 @@ def test_trains_resumes_and_predicts_as_on_a_cpu(baseline, gpu, case, stop_at, c
     main, cheap = build(config["task"]).metric.main, {"metrics": "chrf"} if "protocol" in config else {}
     caplog.clear()
     with gpu as device, caplog.at_level("INFO"):
-        run = train_with_a_stop(settings, stop_at, device=device, precision="auto")  # bf16, on most GPUs
+        where = {"device": device, "precision": "auto"}  # bf16, on most GPUs
+        takes_steps = runs.record(on_cpu)["step"]
+        run = (
+            train_with_a_stop(settings, stop_at, **where)
+            if takes_steps
+            else workflows.train(*settings, **where)
+        )
         fast = workflows.evaluate(run=run, gold=labelled, device=device, precision="fast", **cheap)["scores"]
         answers = workflows.predict(run=run, input=labelled, device=device, precision="fp32")
 

@@ -131,7 +131,7 @@ def _apply(
 
 def _repeats(override: Override, earlier: Iterable[Override]) -> bool:
     """A keyword is meant to replace an argument. Of two arguments, the first would be lost."""
-    return not override.is_keyword and any(
+    return not override.from_python and any(
         o.key == override.key and o.value != override.value for o in earlier
     )
 

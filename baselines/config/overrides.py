@@ -25,7 +25,7 @@ class Override:
     typed: str
     prefix: str = ""  # Hydra's +, ++ or ~
     sweep: str = ""  # its several values in Hydra's grammar, if -m would run each
-    is_keyword: bool = False  # of a Python call
+    from_python: bool = False  # true for a keyword of a call
 
     def __str__(self) -> str:
         return f"{self.prefix}{self.key}={self.typed}" if self.typed or self.prefix != "~" else f"~{self.key}"
@@ -88,12 +88,13 @@ def from_keywords(keywords: Mapping[str, object], prefix: str = "") -> Iterator[
         else:
             full = f"{prefix}{key}"
             name = full.lstrip("+~")
-            yield Override(name, value, written(value), full.removesuffix(name), is_keyword=True)
+            yield Override(name, value, written(value), full.removesuffix(name), from_python=True)
 
 
 def named_values(overrides: Iterable[Override]) -> dict[str, Any]:
     """Give what the user set to some value, as against what the files did."""
-    return {o.key: o.value for o in overrides if o.value not in (None, "")}
+    last = {o.key: o.value for o in overrides}
+    return {key: value for key, value in last.items() if value not in (None, "")}
 
 
 def written(value: object) -> str:

@@ -202,6 +202,10 @@ class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Make this task's examples from a named data set's, if it borrows those of another task."""
         return examples
 
+    def as_first_read(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
+        """Migrate: give the examples as they were read for a stopped run that has no `seen.json`."""
+        return examples
+
     def joined(self, parts: Sequence[Examples[Input, Gold]]) -> Examples[Input, Gold]:
         """Make one training set of several. Each id gets its part's number before it, as in 2:17."""
         inputs, gold = list[Any](), dict[str, Gold]()
@@ -416,8 +420,8 @@ class Baseline(BaselineHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]
     def unused_settings(self) -> Mapping[str, str]:
         """Give each setting that has no effect beside the others, with the reason. Naming one is refused.
 
-        For example: {"baseline.size": "baseline.vectors= brings trained vectors"}. The key "trainer" stands
-        for all the settings of steps, and is implied if the class has no `learner`.
+        A key is dotted, as the user types it, and its reason completes "… has no effect, since". The key
+        "trainer" stands for all the settings of steps, and is implied if the class has no `learner`.
         """
         return {}
 

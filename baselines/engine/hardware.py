@@ -93,7 +93,7 @@ def without_cudnn_attention() -> Iterator[None]:
 @contextmanager
 def tensor_cores() -> Iterator[None]:
     """Turn TF32 on. torch has an older switch and a newer one, and its compiler needs the two to agree."""
-    backends: list[Any] = [torch.backends.cuda.matmul, torch.backends.mkldnn.matmul]
+    backends: list[Any] = [torch.backends.cuda.matmul, torch.backends.mkldnn.matmul]  # type: ignore[attr-defined]
     older, newer = "highest", [backend.fp32_precision for backend in backends]
     with suppress(RuntimeError):  # the user's program has set the newer one alone
         older = torch.get_float32_matmul_precision()

@@ -15,7 +15,7 @@ from baselines.ner import conll_writer, factru, formats, jsonl, label_studio, mi
 from baselines.ner.columns import TAG_NAMES
 from baselines.ner.metric import TokenF1, as_scored
 from baselines.ner.review import bracketed, review
-from baselines.ner.spans import Document, Entity, Spans
+from baselines.ner.spans import Document, Entity, Spans, flatten
 from baselines.ner.systems import adapters, saved
 
 WRITERS = {
@@ -110,6 +110,9 @@ class NerTask(StreamedTask[Document, Spans]):
 
     def write_stream(self, path: Path, answers: Iterable[tuple[Document, Spans]], format: str) -> None:
         WRITERS[format](path, answers)
+
+    def as_first_read(self, examples: Examples[Document, Spans]) -> Examples[Document, Spans]:
+        return replace(examples, gold={id: tuple(flatten(spans)) for id, spans in examples.gold.items()})
 
     def show(self, record: Document, prediction: Spans) -> str:
         return bracketed(record.text, prediction)

@@ -13,13 +13,11 @@ from baselines.core.settings import Role, paths_in
 def fingerprints(config: Config, keys: Collection[str] | None = None) -> dict[str, str]:
     """Hash what each setting names on this machine: a file, a folder or a model's folder."""
     models: Mapping[str, object] = {key: name for key, (name, _) in config.models("").items()}
-    found = {}
+    found: dict[str, str] = {}
     for key, value in {**config.having(Role.READ), **models}.items():
-        paths = list(map(Path, paths_in(value)))
-        if key not in (*RUN_KEYS, "first_stage_dir") and (keys is None or key in keys):
-            found |= (
-                {key: digest(list(map(_content, paths)))} if paths and all(map(Path.exists, paths)) else {}
-            )
+        is_wanted = key not in (*RUN_KEYS, "first_stage_dir") and (keys is None or key in keys)
+        if is_wanted and (paths := list(map(Path, paths_in(value)))) and all(map(Path.exists, paths)):
+            found[key] = digest(list(map(_content, paths)))
     return found
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
+from baselines.config.config import Config
 from baselines.config.nodes import Node, build
 from baselines.config.overrides import Argument
 from baselines.core.errors import Interrupted, UserError, unknown
@@ -75,7 +76,6 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
     log.info("Training data, %s: %s.", source, task.describe_data(train.examples))
     if dev:
         log.info("Dev data, %s: %s.", _named(dev), task.describe_data(dev.examples))
-        task.metric.load()
     elif settings.dev_fraction:
         log.info("There is too little unseen data to hold any out, so the last model is kept.")
 
@@ -139,35 +139,41 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
 def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, Seen]:
     """Read the data, and train the runs that this one builds on. Mistakes are refused before that."""
     config, task, labelled = command.config, command.task, read_training_data(command)
-    train, dev = labelled.divided(set())
-    if dev and task.metric.scores_gold:  # gold that cannot be scored should fail now, not after an epoch
-        task.metric.statistics(dev.examples, dev.examples.gold)
+    seen = Seen.open(resumed.folder) if resumed else Seen()
+    train, dev = labelled.divided(frozenset() if seen else None)
+    if dev:
+        task.metric.load()
+        if task.metric.scores_gold:  # gold that cannot be scored should fail now, not after an epoch
+            task.metric.statistics(dev.examples, dev.examples.gold)
     unlabelled = distillation.choose_texts(command, dev)
-    has_stage = config["first_stage"] and not (command.run or resumed)
-    passed_on = {o.key for o in earlier_runs.passed_to_first_stage(config)} if has_stage else set()
-    named = [key for key in config.named if key not in passed_on]  # the first stage judges those
-    if any(key.startswith(("baseline.", "trainer.")) for key in named):
+    is_new = not (resumed or command.run)
+    named = _judged_here(config, has_stage=is_new and bool(config["first_stage"]))
+    if named:
         unused_settings.refuse(named, unused_settings.of_baseline(config, command.new_baseline()))
 
-    if has_stage:
+    if is_new and config["first_stage"]:
         command.run = earlier_runs.first_stage(config, train_once)
-    if not (resumed or command.run):
+    elif is_new:
         config.settle_component("baseline")
-    if unlabelled or not (resumed or command.run):
+    if is_new or unlabelled:
         earlier_runs.train_named_experiments(config, train_once)
-    inherited = (
-        Seen.open(resumed.folder) if resumed else Seen.inherited_from(r.folder for r in _earlier(command))
-    )
-    if inherited is None or inherited.earlier:
-        train, dev = labelled.divided(inherited and inherited.earlier)
+    if not resumed:
+        seen = Seen.inherited_from(run.folder for run in _earlier(command))
+    if (seen := seen or Seen()).earlier:
+        train, dev = labelled.divided(seen.earlier)
     reasons = unused_settings.of_dev_data(config, has_dev=bool(dev), could_hold_out=bool(labelled.undivided))
     unused_settings.refuse(named, reasons)
 
-    seen = inherited or Seen()
     if command.baseline.learns_from_gold:
         chose = hashes_in(task, dev.examples) if dev else []
         seen = Seen(frozenset(hashes_in(task, train.examples)), seen.earlier, seen.dev.union(chose))
     return distillation.with_teachers_labels(command, train, unlabelled) if unlabelled else train, dev, seen
+
+
+def _judged_here(config: Config, *, has_stage: bool) -> list[str]:
+    """Give the settings that must have an effect on this run. A first stage judges those that it gets."""
+    passed_on = {o.key for o in earlier_runs.passed_to_first_stage(config)} if has_stage else set()
+    return [key for key in config.named if key.startswith(("baseline.", "trainer.")) and key not in passed_on]
 
 
 def _earlier(command: Command) -> list[Run]:

@@ -27,7 +27,7 @@ class TrainingData(NamedTuple):
     def divided(self, earlier: Set[str] | None) -> tuple[Part, Part | None]:
         """Give the training part, and dev data that neither it nor the `earlier` hashes hold.
 
-        With None, nothing is left out of the dev data. A run with no record of its inputs resumes so.
+        None is for resuming a run that has no record of its inputs: the data is then as that run read it.
         """
         task = self.task
         trains = list(self.parts) if self.dev_file else [train for train, _ in self.dev_splits]
@@ -39,7 +39,11 @@ class TrainingData(NamedTuple):
             trains.append(rest)
             devs += [(held, set())] if held else []
         train, kept = _joined(task, trains), [dev for dev, _ in devs]
-        if earlier is not None and devs:
+        if earlier is None:
+            train, *kept = (
+                part._replace(examples=task.as_first_read(part.examples)) for part in (train, *kept)
+            )
+        elif devs:
             seen = {*earlier, *hashes_in(task, train.examples)}
             kept = list(filter(None, (_unseen(task, dev, seen - allowed) for dev, allowed in devs)))
         # A dev_file that is all training data is a check that the model learns, and its scores say so.

@@ -1,12 +1,13 @@
 """Refusing a setting that the user names, and that would change nothing."""
 
+import os
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from baselines.config.config import Config
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline
-from baselines.core.settings import Role
+from baselines.core.settings import Pretrained, Role, beside
 
 HELD_OUT = "trainer.dev_fraction"  # the one trainer setting that needs no steps
 
@@ -14,6 +15,11 @@ HELD_OUT = "trainer.dev_fraction"  # the one trainer setting that needs no steps
 def of_baseline(config: Config, baseline: Baseline[Any, Any]) -> dict[str, str]:
     """Give the reason for each setting that this baseline would ignore in this command."""
     reasons = dict(baseline.unused_settings())
+    for key, (name, _) in config.models("baseline.").items():
+        if os.path.isdir(name):
+            reasons.setdefault(
+                beside(key, config.declared[key].mark(Pretrained).revision), f"{key} is a folder"
+            )
     if config.verb != "train":
         return dict.fromkeys(config.having(Role.TRAINING), "only `train` reads it") | reasons
     has_learner = type(baseline).learner is not Baseline.learner

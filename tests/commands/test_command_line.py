@@ -49,7 +49,8 @@ def test_every_experiment_builds(experiment):
 )
 def test_paths_need_no_quoting(name, command, ner_settings, names_file, tmp_path):
     shutil.copy(names_file, f"{name}.jsonl")
-    command("train", *ner_settings, "trainer.max_steps=1", f"train_file={name}.jsonl", f"run_dir={name}")
+    settings = [*runs.without(ner_settings, "train_file="), "trainer.max_steps=1"]
+    command("train", *settings, f"train_file={name}.jsonl", f"run_dir={name}")
     command("predict", f"run={name}", f"input={name}.jsonl", f"output={name}/{name}.jsonl")
     assert len(tiny.read_jsonl(tmp_path / name / f"{name}.jsonl")) == 18
     assert {path.name for path in tmp_path.iterdir()} == {name, f"{name}.jsonl"}
@@ -84,7 +85,9 @@ def test_a_sweep_of_evaluations(command, ner_run, tmp_path):
         ("train task=ner dataset=sample baseline.model=no/such", "Could not load the model no/such"),
         ("train resume=absent", "not a run folder"),
         ("train task=ner sample", "key=value"),
-        ("predict task=ner dataset=sample", "needs training"),
+        ("predict task=ner dataset=sample baseline=bert_tagger", "needs training"),
+        ("train task=ner train_file=a.jsonl train_file=b.jsonl", "'train_file=[a,b]'"),
+        ("train experiment=ner-sample baseline=rubert_tagger", "unlike baseline=rubert_tagger"),
         ("predict task=ner dataset=sample format=csv", "Unknown format 'csv'"),
         ("evaluate task=ner dataset=sample split=val", "Choose from: dev, test, train"),
     ],

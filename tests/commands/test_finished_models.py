@@ -74,7 +74,11 @@ def test_t5_agrees_with_transformers_generate(t5_run, pairs_file, caplog):
 def test_other_heads_answer_as_their_runs_do(baseline, case):
     settings, labelled = case(baseline)
     run = workflows.train(*settings, "trainer.max_steps=10")
-    own = [setting for setting in settings if setting.startswith(("task", "baseline"))]
+    own = [
+        setting
+        for setting in settings
+        if setting.startswith(("task", "baseline")) and "freeze" not in setting
+    ]
     finished = workflows.predict(*own, baseline={"model": plain_copy(run)}, input=labelled)
     assert finished == workflows.predict(run=run, input=labelled)
 
@@ -97,9 +101,9 @@ def test_a_head_that_the_config_promises_must_be_in_the_weights(names_file, refu
     assert "lacks weights" in refusal("predict", "task=ner", f"input={names_file}", "baseline.model=./model")
 
 
-@pytest.mark.parametrize("source", ["task=detox", "experiment=detox-t5-paradetox"])
+@pytest.mark.parametrize("source", ["task=detox baseline=t5", "experiment=detox-t5-paradetox"])
 def test_the_model_that_a_recipe_starts_from_still_needs_training(source, pairs_file, refusal):
-    assert "needs training" in refusal("predict", source, f"input={pairs_file}")
+    assert "needs training" in refusal("predict", *source.split(), f"input={pairs_file}")
 
 
 def test_a_model_that_will_not_load_gets_the_advice_that_fits(ner_run, names_file, refusal):

@@ -81,7 +81,7 @@ def test_keywords_are_checked(copier):
 
 def test_a_baseline_that_learns_needs_a_run():
     with pytest.raises(UserError, match="needs training"):
-        baselines.load(task="ner")
+        baselines.load(task="ner", baseline="bert_tagger")
 
 
 def test_a_data_frame_is_no_file():

@@ -29,9 +29,9 @@ def test_ner_lists_every_problem():
     assert problems("ner", "mine.jsonl", lines) == []
     lines[0] = lines[0].replace("[]", '[[0, 9999, "PER"]]')
     lines[1] = lines[1][:20]
-    lines[2] = lines[2].replace("[]", '[[0, 3, "PER"], [1, 4, "LOC"]]')
+    lines[2] = lines[2].replace("[]", '[[0, 3, "PER"], [1, 4, "LOC"]]')  # an overlap is valid
     found = problems("ner", "mine.jsonl", [*lines[:-1], lines[3], '{"id": "x", "spans": []}'])
-    wanted = [(ids[0], "outside"), ("", "line 2: not valid JSON"), (ids[2], "overlap"), (ids[3], "repeated")]
+    wanted = [(ids[0], "outside"), ("", "line 2: not valid JSON"), (ids[3], "repeated")]
     assert_found(found, [*wanted, ("x", "unknown"), (ids[1], "no prediction"), (ids[-1], "no prediction")])
 
 

@@ -79,7 +79,7 @@ def test_a_lora_run_that_died_before_its_first_checkpoint_starts_the_same(ner_se
 def test_lora_learns_and_exports_a_plain_model_with_changes_of_low_rank(has_dev, ner_run, tmp_path):
     mine = tiny.write_jsonl(tmp_path / "mine.jsonl", tiny.name_records("LOC", "ORG", "PER"))
     data = {"init_from": ner_run, "train_file": mine, "dev_file": mine if has_dev else None}
-    recipe = {"max_steps": 60, "eval_every_steps": 20, "dev_fraction": 0}
+    recipe = {"max_steps": 60, "eval_every_steps": 20 if has_dev else None, "dev_fraction": 0}
     run = workflows.train(*LORA, "baseline.freeze_embeddings=true", trainer=recipe, **data)
     export = workflows.export(run=run, output="export")
     assert workflows.evaluate(run=export, gold=mine)["scores"]["f1"] > 0.95

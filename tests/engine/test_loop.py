@@ -152,5 +152,6 @@ def test_without_dev_data_every_seed_holds_out_the_same_part(ner_settings):
 
 
 def test_with_nothing_held_out_the_last_model_is_kept(ner_settings):
-    record = runs.record(workflows.train(*ner_settings, dev_file=None, trainer={"dev_fraction": 0}))
+    trainer = {"dev_fraction": 0, "eval_every_steps": None}
+    record = runs.record(workflows.train(*ner_settings, dev_file=None, trainer=trainer))
     assert (record["best_step"], record["dev"]) == (60, None)

@@ -90,8 +90,12 @@ def test_nothing_waits_for_the_gpu_between_two_reads(baseline, more, case, monke
 @pytest.mark.parametrize("baseline", ["bert_tagger", "t5", "candidate_ranker", "substitutes", "adagram"])
 def test_apples_gpu_is_chosen_and_gets_no_float64(baseline, case):
     settings, _ = case(baseline)
+    settings = [
+        *runs.without(settings, "trainer.epochs="),
+        *["trainer.max_steps=2"] * (baseline != "substitutes"),
+    ]
     with PretendGpu("mps"):
-        run = workflows.train(*settings, "trainer.max_steps=2", device="auto", precision="auto")
+        run = workflows.train(*settings, device="auto", precision="auto")
     assert [runs.record(run)["device"][key] for key in ("type", "precision")] == ["mps", "fp32"]
 
 

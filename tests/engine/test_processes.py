@@ -74,10 +74,11 @@ def test_two_processes_on_one_node_or_two_work_as_one_does(nodes, baselines, cas
     for baseline in baselines:
         settings, labelled = case(baseline)
         settings = without_dropout(settings, tmp_path / baseline)
-        settings += [f"trainer.batch_size={BATCH_SIZES.get(baseline, 1)}", "trainer.max_steps=8"]
+        if size := BATCH_SIZES.get(baseline):
+            settings += [f"trainer.batch_size={size}", "trainer.max_steps=8", "trainer.eval_every_steps=8"]
         settings += ["trainer.lora_rank=2", "trainer.layer_decay=0.8"] * (nodes == 2 and baseline == "t5")
         for side, own in jobs.items():
-            own.append(["train", *settings, "trainer.eval_every_steps=8", f"run_dir={side}/{baseline}"])
+            own.append(["train", *settings, f"run_dir={side}/{baseline}"])
             inputs = [f"input={labelled}", "piece_size=7", "device=cpu", "precision=fp32"]
             own.append(["predict", f"run=./shared/{baseline}", *inputs, f"output={side}/{baseline}.txt"])
     torchrun(nodes, jobs["shared"])

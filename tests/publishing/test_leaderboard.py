@@ -340,14 +340,13 @@ def test_a_files_name_or_an_unpacked_download_tells_its_part():
     assert (chrf(board), board.messages) == ([("a", 1), ("b", 1)] * 2, {})
 
 
-def test_a_file_for_one_part_does_not_displace_the_file_for_the_other(caplog):
+def test_a_file_for_one_part_does_not_displace_the_file_for_the_other():
     files = {"a/public.txt": "one\nbad", "a/private.txt": "bad\nдва", "b/public.txt": "one\nдва"}
     board = workflows.leaderboard(*(settings := detox_parts(files)), gold="one.tsv", private_gold="два.tsv")
     assert chrf(board) == [("a", 1), ("b", 1)] * 2
     Path("teams/b/public.txt").write_text("one")
-    assert "against one gold" not in caplog.text
-    workflows.leaderboard(*settings, gold="два.tsv")
-    assert "all are scored against one gold" in caplog.text
+    with pytest.raises(workflows.UserError, match="only one gold to score them against"):
+        workflows.leaderboard(*settings, gold="два.tsv")
 
 
 def test_submissions_are_utf8_whatever_the_organisers_files_are():

@@ -9,7 +9,7 @@ import pytest
 from baselines import workflows
 from baselines.config.composition import configure
 from baselines.config.nodes import build
-from tests import runs
+from tests import runs, tiny
 from tests.wsi import topics
 
 pytestmark = pytest.mark.slow
@@ -61,6 +61,16 @@ def test_a_stored_checkpoint_resumes(name, stored_fc46880):
     ours, theirs = runs.metrics(run), runs.metrics(stored_fc46880 / name)
     assert len(ours) == len(theirs)
     assert ours[-1]["loss"] == pytest.approx(theirs[-1]["loss"], rel=0.2)
+
+
+def test_a_stored_checkpoint_resumes_on_a_file_whose_inner_spans_it_left_out(stored_fc46880):
+    records = tiny.read_jsonl(stored_fc46880 / "ner/names.jsonl")
+    for record in records:
+        outer = record["spans"][0]
+        record["spans"].append(outer | {"stop": outer["stop"] - 1, "type": "LOC"})
+    nested = tiny.write_jsonl(Path("nested.jsonl"), records)
+    stopped = shutil.copytree(stored_fc46880 / "ner/bert_tagger-stopped", "run")
+    assert runs.record(workflows.train(resume=stopped, train_file=nested, dev_file=nested))["step"] == 60
 
 
 @pytest.mark.parametrize(
