@@ -580,7 +580,7 @@ results:
   precision: fp32
   units: 300
   seeds:
-    0: {average_precision: 0.536124, coverage: 0.612264, accuracy: 0.561132}
+    0: {average_precision: 0.536124, coverage: 0.612264}
   intervals:
     average_precision: [0.514527, 0.555961]
 - system: similarity-gensim-news
