@@ -48,8 +48,10 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
     spec, choices = _task_and_files(verb, _choices(overrides), stored)
     implied = implied_choice(verb, spec, named)
     defaults = _from_files(verb, spec, choices | implied)
+    if metric := _metric_of_dataset(verb, spec, defaults, choices):
+        defaults = _from_files(verb, spec, choices | implied | metric)
     if stored:
-        defaults = _inherit(defaults, stored, named, spec)
+        defaults = _inherit(defaults, stored, named if "resume" in named else named | metric, spec)
     if "trainer.epochs" in named and "trainer" in defaults and "resume" not in named:
         defaults["trainer"]["max_steps"] = None  # a recipe's steps must not undo the user's epochs
     if "baseline" in named and (stored or "experiment" in named):
@@ -209,6 +211,17 @@ def _from_files(verb: str, spec: TaskSpec, choices: Node) -> Node:
     if verb != "train":  # a baseline's or an experiment's file also says how to train
         config = {key: value for key, value in config.items() if key not in ("trainer", "seed")}
     return config | {k: v for k, v in spec.verb_defaults.get(verb, {}).items() if config.get(k) is None}
+
+
+def _metric_of_dataset(verb: str, spec: TaskSpec, defaults: Node, choices: Node) -> dict[str, str]:
+    """Give the metric that the data set implies, unless the user or an experiment has chosen one."""
+    option = spec.dataset_metrics.get((defaults["dataset"] or {}).get("name", ""))
+    if not option or spec.metric_group in choices:
+        return {}
+    is_default = (
+        defaults[spec.metric_group] == _from_files(verb, spec, {"task": spec.name})[spec.metric_group]
+    )
+    return {spec.metric_group: option} if is_default else {}
 
 
 def _files_of(stored: Node, spec: TaskSpec | None) -> dict[str, str]:

@@ -40,6 +40,7 @@ class TaskSpec(NamedTuple):
         str, str
     ] = {}  # one of those keys that may name a run, whose answer it takes -> its task
     metric_group: str = ""  # a config group that builds its metric, if there is a choice of them
+    dataset_metrics: Mapping[str, str] = {}  # the choice that a data set implies
     metric_keys: Sequence[str] = ()  # the command's settings that this metric also takes
     verb_defaults: Mapping[str, Mapping[str, object]] = {}  # by verb, for keys that its config leaves null
     trivial_baseline: str = ""  # answers for a starting kit; by default the task's own baseline does

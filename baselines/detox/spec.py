@@ -29,6 +29,7 @@ SPECS = [
             )
         },
         metric_group="protocol",
+        dataset_metrics={"rudetox": "mera"},
         metric_keys=["metrics", "device"],
         verb_defaults={"train": NO_MODELS, "bundle": NO_MODELS},
         ready=Ready(

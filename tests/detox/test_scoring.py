@@ -10,6 +10,7 @@ import torch
 import transformers
 
 from baselines import workflows
+from baselines.config.composition import configure
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
 from baselines.core.sources import cache_folder
@@ -179,3 +180,15 @@ def test_a_model_that_would_give_random_scores_is_refused(score, bert, tmp_path)
         score("metrics=sim", sim={"model": bert})
     with pytest.raises(UserError, match="Name a model that has two labels"):
         score("metrics=fl", fl={"model": world.judge(tmp_path / "three", 0, num_labels=3)})
+
+
+def test_rudetox_is_scored_as_mera_scores_it_unless_a_protocol_is_named():
+    def protocol(*settings):
+        return configure("evaluate", settings)["protocol"]["name"]
+
+    run = f"run={workflows.train(task='detox', baseline='copy', dataset='sample')}"
+    for system in ("task=detox", "experiment=detox-copy", run):
+        assert protocol(system) == "russe2022"
+        assert protocol(system, "dataset=rudetox") == "mera"
+        assert protocol(system, "dataset=rudetox", "protocol=russe2022") == "russe2022"
+    assert protocol("experiment=detox-sim-labse", "dataset=rudetox") == "russe2022"

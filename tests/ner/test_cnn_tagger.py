@@ -6,9 +6,11 @@ import pytest
 
 import baselines
 from baselines import workflows
+from baselines.corpora.vector_table import VectorTable
 from baselines.engine.runtime import Runtime
 from baselines.engine.words import Words
 from baselines.ner.models.cnn_tagger import baseline as cnn
+from baselines.ner.models.cnn_tagger.features import Lexicon
 from tests import runs, tiny
 
 
@@ -54,3 +56,10 @@ def test_a_damaged_file_is_named(name, cnn_run, names_file, refusal):
     with open(f"copy/model/{name}", "r+b") as file:
         file.truncate(3)
     assert f"{name} is damaged" in refusal("predict", "run=copy", f"input={names_file}")
+
+
+def test_a_word_gets_the_vector_of_its_own_spelling(cnn_settings, tmp_path):
+    (vectors := tmp_path / "words.vec").write_text("3 2\nроза 1 0\nРоза 0 1\nчехов -1 0", encoding="utf-8")
+    run = workflows.train(*cnn_settings, "trainer.max_steps=1", baseline={"vectors": vectors})
+    lexicon = Lexicon([Words(["роза", "Роза", "Чехов"], [0])], VectorTable.load(run / "model"))
+    assert np.sign(lexicon._vectors[lexicon._ranks[1:]]).tolist() == [[1, 0], [0, 1], [-1, 0]]

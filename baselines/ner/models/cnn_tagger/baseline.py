@@ -71,9 +71,9 @@ class CnnTagger(TokenTagger):
 
     def _read_vectors(self) -> VectorTable:
         if self._vectors:
-            from baselines.corpora.word2vec import read_vectors  # gensim is slow to import
+            from baselines.corpora.word2vec import read_cased  # gensim is slow to import
 
-            return rounded_table(*read_vectors(Path(self._vectors)))
+            return rounded_table(*read_cased(Path(self._vectors)))
         return rounded_table(*read_navec(news_vectors())) if self._navec else no_vectors()
 
     def _new_network(self) -> "Network":

@@ -43,7 +43,8 @@ class Lexicon:
         plain = [word.lower().replace("ё", "е") if word.isalpha() else normalize(word) for word in distinct]
         self._spellings = np.array(list(map(_spelling, distinct, plain)), np.int64)
         # A compound that has no vector takes that of its last part.
-        self._ranks = np.array([table.ranks.get(w) or table.ranks.get(w.split("-")[-1], 0) for w in plain])
+        keys = (word.replace("ё", "е").replace("Ё", "Е") for word in distinct)
+        self._ranks = np.array([table.find(key) or table.find(key.split("-")[-1]) or 0 for key in keys])
 
     def pieces(self, size: int, context: int) -> list[Piece]:
         found = []
