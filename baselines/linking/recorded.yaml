@@ -4,6 +4,7 @@ results:
   experiment: linking-chip2019
   evaluate: [split=test]
   tolerance: 0.01
+  use: trained on 7 of its 1,901 inputs
   data: chip2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:c6d32a72
   hardware: AMD EPYC × 1, fp32
@@ -13,7 +14,6 @@ results:
     0: {accuracy: 0.910047, accuracy_linkable: 0.910047, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.993161, accuracy_retrieved: 0.916314}
   intervals:
     accuracy: [0.896775, 0.922672]
-  cost: {startup_seconds: 9.57, items_per_second: 39.76, peak_memory_mb: 728, disk_mb: 190.73}
 - system: linking-transfer
   experiment: linking-nerel
   evaluate: [dataset=chip2019, split=test]
@@ -25,10 +25,22 @@ results:
   precision: fp32
   units: 1901
   seeds:
-    0: {accuracy: 0.522357, accuracy_linkable: 0.522357, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.890058, accuracy_retrieved: 0.586879}
+    0: {accuracy: 0.496581, accuracy_linkable: 0.496581, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.890058, accuracy_retrieved: 0.55792}
   intervals:
-    accuracy: [0.499737, 0.544976]
-  cost: {startup_seconds: 10.92, items_per_second: 187.78, peak_memory_mb: 950, disk_mb: 442.17}
+    accuracy: [0.475013, 0.5192]
+- system: linking-untrained
+  experiment: linking-untrained
+  evaluate: [split=test]
+  tolerance: 0.005
+  data: chip2019-test
+  signature: linking|nlpcc2014-micro-accuracy|gold:c6d32a72
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 1901
+  seeds:
+    0: {accuracy: 0.494477, accuracy_linkable: 0.494477, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.890058, accuracy_retrieved: 0.555556}
+  intervals:
+    accuracy: [0.472909, 0.517096]
 - system: linking-most-frequent
   experiment: linking-most-frequent
   evaluate: [split=test]
@@ -88,7 +100,20 @@ results:
     0: {accuracy: 0.806343, accuracy_linkable: 0.788355, nil_precision: 0.556317, nil_recall: 0.898734, candidate_recall: 0.866297, accuracy_retrieved: 0.910028}
   intervals:
     accuracy: [0.785476, 0.826208]
-  cost: {startup_seconds: 12.62, items_per_second: 3.82, peak_memory_mb: 1124, disk_mb: 442.17}
+- system: linking-untrained
+  experiment: linking-untrained
+  train: [dataset=nerel]
+  evaluate: [split=test]
+  tolerance: 0.005
+  data: nerel-test
+  signature: linking|nlpcc2014-micro-accuracy|gold:86a64f5e
+  hardware: AMD EPYC × 1, fp32
+  precision: fp32
+  units: 93
+  seeds:
+    0: {accuracy: 0.678442, accuracy_linkable: 0.626309, nil_precision: 0.414702, nil_recall: 0.946203, candidate_recall: 0.785582, accuracy_retrieved: 0.797255}
+  intervals:
+    accuracy: [0.651551, 0.706506]
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=nerel]
@@ -135,6 +160,7 @@ results:
   experiment: linking-ccks2019
   evaluate: [split=test]
   tolerance: 0.01
+  use: trained on 2 of its 2,000 inputs
   data: ccks2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:a0c8319f
   hardware: AMD EPYC × 1, fp32
@@ -144,7 +170,6 @@ results:
     0: {accuracy: 0.955462, accuracy_linkable: 0.944903, nil_precision: 0.976134, nil_recall: 0.963749, candidate_recall: 0.996371, accuracy_retrieved: 0.948344}
   intervals:
     accuracy: [0.950102, 0.9601]
-  cost: {startup_seconds: 10.96, items_per_second: 33.25, peak_memory_mb: 735, disk_mb: 193.14}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]
@@ -186,7 +211,6 @@ results:
     0: {accuracy: 0.865248, accuracy_linkable: 0.884384, nil_precision: 0.7, nil_recall: 0.538462, candidate_recall: 1.0, accuracy_retrieved: 0.884384}
   intervals:
     accuracy: [0.840023, 0.890147]
-  cost: {startup_seconds: 11.62, items_per_second: 22.65, peak_memory_mb: 739, disk_mb: 193.14}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]

@@ -9,6 +9,7 @@ import pytest
 from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.linking.models.untrained.ranking import Ranking
+from baselines.linking.models.untrained.words import spelt_by, words_of
 from baselines.linking.names import Names
 from baselines.linking.records import NIL, Assertion, Document, Entry, Mention
 
@@ -151,6 +152,10 @@ def test_a_surer_name_scores_higher():
         return next(c.score for c in answers(name)[0].candidates if c.entity == "Barack Obama")
 
     assert score("Barack Obama") > score("Obama") > 0.5 > 0.1 > score("Michelle Obama")
+
+
+def test_a_long_acronym_is_not_cut_in_every_possible_way():
+    assert spelt_by(words_of("A" * 60 + "B")[0], words_of("aaaaaa of " * 20)) == 0
 
 
 def test_a_surname_follows_the_full_name_in_its_document():

@@ -114,7 +114,7 @@ class CandidateRanker(Linker):
         self._is_adapting = False  # to a knowledge base of another domain than the run's
         self._dense: DenseIndex | None = None
         self._ranking: Ranking | None = None
-        self._choice, self._verdict = Choice(), ""
+        self._choice, self._verdict, self._logged = Choice(), "", ""
         self._trials: dict[frozenset[str], dict[str, Links]] = {}  # the dev answers without some stages
         self._scorer: MatchScorer
         self._reader: Reader
@@ -260,8 +260,9 @@ class CandidateRanker(Linker):
             save_file(self._usage_prior.state_dict(), folder / "prior.safetensors")
         if self._dense:
             self._dense.save(folder / "dense")
-        if self._verdict:  # not when it is made, since the loop may prefer an earlier model
+        if self._verdict != self._logged:  # not when it is made, since the loop may prefer an earlier model
             log.info("%s", self._verdict)
+            self._logged = self._verdict
 
     def load(self, folder: Path) -> None:
         marker = folder / "ranker.json"

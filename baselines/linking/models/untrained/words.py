@@ -79,12 +79,13 @@ def likeness(own: Word, other: Word) -> float:
     if _shortens(own, other) or _shortens(other, own):
         return SHORTENED
     is_spelt_right = _grammemes(own.text) and _grammemes(other.text)
-    return TYPO if not is_spelt_right and any(_is_typo(*pair) for pair in (texts, lemmas, *sounds)) else 0
+    pairs = [texts, lemmas] if own.text.isascii() == other.text.isascii() else sounds
+    return TYPO if not is_spelt_right and any(_is_typo(*pair) for pair in pairs) else 0
 
 
 def spelt_by(word: Word, others: Sequence[Word]) -> int:
     """Count the first of these words that the word is made of, as are MIT, Госдума and Facebook."""
-    counts = [_spelling(form, others, word.is_acronym) for form in dict.fromkeys(word[:2])]
+    counts = [_spelling(form, others, word.is_acronym) for form in {word.text, word.lemma}]
     return max((n for n in counts if sum(not other.is_linking for other in others[:n]) > 1), default=0)
 
 
@@ -109,18 +110,19 @@ def _may_name_person(word: Word) -> bool:
 
 def _spelling(letters: str, words: Sequence[Word], by_initials: bool) -> int:
     """Cut the letters into an initial or a beginning of each word. A word such as "of" may give nothing."""
-    if not words:
-        return 0
-    first = words[0]
-    shared = max(Prefix.similarity(letters, form) for form in first[:2])
-    sizes = [*range(shared, min(MIN_SYLLABLE, len(first.text)) - 1, -1)]
-    sizes += [1] * (by_initials and sketch(letters[0]) == sketch(first.text[0])) + [0] * first.is_linking
-    for size in sizes:
-        if size == len(letters):
-            return 1
-        if rest := _spelling(letters[size:], words[1:], by_initials):
-            return 1 + rest
+    rests = {letters}
+    for count, word in enumerate(words, start=1):
+        rests = {rest[size:] for rest in rests for size in _beginnings(rest, word, by_initials)}
+        if not rests or "" in rests:
+            return count * bool(rests)
     return 0
+
+
+def _beginnings(letters: str, word: Word, by_initials: bool) -> list[int]:
+    """Give the numbers of first letters that may stand for this word."""
+    shared = max(Prefix.similarity(letters, form) for form in (word.text, word.lemma))
+    is_initial = by_initials and sketch(letters[0]) == sketch(word.text[0])
+    return [*range(min(MIN_SYLLABLE, len(word.text)), shared + 1), *[1] * is_initial, *[0] * word.is_linking]
 
 
 @lru_cache(100_000)
