@@ -14,6 +14,7 @@ results:
     0: {accuracy: 0.910047, accuracy_linkable: 0.910047, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.993161, accuracy_retrieved: 0.916314}
   intervals:
     accuracy: [0.896775, 0.922672]
+  cost: {startup_seconds: 5.43, items_per_second: 64.07, peak_memory_mb: 706, disk_mb: 4.3}
 - system: linking-transfer
   experiment: linking-nerel
   evaluate: [dataset=chip2019, split=test]
@@ -28,6 +29,7 @@ results:
     0: {accuracy: 0.496581, accuracy_linkable: 0.496581, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.890058, accuracy_retrieved: 0.55792}
   intervals:
     accuracy: [0.475013, 0.5192]
+  cost: {startup_seconds: 6.92, items_per_second: 683.41, peak_memory_mb: 642, disk_mb: 10.27}
 - system: linking-untrained
   experiment: linking-untrained
   evaluate: [split=test]
@@ -100,6 +102,7 @@ results:
     0: {accuracy: 0.806343, accuracy_linkable: 0.788355, nil_precision: 0.556317, nil_recall: 0.898734, candidate_recall: 0.866297, accuracy_retrieved: 0.910028}
   intervals:
     accuracy: [0.785476, 0.826208]
+  cost: {startup_seconds: 7.4, items_per_second: 6.2, peak_memory_mb: 819, disk_mb: 10.27}
 - system: linking-untrained
   experiment: linking-untrained
   train: [dataset=nerel]
@@ -170,6 +173,7 @@ results:
     0: {accuracy: 0.955462, accuracy_linkable: 0.944903, nil_precision: 0.976134, nil_recall: 0.963749, candidate_recall: 0.996371, accuracy_retrieved: 0.948344}
   intervals:
     accuracy: [0.950102, 0.9601]
+  cost: {startup_seconds: 5.81, items_per_second: 97.56, peak_memory_mb: 712, disk_mb: 6.71}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]
@@ -211,6 +215,7 @@ results:
     0: {accuracy: 0.865248, accuracy_linkable: 0.884384, nil_precision: 0.7, nil_recall: 0.538462, candidate_recall: 1.0, accuracy_retrieved: 0.884384}
   intervals:
     accuracy: [0.840023, 0.890147]
+  cost: {startup_seconds: 6.04, items_per_second: 91.07, peak_memory_mb: 716, disk_mb: 6.71}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]
