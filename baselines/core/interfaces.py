@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -447,6 +447,15 @@ class Baseline(BaselineHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]
     def tune(self, train: Examples[Input, Gold], runtime: Any) -> dict[str, Output] | None:
         """Choose settings, in place of steps. Answer each unit under the settings that the others chose."""
         return None
+
+    def choose(
+        self, dev: Examples[Input, Gold], predict: Callable[[], dict[str, Output]]
+    ) -> dict[str, Output]:
+        """At each evaluation, keep the stages that do best on the dev set, and give their answers.
+
+        `predict` answers the dev inputs with the baseline as it then is.
+        """
+        return predict()
 
     @abstractmethod
     def predict(self, inputs: Sequence[Input], runtime: Any) -> dict[str, Output]:

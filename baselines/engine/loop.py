@@ -7,6 +7,7 @@ import time
 from collections.abc import Mapping
 from contextlib import closing, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, SupportsFloat
 
 import torch
@@ -140,7 +141,8 @@ class Loop:
             return {}
         # Prediction has shapes and hooks of its own, and would compile again.
         with torch.compiler.set_stance("force_eager") if self.settings.compile else nullcontext():
-            predictions = self.runtime.predict(self.task, self.baseline, self.dev.inputs)
+            predict = partial(self.runtime.predict, self.task, self.baseline, self.dev.inputs)
+            predictions = self.baseline.choose(self.dev, predict)
         evaluation = Evaluation(self.task, self.dev, predictions)
         metric, best = self.task.metric, progress.best_score
         name = metric.main if metric.main in evaluation.scores else metric.headline(evaluation.scores)

@@ -19,8 +19,8 @@ SPECS = [
         text_keys=["mentions"],
         upstream={"mentions": "ner"},
         ready=Ready(
-            "baseline=candidate_ranker",
-            "the untrained ranker, which compares names",
+            "baseline=tfidf_ranker",
+            "the untrained ranker, which aligns the words of names",
             better="task=linking train_file=FILE kb=FILE",
         ),
         reference_experiment="linking-chip2019",

@@ -30,7 +30,7 @@ def target(verb, *settings):
         ("segmentation", "Razdel", "BoundaryClassifier", "l2=1"),
         ("wsi", "Substitutes", "BertClustering", "context=8"),
         ("similarity", "Enriched", "SentenceEncoder", "model=x/y"),
-        ("linking", "CandidateRanker", "CandidateRanker", "candidates=5"),
+        ("linking", "TfidfRanker", "CandidateRanker", "candidates=5"),
         ("detox", "T5", "T5", "beams=1"),
     ],
 )
