@@ -89,7 +89,7 @@ def measure(name: str, folder: Path, options: argparse.Namespace) -> None:
         *(f"task={name}", f"baseline={baseline}", "trainer.max_steps=2", f"device={options.device}"),
         baseline={"model": generated.bert(folder / "model", **generated.TINY_BERT)},
         train_file=files[FEW],
-        kb=folder / "kb.jsonl" if task.needs_base else None,
+        **({"kb": folder / "kb.jsonl"} if name == "linking" else {}),
         run_dir=folder / "run",
     )
     commands = {}

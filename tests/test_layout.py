@@ -57,11 +57,8 @@ def named_in(text, names, *, is_code=True):
     return found | {node.value for node in nodes if isinstance(node, ast.Constant) and node.value in strings}
 
 
-def test_only_one_shared_module_names_what_belongs_to_a_task(names):
+def test_no_shared_module_names_what_belongs_to_a_task(names):
     found = {file: named_in(file.read_text("utf-8"), names, is_code=file.suffix == ".py") for file in SHARED}
-    released = ROOT / "baselines/core/released.py"
-    assert found.pop(released) >= {"kb", "protocol", "baseline.corpus"}
-    assert released.read_text("utf-8").count("\n") < 100
     assert {str(file.relative_to(ROOT)): words for file, words in found.items() if words} == {}
 
 

@@ -82,6 +82,11 @@ def options(group: str, task: str | None = None) -> list[str]:
     return list(files(group, [tasks[task]] if task in tasks else tasks.values()))
 
 
+def full_key(key: str) -> str:
+    """Give the setting that a task's short form stands for, or else the key itself."""
+    return next((spec.short_keys[key] for spec in specs().values() if key in spec.short_keys), key)
+
+
 def verb_owners(tasks: Mapping[str, TaskSpec]) -> dict[str, TaskSpec]:
     """Give the verbs that tasks add, each with its task."""
     return {verb: spec for spec in tasks.values() for verb in spec.verbs}

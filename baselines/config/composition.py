@@ -19,7 +19,6 @@ from baselines.config.overrides import (
     parse,
     split_plain,
 )
-from baselines.core import released
 from baselines.core.errors import UserError, unknown
 from baselines.core.run import Run
 from baselines.core.settings import Pretrained, Role, Setting
@@ -60,7 +59,6 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
         raise UserError(f"{min(keys)}= is for predicting on plain texts, and not for {verb}. Leave it out.")
     if "baseline._target_" in named and not stored:
         defaults["baseline"] = _own_baseline(defaults["baseline"], named)
-    defaults |= released.missing_keys(defaults, {o.key: o.value for o in overrides})
 
     located = [replace(o, value=runs[o.key]) if o.key in runs else o for o in overrides]
     config = _apply(verb, spec, defaults, located, stored)
@@ -144,7 +142,7 @@ def _by_full_keys(overrides: Iterable[Override]) -> Iterator[Override]:
         if isinstance(override.value, dict) and "." not in override.key and not override.prefix:
             yield from from_keywords({override.key: override.value})
         else:
-            yield replace(override, key=released.SHORT_KEYS.get(override.key, override.key))
+            yield replace(override, key=catalog.full_key(override.key))
 
 
 def _one_dataset(overrides: Iterable[Override]) -> Iterator[Override]:
@@ -198,7 +196,7 @@ def _task_and_files(verb: str, choices: Node, stored: Node | None) -> tuple[Task
             raise UserError(
                 f"Name a task, such as task={min(tasks)}. Choose from: {', '.join(sorted(tasks))}."
             )
-    spec = tasks.get(name) or released.implied_spec(name)
+    spec = tasks.get(name) or TaskSpec(name)
     if "experiment" in choices:  # its keys suit only its own baseline
         choices.pop("baseline", None)
     if foreign := choices.keys() - {*_groups(spec), SEARCH_PATH}:

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Annotated, Any, TypedDict
 
 from baselines.config.catalog import resolve
-from baselines.core import released
 from baselines.core.errors import UserError
 from baselines.core.settings import (
     Count,
@@ -80,7 +79,7 @@ class CommandSettings(TypedDict):
 def of_command(spec: TaskSpec | None, verb: str = "") -> dict[str, Setting]:
     """Give the settings at the top of a config, with the trainer's, and those that the task adds there."""
     found = {**declared(CommandSettings), **_under("trainer", declared(TrainerSettings))}
-    found |= dict.fromkeys({**released.KNOWLEDGE_BASE, **(spec.resources if spec else {})}, setting_of(File))
+    found |= dict.fromkeys(spec.resources if spec else (), setting_of(File))
     found |= dict.fromkeys(spec.text_keys if spec else (), setting_of(str))
     return found | dict(declared(resolve(spec.verbs[verb].function)) if spec and verb in spec.verbs else {})
 
@@ -91,8 +90,7 @@ def of_component(group: str, node: Mapping[str, Any]) -> dict[str, Setting]:
         own = declared(resolve(node["_target_"]))
     except UserError:  # a run can be reported on without its classes, and building one says what is wrong
         own = {}
-    plain = released.undeclared_settings(node) if group == "baseline" else {}
-    return _under(group, {**own, **{k: s for k, s in plain.items() if not own.get(k, Setting()).marks}})
+    return _under(group, own)
 
 
 def of_stored(config: Mapping[str, Any], spec: TaskSpec | None) -> dict[str, Setting]:

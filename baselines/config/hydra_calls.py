@@ -18,14 +18,10 @@ from omegaconf.errors import OmegaConfBaseException
 from baselines.config import catalog
 from baselines.config.nodes import Node
 from baselines.config.overrides import Override, written
-from baselines.core import released
 from baselines.core.errors import UserError, first_line, unknown
 from baselines.core.spec import TaskSpec
 
 ShortName = tuple[str, str, str | None]  # a group, an option, and the path of the config that it stands for
-
-for name, resolver in released.RESOLVERS.items():
-    OmegaConf.register_new_resolver(name, resolver, replace=True)
 
 
 def compose_files(verb: str, choices: Mapping[str, Any], spec: TaskSpec | None = None) -> Node:

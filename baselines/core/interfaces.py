@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, Protocol, Self, Suppo
 
 from baselines.core.digests import content_of, digest
 from baselines.core.errors import UserError, some
-from baselines.core.released import BaselineHooks, DatasetHooks, Renamed, TaskHooks
 from baselines.core.review import Breakdown, Mistake
 from baselines.core.settings import File, Role
 
@@ -68,7 +67,7 @@ class Examples(Generic[Input, Output]):
         return self.select(sorted(self.inputs, key=lambda record: record.id)).digest()
 
 
-class Metric(Renamed, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
+class Metric(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     """Statistics first, scores second: any resampling of the rows can be summarized again."""
 
     main: str  # the score that chooses the best model
@@ -151,7 +150,7 @@ class SummedMetric(Metric[Input, Output, Gold]):
         return self.from_totals(totals)
 
 
-class Task(TaskHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
+class Task(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     """A task's records, file formats and metric."""
 
     metric: Metric[Input, Output, Gold]
@@ -328,7 +327,7 @@ class StreamedTask(Task[Input, Output, Gold]):
         self.write_stream(path, ((record, predictions[record.id]) for record in examples.inputs), format)
 
 
-class Dataset(DatasetHooks, ABC, Generic[Input, Output]):
+class Dataset(ABC, Generic[Input, Output]):
     """A named data set. `path` is the user's own copy of it."""
 
     splits: Sequence[str]
@@ -402,7 +401,7 @@ class Learner(ABC):
         return nullcontext()
 
 
-class Baseline(BaselineHooks, _GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
+class Baseline(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     """A system for one task. Its constructor only keeps settings: `prepare` or `load` brings the model.
 
     `runtime` is an `engine.runtime.Runtime` and `settings` an `engine.settings.TrainerSettings`.

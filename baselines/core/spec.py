@@ -39,6 +39,7 @@ class TaskSpec(NamedTuple):
     upstream: Mapping[
         str, str
     ] = {}  # one of those keys that may name a run, whose answer it takes -> its task
+    short_keys: Mapping[str, str] = {}  # a key that users may type -> the setting that it stands for
     metric_group: str = ""  # a config group that builds its metric, if there is a choice of them
     dataset_metrics: Mapping[str, str] = {}  # the choice that a data set implies
     metric_keys: Sequence[str] = ()  # the command's settings that this metric also takes

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, some
-from baselines.core.interfaces import Baseline, Dataset, Examples, Resource, Task
+from baselines.core.interfaces import Examples, Resource
 from baselines.linking import mismatches, nil
-from baselines.linking.records import Link
+from baselines.linking.records import Base, Link
 from baselines.linking.task import LinkingTask
 
 log = logging.getLogger(__name__)
@@ -16,25 +16,23 @@ log = logging.getLogger(__name__)
 
 class KnowledgeBase(Resource):
     title = "knowledge base"
+    task: LinkingTask
 
-    def __init__(self, task: Task[Any, Any]) -> None:
-        super().__init__(task)
-        self.is_needed = task.needs_base
-
-    def read(self, path: Path) -> Any:
+    def read(self, path: Path) -> Base:
         return self.task.read_base(path)
 
-    def of_dataset(self, dataset: Dataset[Any, Any]) -> Any:
-        return dataset.base()
+    def of_dataset(self, dataset: Any) -> Base | None:
+        return dataset.base() if hasattr(dataset, "base") else None
 
-    def give(self, baseline: Baseline[Any, Any], value: Any) -> Any:
-        if value is not None:
+    def give(self, baseline: Any, value: Base | None) -> Base | None:
+        """A baseline finds it in its attribute `base`. One that must index it defines `use_base`."""
+        if value is not None and hasattr(baseline, "use_base"):
             baseline.use_base(value)
-        return baseline.base
+        elif value is not None:
+            baseline.base = value
+        return getattr(baseline, "base", None)
 
     def interpret(self, value: Any, examples: Examples[Any, Any]) -> Examples[Any, Any]:
-        if not isinstance(self.task, LinkingTask):  # any task may have a knowledge base of its own kind
-            return examples
         ids = {entry.id for entry in value or ()}
         gold = {id: {m: _unfloated(own[m], ids) for m in own} for id, own in examples.gold.items()}
         return replace(examples, gold=nil.resolved(gold, ids))
@@ -50,7 +48,7 @@ class KnowledgeBase(Resource):
             )
         if is_users:
             fix = (
-                self._cause(value, outside)
+                mismatches.with_base(value, [id for _, id in outside])
                 or "Name the right knowledge base with kb=, add the entry, or write NIL."
             )
             raise UserError(f"{found} {fix}")
@@ -63,14 +61,10 @@ class KnowledgeBase(Resource):
         counted = f"{len(outside)} answers are" if len(outside) > 1 else "1 answer is"
         found = f"{counted} not in the knowledge base, and will count as wrong: {ids}."
         fix = (
-            self._cause(value, outside)
+            mismatches.with_base(value, [id for _, id in outside])
             or "Name the knowledge base that was linked to with kb=, or write NIL."
         )
         return [f"{found} The first is at {outside[0][0]}. {fix}"]
-
-    def _cause(self, value: Any, outside: list[tuple[str, str]]) -> str:
-        is_ours = isinstance(self.task, LinkingTask)
-        return mismatches.with_base(value, [id for _, id in outside]) if is_ours else ""
 
 
 def _unfloated(link: Link, ids: set[str]) -> Link:

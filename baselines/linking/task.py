@@ -23,7 +23,7 @@ class LinkingTask(StreamedTask[Document, Links]):
     formats = ("tsv", "jsonl")
     label_columns = ENTITY_KEYS
     inputs_name = "documents"
-    needs_base, takes_zip = True, False
+    takes_zip = False
     submission_help = (
         "A tab-separated table, one row a mention: `id` (from 1), `system-id`, `doc-id`, `name-id` (the "
         "mention's id) and `KB-id` (an entry's id, or `NIL`)."

@@ -15,13 +15,13 @@ from baselines.config import catalog, declarations, hub
 from baselines.config.composition import configure_alone
 from baselines.config.nodes import Node, build, leaves, set_leaf, stored_config
 from baselines.config.overrides import Argument, parse
-from baselines.core import released
 from baselines.core.errors import UserError, unknown
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.interfaces import HasOnnxForm
 from baselines.core.run import ONNX_FORMAT_VERSION, Run
 from baselines.core.seen import SEEN_FILE
 from baselines.core.settings import Pretrained, Role, Setting
+from baselines.core.spec import TaskSpec
 from baselines.core.writing import require_new_folder, staged, write_text
 from baselines.engine import onnx
 from baselines.engine.onnx.quantization import quantize
@@ -54,7 +54,7 @@ def export(*overrides: Argument, **keywords: object) -> Path:
         raise UserError(f"upload={settings['upload']} is not a Hub id. Write it as owner/name.")
 
     config = stored_config(run)
-    spec = catalog.specs().get(name := config["task"]["name"]) or released.implied_spec(name)
+    spec = catalog.specs().get(name := config["task"]["name"]) or TaskSpec(name)
     config.pop(spec.metric_group, None)  # that is the next user's to choose
     declared = declarations.of_stored(config, spec)
     record = run.record if run.exported else _public_record(run, declared)
@@ -143,7 +143,7 @@ def _public_config(stored: Node, declared: Mapping[str, Setting]) -> Node:
 def _public_record(run: Run, declared: Mapping[str, Setting]) -> dict[str, Any]:
     settings = []
     for override in parse(run.record.get("overrides", [])):
-        setting = declared.get(key := released.SHORT_KEYS.get(override.key, override.key), Setting())
+        setting = declared.get(key := catalog.full_key(override.key), Setting())
         is_path = setting.is_path or setting.mark(Pretrained) or _is_absolute(override.value)
         if not (setting.has(Role.WRITTEN) or key.startswith("hydra.")):
             paths = (override.as_texts() if setting.takes_list else override.as_text()).value

@@ -6,18 +6,17 @@ It uses only the standard library, which is all that a competition's scoring pro
 import logging
 import statistics
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Metric, Rows
 from baselines.similarity.pairs import Pair, Score, are_labels, by_first_word
+from baselines.similarity.rows import SUMS, Row, named_scores, points_of
 
 # A pair with an unknown word scores 0 under the first protocol, and is dropped under the other.
 RUSSE, NAEVAL = "russe", "naeval"
 SIGNATURES = {RUSSE: "russe2015-unknown-as-0", NAEVAL: "naeval-unknown-dropped"}
-
-Row = Mapping[str, float]
 
 log = logging.getLogger(__name__)
 
@@ -75,24 +74,10 @@ class RankAgreement(Metric[Pair, Score, float]):
         return summarize_resamples(rows, counts)
 
 
-SUMS = ("pairs", "known", "correct")
-
-
-def named_scores(any_row: Row, agreement: float, totals: Row) -> dict[str, float]:
-    scores = {"spearman" if any_row["graded"] else "average_precision": agreement}
-    scores["coverage"] = totals["known"] / totals["pairs"]
-    return scores | ({"accuracy": totals["correct"] / totals["pairs"]} if "correct" in any_row else {})
-
-
 def scored(examples: Examples[Pair, float], predictions: Mapping[str, Score]) -> dict[str, float]:
     """Give the number of each pair that the protocol scores."""
     kept = (id for id in examples.gold if predictions[id] is not None or examples.rules != NAEVAL)
     return {id: predictions[id] or 0.0 for id in kept}
-
-
-def points_of(row: Row) -> Iterator[tuple[float, float]]:
-    count = sum(key.startswith("gold ") for key in row)
-    return ((row[f"gold {number}"], row[f"rank {number}"]) for number in range(count))
 
 
 def ranks(values: Iterable[float]) -> list[float]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from baselines.similarity.metric import SUMS, Row, named_scores, points_of
+from baselines.similarity.rows import SUMS, Row, named_scores, points_of
 
 BATCH_CELLS = 100_000  # pairs times resamples; so many stay in the processor's cache
 Array = NDArray[Any]

@@ -16,6 +16,7 @@ SPECS = [
             "bundle task=similarity gold=pairs.csv private_fraction=0.5",
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
+        short_keys={"corpus": "baseline.corpus"},
         text_keys=["word2"],
         ready=Ready(
             "experiment=similarity-enriched",

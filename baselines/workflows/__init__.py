@@ -12,12 +12,13 @@ from typing import TYPE_CHECKING, Any
 from baselines.config import catalog
 from baselines.core.errors import Interrupted, UserError
 from baselines.workflows.fetch import fetch
+from baselines.workflows.pack import pack
 from baselines.workflows.prediction import predict
 from baselines.workflows.scoring import evaluate
-from baselines.workflows.submissions import pack, validate
 from baselines.workflows.task_verbs import ask_run
 from baselines.workflows.training import train
 from baselines.workflows.trim import trim
+from baselines.workflows.validate import validate
 
 if TYPE_CHECKING:
     from baselines.publishing.bundle import bundle

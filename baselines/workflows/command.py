@@ -10,7 +10,6 @@ from baselines.config.catalog import resolve
 from baselines.config.composition import configure, dataset_node
 from baselines.config.nodes import build
 from baselines.config.overrides import Argument
-from baselines.core import released
 from baselines.core.errors import NoModel, UserError
 from baselines.core.interfaces import Baseline, Dataset, Resource, Task
 from baselines.core.run import Run
@@ -44,8 +43,6 @@ class Command:
 
     @cached_property
     def task(self) -> Task[Any, Any]:
-        node = self.config["task"]
-        self.config["task"] = released.without_later_keys(node, resolve(node["_target_"]))
         task: Task[Any, Any] = build(self.config["task"])
         if self.metric_node:
             task.metric = build(self.metric_node)
@@ -110,8 +107,7 @@ class Command:
     @cached_property
     def resources(self) -> dict[str, Resource]:
         """What the task's baselines need besides its data, by the key that names a file of it."""
-        kinds = released.resources(self.config.spec, self.config, self.dataset)
-        return {key: resolve(kind)(self.task) for key, kind in kinds.items()}
+        return {key: resolve(kind)(self.task) for key, kind in self.config.spec.resources.items()}
 
     def read_resources(self, *, named_only: bool = False) -> list[tuple[Resource, Any]]:
         """Read each from the user's file, or else from the data set. A run has its own data set's already."""

@@ -25,6 +25,7 @@ SPECS = [
                 "baselines.wsi.sense_vectors.sense_vectors", "baselines.wsi.sense_vectors.print_path"
             ),
         },
+        short_keys={"corpus": "baseline.corpus"},
         text_keys=["word"],
         ready=Ready(
             "experiment=wsi-blend",

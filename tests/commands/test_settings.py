@@ -208,3 +208,33 @@ def test_a_class_whose_module_lacks_a_package_names_that_package(refusal):
     Path("needy/model.py").write_text("import a_package_that_is_missing\n")
     own = ("task=ner", "dataset=sample", "baseline._target_=needy.model.Tagger")
     assert "No module named 'a_package_that_is_missing'" in refusal("predict", *own)
+
+
+def test_a_plain_argument_has_no_role_whatever_its_name():
+    Path("plain.py").write_text(
+        "from baselines.ner.models.no_entities import NoEntities\n"
+        "class Plain(NoEntities):\n"
+        "    def __init__(self, model: str = 'svm'): super().__init__()\n"
+    )
+    assert (
+        workflows.fetch(
+            "predict", "task=ner", "input=a.txt", "baseline._target_=plain.Plain", "baseline.model=svm"
+        )
+        == []
+    )
+
+
+def test_a_users_yaml_names_our_files_by_their_short_names(tmp_path):
+    files = {
+        "experiment/mine.yaml": "defaults: [override /dataset: sample, override /baseline: bert_tagger, "
+        "override /task: ner]\nbaseline: {window: 32}",
+        "baseline/deeper.yaml": "defaults: [bert_tagger, _self_]\nbaseline: {context: 4}",
+    }
+    for name, text in files.items():
+        (file := tmp_path / "mine" / name).parent.mkdir(parents=True)
+        file.write_text(f"# @package _global_\n{text}\n")
+    search_path = f"hydra.searchpath=[file://{tmp_path / 'mine'}]"
+    config = configure("train", [search_path, "experiment=mine"])
+    assert (config["baseline"]["window"], config["dataset"]["name"]) == (32, "sample")
+    baseline = configure("train", [search_path, "task=ner", "baseline=deeper"])["baseline"]
+    assert (baseline["window"], baseline["context"]) == (128, 4)

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
@@ -17,6 +18,7 @@ log = logging.getLogger(__name__)
 class Linker(Baseline[Document, Links]):
     def __init__(self) -> None:
         super().__init__()
+        self.base: Any = None
         self.names: Names
         self.alias_counts = AliasCounts()
 
