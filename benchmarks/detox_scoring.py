@@ -21,14 +21,14 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoModel, AutoModelForSequenceClassification
 
-from baselines.core.sources import Source
+from baselines.core.downloads.sources import Source
 from baselines.detox.comments import Comments
 from baselines.detox.datasets import RUSSE
 from baselines.detox.protocol import FACTORS
-from baselines.engine import pretrained
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime
-from baselines.workflows.command import Command
-from baselines.workflows.data import AnyTask, read_split
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import AnyTask, read_split
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 TOLERANCE = 1e-4  # for each score of each sentence

@@ -14,10 +14,10 @@ from pathlib import Path
 from typing import Any
 
 from baselines import workflows
-from baselines.publishing.standings import Leaderboard
-from baselines.workflows.command import Command
-from baselines.workflows.data import read_gold
-from baselines.workflows.inference import predictor
+from baselines.publishing.competition.standings import Leaderboard
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import read_gold
+from baselines.workflows.support.inference import predictor
 
 GOOD_TEAMS = 25
 

@@ -23,9 +23,9 @@ import wordfreq
 from sklearn.neighbors import NearestNeighbors
 
 from baselines.engine.runtime import Runtime
-from baselines.linking.bases import read_base
+from baselines.linking.formats.bases import read_base
 from baselines.linking.keys import HAS_HAN, key
-from baselines.linking.names import Names
+from baselines.linking.models.index.names import Names
 from baselines.linking.records import Base
 from benchmarks.timing import spread
 

@@ -15,9 +15,9 @@ import torch
 from baselines.config.composition import configure
 from baselines.config.nodes import Node, build
 from baselines.core.interfaces import Examples
-from baselines.engine import pretrained
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime
-from baselines.workflows import provenance
+from baselines.workflows.runs import provenance
 from benchmarks import generated, timing
 
 EXPERIMENTS = {"ner": "ner-collection5", "t5": "detox-t5-paradetox"}

@@ -10,8 +10,8 @@ from functools import partial
 import baselines
 from baselines.corpora.navec import NEWS, in_natasha
 from baselines.ner.models.slovnet import FILES, NAME
-from baselines.workflows.command import Command
-from baselines.workflows.data import read_gold
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import read_gold
 from benchmarks.timing import Work, race
 
 SLOVNET = "slovnet"

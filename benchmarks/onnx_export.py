@@ -22,11 +22,11 @@ from baselines import workflows
 from baselines.core.evaluation import Evaluation
 from baselines.core.interfaces import Examples
 from baselines.core.run import Run
-from baselines.publishing import resampling
-from baselines.publishing.cost import disk_mb
-from baselines.workflows.command import Command
-from baselines.workflows.data import read_gold
-from baselines.workflows.inference import predictor
+from baselines.publishing.reports.cost import disk_mb
+from baselines.publishing.statistics import resampling
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import read_gold
+from baselines.workflows.support.inference import predictor
 from benchmarks.timing import spread
 
 REFERENCE = "torch, fp32"

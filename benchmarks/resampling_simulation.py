@@ -16,8 +16,8 @@ from baselines.core.interfaces import Metric, Rows
 from baselines.detox.metric import ORDERS, Chrf
 from baselines.linking.metric import Accuracy
 from baselines.ner.metric import TokenF1
-from baselines.publishing import resampling
-from baselines.publishing.groups import rank_groups
+from baselines.publishing.statistics import resampling
+from baselines.publishing.statistics.groups import rank_groups
 from baselines.wsi.metric import WeightedAri
 
 POPULATION = 20_000

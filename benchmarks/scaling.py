@@ -19,10 +19,10 @@ from baselines.config.composition import configure
 from baselines.config.nodes import build
 from baselines.core.interfaces import Examples
 from baselines.core.writing import write_jsonl
-from baselines.engine.pretrained import quiet
+from baselines.engine.models.pretrained import quiet
 from baselines.linking import records
 from baselines.linking.keys import key
-from baselines.workflows import provenance
+from baselines.workflows.runs import provenance
 from baselines.wsi.contexts import Context
 from benchmarks import generated
 from benchmarks.timing import Work, race_cold, spread

@@ -7,7 +7,7 @@ import transformers
 
 from baselines.detox.comments import pairs
 from baselines.detox.models.t5 import IGNORED
-from baselines.engine.tagging import WordTagger
+from baselines.engine.tagger.tagging import WordTagger
 from baselines.ner.bio import spans_to_tags
 from baselines.ner.models.token_tagger import read_words
 from baselines.ner.splitting import Splitter

@@ -8,10 +8,11 @@ from baselines.corpora.corpus import load_corpus
 from baselines.detox.comments import Comment
 from baselines.detox.models.simple import Delete
 from baselines.detox.task import DetoxTask
-from baselines.linking import corpora as linking_corpora
-from baselines.linking import documents, records
+from baselines.linking import records
+from baselines.linking.formats import corpora as linking_corpora
+from baselines.linking.formats import documents
 from baselines.linking.task import LinkingTask
-from baselines.ner import corpora
+from baselines.ner.formats import corpora
 from baselines.ner.spans import Document
 from baselines.ner.task import NerTask
 from baselines.parsing.task import ParsingTask
@@ -20,7 +21,7 @@ from baselines.segmentation.task import SegmentationTask
 from baselines.similarity.pairs import Pair
 from baselines.similarity.task import SimilarityTask
 from baselines.wsi.contexts import Context
-from baselines.wsi.dictionary import read_senses
+from baselines.wsi.models.dictionaries.dictionary import read_senses
 from baselines.wsi.task import WsiTask
 
 NER, WSI, LINKING, DETOX = NerTask("ner"), WsiTask("wsi"), LinkingTask("linking"), DetoxTask("detox")

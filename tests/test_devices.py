@@ -92,7 +92,7 @@ def test_the_options_for_large_models_train_and_resume(baseline, gpu, case, stop
 
 @REAL_CUDA
 def test_a_device_that_really_runs_out_of_memory_goes_on(ner_settings, monkeypatch, caplog):
-    from baselines.engine.tagging import WordTagger
+    from baselines.engine.tagger.tagging import WordTagger
 
     logits, third = WordTagger._logits, torch.cuda.mem_get_info()[0] // 3
 

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 
 import pytest
 
@@ -75,3 +76,8 @@ def test_no_shared_module_names_what_belongs_to_a_task(names):
 )
 def test_that_check_finds_each_kind_of_name(line, names):
     assert named_in(line, names)
+
+
+def test_a_folder_is_small_enough_to_read():
+    sizes = Counter(file.parent for file in ROOT.glob("baselines/**/*.py"))
+    assert {folder: n for folder, n in sizes.items() if n > (10 if folder in TASK_FOLDERS else 16)} == {}

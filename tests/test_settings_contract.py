@@ -9,8 +9,8 @@ import torch
 from baselines import workflows
 from baselines.engine import loop
 from baselines.engine.settings import TrainerSettings
-from baselines.workflows import unused_settings
-from baselines.workflows.command import Command
+from baselines.workflows.support import unused_settings
+from baselines.workflows.support.command import Command
 from tests import runs
 from tests.cases import CASES
 

@@ -11,13 +11,13 @@ from tabulate import tabulate
 from baselines import workflows
 from baselines.config import catalog
 from baselines.config.overrides import Argument, named_values, parse
+from baselines.core.downloads.sources import cache_folder, data_folder
 from baselines.core.errors import UserError
 from baselines.core.evaluation import was_trained_on
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
-from baselines.core.sources import cache_folder, data_folder
-from baselines.publishing.resampling import FEW_UNITS
-from baselines.workflows.pipes import STANDARD_OUTPUT
+from baselines.publishing.statistics.resampling import FEW_UNITS
+from baselines.workflows.support.pipes import STANDARD_OUTPUT
 
 INTERVAL = "{:+.4f} to {:+.4f}"
 

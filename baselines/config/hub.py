@@ -9,9 +9,9 @@ from pathlib import Path
 import yaml
 
 from baselines.config import catalog
+from baselines.core.downloads.retrying import with_retries
 from baselines.core.errors import UserError, first_line
 from baselines.core.reading import read_text
-from baselines.core.retrying import with_retries
 from baselines.core.spec import TaskSpec
 
 HUB_ID = re.compile(r"(\w[\w.-]*)/(\w[\w.-]*)(?:@(\S+))?", re.ASCII)

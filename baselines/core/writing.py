@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from baselines.core.drafts import draft_folder, remove_abandoned
 from baselines.core.errors import UserError
+from baselines.core.files.drafts import draft_folder, remove_abandoned
 from baselines.core.reading import COMPRESSORS
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -15,10 +15,10 @@ from numpy.typing import NDArray
 from tqdm.auto import tqdm
 
 from baselines.core.digests import digest, file_digest
+from baselines.core.downloads.sources import cache_folder
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Download
 from baselines.core.reading import DATASETS_PREFIX, encoding_of, read_text, stream_lines
-from baselines.core.sources import cache_folder
 from baselines.core.writing import staged, write_json
 from baselines.corpora.text import words
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from baselines.core.morphology import analyzer, lemma
+from baselines.corpora.morphology import analyzer, lemma
 
 # Stress marks and soft hyphens lie inside words, and mean nothing to a model.
 MARKS = re.compile("[\u0300\u0301\u00ad]")

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from baselines.core.sources import Source
+from baselines.core.downloads.sources import Source
 
 
 class Treebank(NamedTuple):

@@ -13,10 +13,10 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from baselines.core.errors import UserError
-from baselines.core.morphology import lemma
 from baselines.core.reading import read_text
 from baselines.core.stored import reporting_damage
 from baselines.core.writing import write_json
+from baselines.corpora.morphology import lemma
 from baselines.corpora.spellings import Spellings, Tagged
 from baselines.corpora.text import WORD, clean, normalize
 

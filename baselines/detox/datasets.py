@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
+from baselines.core.downloads.sources import Source
 from baselines.core.interfaces import Dataset
-from baselines.core.sources import Source
 from baselines.detox.comments import Comment, Comments, Rewrite
-from baselines.detox.formats import read_comments
+from baselines.detox.formats.reading import read_comments
 
 RUSSE = ("s-nlp/russe_detox_2022", "a2f79da9f0c11de5c6c0f55a62899db1eff426ff")
 MERA = ("MERA-Evaluation/MERA", "9cf05b2d04a17fa23c71d0d67ade591a6ef392d6")

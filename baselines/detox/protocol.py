@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
+from baselines.core.downloads.hub_models import HubModel
 from baselines.core.errors import UserError, unknown
-from baselines.core.hub_models import HubModel
 from baselines.core.interfaces import Download, Rows, SummedMetric
 from baselines.core.settings import File, Model, as_list
 from baselines.core.writing import write_json

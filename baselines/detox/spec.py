@@ -23,8 +23,8 @@ SPECS = [
         recorded=Path(__file__).with_name("recorded.yaml"),
         verbs={
             "votes": Verb(
-                "baselines.detox.votes.verb.votes",
-                "baselines.detox.votes.printing.print_votes",
+                "baselines.detox.verbs.votes.verb.votes",
+                "baselines.detox.verbs.votes.printing.print_votes",
                 takes_baseline=False,
             )
         },

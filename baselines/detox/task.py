@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from baselines.core.files.tables import names_table
 from baselines.core.interfaces import TABLE, Metric, Rows, StreamedTask
 from baselines.core.review import Mistake
-from baselines.core.tables import names_table
-from baselines.detox import formats, mismatches, submission
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, one_line, texts_of
+from baselines.detox.formats import mismatches, reading, submission
 from baselines.detox.metric import Chrf
 from baselines.detox.review import review
 
@@ -25,13 +25,13 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
         return record.unit
 
     def stream_inputs(self, path: Path) -> Iterable[Comment]:
-        return (comment for comment, _ in formats.stream(path))
+        return (comment for comment, _ in reading.stream(path))
 
     def read_examples(self, path: Path) -> Comments:
-        return formats.read_comments(path)
+        return reading.read_comments(path)
 
     def write_examples(self, path: Path, examples: Comments) -> None:
-        formats.write_comments(path, examples)
+        reading.write_comments(path, examples)
 
     def describe_data(self, examples: Comments) -> str:
         references = sum(len(texts_of(gold)) for gold in examples.gold.values())
@@ -45,11 +45,11 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Comment:
         instruction = str(fields.get("instruction", ""))
         return Comment(
-            id, formats.tidy(text), formats.tidy(instruction) if PLACEHOLDER in instruction else ""
+            id, reading.tidy(text), reading.tidy(instruction) if PLACEHOLDER in instruction else ""
         )
 
     def text_column(self, path: Path) -> str | None:
-        return None if formats.is_json(path) else formats.source_column(path)
+        return None if reading.is_json(path) else reading.source_column(path)
 
     def answer(self, record: Comment, prediction: Rewrite) -> str:
         return texts_of(prediction)[0]
@@ -62,7 +62,7 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
 
     def joined(self, parts: Sequence[Comments]) -> Comments:
         whole = super().joined(parts)
-        return replace(whole, inputs=formats.with_repeats(whole.inputs))
+        return replace(whole, inputs=reading.with_repeats(whole.inputs))
 
     def read_predictions(self, path: Path, inputs: Sequence[Comment]) -> dict[str, Rewrite]:
         return submission.read_predictions(path, inputs)

@@ -7,7 +7,7 @@ import torch
 
 from baselines.core.errors import UserError
 from baselines.engine.runtime import send
-from baselines.engine.words import Framing
+from baselines.engine.tagger.words import Framing
 
 MAX_UNKNOWN_SHARE = 0.5
 # The architectures that take an attention mask ready made. Others build on the plain one, as for a window.

@@ -11,12 +11,12 @@ from torch import Tensor, nn
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Learner
-from baselines.engine import layers
 from baselines.engine.batching import chunks
-from baselines.engine.dropout import QuickDropout
-from baselines.engine.embeddings import UsedRows
 from baselines.engine.hardware import raising_out_of_memory
-from baselines.engine.lora import Adapters
+from baselines.engine.models import layers
+from baselines.engine.models.dropout import QuickDropout
+from baselines.engine.models.embeddings import UsedRows
+from baselines.engine.models.lora import Adapters
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 

@@ -13,7 +13,7 @@ import torch
 
 from baselines.core.errors import UserError, unknown
 from baselines.core.launch import is_launched
-from baselines.engine import int8
+from baselines.engine.models import int8
 from baselines.engine.settings import FAST_PRECISIONS, PRECISIONS
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h

@@ -17,7 +17,7 @@ from baselines.core.interfaces import Baseline, Input, Output, Task
 from baselines.core.launch import is_launched
 from baselines.core.settings import Role, declared
 from baselines.engine import hardware
-from baselines.engine.int8 import Int8Linear
+from baselines.engine.models.int8 import Int8Linear
 from baselines.engine.settings import FAST_PRECISIONS
 
 T = TypeVar("T")

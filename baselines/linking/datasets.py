@@ -3,12 +3,12 @@
 import logging
 from pathlib import Path
 
+from baselines.core.downloads.sources import Source
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
-from baselines.core.sources import Source
-from baselines.linking import corpora
-from baselines.linking.bases import read_base
-from baselines.linking.documents import check_spans, read_examples
+from baselines.linking.formats import corpora
+from baselines.linking.formats.bases import read_base
+from baselines.linking.formats.documents import check_spans, read_examples
 from baselines.linking.records import NIL, Base, Document, Link, Links
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from typing import Any
 
 import opencc
 
-from baselines.core.morphology import lemma
+from baselines.corpora.morphology import lemma
 
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 HAS_HAN = re.compile(f"[{HAN}]")

@@ -7,7 +7,8 @@ from typing import Any
 
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples, Resource
-from baselines.linking import mismatches, nil
+from baselines.linking import nil
+from baselines.linking.formats import mismatches
 from baselines.linking.records import Base, Link
 from baselines.linking.task import LinkingTask
 

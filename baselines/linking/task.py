@@ -8,12 +8,14 @@ from typing import Any
 from baselines.core.interfaces import Examples, Rows, StreamedTask
 from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
-from baselines.linking import documents, mention_table, mismatches, nil, submission
-from baselines.linking.answers import LinkedMentions, linked_mentions
-from baselines.linking.bases import read_base
-from baselines.linking.mentions import ENTITY_KEYS
+from baselines.linking import nil
+from baselines.linking.formats import documents, mention_table, mismatches
+from baselines.linking.formats.answers import LinkedMentions, linked_mentions
+from baselines.linking.formats.bases import read_base
+from baselines.linking.formats.mentions import ENTITY_KEYS
+from baselines.linking.formats.nlpcc import submission
+from baselines.linking.formats.predictions import read_predictions
 from baselines.linking.metric import Accuracy
-from baselines.linking.predictions import read_predictions
 from baselines.linking.records import NIL, Base, Document, Links
 from baselines.linking.review import review
 

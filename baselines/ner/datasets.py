@@ -4,11 +4,11 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
 
+from baselines.core.downloads.sources import Source
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
-from baselines.core.sources import Source
-from baselines.ner import corpora, formats
-from baselines.ner.corpora import Labelled
+from baselines.ner.formats import corpora, reading
+from baselines.ner.formats.corpora import Labelled
 from baselines.ner.spans import NAEVAL, Document, Spans
 
 
@@ -123,4 +123,4 @@ class Sample(Dataset[Document, Spans]):
     dev_split = default_split = "dev"
 
     def read(self, split: str) -> Examples[Document, Spans]:
-        return formats.read_examples((self.path or Path(__file__).with_name("sample")) / f"{split}.jsonl")
+        return reading.read_examples((self.path or Path(__file__).with_name("sample")) / f"{split}.jsonl")

@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import starmap
 from typing import NamedTuple
 
-from baselines.core import offsets
 from baselines.core.errors import some
+from baselines.core.files import offsets
 from baselines.core.interfaces import Examples
 from baselines.ner import bio
-from baselines.ner.repairs import cuts_a_spaced_word, cuts_a_word, is_whole
-from baselines.ner.span_lists import Tidied
+from baselines.ner.formats.repairs import cuts_a_spaced_word, cuts_a_word, is_whole
+from baselines.ner.formats.span_lists import Tidied
 from baselines.ner.spans import Bounds, Document, Spans, tokenize
 from baselines.ner.splitting import UNSPACED
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import razdel
 
-from baselines.core.offsets import Bounds as Bounds
+from baselines.core.files.offsets import Bounds as Bounds
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,15 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from baselines.core.errors import UserError
+from baselines.core.files.tables import names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
 from baselines.core.reading import plain_name
 from baselines.core.review import Mistake
 from baselines.core.settings import Role, as_list
-from baselines.core.tables import names_table
-from baselines.ner import conll_writer, factru, formats, jsonl, label_studio, mismatches, table
-from baselines.ner.columns import TAG_NAMES
+from baselines.ner import mismatches
+from baselines.ner.formats import conll_writer, factru, jsonl, reading, table
+from baselines.ner.formats.columns import TAG_NAMES
+from baselines.ner.formats.tools import label_studio
 from baselines.ner.metric import TokenF1, as_scored
 from baselines.ner.review import bracketed, review
 from baselines.ner.spans import Document, Entity, Spans, flatten
@@ -53,10 +55,10 @@ class NerTask(StreamedTask[Document, Spans]):
         self._system = adapters.find_system("replies_of", replies_of) if replies_of else None
 
     def stream_inputs(self, path: Path) -> Iterable[Document]:
-        return formats.stream_documents(path, self._tag_names)
+        return reading.stream_documents(path, self._tag_names)
 
     def read_examples(self, path: Path) -> Examples[Document, Spans]:
-        return formats.read_examples(path, self._tag_names)
+        return reading.read_examples(path, self._tag_names)
 
     def write_examples(self, path: Path, examples: Examples[Document, Spans]) -> None:
         jsonl.write_examples(path, ((d, examples.gold.get(d.id)) for d in examples.inputs))
@@ -69,7 +71,7 @@ class NerTask(StreamedTask[Document, Spans]):
 
     def joined(self, parts: Sequence[Examples[Document, Spans]]) -> Examples[Document, Spans]:
         examples = super().joined(parts)
-        return replace(examples, gold=formats.spelt_alike(examples.gold))
+        return replace(examples, gold=reading.spelt_alike(examples.gold))
 
     def labels_in(self, gold: Spans) -> list[str]:
         return [span.type for span in gold]
@@ -86,7 +88,7 @@ class NerTask(StreamedTask[Document, Spans]):
         return Document(id, text)
 
     def text_column(self, path: Path) -> str | None:
-        return formats.text_column(path)
+        return reading.text_column(path)
 
     def answer(self, record: Document, prediction: Spans) -> tuple[Entity, ...]:
         return tuple(
@@ -101,12 +103,12 @@ class NerTask(StreamedTask[Document, Spans]):
         return mismatches.find(examples, predictions)
 
     def carries_gold(self, predictions: Path) -> bool:
-        return not self._system and formats.carries_gold(predictions, self._tag_names)
+        return not self._system and reading.carries_gold(predictions, self._tag_names)
 
     def read_predictions(self, path: Path, inputs: Sequence[Document]) -> dict[str, Spans]:
         if self._system:
             return saved.read_predictions(path, inputs, self._system)
-        return formats.read_predictions(path, inputs, self._tag_names)
+        return reading.read_predictions(path, inputs, self._tag_names)
 
     def write_stream(self, path: Path, answers: Iterable[tuple[Document, Spans]], format: str) -> None:
         WRITERS[format](path, answers)

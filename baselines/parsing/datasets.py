@@ -4,12 +4,12 @@ import random
 from collections.abc import Iterable
 from pathlib import Path
 
+from baselines.core.downloads.sources import Source
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
-from baselines.core.sources import Source
 from baselines.corpora import treebanks
-from baselines.parsing import formats
-from baselines.parsing.formats import Labelled
+from baselines.parsing.formats import reading
+from baselines.parsing.formats.reading import Labelled
 from baselines.parsing.records import Passage, Trees
 
 
@@ -90,7 +90,7 @@ class Corpus(Dataset[Passage, Trees]):
         found: list[Labelled] = []
         for name in names:
             treebank = "grameval" if name in GRAMEVAL else name.partition("-")[0]
-            found += formats.read_labelled(self._find(FILES[name]), f"{name}:", treebank)
+            found += reading.read_labelled(self._find(FILES[name]), f"{name}:", treebank)
         return found
 
     def naevals_set(self, name: str) -> list[Labelled]:
@@ -117,7 +117,7 @@ class Naeval(Corpus):
         raise _only_for_scoring(self.name)
 
     def read(self, split: str) -> Examples[Passage, Trees]:
-        return formats.as_examples(self.naevals_set(self.name))
+        return reading.as_examples(self.naevals_set(self.name))
 
 
 class Pool(Corpus):
@@ -136,7 +136,7 @@ class Pool(Corpus):
             if (key := key_of(passage)) not in seen:
                 seen.add(key)
                 kept.append((passage, trees))
-        return formats.as_examples(kept)
+        return reading.as_examples(kept)
 
 
 class Treebank(Corpus):
@@ -155,7 +155,7 @@ class Treebank(Corpus):
         return "dev"
 
     def read(self, split: str) -> Examples[Passage, Trees]:
-        return formats.as_examples(self.sentences([f"{self.name}-{split}"]))
+        return reading.as_examples(self.sentences([f"{self.name}-{split}"]))
 
 
 class Sample(Dataset[Passage, Trees]):
@@ -166,7 +166,7 @@ class Sample(Dataset[Passage, Trees]):
     dev_split = default_split = "dev"
 
     def read(self, split: str) -> Examples[Passage, Trees]:
-        return formats.read_examples((self.path or Path(__file__).with_name("sample")) / f"{split}.conllu")
+        return reading.read_examples((self.path or Path(__file__).with_name("sample")) / f"{split}.conllu")
 
 
 def key_of(passage: Passage) -> str:

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, some
+from baselines.core.files.tables import find_column, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
 from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
-from baselines.core.tables import find_column, names_table
 from baselines.corpora import conllu
-from baselines.parsing import formats, texts
+from baselines.parsing.formats import reading, texts
 from baselines.parsing.metric import Attachment
 from baselines.parsing.records import Passage, Trees, Word, is_annotated
 from baselines.parsing.review import review
@@ -28,13 +28,13 @@ class ParsingTask(StreamedTask[Passage, Trees]):
     )
 
     def stream_inputs(self, path: Path) -> Iterable[Passage]:
-        return formats.stream_passages(path)
+        return reading.stream_passages(path)
 
     def read_examples(self, path: Path) -> Examples[Passage, Trees]:
-        return formats.read_examples(path)
+        return reading.read_examples(path)
 
     def write_examples(self, path: Path, examples: Examples[Passage, Trees]) -> None:
-        formats.write_examples(path, examples)
+        reading.write_examples(path, examples)
 
     def describe_data(self, examples: Examples[Passage, Trees]) -> str:
         words = sum(len(forms) for passage in examples.inputs for forms in passage.words)
@@ -59,7 +59,7 @@ class ParsingTask(StreamedTask[Passage, Trees]):
     def text_column(self, path: Path) -> str | None:
         return (
             find_column(path, [self.text_header])
-            if names_table(path) and not formats.is_conllu(path)
+            if names_table(path) and not reading.is_conllu(path)
             else None
         )
 
@@ -84,14 +84,14 @@ class ParsingTask(StreamedTask[Passage, Trees]):
         return []
 
     def read_predictions(self, path: Path, inputs: Sequence[Passage]) -> dict[str, Trees]:
-        return formats.read_predictions(path, inputs)
+        return reading.read_predictions(path, inputs)
 
     def write_stream(self, path: Path, answers: Iterable[tuple[Passage, Trees]], format: str) -> None:
-        formats.write(path, answers)
+        reading.write(path, answers)
 
     def show(self, record: Passage, prediction: Trees) -> str:
         return "".join(
-            map(conllu.to_text, map(formats.annotated, record.sentences, prediction))
+            map(conllu.to_text, map(reading.annotated, record.sentences, prediction))
         ).removesuffix("\n")
 
     def review(

@@ -11,15 +11,15 @@ from baselines.config.overrides import Argument, Override, parse
 from baselines.core.errors import UserError, some
 from baselines.core.evaluation import TRAINED_ON, was_trained_on
 from baselines.core.reading import read_text
-from baselines.publishing import codabench, private_data, references
-from baselines.publishing.codabench import Competition, Phase
+from baselines.publishing.competition import codabench, private_data, references
+from baselines.publishing.competition.codabench import Competition, Phase
+from baselines.publishing.competition.private_data import PRIVATE_KEYS
 from baselines.publishing.inspection import duplicates, leaks
-from baselines.publishing.private_data import PRIVATE_KEYS
-from baselines.workflows.command import Command
-from baselines.workflows.inference import predictor
-from baselines.workflows.outputs import check_output
-from baselines.workflows.parts import AnyExamples, Part, interpreted
-from baselines.workflows.scoring import use_in_training
+from baselines.workflows.evaluate import use_in_training
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.inference import predictor
+from baselines.workflows.support.outputs import check_output
+from baselines.workflows.support.parts import AnyExamples, Part, interpreted
 
 PLAIN_IMAGE = "python:3.11-slim"
 SYSTEM_KEYS = {"run", "baseline", "baseline._target_", "experiment"}  # each names who answers for the kit

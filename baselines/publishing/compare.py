@@ -14,9 +14,9 @@ from baselines.core.errors import UserError, some
 from baselines.core.evaluation import TRAINED_ON, SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.writing import write_json
-from baselines.publishing import resampling
-from baselines.publishing.systems import System, read_systems, recipe_and_seed, score_anew
-from baselines.workflows.outputs import check_output
+from baselines.publishing.reports.systems import System, read_systems, recipe_and_seed, score_anew
+from baselines.publishing.statistics import resampling
+from baselines.workflows.support.outputs import check_output
 
 log = logging.getLogger(__name__)
 

@@ -16,10 +16,10 @@ from baselines.core.writing import require_new_folder, require_writable, write_j
 from baselines.publishing.inspection import agreement, profiles, splits
 from baselines.publishing.inspection.findings import Inspection
 from baselines.publishing.inspection.profiles import Data
-from baselines.workflows.command import Command
-from baselines.workflows.data import read_labelled, read_split, require_records
-from baselines.workflows.outputs import check_output
-from baselines.workflows.parts import Part
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import read_labelled, read_split, require_records
+from baselines.workflows.support.outputs import check_output
+from baselines.workflows.support.parts import Part
 
 DATA_KEYS = {"gold", "dataset", "dataset.path", "split", "experiment"}
 WHOLE_SET = "all"  # a split that repeats the others

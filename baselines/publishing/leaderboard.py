@@ -15,14 +15,16 @@ from baselines.core import reading
 from baselines.core.errors import UserError, require_number, unknown
 from baselines.core.evaluation import signature_of
 from baselines.core.settings import File, Files, Role, paths_in, setting_of
-from baselines.publishing import pages, resampling, standings
-from baselines.publishing.contest import bundle_settings, read_contest
-from baselines.publishing.groups import rank_groups
-from baselines.publishing.judging import PICKS, Referee, Verdict
-from baselines.publishing.standings import Leaderboard, Ranking, Standing
-from baselines.publishing.teams import PARTS, Finder, read_names
-from baselines.workflows.command import Command
-from baselines.workflows.parts import AnyExamples
+from baselines.publishing.competition import standings
+from baselines.publishing.competition.contest import bundle_settings, read_contest
+from baselines.publishing.competition.judging import PICKS, Referee, Verdict
+from baselines.publishing.competition.standings import Leaderboard, Ranking, Standing
+from baselines.publishing.competition.teams import PARTS, Finder, read_names
+from baselines.publishing.reports import pages
+from baselines.publishing.statistics import resampling
+from baselines.publishing.statistics.groups import rank_groups
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.parts import AnyExamples
 
 SPLITTING_KEYS = {"dataset", "split", "private_split", "private_fraction"}
 

@@ -17,8 +17,8 @@ from baselines.core.evaluation import SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.records import read_jsonl
 from baselines.core.run import Run
-from baselines.publishing import cost, pages, resampling
-from baselines.publishing.boards import (
+from baselines.publishing.reports import cost, pages
+from baselines.publishing.reports.boards import (
     MEASURED,
     OUTPUT,
     PUBLISHED,
@@ -28,8 +28,9 @@ from baselines.publishing.boards import (
     Entry,
     by_signature,
 )
-from baselines.publishing.systems import System, read_systems, recipe_and_seed
-from baselines.workflows.command import Command
+from baselines.publishing.reports.systems import System, read_systems, recipe_and_seed
+from baselines.publishing.statistics import resampling
+from baselines.workflows.support.command import Command
 
 USUAL_ERRORS = 10
 

@@ -13,23 +13,24 @@ from baselines.config.overrides import Argument
 from baselines.config.recipes import choose, configure_reproduce
 from baselines.config.records import Record
 from baselines.core.digests import digest
+from baselines.core.downloads.sources import Source
 from baselines.core.errors import UserError, require_number
 from baselines.core.evaluation import CROSS_VALIDATED, SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.reading import read_text
 from baselines.core.run import Run
 from baselines.core.settings import as_list
-from baselines.core.sources import Source
 from baselines.core.writing import write_json
-from baselines.publishing import cost, resampling
 from baselines.publishing.export import export
-from baselines.workflows import provenance
-from baselines.workflows.command import Command
-from baselines.workflows.earlier_runs import Kept
-from baselines.workflows.fingerprints import fingerprints
-from baselines.workflows.run_folders import recipe_folder
-from baselines.workflows.scoring import score
-from baselines.workflows.training import train_once
+from baselines.publishing.reports import cost
+from baselines.publishing.statistics import resampling
+from baselines.workflows.evaluate import score
+from baselines.workflows.runs import provenance
+from baselines.workflows.runs.earlier_runs import Kept
+from baselines.workflows.runs.fingerprints import fingerprints
+from baselines.workflows.runs.run_folders import recipe_folder
+from baselines.workflows.support.command import Command
+from baselines.workflows.train import train_once
 
 WITHIN, OUTSIDE, UNRECORDED, FAILED = "within tolerance", "OUT OF TOLERANCE", "not recorded", "FAILED"
 INCOMPARABLE = "OTHER SIGNATURE"

@@ -5,7 +5,7 @@ from pathlib import Path
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
 from baselines.corpora.treebanks import LICENCES, SOURCES
-from baselines.segmentation import treebank
+from baselines.segmentation.formats import treebank
 from baselines.segmentation.naeval import naevals_form
 from baselines.segmentation.segments import Segmentation, Text
 

@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from baselines.core.errors import UserError
+from baselines.core.files.offsets import Bounds
 from baselines.core.interfaces import Examples, Rows, SummedMetric
-from baselines.core.offsets import Bounds
 from baselines.core.review import Breakdown
 from baselines.segmentation.naeval import is_naevals
 from baselines.segmentation.segments import (

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping
 
+from baselines.core.files.offsets import Bounds
 from baselines.core.interfaces import Examples
-from baselines.core.offsets import Bounds
 from baselines.core.review import Line, Mark, Mistake, Piece, in_context
 from baselines.segmentation.metric import passages
 from baselines.segmentation.segments import RUNNING, Segmentation, Text

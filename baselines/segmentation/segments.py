@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from baselines.core.offsets import Bounds
+from baselines.core.files.offsets import Bounds
 
 # What a text is. Naeval scores tokens on single sentences, and sentences on windows of ten.
 RUNNING, SENTENCE, WINDOW = KINDS = ("running", "sentence", "window")

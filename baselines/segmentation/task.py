@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
+from baselines.core.files.tables import find_column, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
 from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
-from baselines.core.tables import find_column, names_table
-from baselines.segmentation import plain, records, treebank
+from baselines.segmentation.formats import plain, records, treebank
 from baselines.segmentation.metric import SegmentationMetric
 from baselines.segmentation.naeval import is_naevals
 from baselines.segmentation.review import review

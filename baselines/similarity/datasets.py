@@ -7,10 +7,10 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+from baselines.core.downloads.sources import Source
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Dataset, Examples
-from baselines.core.sources import Source
-from baselines.similarity.formats import read_examples, read_inputs
+from baselines.similarity.formats.table import read_examples, read_inputs
 from baselines.similarity.metric import NAEVAL, RUSSE
 from baselines.similarity.pairs import Pair
 

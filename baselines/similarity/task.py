@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, unknown
+from baselines.core.files.tables import as_text, find_column
 from baselines.core.interfaces import TABLE, Examples, Rows, Task
 from baselines.core.reading import plain_name
 from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
-from baselines.core.tables import as_text, find_column
-from baselines.similarity import formats
+from baselines.similarity.formats import table
 from baselines.similarity.metric import SIGNATURES, RankAgreement
 from baselines.similarity.pairs import Pair, Score, are_labels
 from baselines.similarity.review import in_words, review
@@ -19,7 +19,7 @@ from baselines.similarity.review import in_words, review
 
 class SimilarityTask(Task[Pair, Score, float]):
     metric = RankAgreement()
-    label_columns = formats.NUMBER
+    label_columns = table.NUMBER
     formats = ("csv",)
     answers_in_rows, text_header = True, "word1"
     examples_suffix, inputs_name = "csv", "pairs"
@@ -39,10 +39,10 @@ class SimilarityTask(Task[Pair, Score, float]):
         return record.word1
 
     def read_inputs(self, path: Path) -> Examples[Pair, float]:
-        return formats.read_inputs(path)
+        return table.read_inputs(path)
 
     def read_examples(self, path: Path) -> Examples[Pair, float]:
-        return replace(formats.read_examples(path), rules=self._protocol or "")
+        return replace(table.read_examples(path), rules=self._protocol or "")
 
     def from_dataset(self, examples: Examples[Pair, float]) -> Examples[Pair, float]:
         if self._protocol in (None, examples.rules):
@@ -55,7 +55,7 @@ class SimilarityTask(Task[Pair, Score, float]):
         return TABLE if plain_name(output).suffix.lower() == ".tsv" else "csv"
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Pair:
-        second = next((as_text(fields[name]) for name in formats.SECOND if name in fields), "").strip()
+        second = next((as_text(fields[name]) for name in table.SECOND if name in fields), "").strip()
         if not second:
             raise UserError(
                 "Name the second word with word2=, as in word2=кошка, or in a table's column word2."
@@ -63,7 +63,7 @@ class SimilarityTask(Task[Pair, Score, float]):
         return Pair(id, text.strip(), second)
 
     def text_column(self, path: Path) -> str | None:
-        return find_column(path, formats.FIRST)
+        return find_column(path, table.FIRST)
 
     def input_cells(self, record: Pair) -> dict[str, Any]:
         return {"word1": record.word1, "word2": record.word2}
@@ -72,7 +72,7 @@ class SimilarityTask(Task[Pair, Score, float]):
         return {"sim": prediction}
 
     def write_examples(self, path: Path, examples: Examples[Pair, float]) -> None:
-        formats.write_pairs(path, examples.inputs, examples.gold)
+        table.write_pairs(path, examples.inputs, examples.gold)
 
     def shuffled(self, examples: Examples[Pair, float]) -> Examples[Pair, float]:
         """Tables are often sorted by their gold. Alphabetical order, which RUSSE's inputs have, hides it."""
@@ -104,15 +104,15 @@ class SimilarityTask(Task[Pair, Score, float]):
         return ["No pair has a number in sim. Fill that column in, and check the language of the system."]
 
     def carries_gold(self, predictions: Path) -> bool:
-        return all(find_column(predictions, names) for names in (formats.NUMBER, formats.ANSWERS))
+        return all(find_column(predictions, names) for names in (table.NUMBER, table.ANSWERS))
 
     def read_predictions(self, path: Path, inputs: Sequence[Pair]) -> dict[str, Score]:
-        return formats.read_predictions(path, inputs)
+        return table.read_predictions(path, inputs)
 
     def write_predictions(
         self, path: Path, examples: Examples[Pair, float], predictions: Mapping[str, Score], format: str
     ) -> None:
-        formats.write_pairs(path, examples.inputs, predictions)
+        table.write_pairs(path, examples.inputs, predictions)
 
     def show(self, record: Pair, prediction: Score) -> str:
         return f"{in_words(prediction)}\t{record}"

@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 from baselines.config import catalog
 from baselines.core.errors import Interrupted, UserError
+from baselines.workflows.evaluate import evaluate
 from baselines.workflows.fetch import fetch
 from baselines.workflows.pack import pack
-from baselines.workflows.prediction import predict
-from baselines.workflows.scoring import evaluate
+from baselines.workflows.predict import predict
 from baselines.workflows.task_verbs import ask_run
-from baselines.workflows.training import train
+from baselines.workflows.train import train
 from baselines.workflows.trim import trim
 from baselines.workflows.validate import validate
 

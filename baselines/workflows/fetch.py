@@ -11,14 +11,14 @@ from baselines.config.composition import configure_alone, configure_around
 from baselines.config.config import Config
 from baselines.config.hydra_calls import compose_files
 from baselines.config.overrides import Argument, Override, split_plain
+from baselines.core.downloads.hub_models import HubModel
+from baselines.core.downloads.sources import Source
 from baselines.core.errors import UserError, unknown
-from baselines.core.hub_models import HubModel
 from baselines.core.interfaces import Dataset, Download
 from baselines.core.reading import DATASETS_PREFIX
 from baselines.core.settings import Role, paths_in
-from baselines.core.sources import Source
-from baselines.workflows.command import Command
-from baselines.workflows.earlier_runs import experiment_at
+from baselines.workflows.runs.earlier_runs import experiment_at
+from baselines.workflows.support.command import Command
 
 VERBS = ("train", "evaluate", "predict", "pack", "validate", "bundle", "leaderboard", "trim", "reproduce")
 Needs = Iterator[tuple[str, Callable[[], object]]]  # each thing's name, and the call that downloads it

@@ -7,12 +7,12 @@ from pathlib import Path
 from baselines.config.overrides import Argument
 from baselines.core.errors import UserError
 from baselines.core.writing import write_zip
-from baselines.workflows import unused_settings
-from baselines.workflows.command import Command
-from baselines.workflows.data import read_inputs
-from baselines.workflows.inference import predictor
-from baselines.workflows.outputs import check_output, choose_format
-from baselines.workflows.submissions import mismatches, read_predictions
+from baselines.workflows.support import unused_settings
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import read_inputs
+from baselines.workflows.support.inference import predictor
+from baselines.workflows.support.outputs import check_output, choose_format
+from baselines.workflows.support.submissions import mismatches, read_predictions
 
 log = logging.getLogger(__name__)
 

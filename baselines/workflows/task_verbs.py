@@ -9,14 +9,14 @@ from typing import Any
 from baselines.config.catalog import resolve
 from baselines.config.overrides import Argument
 from baselines.core.errors import UserError
+from baselines.core.files.tables import find_column
 from baselines.core.reading import encodings
 from baselines.core.settings import paths_in
-from baselines.core.tables import find_column
-from baselines.workflows.command import Command
-from baselines.workflows.data import read_inputs, read_split
-from baselines.workflows.inference import predictor
-from baselines.workflows.outputs import check_output
-from baselines.workflows.parts import AnyExamples
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import read_inputs, read_split
+from baselines.workflows.support.inference import predictor
+from baselines.workflows.support.outputs import check_output
+from baselines.workflows.support.parts import AnyExamples
 
 DATA_KEYS = ("input", "dataset", "split")
 

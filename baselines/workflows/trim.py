@@ -28,7 +28,10 @@ def trim(*overrides: Argument, **keywords: object) -> dict[str, tuple[int, int]]
     if config["corpus"] and not any(read_lines(Path(config["corpus"]))):
         raise UserError(f"{config['corpus']} has no text. Check that it is the right file.")
 
-    from baselines.engine import pretrained, trimming  # only now, since it loads torch
+    from baselines.engine.models import (
+        pretrained,  # only now, since it loads torch
+        trimming,
+    )
 
     scripts = as_list(config["scripts"])
     advice = "Name a Hub id or a model's folder with model=. A run keeps its model in the folder model."

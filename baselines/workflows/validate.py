@@ -3,10 +3,10 @@
 from baselines.config.overrides import Argument
 from baselines.core.errors import UserError
 from baselines.core.ids import Problem, Problems
-from baselines.workflows.command import Command
-from baselines.workflows.data import read_gold, read_inputs, read_labelled
-from baselines.workflows.parts import AnyExamples, interpreted
-from baselines.workflows.submissions import mismatches, read_predictions
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import read_gold, read_inputs, read_labelled
+from baselines.workflows.support.parts import AnyExamples, interpreted
+from baselines.workflows.support.submissions import mismatches, read_predictions
 
 
 def validate(*overrides: Argument, **keywords: object) -> list[Problem]:

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from baselines.core.downloads.sources import Source
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Dataset, Examples
-from baselines.core.sources import Source
 from baselines.wsi.contexts import Context, Sense
-from baselines.wsi.formats import read_examples
+from baselines.wsi.formats.table import read_examples
 
 REPO, COMMIT = "nlpub/russe-wsi-kit", "b5e20a589bceab8e0a98b30cba9b813bd6558c6e"
 SHA256 = {

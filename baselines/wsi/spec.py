@@ -20,9 +20,10 @@ SPECS = [
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
         verbs={
-            "senses": Verb("baselines.wsi.senses.senses", "baselines.wsi.senses.print_senses"),
+            "senses": Verb("baselines.wsi.verbs.senses.senses", "baselines.wsi.verbs.senses.print_senses"),
             "sense_vectors": Verb(
-                "baselines.wsi.sense_vectors.sense_vectors", "baselines.wsi.sense_vectors.print_path"
+                "baselines.wsi.verbs.sense_vectors.sense_vectors",
+                "baselines.wsi.verbs.sense_vectors.print_path",
             ),
         },
         short_keys={"corpus": "baseline.corpus"},

@@ -10,11 +10,11 @@ from typing import Any
 
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
+from baselines.core.files.tables import as_text, find_column
 from baselines.core.interfaces import Examples, Rows, Task
 from baselines.core.review import Mistake
-from baselines.core.tables import as_text, find_column
-from baselines.wsi import formats
 from baselines.wsi.contexts import Context, Sense, by_word
+from baselines.wsi.formats import table
 from baselines.wsi.metric import WeightedAri
 from baselines.wsi.review import review
 
@@ -34,10 +34,10 @@ class WsiTask(Task[Context, Sense]):
         return record.group
 
     def read_inputs(self, path: Path) -> Examples[Context, Sense]:
-        return formats.read_examples(path)
+        return table.read_examples(path)
 
     def read_examples(self, path: Path) -> Examples[Context, Sense]:
-        return formats.read_examples(path)
+        return table.read_examples(path)
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Context:
         cells = {key: str(value) for key, value in fields.items() if as_text(value)}
@@ -45,7 +45,7 @@ class WsiTask(Task[Context, Sense]):
             raise UserError(
                 "Name the ambiguous word with word=, as in word=лук, or in a table's column word."
             )
-        return formats.context_of(id, cells | {"context": text}, f"Context {id}")
+        return table.context_of(id, cells | {"context": text}, f"Context {id}")
 
     def text_column(self, path: Path) -> str | None:
         return find_column(path, ["context"])
@@ -58,7 +58,7 @@ class WsiTask(Task[Context, Sense]):
         return {"predict_sense_id": prediction}
 
     def write_examples(self, path: Path, examples: Examples[Context, Sense]) -> None:
-        formats.write_submission(path, examples, {})
+        table.write_submission(path, examples, {})
 
     def shuffled(self, examples: Examples[Context, Sense]) -> Examples[Context, Sense]:
         """Tables are often sorted by sense, and numbered in that order. Those get a new order and new ids."""
@@ -89,15 +89,15 @@ class WsiTask(Task[Context, Sense]):
         return f"{len(examples.inputs):,} contexts of {len(words):,} words, with {len(senses):,} gold senses"
 
     def carries_gold(self, predictions: Path) -> bool:
-        return formats.has_gold(predictions)
+        return table.has_gold(predictions)
 
     def read_predictions(self, path: Path, inputs: Sequence[Context]) -> dict[str, Sense]:
-        return formats.read_predictions(path, inputs)
+        return table.read_predictions(path, inputs)
 
     def write_predictions(
         self, path: Path, examples: Examples[Context, Sense], predictions: Mapping[str, Sense], format: str
     ) -> None:
-        formats.write_submission(path, examples, predictions)
+        table.write_submission(path, examples, predictions)
 
     def show(self, record: Context, prediction: Sense) -> str:
         return f"{record.word} #{prediction}\t{record.text}"

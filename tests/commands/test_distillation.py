@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
-from baselines.workflows import distillation
+from baselines.workflows.runs import distillation
 from tests import runs, tiny
 
 

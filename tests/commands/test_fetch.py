@@ -1,8 +1,8 @@
 import pytest
 
 from baselines import workflows
-from baselines.core.hub_models import HubModel, files_to_load
-from baselines.core.sources import Source
+from baselines.core.downloads.hub_models import HubModel, files_to_load
+from baselines.core.downloads.sources import Source
 from baselines.corpora.corpus import CorpusSource
 from baselines.detox.datasets import RusseDetox
 from baselines.ner.datasets import Corpus

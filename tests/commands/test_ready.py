@@ -9,7 +9,7 @@ from baselines import workflows
 from baselines.config import catalog
 from baselines.config.composition import configure
 from baselines.config.records import read_records
-from baselines.core.russian import first_other_text
+from baselines.corpora.russian import first_other_text
 from baselines.similarity.models.enriched import Enriched
 from baselines.similarity.models.sentence_encoder import SentenceEncoder
 from baselines.wsi.models.bert_clustering import BertClustering

@@ -178,16 +178,13 @@ def test_runs_that_differ_in_a_declared_seed_are_one_system(command):
     assert row["seeds"] == "2"
 
 
-def test_a_plain_classes_model_stays_fixed_and_its_export_keeps_what_is_not_declared(
-    refusal, caplog, tmp_path
-):
-    own = ["baseline.model=a", "baseline.revision=12e4567", f"baseline.table={tmp_path}"]
-    run = workflows.train(*PLAIN, "dataset=sample", *own, f"baseline.vectors={tmp_path}/gone.bin")
-    assert seen()["revision"] == "12e4567"
-    assert "The run has baseline.model=a" in refusal("evaluate", f"run={run}", "baseline.model=b")
+def test_a_plain_classes_model_is_no_hub_model_and_its_export_keeps_its_settings(refusal, caplog, tmp_path):
+    own = [*PLAIN, "dataset=sample", "baseline.model=svm", f"baseline.table={tmp_path}"]
+    assert workflows.fetch("train", *own) == ["the data set sample"]
+    run = workflows.train(*own)
     assert "The run has task.name=ner" in refusal("evaluate", f"run={run}", "task.name=wsi")
     config = yaml.safe_load((workflows.export(run=run, output="export") / "config.yaml").read_text())
-    assert (config["baseline"]["table"], config["baseline"]["vectors"]) == (str(tmp_path), None)
+    assert (config["baseline"]["table"], config["baseline"]["model"]) == (str(tmp_path), "svm")
     assert "The export keeps baseline.table=" in caplog.text
 
 
@@ -208,20 +205,6 @@ def test_a_class_whose_module_lacks_a_package_names_that_package(refusal):
     Path("needy/model.py").write_text("import a_package_that_is_missing\n")
     own = ("task=ner", "dataset=sample", "baseline._target_=needy.model.Tagger")
     assert "No module named 'a_package_that_is_missing'" in refusal("predict", *own)
-
-
-def test_a_plain_argument_has_no_role_whatever_its_name():
-    Path("plain.py").write_text(
-        "from baselines.ner.models.no_entities import NoEntities\n"
-        "class Plain(NoEntities):\n"
-        "    def __init__(self, model: str = 'svm'): super().__init__()\n"
-    )
-    assert (
-        workflows.fetch(
-            "predict", "task=ner", "input=a.txt", "baseline._target_=plain.Plain", "baseline.model=svm"
-        )
-        == []
-    )
 
 
 def test_a_users_yaml_names_our_files_by_their_short_names(tmp_path):

@@ -14,7 +14,7 @@ import pyarrow.parquet
 import pytest
 
 from baselines import workflows
-from baselines.core.tables import find_column, read_table
+from baselines.core.files.tables import find_column, read_table
 
 COPY = ("predict", "task=detox", "baseline=copy")
 REVIEWS = pandas.DataFrame(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from baselines.core.alpha import alpha, describe_alpha
+from baselines.corpora.alpha import alpha, describe_alpha
 
 ITEMS = ["aab", "cc", "abcc", "b", "bbbbb", "", "ac", "aaaa"]
 

@@ -8,9 +8,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from baselines.core import reading, retrying, sources
+from baselines.core import reading
+from baselines.core.downloads import retrying, sources
+from baselines.core.downloads.sources import Source
 from baselines.core.errors import UserError
-from baselines.core.sources import Source
 from tests.servers import serving
 
 

@@ -17,8 +17,8 @@ from baselines.core.errors import UserError
 from baselines.core.evaluation import SavedEvaluation
 from baselines.detox.protocol import FACTORS, Mera, Russe2022
 from baselines.detox.scorers import curves
-from baselines.detox.votes import calibration
-from baselines.detox.votes.intervals import auc
+from baselines.detox.verbs.votes import calibration
+from baselines.detox.verbs.votes.intervals import auc
 from tests.detox import world
 from tests.detox.test_votes import write
 

@@ -5,8 +5,8 @@ import torch
 import transformers
 
 from baselines import workflows
-from baselines.detox.edits import apply_edits, find_edits, words_of
 from baselines.detox.models import generation
+from baselines.detox.models.edits import apply_edits, find_edits, words_of
 from baselines.detox.models.generation import generate, keep_only_ids
 from baselines.detox.models.prompted_lm import PromptedLm
 from baselines.engine.runtime import Runtime

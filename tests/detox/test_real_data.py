@@ -5,7 +5,7 @@ import json
 import pytest
 
 from baselines import workflows
-from baselines.core.sources import data_folder
+from baselines.core.downloads.sources import data_folder
 from baselines.detox.comments import pairs
 from baselines.detox.datasets import RUSSE, ParaDetox, RuDetox, RusseDetox, russe_source
 from baselines.detox.protocol import Mera

@@ -11,9 +11,9 @@ import transformers
 
 from baselines import workflows
 from baselines.config.composition import configure
+from baselines.core.downloads.sources import cache_folder
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
-from baselines.core.sources import cache_folder
 from baselines.corpora.packed_arrays import unpacked
 from baselines.detox.comments import Comment
 from baselines.detox.metric import Chrf, organisers_chrf

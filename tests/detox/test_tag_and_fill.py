@@ -7,9 +7,9 @@ import pytest
 import torch
 
 from baselines import workflows
-from baselines.detox.edits import apply_edits, find_edits, words_of
-from baselines.detox.gaps import Gapped, filling, find_gaps, with_fillings
+from baselines.detox.models.edits import apply_edits, find_edits, words_of
 from baselines.detox.models.filler import Filler
+from baselines.detox.models.gaps import Gapped, filling, find_gaps, with_fillings
 from baselines.engine.runtime import Runtime
 from tests.detox import world
 

@@ -1,6 +1,6 @@
 import pytest
 
-from baselines.detox.truecasing import truecased, usual_spellings
+from baselines.detox.models.truecasing import truecased, usual_spellings
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,12 @@ from scipy.stats import binomtest
 
 from baselines import workflows
 from baselines.core.errors import UserError
-from baselines.core.tables import read_table
-from baselines.core.workbooks import write_sheet
-from baselines.detox.votes.intervals import share_interval
-from baselines.detox.votes.pools import Item, read_pool
-from baselines.detox.votes.questions import QUESTIONS, plain_id
-from baselines.detox.votes.verdicts import Rule, Tally, dawid_skene
+from baselines.core.files.tables import read_table
+from baselines.core.files.workbooks import write_sheet
+from baselines.detox.verbs.votes.intervals import share_interval
+from baselines.detox.verbs.votes.pools import Item, read_pool
+from baselines.detox.verbs.votes.questions import QUESTIONS, plain_id
+from baselines.detox.verbs.votes.verdicts import Rule, Tally, dawid_skene
 
 TOXICITY, MEANING, FLUENCY = QUESTIONS
 PLAIN = ["item", "worker", "vote", "golden"]

@@ -9,8 +9,8 @@ from torch.nn import functional
 
 from baselines import workflows
 from baselines.engine import hardware
-from baselines.engine.dropout import QuickDropout
-from baselines.engine.int8 import Int8Linear
+from baselines.engine.models.dropout import QuickDropout
+from baselines.engine.models.int8 import Int8Linear
 from baselines.engine.runtime import Runtime
 
 

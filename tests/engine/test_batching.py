@@ -4,7 +4,7 @@ from itertools import chain, islice
 import pytest
 
 from baselines.engine.batching import batches_after, by_length, epoch_batches
-from baselines.engine.windows import plan_windows
+from baselines.engine.tagger.windows import plan_windows
 
 LENGTHS = random.Random(0).choices(range(1, 200), k=1001)
 

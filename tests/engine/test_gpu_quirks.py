@@ -6,7 +6,7 @@ import torch
 import baselines
 from baselines import workflows
 from baselines.engine.runtime import Runtime
-from baselines.engine.tagging import WordTagger
+from baselines.engine.tagger.tagging import WordTagger
 from tests import runs
 from tests.pretend_gpu import PretendGpu
 

@@ -9,8 +9,8 @@ import transformers
 import yaml
 
 from baselines import workflows
-from baselines.engine import layers
 from baselines.engine.gradient import GradientLearner
+from baselines.engine.models import layers
 from tests import runs, tiny
 
 NEURAL = ["bert_tagger", "t5", "edit_tagger", "classifier", "candidate_ranker"]

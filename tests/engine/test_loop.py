@@ -3,7 +3,7 @@ import torch
 
 from baselines import workflows
 from baselines.engine import gradient, runtime
-from baselines.engine.tagging import WordTagger
+from baselines.engine.tagger.tagging import WordTagger
 from baselines.ner.metric import TokenF1
 from tests import runs, tiny
 

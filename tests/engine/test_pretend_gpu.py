@@ -8,9 +8,10 @@ import transformers
 
 from baselines import workflows
 from baselines.detox.scorers import network
-from baselines.engine import feeding, tagging
+from baselines.engine import feeding
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import STEPS_BETWEEN_READS
+from baselines.engine.tagger import tagging
 from baselines.linking.models.ranker import baseline as ranker
 from baselines.linking.models.ranker import reader
 from tests import runs

@@ -11,8 +11,10 @@ import torch
 import transformers
 
 from baselines import workflows
-from baselines.engine import feeding, int8, pretrained, taggers
-from baselines.engine.words import Words
+from baselines.engine import feeding
+from baselines.engine.models import int8, pretrained
+from baselines.engine.tagger import taggers
+from baselines.engine.tagger.words import Words
 from tests import tiny
 from tests.detox import world
 from tests.parsing.cases import learning

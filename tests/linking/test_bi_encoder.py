@@ -5,7 +5,7 @@ import pytest
 
 from baselines import workflows
 from baselines.core.errors import Interrupted, UserError
-from baselines.engine.pretrained import load_sentence_encoder
+from baselines.engine.models.pretrained import load_sentence_encoder
 from baselines.linking.models.ranker.bi_encoder import is_held_out
 from baselines.linking.models.ranker.scorer import MatchScorer
 from tests.linking import world

@@ -6,19 +6,19 @@ import pytest
 
 from baselines import workflows
 from baselines.core.errors import UserError
-from baselines.linking.alias_counts import AliasCounts, TrainingMention
 from baselines.linking.keys import terms
+from baselines.linking.models.index.alias_counts import AliasCounts, TrainingMention
+from baselines.linking.models.index.names import Names
+from baselines.linking.models.index.retrieval import Retriever
+from baselines.linking.models.index.search import NgramIndex
+from baselines.linking.models.index.sketches import Sketches
 from baselines.linking.models.ranker.features import FEATURES, Matcher
 from baselines.linking.models.ranker.profiles import Profiles
 from baselines.linking.models.ranker.topics import Topics
 from baselines.linking.models.ranker.transfer import is_same_domain
 from baselines.linking.models.ranker.usage import Usage, Use
 from baselines.linking.models.ranker.wording import Wording
-from baselines.linking.names import Names
 from baselines.linking.records import Document, Entry, Mention
-from baselines.linking.retrieval import Retriever
-from baselines.linking.search import NgramIndex
-from baselines.linking.sketches import Sketches
 from tests.linking import world
 from tests.linking.test_ranker import link, train_on
 from tests.tiny import write_jsonl

@@ -4,9 +4,9 @@ import pytest
 
 from baselines import workflows
 from baselines.core.errors import UserError
-from baselines.linking.bases import read_base
-from baselines.linking.documents import read_examples
-from baselines.linking.offsets import Query, locate
+from baselines.linking.formats.bases import read_base
+from baselines.linking.formats.documents import read_examples
+from baselines.linking.formats.offsets import Query, locate
 from baselines.linking.records import Assertion
 from tests.linking import world
 from tests.tiny import read_jsonl, write_jsonl

@@ -7,12 +7,12 @@ import pytest
 
 import baselines
 from baselines import workflows
-from baselines.core import parquet, workbooks
 from baselines.core.errors import UserError
+from baselines.core.files import parquet, workbooks
+from baselines.core.files.tables import read_table, write_table
 from baselines.core.interfaces import Examples
-from baselines.core.tables import read_table, write_table
 from baselines.linking.knowledge_base import KnowledgeBase
-from baselines.linking.names import Names
+from baselines.linking.models.index.names import Names
 from baselines.linking.records import Assertion, Document, Entry
 from baselines.linking.task import LinkingTask
 from tests.linking import world

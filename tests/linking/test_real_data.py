@@ -2,9 +2,9 @@
 
 import pytest
 
-from baselines.core.sources import data_folder
+from baselines.core.downloads.sources import data_folder
 from baselines.linking.datasets import Ccks2019, Chip2019, Nerel
-from baselines.linking.documents import read_examples
+from baselines.linking.formats.documents import read_examples
 from baselines.linking.records import NIL
 from tests.runs import present
 

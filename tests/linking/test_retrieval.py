@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from baselines import workflows
-from baselines.linking.alias_counts import AliasCounts, TrainingMention
 from baselines.linking.keys import keys
+from baselines.linking.models.index.alias_counts import AliasCounts, TrainingMention
+from baselines.linking.models.index.names import Names
+from baselines.linking.models.index.retrieval import Retriever
+from baselines.linking.models.index.search import NgramIndex
 from baselines.linking.models.ranker.topics import Topics
-from baselines.linking.names import Names
 from baselines.linking.records import NIL, Assertion, Document, Entry, Mention
-from baselines.linking.retrieval import Retriever
-from baselines.linking.search import NgramIndex
 from tests.linking import world
 from tests.tiny import read_jsonl, write_jsonl
 

@@ -11,7 +11,7 @@ from baselines.core.errors import UserError
 from baselines.linking.models.ranker import stages
 from baselines.linking.models.ranker.reader import DEFAULT_MODEL
 from baselines.linking.models.ranker.stages import BI_ENCODER, CROSS_ENCODER, SCORER
-from baselines.workflows.command import Command
+from baselines.workflows.support.command import Command
 from tests.linking import world
 from tests.linking.test_ranker import link
 from tests.tiny import write_jsonl

@@ -8,9 +8,9 @@ import pytest
 
 from baselines import workflows
 from baselines.core.errors import UserError
+from baselines.linking.models.index.names import Names
 from baselines.linking.models.untrained.ranking import Ranking
 from baselines.linking.models.untrained.words import spelt_by, words_of
-from baselines.linking.names import Names
 from baselines.linking.records import NIL, Assertion, Document, Entry, Mention
 
 DESCRIPTIONS = {

@@ -8,7 +8,7 @@ import baselines
 from baselines import workflows
 from baselines.corpora.vector_table import VectorTable
 from baselines.engine.runtime import Runtime
-from baselines.engine.words import Words
+from baselines.engine.tagger.words import Words
 from baselines.ner.models.cnn_tagger import baseline as cnn
 from baselines.ner.models.cnn_tagger.features import Lexicon
 from tests import runs, tiny

@@ -5,7 +5,8 @@ import bz2
 import pytest
 
 from baselines.core.errors import UserError
-from baselines.ner import corpora, datasets
+from baselines.ner import datasets
+from baselines.ner.formats import corpora
 
 
 def read(dataset, files, root, path="", **options):

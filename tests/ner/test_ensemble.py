@@ -11,10 +11,10 @@ from baselines.config import catalog
 from baselines.config.nodes import stored_config
 from baselines.core.run import Run
 from baselines.engine.runtime import Runtime
-from baselines.engine.words import Words
+from baselines.engine.tagger.words import Words
 from baselines.ner.splitting import Splitter
-from baselines.workflows.earlier_runs import Kept
-from baselines.workflows.training import train_once
+from baselines.workflows.runs.earlier_runs import Kept
+from baselines.workflows.train import train_once
 from tests import runs, tiny
 
 ENSEMBLE = ("task=ner", "baseline=ensemble", "device=cpu", "precision=fp32")

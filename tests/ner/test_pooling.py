@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from baselines.ner.pooling import pool_mentions
+from baselines.ner.models.pooling import pool_mentions
 
 TAGS = ["O", "B-ORG", "I-ORG"]
 CLEAR, DOUBTFUL = [0.02, 0.49, 0.49], [0.6, 0.3, 0.1]

@@ -5,8 +5,9 @@ from itertools import pairwise, product
 import numpy as np
 import pytest
 
-from baselines.ner import bio, viterbi
-from baselines.ner.corpora import QUOTES
+from baselines.ner import bio
+from baselines.ner.formats.corpora import QUOTES
+from baselines.ner.models import viterbi
 from baselines.ner.spans import Entity, Span, flatten, trim_both
 
 TOKENS = [(0, 2), (3, 5), (6, 8), (9, 11)]

@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
-from baselines.core import parquet, workbooks
 from baselines.core.errors import UserError
+from baselines.core.files import parquet, workbooks
 from baselines.core.interfaces import Examples
 from baselines.ner.spans import Document, Entity, Span
 from tests.ner.reading import TASK, gold, predicted, texts, write

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
-from baselines.publishing import judging
-from baselines.workflows.command import Command
-from baselines.workflows.data import read_gold, set_aside
+from baselines.publishing.competition import judging
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import read_gold, set_aside
 from benchmarks import leaderboard as generated
 from tests import tiny
 from tests.runs import ROOT

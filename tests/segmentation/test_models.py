@@ -13,9 +13,9 @@ from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
 from baselines.corpora import conllu
+from baselines.segmentation.formats.records import forms
 from baselines.segmentation.models.boundary_classifier import BoundaryClassifier
 from baselines.segmentation.models.rules import Razdel, Regex
-from baselines.segmentation.records import forms
 from baselines.segmentation.segments import SENTENCE, Text
 from tests.segmentation.treebanks import TASK, write
 

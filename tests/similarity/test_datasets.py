@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from baselines.core.downloads.sources import data_folder
 from baselines.core.errors import UserError
-from baselines.core.sources import data_folder
 from baselines.similarity.datasets import NAVEC, RUSSE_KIT, Naeval, Russe
 from baselines.similarity.metric import RankAgreement
 from baselines.similarity.models.word_vectors import Navec

@@ -9,7 +9,7 @@ import baselines
 from baselines import workflows
 from baselines.config.catalog import options
 from baselines.core.errors import UserError
-from baselines.similarity import dictionary
+from baselines.similarity.models import dictionary
 from tests.similarity import world
 
 

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from baselines.core.tables import write_table
+from baselines.core.files.tables import write_table
 
 TOPICS = [["кот", "кошка", "котенок"], ["река", "речка", "ручей"], ["дом", "домик", "здание"]]
 WORDS = [word for topic in TOPICS for word in topic]

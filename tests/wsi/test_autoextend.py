@@ -20,7 +20,7 @@ from baselines.corpora.word2vec import read_vectors
 from baselines.wsi import news
 from baselines.wsi.models.adagram.model import SenseModel
 from baselines.wsi.models.autoextend.model import Autoencoder
-from baselines.wsi.thesaurus import Thesaurus, read_ruwordnet
+from baselines.wsi.models.dictionaries.thesaurus import Thesaurus, read_ruwordnet
 from tests.wsi import topics
 
 LEXEMES = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 1), (2, 3), (3, 3)]  # word, synset

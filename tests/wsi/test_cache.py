@@ -10,14 +10,14 @@ import torch
 
 import baselines
 from baselines import workflows
-from baselines.core.sources import cache_folder
+from baselines.core.downloads.sources import cache_folder
 from baselines.corpora.corpus import CorpusSource
 from baselines.engine.runtime import Runtime
-from baselines.publishing import cost
-from baselines.wsi import cache
-from baselines.wsi.cache import OutputCache
+from baselines.publishing.reports import cost
 from baselines.wsi.contexts import Passage
-from baselines.wsi.encoder import Encoder
+from baselines.wsi.models.encoding import cache
+from baselines.wsi.models.encoding.cache import OutputCache
+from baselines.wsi.models.encoding.encoder import Encoder
 
 PASSAGES = [Passage("кот волк пес ", "замок", " лось"), Passage("топор ", "замок", "")]
 

@@ -12,14 +12,21 @@ from baselines import workflows
 from baselines.config.composition import configure
 from baselines.config.nodes import build
 from baselines.engine.runtime import Runtime
-from baselines.wsi.clustering import LINKAGES, Setting, best_setting, partitions, similarities, smoothed
 from baselines.wsi.contexts import Passage
-from baselines.wsi.continuation import Continuation
-from baselines.wsi.dictionary import definition_and_examples, wiktionary
-from baselines.wsi.encoder import Encoder
-from baselines.wsi.masked import SLOTS, MaskedModel
 from baselines.wsi.models import clustered
 from baselines.wsi.models.bert_clustering import BertClustering
+from baselines.wsi.models.clustering import (
+    LINKAGES,
+    Setting,
+    best_setting,
+    partitions,
+    similarities,
+    smoothed,
+)
+from baselines.wsi.models.dictionaries.dictionary import definition_and_examples, wiktionary
+from baselines.wsi.models.encoding.continuation import Continuation
+from baselines.wsi.models.encoding.encoder import Encoder
+from baselines.wsi.models.encoding.masked import SLOTS, MaskedModel
 from baselines.wsi.models.substitutes import without_extremes
 from tests import runs, tiny
 from tests.wsi import topics

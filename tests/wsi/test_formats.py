@@ -8,9 +8,9 @@ from sklearn.metrics import adjusted_rand_score
 
 from baselines import workflows
 from baselines.wsi.contexts import Context, passage
-from baselines.wsi.dictionary import read_glosses, read_senses
-from baselines.wsi.formats import COLUMNS, read_examples
+from baselines.wsi.formats.table import COLUMNS, read_examples
 from baselines.wsi.metric import adjusted_rand_index
+from baselines.wsi.models.dictionaries.dictionary import read_glosses, read_senses
 from tests import tiny
 from tests.wsi import topics
 

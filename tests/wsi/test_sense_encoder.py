@@ -9,16 +9,16 @@ import torch
 from scipy.special import log_softmax
 
 from baselines import workflows
-from baselines.workflows.command import Command
 from baselines.workflows.fetch import _of_command
-from baselines.wsi import wiktionary
+from baselines.workflows.support.command import Command
 from baselines.wsi.contexts import Passage
-from baselines.wsi.dictionary import read_glosses
-from baselines.wsi.encoder import Encoder
-from baselines.wsi.glosses import Gloss
+from baselines.wsi.models.dictionaries import wiktionary
+from baselines.wsi.models.dictionaries.dictionary import read_glosses
+from baselines.wsi.models.dictionaries.glosses import Gloss
+from baselines.wsi.models.encoding.encoder import Encoder
+from baselines.wsi.models.encoding.packing import target_vectors
 from baselines.wsi.models.sense_encoder.learner import SCALE, matching_loss
 from baselines.wsi.models.sense_encoder.naming import named, nearest_label
-from baselines.wsi.packing import target_vectors
 from tests import runs, tiny
 from tests.wsi import topics
 

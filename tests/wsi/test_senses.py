@@ -8,7 +8,7 @@ from scipy.stats import chi2_contingency
 
 from baselines import workflows
 from baselines.wsi.contexts import Context
-from baselines.wsi.keywords import Clusters, log_likelihood
+from baselines.wsi.verbs.keywords import Clusters, log_likelihood
 from tests.wsi import topics
 
 BOWS = ["Он натянул лук и пустил стрелу.", "Старый лук висел там.", "Старый лук он натянул, взяв стрелы."]

@@ -7,12 +7,12 @@ import pytest
 
 import baselines
 from baselines import workflows
-from baselines.core import workbooks
 from baselines.core.errors import UserError
-from baselines.wsi.dictionary import read_senses
-from baselines.wsi.encoder import Encoder
-from baselines.wsi.formats import COLUMNS
+from baselines.core.files import workbooks
+from baselines.wsi.formats.table import COLUMNS
 from baselines.wsi.models import sense_inventory, word2vec_clustering
+from baselines.wsi.models.dictionaries.dictionary import read_senses
+from baselines.wsi.models.encoding.encoder import Encoder
 from tests import runs, tiny
 from tests.wsi import topics
 

@@ -17,14 +17,14 @@ from baselines.core.settings import (
     Share,
 )
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, texts_of
-from baselines.detox.edits import CAPITALISE, DELETE, KEEP, REPLACE, apply_edits, find_edits, words_of
-from baselines.engine import taggers
+from baselines.detox.models.edits import CAPITALISE, DELETE, KEEP, REPLACE, apply_edits, find_edits, words_of
 from baselines.engine.settings import TrainerSettings
-from baselines.engine.words import Words
+from baselines.engine.tagger import taggers
+from baselines.engine.tagger.words import Words
 
 if TYPE_CHECKING:  # these load torch, which an ONNX export does without
     from baselines.engine.runtime import Runtime
-    from baselines.engine.tagging import WordTagger
+    from baselines.engine.tagger.tagging import WordTagger
 
 WINDOW, CONTEXT = 128, 16  # subwords; nearly every comment fits in one window
 PLAIN_EDITS = (KEEP, CAPITALISE, DELETE, REPLACE)  # the first labels, in this order

@@ -16,15 +16,16 @@ from transformers import AutoModelForMaskedLM
 
 from baselines.core.errors import UserError
 from baselines.core.stored import reading_versioned, write_versioned
-from baselines.detox.edits import is_word
-from baselines.detox.gaps import Gapped
-from baselines.engine import feeding, pretrained
+from baselines.detox.models.edits import is_word
+from baselines.detox.models.gaps import Gapped
+from baselines.engine import feeding
 from baselines.engine.batching import by_length
 from baselines.engine.gradient import GradientLearner
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
-from baselines.engine.windows import plan_windows
-from baselines.engine.words import MAX_WORD_SUBWORDS
+from baselines.engine.tagger.windows import plan_windows
+from baselines.engine.tagger.words import MAX_WORD_SUBWORDS
 
 CHOICES, FORMAT_VERSION = "choices.json", 1
 SLOTS = 5  # with the end, they hold 95% of the fillings in RUSSE's training references

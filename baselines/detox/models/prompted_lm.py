@@ -17,7 +17,8 @@ from baselines.core.settings import (
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, one_line
 from baselines.detox.models.generation import generate, is_cut, keep_only_ids
 from baselines.detox.models.pieces import rewrite_in_pieces
-from baselines.engine import feeding, pretrained
+from baselines.engine import feeding
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime
 
 OWN_PROMPT = (

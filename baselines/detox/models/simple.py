@@ -6,6 +6,7 @@ from typing import Annotated
 
 import regex
 
+from baselines.core.downloads.sources import Source
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Download, Stateless
 from baselines.core.reading import read_lines
@@ -13,7 +14,6 @@ from baselines.core.settings import (
     File,
     Role,
 )
-from baselines.core.sources import Source
 from baselines.core.writing import write_text
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line
 

@@ -22,8 +22,9 @@ from baselines.detox.models.generation import generate, is_cut, keep_only_ids
 from baselines.detox.models.long_pairs import split_pair
 from baselines.detox.models.pieces import rewrite_in_pieces
 from baselines.detox.models.unknown_pieces import Encoded, Unknown, restored
-from baselines.engine import feeding, pretrained
+from baselines.engine import feeding
 from baselines.engine.gradient import GradientLearner
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 

@@ -11,12 +11,12 @@ from baselines.core.run import Run
 from baselines.core.settings import BatchSize, File, Model, Role, Share
 from baselines.core.stored import reading_versioned, write_versioned
 from baselines.detox.comments import Comment, Comments, Rewrite, pairs
-from baselines.detox.edits import words_of
-from baselines.detox.gaps import Gapped, filling, find_gaps, with_fillings
 from baselines.detox.models.edit_tagger import EditTagger, aligned, rewritten
+from baselines.detox.models.edits import words_of
 from baselines.detox.models.filler import Filler
-from baselines.detox.truecasing import truecased, usual_spellings
-from baselines.engine.pretrained import resolved_revision
+from baselines.detox.models.gaps import Gapped, filling, find_gaps, with_fillings
+from baselines.detox.models.truecasing import truecased, usual_spellings
+from baselines.engine.models.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 

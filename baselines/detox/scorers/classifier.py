@@ -55,7 +55,7 @@ class Classifier(Baseline[Text, float], HasOnnxForm):
         self._network.require_known_words(" ".join(t.text for t in train.inputs[:100]).split())
 
     def load_finished(self) -> bool:
-        from baselines.engine.pretrained import has_head
+        from baselines.engine.models.pretrained import has_head
 
         if not has_head(self._name, self._revision, HEAD):
             return False
@@ -92,7 +92,7 @@ class Classifier(Baseline[Text, float], HasOnnxForm):
 
     def _open_named(self, *, finished: bool) -> None:
         from baselines.detox.scorers.network import Network
-        from baselines.engine.pretrained import resolved_revision
+        from baselines.engine.models.pretrained import resolved_revision
 
         self._network = Network(self._name, self._revision, finished=finished)
         self.revisions[self._name] = resolved_revision(self._name, self._revision)

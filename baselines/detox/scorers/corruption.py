@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import regex
 
-from baselines.core.morphology import analyzer
+from baselines.corpora.morphology import analyzer
 
 MAX_FAULTS = 3
 LETTERS = regex.compile(r"\p{L}+")

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baselines.core.digests import digest
+from baselines.core.downloads.sources import Source
 from baselines.core.errors import UserError
 from baselines.core.reading import read_text
 from baselines.core.records import parse_json
-from baselines.core.sources import Source
 from baselines.detox.datasets import MERA
 
 SOURCE = Source(

@@ -14,14 +14,14 @@ import yaml
 from numpy.typing import NDArray
 
 from baselines.core.digests import digest, file_digest
+from baselines.core.downloads.sources import cache_folder
 from baselines.core.errors import NoModel, UserError, some
 from baselines.core.reading import read_text
 from baselines.core.run import Run
-from baselines.core.sources import cache_folder
 from baselines.core.writing import staged
 from baselines.corpora.packed_arrays import DamagedArray, packed, unpacked
 from baselines.detox.scorers.reading import TextOrPair, run_by_length
-from baselines.engine import pretrained
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime
 
 BATCH_SIZE = 32

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from transformers import AutoModelForSequenceClassification
 
 from baselines.detox.scorers.reading import encode, run_by_length
-from baselines.engine import feeding, pretrained
+from baselines.engine import feeding
 from baselines.engine.gradient import GradientLearner
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 

@@ -13,7 +13,7 @@ from baselines.core.records import read_jsonl
 from baselines.core.review import Line, Mistake
 from baselines.core.writing import write_jsonl
 from baselines.detox.comments import Comments, one_line, texts_of
-from baselines.detox.formats import read_comments, tidy
+from baselines.detox.formats.reading import read_comments, tidy
 from baselines.detox.scorers.corruption import Corrupter
 from baselines.detox.scorers.texts import Text, Texts
 

@@ -9,7 +9,8 @@ import transformers
 
 from baselines.core.errors import UserError, first_line
 from baselines.core.writing import write_json
-from baselines.engine import feeding, pretrained
+from baselines.engine import feeding
+from baselines.engine.models import pretrained
 from baselines.engine.onnx import FRAMING, GRAPH, needing_packages, quiet
 from baselines.engine.onnx.models import open_session
 

@@ -15,7 +15,7 @@ from baselines.core.errors import UserError, first_line
 from baselines.core.reading import read_text
 from baselines.engine.onnx import FRAMING, GRAPH, needing_packages
 from baselines.engine.onnx.runtime import OnnxRuntime, threads
-from baselines.engine.words import Framing, Item, Tagger
+from baselines.engine.tagger.words import Framing, Item, Tagger
 
 
 def is_converted(folder: Path) -> bool:

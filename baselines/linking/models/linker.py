@@ -8,8 +8,8 @@ from typing import Any
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Examples
-from baselines.linking.alias_counts import AliasCounts, mentions_in
-from baselines.linking.names import Names
+from baselines.linking.models.index.alias_counts import AliasCounts, mentions_in
+from baselines.linking.models.index.names import Names
 from baselines.linking.records import NIL, Base, Document, Links
 
 log = logging.getLogger(__name__)

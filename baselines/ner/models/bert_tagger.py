@@ -17,9 +17,9 @@ from baselines.core.settings import (
     Role,
     Share,
 )
-from baselines.engine import taggers
 from baselines.engine.settings import TrainerSettings
-from baselines.engine.words import MAX_WORD_SUBWORDS, Words
+from baselines.engine.tagger import taggers
+from baselines.engine.tagger.words import MAX_WORD_SUBWORDS, Words
 from baselines.ner import bio
 from baselines.ner.models.token_tagger import TokenTagger, read_words
 from baselines.ner.spans import Document, Spans
@@ -27,7 +27,7 @@ from baselines.ner.splitting import Splitter
 
 if TYPE_CHECKING:  # these load torch, which an ONNX export does without
     from baselines.engine.runtime import Runtime
-    from baselines.engine.tagging import WordTagger
+    from baselines.engine.tagger.tagging import WordTagger
 
 SPLITTING_KEY = "token_splitting"  # in the model's config.json, which an export and a Hub model have too
 

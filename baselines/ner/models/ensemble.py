@@ -15,7 +15,7 @@ from baselines.core.interfaces import Examples
 from baselines.core.run import Run
 from baselines.core.settings import BatchSize, Role, Runs, Share, paths_in
 from baselines.core.stored import reading_versioned, write_versioned
-from baselines.engine.words import Words
+from baselines.engine.tagger.words import Words
 from baselines.ner.models.bert_tagger import BertTagger
 from baselines.ner.models.cnn_tagger.baseline import CnnTagger
 from baselines.ner.models.token_tagger import TokenTagger

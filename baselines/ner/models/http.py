@@ -13,9 +13,9 @@ from baselines.core.errors import UserError
 from baselines.core.interfaces import Stateless
 from baselines.core.records import parse_json
 from baselines.core.settings import Range, Role
-from baselines.ner.jsonl import entry_of
-from baselines.ner.matching import spans_in
-from baselines.ner.repairs import Repairs
+from baselines.ner.formats.jsonl import entry_of
+from baselines.ner.formats.matching import spans_in
+from baselines.ner.formats.repairs import Repairs
 from baselines.ner.spans import Document, Spans
 from baselines.ner.systems.adapters import find_system
 from baselines.ner.systems.replies import ReplyReader

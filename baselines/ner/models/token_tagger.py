@@ -14,12 +14,12 @@ from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Examples, HasOnnxForm
-from baselines.engine.words import Words
+from baselines.engine.tagger.words import Words
 from baselines.ner import bio
-from baselines.ner.pooling import pool_mentions
+from baselines.ner.models.pooling import pool_mentions
+from baselines.ner.models.viterbi import best_tags
 from baselines.ner.spans import NAEVAL, Bounds, Document, Entity, Span, Spans, flatten
 from baselines.ner.splitting import Splitter, touched
-from baselines.ner.viterbi import best_tags
 
 # Stress marks, soft hyphens and zero-width characters would only break a word into rare subwords.
 INVISIBLE = re.compile("[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff]")

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from baselines.core.errors import unknown
-from baselines.core.offsets import Width, code_points, utf16_units
-from baselines.ner.corpora import BLANKS, QUOTES
+from baselines.core.files.offsets import Width, code_points, utf16_units
+from baselines.ner.formats.corpora import BLANKS, QUOTES
 from baselines.ner.spans import Span, flatten, to_character_spans, tokenize
 from baselines.ner.systems.alignment import find_tokens, innermost, tagged_spans
 

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import ParseError
 
 from baselines.core.errors import UserError, some
 from baselines.core.records import parse_json
-from baselines.ner.repairs import likeliest
+from baselines.ner.formats.repairs import likeliest
 from baselines.ner.spans import Span, Spans, in_order, trim
 from baselines.ner.systems.adapters import System
 

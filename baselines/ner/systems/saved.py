@@ -9,8 +9,8 @@ from baselines.core.errors import UserError
 from baselines.core.ids import Checklist, file_id, json_id
 from baselines.core.reading import plain_name, read_lines, read_text
 from baselines.core.records import read_json_records
-from baselines.ner import folders
-from baselines.ner.entries import LabelledPart
+from baselines.ner.formats import folders
+from baselines.ner.formats.entries import LabelledPart
 from baselines.ner.spans import Document, Spans
 from baselines.ner.systems.adapters import System
 from baselines.ner.systems.replies import ReplyReader

@@ -8,13 +8,13 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from baselines.core.alpha import alpha
 from baselines.core.digests import content_of, digest
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
+from baselines.corpora.alpha import alpha
 from baselines.publishing.inspection.leaks import natural_key
-from baselines.workflows.data import AnyTask
-from baselines.workflows.parts import AnyExamples
+from baselines.workflows.support.data import AnyTask
+from baselines.workflows.support.parts import AnyExamples
 
 Judgements = dict[Hashable, Any]  # by item
 Annotated = dict[Hashable, tuple[Any, Any]]  # an input and its gold, by a key that every file gives it

@@ -9,7 +9,7 @@ import regex
 
 from baselines.corpora.text import normalize
 from baselines.publishing.inspection import near
-from baselines.workflows.data import AnyTask
+from baselines.workflows.support.data import AnyTask
 
 IGNORED = regex.compile(r"[\p{P}\p{Z}\p{Cc}\p{Cf}]+")
 

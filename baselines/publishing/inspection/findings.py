@@ -7,8 +7,8 @@ from typing import Any
 
 from tabulate import tabulate
 
-from baselines.core.alpha import describe_alpha
 from baselines.core.errors import some
+from baselines.corpora.alpha import describe_alpha
 from baselines.publishing.inspection.agreement import Agreement
 from baselines.publishing.inspection.profiles import IdPairs, Lengths, Overlap, Profile
 from baselines.publishing.inspection.splits import Written

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baselines.workflows.data import AnyTask
-from baselines.workflows.parts import AnyExamples
+from baselines.workflows.support.data import AnyTask
+from baselines.workflows.support.parts import AnyExamples
 
 FALSE_ALARMS = 0.01  # at most this share of shuffled files is flagged, over all the tests
 MIN_EXCESS = 0.2  # of the way from chance to certainty; texts on one topic agree a little in any corpus

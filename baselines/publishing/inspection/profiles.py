@@ -11,8 +11,8 @@ from baselines.core.digests import content_of, digest
 from baselines.publishing.inspection import leaks
 from baselines.publishing.inspection.duplicates import Texts
 from baselines.publishing.inspection.leaks import MAX_GRADES, Leak
-from baselines.workflows.data import AnyTask
-from baselines.workflows.parts import AnyExamples
+from baselines.workflows.support.data import AnyTask
+from baselines.workflows.support.parts import AnyExamples
 
 IdPairs = list[tuple[str, str]]
 HISTOGRAM_BINS = 5

@@ -12,10 +12,10 @@ from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, with_id
 from baselines.core.writing import staged
-from baselines.publishing import references
+from baselines.publishing.competition import references
 from baselines.publishing.inspection import duplicates, leaks
 from baselines.publishing.inspection.profiles import Data
-from baselines.workflows.parts import AnyExamples
+from baselines.workflows.support.parts import AnyExamples
 
 TRAINING = "train"
 

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
+from baselines.core.files.offsets import Bounds
 from baselines.core.interfaces import Baseline, Examples
-from baselines.core.offsets import Bounds
 from baselines.core.settings import CountOrZero, Range, Role, Share
 from baselines.core.stored import reading_versioned
 from baselines.core.writing import write_text

@@ -12,7 +12,7 @@ import razdel
 import regex
 from razdel.segmenters.sokr import HEAD_SOKRS, SOKRS
 
-from baselines.core.offsets import Bounds
+from baselines.core.files.offsets import Bounds
 
 # Each character of a script without spaces is an atom. An emoji or a letter keeps its modifiers.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import razdel
 
+from baselines.core.files.offsets import Bounds
 from baselines.core.interfaces import Stateless
-from baselines.core.offsets import Bounds
 from baselines.segmentation.segments import SENTENCE, Segmentation, Text
 
 TOKEN = re.compile(r"\w+(?:-\w+)*|\S")

@@ -7,15 +7,15 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from baselines.core.morphology import analyzer
 from baselines.core.settings import CountOrZero, Role, Share
+from baselines.corpora.morphology import analyzer
 from baselines.corpora.navec import news_vectors
 from baselines.corpora.spellings import Tagged
 from baselines.corpora.text import WORD, clean, normalize
 from baselines.corpora.vector_table import VectorTable
 from baselines.corpora.word2vec import read_cased
-from baselines.similarity.dictionary import Dictionary
 from baselines.similarity.models.cosine import Vector, known, unit
+from baselines.similarity.models.dictionary import Dictionary
 from baselines.similarity.models.spelling import shared_trigrams
 from baselines.similarity.models.word_vectors import Navec, VectorFile
 from baselines.similarity.pairs import Pair, Score

@@ -10,8 +10,8 @@ from safetensors.numpy import load_file, save_file
 
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples
-from baselines.core.morphology import lemma
 from baselines.core.settings import File, Role
+from baselines.corpora.morphology import lemma
 from baselines.corpora.navec import news_vectors, read_navec
 from baselines.corpora.spellings import Spellings, untagged
 from baselines.corpora.text import clean, normalize

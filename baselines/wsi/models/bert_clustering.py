@@ -11,12 +11,12 @@ from baselines.core.settings import (
     Model,
 )
 from baselines.engine.feeding import require_known_words
-from baselines.engine.pretrained import resolved_revision
+from baselines.engine.models.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
-from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage
-from baselines.wsi.encoder import Encoder
 from baselines.wsi.models.clustered import Clustered
+from baselines.wsi.models.clustering import Matrix, similarities
+from baselines.wsi.models.encoding.encoder import Encoder
 
 
 class BertClustering(Clustered):

@@ -21,9 +21,9 @@ from baselines.core.settings import (
 )
 from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
-from baselines.wsi.clustering import LINKAGES, Labels, Matrix, Setting, best_setting, partitions
 from baselines.wsi.contexts import Context, Passage, Sense, by_word, has_target, passage
 from baselines.wsi.metric import adjusted_rand_index
+from baselines.wsi.models.clustering import LINKAGES, Labels, Matrix, Setting, best_setting, partitions
 
 MAX_CONTEXTS = 10_000  # for one word, since time and memory are quadratic
 MIN_CONTEXTS = 3  # fewer are never split

@@ -22,12 +22,13 @@ from baselines.core.settings import (
 )
 from baselines.core.writing import write_json
 from baselines.corpora.text import normalize
-from baselines.engine import feeding, pretrained
+from baselines.engine import feeding
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime
-from baselines.wsi.clustering import Labels, Matrix, similarities
 from baselines.wsi.contexts import Context, Passage, Sense
-from baselines.wsi.dictionary import Entry, read_senses, wiktionary
 from baselines.wsi.models.clustered import Clustered, Word
+from baselines.wsi.models.clustering import Labels, Matrix, similarities
+from baselines.wsi.models.dictionaries.dictionary import Entry, read_senses, wiktionary
 
 log = logging.getLogger(__name__)
 

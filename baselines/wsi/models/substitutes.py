@@ -22,15 +22,15 @@ from baselines.core.settings import (
 )
 from baselines.core.writing import write_json
 from baselines.engine.feeding import require_known_words
-from baselines.engine.pretrained import resolved_revision
+from baselines.engine.models.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
-from baselines.wsi.clustering import Matrix, partly_centred, similarities, smoothed
 from baselines.wsi.contexts import Context, Passage
-from baselines.wsi.continuation import Continuation
-from baselines.wsi.encoder import Encoder
-from baselines.wsi.masked import MaskedModel
 from baselines.wsi.models.clustered import Clustered
-from baselines.wsi.nouns import Nouns, common_nouns
+from baselines.wsi.models.clustering import Matrix, partly_centred, similarities, smoothed
+from baselines.wsi.models.encoding.continuation import Continuation
+from baselines.wsi.models.encoding.encoder import Encoder
+from baselines.wsi.models.encoding.masked import MaskedModel
+from baselines.wsi.models.encoding.nouns import Nouns, common_nouns
 
 DECODINGS = ("word-list", "continued")
 # The views of `blend`, with the share of the word's mean vector that each subtracts.

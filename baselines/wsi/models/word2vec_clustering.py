@@ -19,9 +19,9 @@ from baselines.corpora.skip_gram import skip_gram
 from baselines.corpora.vector_table import VectorTable
 from baselines.corpora.word2vec import read_cased
 from baselines.engine.runtime import Runtime
-from baselines.wsi.clustering import Matrix, similarities
 from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.models.clustered import Clustered
+from baselines.wsi.models.clustering import Matrix, similarities
 
 HALF_WEIGHT_RANKS = {"soft-weights": 100, "sharp-weights": 1000}
 OF_CORPUS = ("corpus", "min_count", "max_corpus_words", "size", "window", "word2vec_epochs")

@@ -12,8 +12,8 @@ import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
+from baselines.core.downloads.hub_models import HubModel
 from baselines.core.errors import UserError
-from baselines.core.hub_models import HubModel
 from baselines.core.interfaces import Download, Examples, Learner
 from baselines.core.reading import read_text
 from baselines.core.settings import (
@@ -29,11 +29,13 @@ from baselines.core.writing import write_json
 from baselines.engine.batching import by_length, chunks
 from baselines.engine.feeding import require_known_words
 from baselines.engine.gradient import GradientLearner
-from baselines.engine.pretrained import resolved_revision
+from baselines.engine.models.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
-from baselines.linking.alias_counts import AliasCounts, TrainingMention, mentions_in
-from baselines.linking.dense import DenseIndex
+from baselines.linking.models.index.alias_counts import AliasCounts, TrainingMention, mentions_in
+from baselines.linking.models.index.dense import DenseIndex
+from baselines.linking.models.index.retrieval import Retriever
+from baselines.linking.models.index.sketches import Sketches
 from baselines.linking.models.linker import Linker
 from baselines.linking.models.ranker import bi_encoder, prior, stages, transfer, usage
 from baselines.linking.models.ranker.features import BASIC_FEATURES, FEATURES, Matcher, Question
@@ -45,8 +47,6 @@ from baselines.linking.models.ranker.topics import Topics
 from baselines.linking.models.ranker.wording import Wording
 from baselines.linking.models.untrained.ranking import NgramRanking, Ranking
 from baselines.linking.records import NIL, Base, Candidate, Document, Link, Links
-from baselines.linking.retrieval import Retriever
-from baselines.linking.sketches import Sketches
 
 # Format 1 has only the basic features, and no file that names its version. 2 has every stage, and uses all.
 FORMAT_VERSION = 3

@@ -18,12 +18,12 @@ from torch import Tensor
 from baselines.core.errors import UserError
 from baselines.engine.batching import by_length, chunks
 from baselines.engine.gradient import GradientLearner
-from baselines.engine.layers import transformer_in
+from baselines.engine.models.layers import transformer_in
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
-from baselines.linking.alias_counts import TrainingMention
+from baselines.linking.models.index.alias_counts import TrainingMention
+from baselines.linking.models.index.names import Names
 from baselines.linking.models.ranker.features import Matcher, Question
-from baselines.linking.names import Names
 from baselines.linking.records import Document
 
 HARD_NEGATIVES = 10  # of a mention; each epoch draws one of them

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from baselines.linking import keys
+from baselines.linking.models.index.retrieval import Found, Retriever
+from baselines.linking.models.index.sketches import Sketches, initials, sketch
 from baselines.linking.models.ranker import usage
 from baselines.linking.models.ranker.neighbours import Neighbours
 from baselines.linking.models.ranker.profiles import Profiles
@@ -17,8 +19,6 @@ from baselines.linking.models.ranker.topics import Topics
 from baselines.linking.models.ranker.usage import Usage, Use
 from baselines.linking.models.ranker.wording import Costs, Terms, Wording
 from baselines.linking.records import NIL, Document, Mention
-from baselines.linking.retrieval import Found, Retriever
-from baselines.linking.sketches import Sketches, initials, sketch
 
 NEAR_CHARACTERS, FAR_CHARACTERS = 30, 2000  # on each side of a mention
 MAX_COMPARED = 200  # characters of a name

@@ -4,10 +4,10 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from baselines.linking.alias_counts import AliasCounts
+from baselines.linking.models.index.alias_counts import AliasCounts
+from baselines.linking.models.index.retrieval import Evidence, Found
+from baselines.linking.models.index.sketches import initials, sketch
 from baselines.linking.records import NIL, Document
-from baselines.linking.retrieval import Evidence, Found
-from baselines.linking.sketches import initials, sketch
 
 Beliefs = dict[str, float]  # by entity, from 0 to 1
 

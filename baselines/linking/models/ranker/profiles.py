@@ -4,8 +4,8 @@ import math
 from collections import Counter, defaultdict
 from functools import lru_cache
 
-from baselines.linking.alias_counts import AliasCounts
 from baselines.linking.keys import cached_terms as terms
+from baselines.linking.models.index.alias_counts import AliasCounts
 from baselines.linking.models.ranker.wording import Costs, Terms
 from baselines.linking.records import NIL
 

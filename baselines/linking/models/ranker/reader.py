@@ -10,7 +10,8 @@ from torch import Tensor, nn
 from transformers import AutoModel
 
 from baselines.core.errors import UserError
-from baselines.engine import feeding, pretrained
+from baselines.engine import feeding
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import send
 from baselines.linking import keys
 from baselines.linking.models.ranker.features import Question, terms

@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
+from baselines.linking.models.index.names import Names
 from baselines.linking.models.ranker.features import Question
 from baselines.linking.models.untrained.ranking import NgramRanking, Ranking
-from baselines.linking.names import Names
 
 MIN_SHARED = 0.5  # of the smaller knowledge base's keys
 SCORER_WEIGHT = 0.03  # more helps in a related domain, and hurts in an unrelated one

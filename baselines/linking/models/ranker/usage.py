@@ -13,7 +13,7 @@ from baselines.core.interfaces import Examples
 from baselines.core.reading import read_lines
 from baselines.core.writing import write_jsonl
 from baselines.linking import keys
-from baselines.linking.alias_counts import TrainingMention
+from baselines.linking.models.index.alias_counts import TrainingMention
 from baselines.linking.records import Document, Links, Mention
 
 WINDOW = 30  # characters on each side of a mention

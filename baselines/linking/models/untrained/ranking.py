@@ -5,15 +5,15 @@ from functools import cached_property
 
 from scipy.special import softmax
 
-from baselines.linking.alias_counts import AliasCounts
-from baselines.linking.context import ContextMatcher
 from baselines.linking.keys import key
+from baselines.linking.models.index.alias_counts import AliasCounts
+from baselines.linking.models.index.context import ContextMatcher
+from baselines.linking.models.index.names import Names
+from baselines.linking.models.index.retrieval import MAX_SPELT_OUT, Found, Retriever
+from baselines.linking.models.index.sketches import Sketches
 from baselines.linking.models.untrained.similarity import NameSimilarity
 from baselines.linking.models.untrained.words import full_names, words_of
-from baselines.linking.names import Names
 from baselines.linking.records import NIL, Candidate, Document, Link, Links, Mention
-from baselines.linking.retrieval import MAX_SPELT_OUT, Found, Retriever
-from baselines.linking.sketches import Sketches
 
 Matches = dict[int, float]  # the similarity of a mention to the names of some entries, by their numbers
 

@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from baselines.linking.keys import HAS_HAN, keys, unqualified
+from baselines.linking.models.index.names import Names
 from baselines.linking.models.untrained import character_alignment, word_alignment
 from baselines.linking.models.untrained.frequencies import Frequencies
 from baselines.linking.models.untrained.words import words_of
-from baselines.linking.names import Names
 from baselines.linking.records import Entry
 
 MAX_CHARACTERS = 200  # of a mention

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import OSA, Prefix
 
-from baselines.core.morphology import analyzer
+from baselines.corpora.morphology import analyzer
 from baselines.linking.keys import IGNORED, PIECE, RUSSIAN, fold, key
+from baselines.linking.models.index.sketches import sketch
 from baselines.linking.models.untrained.lexicon import DIRECTIONS, INSTITUTIONS, LINKING_WORDS
-from baselines.linking.sketches import sketch
 
 MAX_WORDS = 40
 SAME_SOUND, SAME_STEM, SHORTENED, TYPO = 0.9, 0.8, 0.8, 0.75

@@ -16,7 +16,7 @@ from baselines.corpora.vector_table import VectorTable
 from baselines.engine.batching import chunks
 from baselines.engine.onnx.models import OnnxGraph, is_converted
 from baselines.engine.settings import TrainerSettings
-from baselines.engine.words import Words
+from baselines.engine.tagger.words import Words
 from baselines.ner.models.cnn_tagger.features import REACH, Inputs, Lexicon, no_vectors, rounded_table
 from baselines.ner.models.token_tagger import TokenTagger
 from baselines.ner.spans import Document, Spans

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from baselines.corpora.text import normalize
 from baselines.corpora.vector_table import VectorTable
-from baselines.engine.windows import plan_windows
-from baselines.engine.words import Words
+from baselines.engine.tagger.windows import plan_windows
+from baselines.engine.tagger.words import Words
 
 DILATIONS = (1, 2, 4, 1)  # of the layers, each of which reads a word and two others this far from it
 REACH = sum(DILATIONS)

@@ -15,9 +15,10 @@ from transformers import AutoModel
 from baselines.core.errors import UserError, some, unknown
 from baselines.core.interfaces import Baseline, Examples, Learner
 from baselines.core.settings import BatchSize, Count, CountOrZero, Model, Range, Role
-from baselines.engine import feeding, pretrained
+from baselines.engine import feeding
 from baselines.engine.batching import by_length
 from baselines.engine.gradient import GradientLearner
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.parsing.models.biaffine.batches import IGNORED, Batcher, Item, stacked

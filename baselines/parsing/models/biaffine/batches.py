@@ -12,7 +12,7 @@ from torch.nn.utils.rnn import pad_sequence
 from baselines.corpora.conllu import EMPTY
 from baselines.engine import feeding
 from baselines.engine.runtime import send
-from baselines.engine.windows import plan_windows
+from baselines.engine.tagger.windows import plan_windows
 from baselines.parsing.models.biaffine.cues import cues_of, plain
 from baselines.parsing.models.biaffine.network import Batch
 from baselines.parsing.models.biaffine.vocabulary import Vocabulary

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from baselines.core.morphology import analyzer
+from baselines.corpora.morphology import analyzer
 
 INVISIBLE = re.compile("[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff]")
 MARKS = {"``": '"', "''": '"', "--": "—"}  # as some treebanks write them

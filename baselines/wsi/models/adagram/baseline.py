@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from baselines.core.errors import UserError, require_number, some, unknown
 from baselines.core.interfaces import Baseline, Download, Examples, Learner
-from baselines.core.morphology import lemma
 from baselines.core.reading import read_text
 from baselines.core.settings import (
     Count,
@@ -23,6 +22,7 @@ from baselines.core.settings import (
 from baselines.core.writing import write_text
 from baselines.corpora import text
 from baselines.corpora.corpus import CorpusSource
+from baselines.corpora.morphology import lemma
 from baselines.corpora.navec import news_vectors
 from baselines.corpora.skip_gram import starting_vectors
 from baselines.engine.runtime import Runtime

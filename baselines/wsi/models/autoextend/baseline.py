@@ -28,7 +28,7 @@ from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 from baselines.wsi.contexts import Context, Sense, by_word, passage
 from baselines.wsi.models.autoextend.model import Autoencoder
-from baselines.wsi.thesaurus import Thesaurus, of_wiktionary, read_ruwordnet
+from baselines.wsi.models.dictionaries.thesaurus import Thesaurus, of_wiktionary, read_ruwordnet
 
 HALF_WEIGHT_RANK = 1000
 OF_LAYERS = ("compile", "quick_dropout", "gradient_checkpointing", "lora_rank", "lora_alpha", "layer_decay")

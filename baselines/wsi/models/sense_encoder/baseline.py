@@ -19,16 +19,16 @@ from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, 
 from baselines.core.writing import write_json
 from baselines.corpora.text import can_be_noun, normalize
 from baselines.engine.feeding import require_known_words
-from baselines.engine.pretrained import resolved_revision
+from baselines.engine.models.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
-from baselines.wsi import glosses, wiktionary
-from baselines.wsi.clustering import Labels, Matrix, partly_centred, similarities
 from baselines.wsi.contexts import Context, Passage, Sense
-from baselines.wsi.dictionary import read_glosses
-from baselines.wsi.encoder import Encoder, Subwords
-from baselines.wsi.glosses import Gloss, Glosses
 from baselines.wsi.models.clustered import Clustered, Word
+from baselines.wsi.models.clustering import Labels, Matrix, partly_centred, similarities
+from baselines.wsi.models.dictionaries import glosses, wiktionary
+from baselines.wsi.models.dictionaries.dictionary import read_glosses
+from baselines.wsi.models.dictionaries.glosses import Gloss, Glosses
+from baselines.wsi.models.encoding.encoder import Encoder, Subwords
 from baselines.wsi.models.sense_encoder.learner import groups_of, learner_of, require_layers
 from baselines.wsi.models.sense_encoder.naming import named, nearest_label
 

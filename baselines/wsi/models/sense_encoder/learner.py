@@ -8,13 +8,13 @@ import torch
 from torch import Tensor, nn
 
 from baselines.core.errors import UserError
-from baselines.engine import pretrained
 from baselines.engine.gradient import GradientLearner
+from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
-from baselines.wsi.encoder import Encoder, Subwords
-from baselines.wsi.glosses import Gloss
-from baselines.wsi.packing import target_vectors
+from baselines.wsi.models.dictionaries.glosses import Gloss
+from baselines.wsi.models.encoding.encoder import Encoder, Subwords
+from baselines.wsi.models.encoding.packing import target_vectors
 
 SCALE = 20  # of the cosines: the inverse of the softmax's temperature
 

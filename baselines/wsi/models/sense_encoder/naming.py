@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from baselines.wsi.clustering import Labels, Matrix
+from baselines.wsi.models.clustering import Labels, Matrix
 
 NEW = re.compile(r"new-\d+-near-(.+)", re.DOTALL)
 

@@ -1,0 +1,1 @@
+"""Tables, offsets and drafts: what the readers and writers of every task share."""

@@ -1,0 +1,1 @@
+"""Loading pretrained models, and changing how their layers train or run."""

@@ -1,0 +1,1 @@
+"""An encoder that labels each word of a text."""

@@ -1,0 +1,162 @@
+"""An encoder that gives each word of a text a label, however long the text is."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from transformers import AutoModelForTokenClassification
+
+from baselines.core.errors import UserError
+from baselines.engine import feeding
+from baselines.engine.batching import by_length
+from baselines.engine.gradient import GradientLearner
+from baselines.engine.models import pretrained
+from baselines.engine.runtime import Runtime, send
+from baselines.engine.settings import TrainerSettings
+from baselines.engine.tagger.words import Item, Tagger, Words
+
+BERT_LIKE = ("bert", "roberta", "xlm-roberta")
+
+
+class WordTagger(Tagger):
+    def __init__(
+        self, name: str | Path, revision: str | None, window: int, context: int, *, finished: bool = False
+    ) -> None:
+        """A model that is not `finished` may lack its head, which `prepare` makes."""
+        self._tokenizer = pretrained.load_tagger_tokenizer(name, revision)
+        load = pretrained.load_whole_model if finished else pretrained.load_model
+        self._model = load(AutoModelForTokenClassification, name, revision)
+        self._short_in_training = True
+        self._placed_on: torch.device | None = None
+        super().__init__(name, feeding.framing(self._model, self._tokenizer), window, context)
+
+    @property
+    def config(self) -> Any:
+        return self._model.config
+
+    def prepare(self, texts: Sequence[Words], labels: Sequence[str], counts: Sequence[int] = ()) -> None:
+        """Make a head for `labels`. Those that the model knows already keep their weights.
+
+        With their `counts`, new labels start as likely as they are common, which spares the first steps.
+        """
+        feeding.require_known_words(self._tokenizer, [word for text in texts[:100] for word in text.texts])
+        name, old = _head(self._model)
+        new = torch.nn.Linear(old.in_features, len(labels), bias=old.bias is not None)
+        known = {label.lower(): row for row, label in enumerate(self.labels)}
+        with torch.no_grad():
+            new.weight.normal_(std=0.02)
+            if counts and new.bias is not None:
+                new.bias.copy_((torch.tensor(counts).clamp(min=1) / max(counts)).log())
+            for weight, old_weight in zip(new.parameters(), old.parameters(), strict=True):
+                for row, label in enumerate(labels):
+                    if label.lower() in known:
+                        weight[row] = old_weight[known[label.lower()]]
+        self._model.set_submodule(name, new)
+        self._placed_on = None
+        self._model.num_labels = len(labels)
+        self._model.config.id2label = dict(enumerate(labels))
+        self._model.config.label2id = {label: index for index, label in enumerate(labels)}
+
+    def learner(
+        self,
+        texts: Sequence[Words],
+        labellings: Sequence[Sequence[Sequence[str]]],
+        runtime: Runtime,
+        settings: TrainerSettings,
+        *,
+        freeze_embeddings: bool,
+        freeze_layers: int,
+    ) -> GradientLearner:
+        """A text has one or more labellings, each a label a word. One pass learns from them all."""
+        self._model.get_input_embeddings().requires_grad_(not freeze_embeddings)
+        self._short_in_training = settings.takes_shortcuts
+        if freeze_layers:
+            _freeze_bottom(self._model.base_model, freeze_layers)
+        items = self.encode(texts)
+        numbers = {label: number for number, label in enumerate(self.labels)}
+        targets = [  # for each item, (labellings, words)
+            torch.tensor([[numbers[labels[word]] for word in item.words] for labels in labellings[item.text]])
+            for item in items
+        ]
+
+        def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
+            logits = self._logits(module, [items[index] for index in batch], runtime.device)
+            votes = torch.cat(
+                [torch.nn.functional.one_hot(targets[index], len(numbers)).sum(0) for index in batch]
+            )
+            return torch.nn.functional.cross_entropy(
+                logits, send(votes.float(), logits.device), reduction="sum"
+            )
+
+        lengths, counts = [len(item.ids) for item in items], [target.numel() for target in targets]
+        used_ids = chain(*(item.ids for item in items))
+        return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings, used_ids)
+
+    def save(self, folder: Path) -> None:
+        pretrained.save_pretrained(folder, self._model, self._tokenizer)
+
+    def _tokenize(self, texts: list[str]) -> list[list[int]]:
+        encoded = self._tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)
+        return list(encoded.input_ids)
+
+    def _score(
+        self, items: Sequence[Item], runtime: Runtime, batch_size: int
+    ) -> Iterator[tuple[Item, NDArray[np.float32]]]:
+        if self._model.training or self._placed_on != runtime.device:  # both calls visit every module
+            runtime.place(self._model).eval()
+            self._placed_on = runtime.device
+        batches = by_length([len(item.ids) for item in items], batch_size)
+        for indices in runtime.progress(batches, "predict") if len(batches) > 1 else batches:
+            batch = [items[index] for index in indices]
+            with torch.no_grad(), runtime.autocast():
+                rows = self._logits(self._model, batch, runtime.device).log_softmax(-1).cpu()
+            for item, part in zip(batch, rows.split([len(item.words) for item in batch]), strict=True):
+                yield item, part.numpy()
+
+    def _logits(self, module: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
+        inputs = feeding.inputs_for(module, [item.ids for item in batch], self._tokenizer, device)
+        width = inputs["input_ids"].shape[1]
+        firsts = [row * width + position for row, item in enumerate(batch) for position in item.positions]
+        places = send(torch.tensor(firsts), device)
+        short = self._short_in_training or not module.training
+        if short and self._model.config.model_type in BERT_LIKE:
+            with _finishing_only(places, self._model.base_model.encoder.layer[-1]):
+                logits: torch.Tensor = module(**inputs).logits[0]
+        else:
+            logits = module(**inputs).logits.flatten(0, 1)[places]
+        return logits.float()  # (words, labels)
+
+
+@contextmanager
+def _finishing_only(places: torch.Tensor, last_layer: Any) -> Iterator[None]:
+    """Nothing attends to the last feed-forward block's output, so the half that has no label can skip it."""
+
+    def pick(_: torch.nn.Module, arguments: tuple[torch.Tensor, ...]) -> tuple[torch.Tensor, ...]:
+        return *arguments[:-1], arguments[-1].flatten(0, 1)[places][None]
+
+    with (
+        last_layer.intermediate.register_forward_pre_hook(pick),
+        last_layer.output.register_forward_pre_hook(pick),
+    ):
+        yield
+
+
+def _freeze_bottom(encoder: Any, count: int) -> None:
+    """Train only the layers above the lowest `count`, so that the backward pass stops there."""
+    layers = pretrained.layer_stack(encoder)
+    if count > len(layers):
+        raise UserError(f"Cannot freeze {count} layers: the encoder has {len(layers)} to freeze.")
+    encoder.requires_grad_(False)
+    layers[count:].requires_grad_(True)
+
+
+def _head(model: Any) -> tuple[str, torch.nn.Linear]:
+    """Find the last linear layer outside the encoder. Architectures give it different names."""
+    encoder = set(model.base_model.modules())
+    outside = [(name, module) for name, module in model.named_modules() if module not in encoder]
+    return next((name, module) for name, module in reversed(outside) if isinstance(module, torch.nn.Linear))

@@ -1,0 +1,1 @@
+"""NLPCC's own files."""

@@ -1,0 +1,1 @@
+"""Indexing a knowledge base, and retrieving a mention's candidates."""

@@ -1,0 +1,1 @@
+"""The files of annotation tools and of libraries."""

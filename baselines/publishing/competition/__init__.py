@@ -1,0 +1,1 @@
+"""A shared task's bundle, its teams' submissions, and its final board."""

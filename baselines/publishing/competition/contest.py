@@ -1,0 +1,150 @@
+"""The public and the private gold of a shared task, and the sets of inputs that a submission may answer."""
+
+import json
+import logging
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from baselines.core.digests import content_of, digest
+from baselines.core.errors import UserError
+from baselines.core.reading import UNREADABLE, read_text
+from baselines.publishing.competition import private_data
+from baselines.publishing.competition.scoring_program import ABOUT_GOLD
+from baselines.publishing.competition.teams import PARTS, PRIVATE, PUBLIC
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.parts import AnyExamples, Held, Part, checked_gold
+
+WHOLE = "all"  # the one part of a task that has no private one
+Parts = dict[str, AnyExamples]
+
+log = logging.getLogger(__name__)
+
+
+class Form(NamedTuple):
+    """The inputs that one file answers. For each part, `ids` maps the part's ids to these inputs'."""
+
+    inputs: Sequence[Any]
+    ids: Mapping[str, Mapping[str, str]]
+
+
+@dataclass(frozen=True)
+class Contest:
+    parts: Parts
+    forms: Sequence[Form]  # the first answers every part
+    resources: Held
+
+
+def read_contest(command: Command, scratch: Path) -> Contest:
+    config, resources = command.config, command.read_resources(named_only=True)
+    private_data.check_keys(config)
+    whole = None
+    if config["bundle"]:
+        asked = _of_bundle(command, scratch)
+        parts = _corrected(asked, command) if config["gold"] else asked
+    else:
+        own = _own_gold(command)
+        if config["private_fraction"]:
+            own = private_data.divided(command.task, whole := own[0], config["private_fraction"])
+        asked = parts = _named(own)
+    for name, examples in parts.items():
+        private_data.require_labels(
+            command.task, examples, "The data" if name == WHOLE else f"The {name} part"
+        )
+
+    forms = [Form(examples.inputs, {name: _same(examples)}) for name, examples in asked.items()]
+    if len(forms) > 1:
+        forms.insert(0, _both(asked, whole, command))
+    checked = {name: checked_gold(Part(name, examples), resources) for name, examples in parts.items()}
+    return Contest(checked, forms, resources)
+
+
+def bundle_settings(bundle: Path) -> dict[str, Any]:
+    """Give the settings of a bundle's scoring program. They are only read: no class of theirs is built."""
+    with _opened(bundle) as archive, zipfile.ZipFile(archive.open("scoring_program.zip")) as program:
+        settings = json.loads(program.read("settings.json"))
+        return {"task": settings["task"]["name"], "metric": settings["metric"]}
+
+
+def _own_gold(command: Command) -> list[AnyExamples]:
+    return [part.examples for part in private_data.read_parts(command)]
+
+
+def _named(parts: Sequence[AnyExamples]) -> Parts:
+    return dict(zip(PARTS if len(parts) > 1 else [WHOLE], parts, strict=True))
+
+
+def _same(examples: AnyExamples) -> dict[str, str]:
+    return {record.id: record.id for record in examples.inputs}
+
+
+def _both(parts: Parts, whole: AnyExamples | None, command: Command) -> Form:
+    """Where the two parts share ids, one file can answer both only by its texts or its order."""
+    ids = {name: _same(examples) for name, examples in parts.items()}
+    if not ids[PUBLIC].keys() & ids[PRIVATE].keys():
+        return Form(whole.inputs if whole else [*parts[PUBLIC].inputs, *parts[PRIVATE].inputs], ids)
+    joined = command.task.joined(list(parts.values())).inputs
+    new_ids = (record.id for record in joined)
+    return Form(joined, {name: {id: next(new_ids) for id in own} for name, own in ids.items()})
+
+
+def _of_bundle(command: Command, scratch: Path) -> Parts:
+    parts = []
+    with _opened(Path(command.config["bundle"])) as archive:
+        for name in PARTS if f"{PRIVATE}_reference.zip" in archive.namelist() else [PUBLIC]:
+            with zipfile.ZipFile(archive.open(f"{name}_reference.zip")) as reference:
+                reference.extractall(folder := scratch / f"{name}_reference")
+            examples = command.task.read_examples(folder / f"gold.{command.task.examples_suffix}")
+            about = folder / ABOUT_GOLD
+            parts.append(replace(examples, **json.loads(read_text(about))) if about.exists() else examples)
+    return _named(parts)
+
+
+def _corrected(asked: Parts, command: Command) -> Parts:
+    """Give the bundle's inputs the organiser's own labels. Ids may differ, so content matches them."""
+    own, parts = _own_gold(command), {}
+    if len(own) > len(asked):
+        raise UserError("The bundle has no private phase. Leave the private data out.")
+    pools = [_by_content(examples) for examples in own]
+    for number, (name, examples) in enumerate(asked.items()):
+        pool, source = pools[min(number, len(own) - 1)], own[min(number, len(own) - 1)]
+        ids = {}
+        for record in examples.inputs:
+            if equals := pool[_content(record)]:
+                label = examples.gold.get(record.id)  # it tells equal inputs apart, if their ids cannot
+                ids[record.id] = min(equals, key=lambda id: (id != record.id, source.gold.get(id) != label))
+                equals.remove(ids[record.id])
+        if not ids:
+            raise UserError(
+                f"Your gold has none of the bundle's {name} inputs. Name the files that the bundle was made "
+                "from with gold= and private_gold=, or leave both out."
+            )
+        if left_out := len(examples.inputs) - len(ids):
+            log.warning("Your gold lacks %d of the bundle's %s inputs. They are not scored.", left_out, name)
+        gold = {id: source.gold[theirs] for id, theirs in ids.items() if theirs in source.gold}
+        parts[name] = replace(examples, inputs=[x for x in examples.inputs if x.id in ids], gold=gold)
+    return parts
+
+
+def _by_content(examples: AnyExamples) -> dict[str, list[str]]:
+    ids: dict[str, list[str]] = defaultdict(list)
+    for record in examples.inputs:
+        ids[_content(record)].append(record.id)
+    return ids
+
+
+def _content(record: Any) -> str:
+    return digest(content_of(record))
+
+
+@contextmanager
+def _opened(bundle: Path) -> Iterator[zipfile.ZipFile]:
+    try:
+        with zipfile.ZipFile(bundle) as archive:
+            yield archive
+    except (*UNREADABLE, LookupError, ValueError) as error:
+        raise UserError(f"bundle={bundle} is no zip that `baselines bundle` wrote: {error}.") from None

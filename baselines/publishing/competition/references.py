@@ -1,0 +1,74 @@
+"""What an organiser keeps beside a bundle: each phase's gold as it is scored, and the map of its ids."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from baselines.config.config import Config
+from baselines.core.digests import content_of, digest
+from baselines.core.errors import UserError
+from baselines.core.files.tables import write_table
+from baselines.core.settings import Role, paths_in
+from baselines.core.writing import require_writable, staged
+from baselines.publishing.competition.codabench import Phase
+from baselines.workflows.support.data import AnyTask
+from baselines.workflows.support.parts import AnyExamples
+
+ID_MAP = "ids.csv"
+
+
+def check_folder(config: Config) -> None:
+    """Refuse to replace anything but what an earlier bundle left."""
+    require_writable((folder := _folder(config)) / ID_MAP)
+    if any(folder.glob("*")) and not (folder / ID_MAP).exists():
+        raise UserError(f"The bundle's gold goes in {folder}, which has other files. Choose another output=.")
+    for key, value in config.having(Role.READ).items():
+        if any(Path(path).resolve().is_relative_to(folder.resolve()) for path in paths_in(value)):
+            raise UserError(f"The bundle's gold would overwrite {key}={value}. Choose another output=.")
+
+
+def write_folder(
+    config: Config, task: AnyTask, phases: Sequence[Phase], originals: Sequence[Mapping[str, str]]
+) -> Path:
+    folder, rows = _folder(config), list[tuple[str, str, str]]()
+    with staged(folder) as draft:
+        for phase, ids in zip(phases, originals, strict=True):
+            file = draft / f"{phase.name.lower()}.{task.examples_suffix}"
+            rows += write_gold(task, file, phase.examples, ids)
+        write_id_map(draft, rows)
+    if len(phases) == 1:  # an earlier bundle may have had two
+        (folder / f"private.{task.examples_suffix}").unlink(missing_ok=True)
+    return folder
+
+
+def write_gold(
+    task: AnyTask, file: Path, examples: AnyExamples, originals: Mapping[str, str]
+) -> list[tuple[str, str, str]]:
+    """Give the file's rows of the id map. A format with no ids numbers its inputs, so it is read back."""
+    task.write_examples(file, examples)
+    written = task.read_examples(file).inputs
+    ids = written if len(written) == len(examples.inputs) else examples.inputs
+    pairs = zip(ids, examples.inputs, strict=True)
+    return [(file.stem, new.id, originals.get(record.id, "")) for new, record in pairs]
+
+
+def write_id_map(folder: Path, rows: Iterable[Sequence[str]]) -> None:
+    write_table(folder / ID_MAP, [("part", "id", "original_id"), *rows], ".csv", ",")
+
+
+def original_ids(examples: AnyExamples, source: AnyExamples) -> dict[str, str]:
+    """Find each example in the organiser's data. Those with equal inputs and gold are interchangeable."""
+    old, new = (
+        {r.id: digest([content_of(r), side.gold.get(r.id)]) for r in side.inputs}
+        for side in (source, examples)
+    )
+    kept = {id: id for id, key in new.items() if old.get(id) == key}
+    waiting = defaultdict[str, deque[str]](deque)
+    for id in (id for id in old if id not in kept):
+        waiting[old[id]].append(id)
+    return kept | {id: waiting[key].popleft() for id, key in new.items() if id not in kept and waiting[key]}
+
+
+def _folder(config: Config) -> Path:
+    output = Path(config["output"])
+    return output.with_name(f"{output.stem}-reference")

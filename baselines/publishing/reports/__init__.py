@@ -1,0 +1,1 @@
+"""The boards of `report`, and their forms."""

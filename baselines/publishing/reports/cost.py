@@ -1,0 +1,75 @@
+"""Naeval's cost columns. `main` is the fresh process that they are measured in."""
+
+import json
+import logging
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from baselines.config.overrides import from_keywords
+from baselines.core.errors import UserError
+from baselines.core.evaluation import SavedEvaluation
+from baselines.core.run import Run
+from baselines.workflows.runs import provenance
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import read_inputs
+from baselines.workflows.support.inference import predictor
+
+log = logging.getLogger(__name__)
+
+
+class Cost(NamedTuple):
+    figures: dict[str, float]
+    hardware: str
+
+
+def measure(run: Run, saved: SavedEvaluation, **settings: object) -> Cost:
+    """Time a run on the inputs that an evaluation has kept. A failure leaves the columns empty."""
+    if (inputs := saved.timed_inputs()) is None:
+        return Cost({}, "")
+    log.info("Measuring the cost of %s on %s", run.folder, saved.data)
+    overrides = from_keywords({"run": run.folder.absolute(), "input": inputs, **saved.changed, **settings})
+    command = [
+        sys.executable,
+        "-c",
+        f"from {__name__} import main; main()",
+        str(time.time()),
+        *map(str, overrides),
+    ]
+    child = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
+    if child.returncode:
+        log.warning("Its cost was not measured: %s", child.stderr.strip().rpartition("\n")[2])
+        return Cost({}, "")
+    figures, hardware = json.loads(child.stdout.splitlines()[-1])
+    figures["disk_mb"] = disk_mb(run.model)
+    return Cost({name: round(value, 2) for name, value in figures.items()}, hardware)
+
+
+def disk_mb(model: Path) -> float:
+    """Leave out hidden folders: a clone of an export has its weights again in .git."""
+    files = [file for file in model.rglob("*") if not file.relative_to(model).parts[0].startswith(".")]
+    return sum(file.stat().st_size for file in files if file.is_file()) / 1e6
+
+
+def _measure_here(launched: float, overrides: list[str]) -> Cost:
+    command = Command("predict", overrides, {"cache_outputs": False})  # or the cache would be timed
+    inputs = read_inputs(command).inputs
+    answer = predictor(command, inputs)
+    answer(inputs[:1])  # what loads lazily belongs to the start-up
+    startup_seconds, started = time.time() - launched, time.perf_counter()
+    answer(inputs)
+    figures = {
+        "startup_seconds": startup_seconds,
+        "items_per_second": len(inputs) / (time.perf_counter() - started),
+        **provenance.peak_memory(),
+    }
+    return Cost(figures, provenance.hardware(command.prediction_runtime.describe()))
+
+
+def main() -> None:
+    try:
+        print(f"\n{json.dumps(_measure_here(float(sys.argv[1]), sys.argv[2:]))}")
+    except UserError as error:
+        sys.exit(" ".join(str(error).split()))

@@ -1,0 +1,162 @@
+"""The runs and prediction files that `report` and `compare` are given, each with its evaluations."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from baselines.config import catalog, declarations, hub
+from baselines.config.composition import SEARCH_PATH
+from baselines.config.nodes import leaves, stored_config
+from baselines.config.overrides import Override, from_keywords, named_values
+from baselines.core.digests import digest
+from baselines.core.errors import UserError
+from baselines.core.evaluation import Evaluation, SavedEvaluation
+from baselines.core.files.drafts import DRAFT_PREFIX
+from baselines.core.interfaces import Metric
+from baselines.core.run import Run
+from baselines.core.settings import Role
+from baselines.workflows.evaluate import score
+from baselines.workflows.runs.training_data import earlier_inputs, read_training_data
+from baselines.workflows.support.command import Command
+
+# Any other setting asks for new scores.
+SHARED_KEYS = {"task", "device", "precision", "trust_run", SEARCH_PATH}
+
+
+@dataclass(frozen=True)
+class System:
+    name: str
+    path: Path
+    run: Run | None  # None for a file or a folder of predictions
+    evaluations: Sequence[SavedEvaluation] = ()
+    scored_by: Metric[Any, Any] | None = None  # if it was scored just now
+    source: str = ""  # the argument that named it
+
+    def metric(self) -> Metric[Any, Any]:
+        """Give a metric that can summarize its rows. That needs none of the metric's models."""
+        return self.scored_by or Command("evaluate", [], self.setting).task.metric
+
+    @property
+    def setting(self) -> dict[str, Path]:
+        """Give the key that names it to `evaluate`."""
+        return {"run" if self.run else "predictions": self.path}
+
+
+def read_systems(sources: Sequence[str], settings: Sequence[Override], scratch: Path) -> list[System]:
+    """Take the scores that runs have kept. Score anew for settings, for files, and if a run has none."""
+    named = named_values(settings)
+    if taken := named.keys() & {"run", "predictions"}:
+        raise UserError(f"Give runs and files as plain arguments, with no {taken.pop()}= before them.")
+    trusted = named.get("trust_run") is True
+    found = [replace(system, source=source) for source in sources for system in _find(source, trusted)]
+    if not (named.keys() & {"task", "experiment"} or any(system.run for system in found)):
+        for folder in (system for system in found if system.path.is_dir()):
+            raise UserError(
+                f"{folder.source} holds no run. If it is a folder of predictions, name its task=."
+            )
+    systems = _with_short_names(list({system.path: system for system in found}.values()))
+    for system in systems:
+        if system.run and (task := stored_config(system.run)["task"]["name"]) != named.get("task", task):
+            raise UserError(f"{system.name} is a run of task={task}. Leave it out, or task={named['task']}.")
+    anew = named.keys() - SHARED_KEYS or not all(system.run for system in systems)
+    systems = [
+        system if system.evaluations and not anew else score_anew(system, systems, settings, scratch)
+        for system in systems
+    ]
+    kept = [saved for system in systems for saved in system.evaluations]
+    return [
+        replace(s, evaluations=[_up_to_date(e, s.run, kept, scratch) for e in s.evaluations]) for s in systems
+    ]
+
+
+def _up_to_date(
+    saved: SavedEvaluation, run: Run | None, among: Sequence[SavedEvaluation], scratch: Path
+) -> SavedEvaluation:
+    """Score a run's kept dev predictions again, if a later release scored another run on that data.
+
+    No setting names a held-out part, so the user could not ask for this. The run folder stays as it is.
+    """
+    others = {e.signature for e in among if (e.task, e.data) == (saved.task, saved.data)} - {saved.signature}
+    if not (others and run and (run.record.get("dev") or {}).get("signature") == saved.signature):
+        return saved
+    with suppress(UserError):  # the data may be gone, and then the scores stay apart
+        command = Command("train", [], {"resume": run.folder})
+        # With a choice of metrics, signatures differ by the user's wish.
+        dev = None if command.metric_node else read_training_data(command).divided(earlier_inputs(run))[1]
+        if dev and dev.name == saved.data:
+            task, file = command.task, saved.folder / f"predictions.{command.task.formats[0]}"
+            evaluation = Evaluation(task, dev.examples, task.read_predictions(file, dev.examples.inputs))
+            if evaluation.signature in others:
+                evaluation.save(
+                    folder := _new_folder(scratch),
+                    saved.data,
+                    saved.note,
+                    saved.changed,
+                    is_published=dev.is_published,
+                )
+                return SavedEvaluation.open(folder)
+    return saved
+
+
+def score_anew(
+    system: System, among: Sequence[System], settings: Sequence[Override], scratch: Path
+) -> System:
+    """Files are scored on the task and the data of the first run, unless the settings name others."""
+    first = next((other.run for other in among if other.run), None)
+    shared = _data_of(first, settings) if first and not system.run else []
+    command = Command("evaluate", [*shared, *settings], system.setting)
+    if not system.run and system.path.is_dir() and not command.task.folder_formats:
+        raise _nothing_in(system.source)
+    scored = score(command)
+    saved = scored.keep_with_run() or scored.save(_new_folder(scratch))
+    return replace(system, evaluations=[saved], scored_by=scored.command.task.metric)
+
+
+def recipe_and_seed(run: Run) -> tuple[object, str]:
+    """Give the settings in which the seeds of one system agree, and then those that are the seed."""
+    config = stored_config(run)
+    settings = declarations.of_stored(config, catalog.specs().get(config["task"]["name"]))
+    values, seeds = dict(leaves(config)), [key for key, s in settings.items() if s.has(Role.SEED)]
+    free = [key for key, s in settings.items() if s.has(Role.FREE) and not s.has(Role.READ)]
+    recipe = {key: value for key, value in values.items() if key not in (*seeds, *free, "dev_file", "resume")}
+    return [recipe, run.onnx_precision], digest([values.get(key) for key in seeds])
+
+
+def _new_folder(scratch: Path) -> Path:
+    return scratch / str(len(os.listdir(scratch)))
+
+
+def _find(source: str, trusted: bool) -> Iterator[System]:
+    path = hub.locate(source, trusted=trusted)
+    folders = sorted(file.parent for file in path.rglob("run.json") if DRAFT_PREFIX not in str(file))
+    if not folders:
+        if not (path.is_file() or any(path.glob("*"))):
+            raise _nothing_in(source)
+        yield System("", path, None)
+    for folder in [path] if path in folders else folders:
+        run = Run.open(folder)
+        yield System(source if hub.is_download(path) else "", folder, run, SavedEvaluation.of_run(run))
+
+
+def _nothing_in(source: str) -> UserError:
+    return UserError(f"{source} is no file of predictions, and holds no run. Check the path.")
+
+
+def _with_short_names(systems: Sequence[System]) -> list[System]:
+    """Name each by its path from the folder that holds them all: a report is for others to read."""
+    parents = [system.path.parent for system in systems if not system.name]
+    common = Path(os.path.commonpath(parents)) if parents else Path()
+    return [replace(s, name=s.name or s.path.relative_to(common).as_posix()) for s in systems]
+
+
+def _data_of(run: Run, settings: Sequence[Override]) -> list[Override]:
+    stored, named = stored_config(run), named_values(settings)
+    keys = {"task": stored["task"]["name"]}
+    if not named.keys() & {"gold", "dataset", "experiment"}:
+        dataset = stored["dataset"] or {}
+        keys |= {"dataset": dataset.get("name"), "dataset.path": dataset.get("path")}
+        keys |= {"gold": None if dataset else stored["dev_file"]}
+    return list(from_keywords({key: value for key, value in keys.items() if value and key not in named}))

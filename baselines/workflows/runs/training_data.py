@@ -1,0 +1,107 @@
+"""The examples that a run learns from, and the held-out ones that choose its model."""
+
+from collections.abc import Sequence, Set
+from typing import NamedTuple
+
+from baselines.core.errors import UserError
+from baselines.core.run import Run
+from baselines.core.seen import Seen, hash_of, hashes_in
+from baselines.core.settings import paths_in
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import AnyTask, read_labelled, read_split, set_aside
+from baselines.workflows.support.parts import AnyExamples, Part
+
+
+class TrainingData(NamedTuple):
+    task: AnyTask
+    parts: Sequence[Part]  # the files and the data sets to learn from
+    dev_splits: Sequence[tuple[Part, Part]]  # those of them that have a dev split, each with that split
+    dev_file: Part | None
+    dev_fraction: float
+
+    @property
+    def undivided(self) -> list[Part]:
+        """The parts that the held-out share comes from."""
+        return [] if self.dev_file else [p for p in self.parts if not (p.dataset and p.dataset.dev_split)]
+
+    def divided(self, earlier: Set[str] | None) -> tuple[Part, Part | None]:
+        """Give the training part, and dev data that neither it nor the `earlier` hashes hold.
+
+        None is for resuming a run that has no record of its inputs: the data is then as that run read it.
+        """
+        task = self.task
+        trains = list(self.parts) if self.dev_file else [train for train, _ in self.dev_splits]
+        # Each has the inputs that may stay in it: what a data set's own splits share is its makers' choice.
+        devs = [(dev, set(hashes_in(task, train.examples))) for train, dev in self.dev_splits]
+        devs += [(self.dev_file, set())] if self.dev_file else []
+        if self.undivided:
+            rest, held = self._held_out(_joined(task, self.undivided), earlier or set())
+            trains.append(rest)
+            devs += [(held, set())] if held else []
+        train, kept = _joined(task, trains), [dev for dev, _ in devs]
+        if earlier is None:
+            train, *kept = (
+                part._replace(examples=task.as_first_read(part.examples)) for part in (train, *kept)
+            )
+        elif devs:
+            seen = {*earlier, *hashes_in(task, train.examples)}
+            kept = list(filter(None, (_unseen(task, dev, seen - allowed) for dev, allowed in devs)))
+        # A dev_file that is all training data is a check that the model learns, and its scores say so.
+        return train, _joined(task, kept) if kept else self.dev_file
+
+    def _held_out(self, whole: Part, earlier: Set[str]) -> tuple[Part, Part | None]:
+        task, examples = self.task, whole.examples
+        held = set_aside(task, examples, self.dev_fraction)[1].inputs
+        units = {task.unit(record) for record in held if hash_of(task, record) not in earlier}
+        rest, dev = (
+            examples.select(r for r in examples.inputs if (task.unit(r) in units) == side)
+            for side in (False, True)
+        )
+        if not _has_gold(dev):  # there is too little data to spare any
+            return whole, None
+        return whole._replace(examples=rest, sources=whole.wholes), Part(
+            f"{whole.name}-heldout", dev, whole.split
+        )
+
+
+def read_training_data(command: Command) -> TrainingData:
+    config = command.config
+    parts = [read_labelled(command, path) for path in paths_in(config["train_file"])]
+    parts += [read_split(command, dataset.train_split, dataset) for dataset in command.datasets]
+    if not parts:
+        raise UserError("There is no data to train on. Name train_file= or dataset=.")
+    names = [part.file or part.name for part in parts]
+    if repeated := [name for name in names if names.count(name) > 1]:
+        raise UserError(f"{repeated[0]} is named twice. Name each file or data set once.")
+    dev_file = read_labelled(command, config["dev_file"]) if config["dev_file"] else None
+    trains = [part for part in parts if part.dataset and part.dataset.dev_split and not dev_file]
+    dev_splits = [(part, read_split(command, part.dataset.dev_split, part.dataset)) for part in trains]
+    return TrainingData(command.task, parts, dev_splits, dev_file, config["trainer"]["dev_fraction"])
+
+
+def earlier_inputs(run: Run) -> Set[str] | None:
+    """Give what a run's data was divided with, to divide it so again."""
+    return seen.earlier if (seen := Seen.open(run.folder)) else None
+
+
+def _unseen(task: AnyTask, dev: Part, seen: Set[str]) -> Part | None:
+    pieces = task.cut_into_pieces(dev.examples)
+    kept = pieces.select(record for record in pieces.inputs if hash_of(task, record) not in seen)
+    if len(kept.inputs) == len(pieces.inputs):
+        return dev
+    if not _has_gold(kept):
+        return None
+    labelled = kept.select(record for record in kept.inputs if record.id in kept.gold)
+    return dev._replace(name=f"{dev.name}-unseen", examples=task.join_pieces(labelled), file=None)
+
+
+def _has_gold(examples: AnyExamples) -> bool:
+    return any(gold or gold == 0 for gold in examples.gold.values())
+
+
+def _joined(task: AnyTask, parts: Sequence[Part]) -> Part:
+    if len(parts) == 1:
+        return parts[0]
+    examples = task.joined([part.examples for part in parts])
+    sources = tuple(whole for part in parts for whole in part.wholes)
+    return Part(f"joined-{len(sources)}-{examples.digest()[:8]}", examples, sources=sources)

@@ -1,0 +1,151 @@
+"""One command's config, with the things that it names. Each is built once, when it is first needed."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from baselines.config.catalog import resolve
+from baselines.config.composition import configure, dataset_node
+from baselines.config.nodes import build
+from baselines.config.overrides import Argument
+from baselines.core.errors import NoModel, UserError
+from baselines.core.files.tables import renaming
+from baselines.core.interfaces import Baseline, Dataset, Resource, Task
+from baselines.core.run import Run
+from baselines.core.settings import Role, as_list
+from baselines.core.spec import Ready
+from baselines.engine.onnx.runtime import OnnxRuntime
+from baselines.workflows.support import unused_settings
+from baselines.workflows.support.pipes import spool_inputs
+
+if TYPE_CHECKING:
+    from baselines.engine.runtime import Runtime
+
+
+class Command:
+    def __init__(
+        self, verb: str, arguments: Iterable[Argument], keywords: Mapping[str, object] | None = None
+    ):
+        self.config = configure(verb, arguments, keywords)
+        self._spooled = spool_inputs(self.config)
+        for key, purpose in (("resume", "be resumed"), ("init_from", "be fine-tuned")):
+            if self.config.get(key):
+                Run.open(self.config[key]).require_weights(purpose)
+                break  # a resumed run no longer needs the one that it began from
+
+    @cached_property
+    def metric_node(self) -> dict[str, Any] | None:
+        """The config of the metric, if the task has a choice of them."""
+        spec, node = self.config.spec, self.config.get(self.config.spec.metric_group)
+        return node and node | {key: self.config[key] for key in spec.metric_keys if self.config.get(key)}
+
+    @cached_property
+    def task(self) -> Task[Any, Any]:
+        task: Task[Any, Any] = build(self.config["task"])
+        if self.metric_node:
+            task.metric = build(self.metric_node)
+        return task
+
+    @cached_property
+    def dataset(self) -> Dataset[Any, Any] | None:
+        return build(self.config["dataset"]) if self.config["dataset"] else None
+
+    @cached_property
+    def datasets(self) -> list[Dataset[Any, Any]]:
+        """That data set, and any others to train on."""
+        more = [build(dataset_node(self.config, name)) for name in as_list(self.config.get("more_datasets"))]
+        return [*filter(None, [self.dataset]), *more]
+
+    @cached_property
+    def baseline(self) -> Baseline[Any, Any]:
+        baseline = self.new_baseline()
+        if self.config.verb != "train":  # that may pass settings on to its first stage
+            reasons = unused_settings.of_baseline(self.config, baseline)
+            if self.run and self.run.onnx_precision:
+                reasons |= dict.fromkeys(self.config.having(Role.BATCH), "an ONNX export reads no batches")
+            unused_settings.refuse(self.config.named, reasons)
+        return baseline
+
+    def new_baseline(self) -> Baseline[Any, Any]:
+        self.config.settle_component("baseline")
+        baseline: Baseline[Any, Any] = build(self.config["baseline"])
+        return baseline
+
+    def answer_with(self, ready: Ready) -> None:
+        """Put another system in the place of the task's ready one, which has not been built."""
+        other = configure(self.config.verb, [*self.config.overrides, ready.choice])
+        self.config["baseline"], self.config.defaults["baseline"] = (
+            other["baseline"],
+            other.defaults["baseline"],
+        )
+
+    @cached_property
+    def runtime(self) -> "Runtime":
+        from baselines.engine.runtime import Runtime  # only now, since it loads torch
+
+        config, alone = self.config, self.config.verb == "load"
+        return Runtime(
+            config["device"], config["precision"], alone=alone, caches_outputs=config["cache_outputs"]
+        )
+
+    @cached_property
+    def prediction_runtime(self) -> "Runtime | OnnxRuntime":
+        """That runtime or, for an ONNX export, one that loads no torch."""
+        if not (self.run and self.run.onnx_precision):
+            return self.runtime
+        config = self.config
+        return OnnxRuntime(self.run, config["device"], config["precision"], alone=config.verb == "load")
+
+    @cached_property
+    def run(self) -> Run | None:
+        """The run that the command predicts with, or fine-tunes."""
+        folder = self.config.get("run") or (not self.config.get("resume") and self.config.get("init_from"))
+        return Run.open(folder) if folder else None
+
+    @cached_property
+    def resources(self) -> dict[str, Resource]:
+        """What the task's baselines need besides its data, by the key that names a file of it."""
+        return {key: resolve(kind)(self.task) for key, kind in self.config.spec.resources.items()}
+
+    def read_resources(self, *, named_only: bool = False) -> list[tuple[Resource, Any]]:
+        """Read each from the user's file, or else from the data set. A run has its own data set's already."""
+        is_runs_own = self.config.stored and self.config.stored["dataset"] == self.config["dataset"]
+        found = []
+        for key, resource in self.resources.items():
+            if self.config.get(key):
+                found.append((resource, resource.read(Path(self.config[key]))))
+            elif named_only or (is_runs_own and len(self.datasets) < 2):
+                found.append((resource, None))
+            else:
+                first, *others = [resource.of_dataset(dataset) for dataset in self.datasets] or [None]
+                if any(other != first for other in others):
+                    raise UserError(
+                        f"Each data set has its own {resource.title}. Name one for all with {key}=."
+                    )
+                found.append((resource, first))
+        return found
+
+    def give_resources(self, resources: Iterable[tuple[Resource, Any]] = ()) -> list[tuple[Resource, Any]]:
+        """Hand these to the baseline. Give all that it then has, which may have come with its run."""
+        values = dict(resources)
+        return [(own, own.give(self.baseline, values.get(own))) for own in self.resources.values()]
+
+    def text_column(self) -> AbstractContextManager[None]:
+        """Within the block, the task's readers find the column that `text_column=` names."""
+        return renaming(self.config.get("text_column"), self.task.text_header)
+
+    @contextmanager
+    def naming_model_keys(self) -> Iterator[None]:
+        """If one of the baseline's models cannot be loaded, say which setting names another."""
+        try:
+            yield
+        except UserError as error:
+            missing = error if isinstance(error, NoModel) else error.__cause__
+            if (ready := self.config.ready) and ready.if_missing and isinstance(missing, NoModel):
+                raise UserError(f"{missing.reason}\n{ready.if_missing}") from error
+            if not isinstance(error, NoModel):
+                raise
+            keys = [key for key, (name, _) in self.config.models("baseline.").items() if name in error.reason]
+            raise UserError(f"{error} The setting is {keys[0]}=." if keys else str(error)) from error

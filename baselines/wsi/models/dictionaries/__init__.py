@@ -1,0 +1,1 @@
+"""Senses from Wiktionary, a thesaurus or a user's table."""

@@ -1,0 +1,1 @@
+"""What an encoder or a masked language model makes of a context."""
