@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: install demo submission scorers results test test-quick test-install test-oldest test-gpu lint bench offline-kit offline-run
+.PHONY: install demo submission scorers results docs test test-quick test-install test-oldest test-gpu lint bench offline-kit offline-run
 
 install: $(INSTALLED)
 
@@ -56,6 +56,11 @@ scorers: $(INSTALLED)
 
 results: $(INSTALLED)
 	$(BIN)/baselines report output=docs/results.md
+
+# The manual, in site/. A broken link or anchor fails the build. The variable hides the theme's notice of its successor.
+docs: $(INSTALLED)
+	NO_MKDOCS_2_WARNING=1 $(BIN)/mkdocs build
+	@echo "To read and search it: $(BIN)/python -m http.server --bind 127.0.0.1 --directory site"
 
 PARALLEL := --numprocesses auto --maxprocesses 4 --dist worksteal
 test: $(INSTALLED)

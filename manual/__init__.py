@@ -1,0 +1,1 @@
+"""The MkDocs hooks that `make docs` builds the site with."""
