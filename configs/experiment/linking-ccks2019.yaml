@@ -8,4 +8,4 @@ defaults:
 seed: 0
 
 baseline:
-  usage_weight: 4  # many labels are noisy
+  usage_weight: 4  # many labels are noisy, and a network overfits their contexts

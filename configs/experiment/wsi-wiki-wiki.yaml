@@ -10,5 +10,5 @@ seed: 0
 baseline:
   model: sentence-transformers/LaBSE
   revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
-  centred: false
+  centred: false  # chosen on this set's four training words
   margin: 1

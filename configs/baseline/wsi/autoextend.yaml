@@ -8,7 +8,7 @@ baseline:
   word_weight: 0.2  # in the loss: a word is the sum of its lexemes
   lexeme_weight: 0.2  # a lexeme is the same from its word as from its synset
   link_weight: 0.6  # a synset is like its hypernym
-  definition_weight: 1  # of a definition's mean word vector in its sense's vector; the paper has 0
+  definition_weight: 1  # of a definition's mean word vector in its sense's vector; the paper has 0, which gives unlinked senses equal vectors
   context_words: 25  # words read on each side of the target
 
 trainer:

@@ -12,7 +12,7 @@ baseline:
   training_context: 14  # subwords on each side of the target in training; a definition gets twice this
   frozen_layers: 6  # these lowest layers and the embeddings are not trained
   context: 24  # subwords on each side of the target in prediction
-  min_cosine: 0.5  # a cluster that is less like its nearest sense than this is labelled as new
+  min_cosine: 0.5  # a cluster that is less like its nearest sense than this is labelled as new; not tuned
   predict_batch_size: 16  # contexts per batch
   tune: false  # with learn=false, training chooses the three settings below
   view: partly-centred  # or centred, both with the dictionary's help; or plain, the vectors as they are

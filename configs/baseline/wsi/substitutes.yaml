@@ -16,7 +16,7 @@ baseline:
   encoder_revision: null  # a Hub commit
   encoder_context: 64  # subwords that it reads on each side of the target
   blend: false  # true adds three views that also compare the states at the masks
-  neighbours: 0  # for those views: each context is averaged with this many of its nearest ones
+  neighbours: 0  # for those views: each context is averaged with this many of its nearest ones; 3 helps on active-dict, but hurts words with few contexts
   predict_batch_size: 16  # sequences per batch
   tune: true  # training chooses the three settings below; false keeps them
   view: null  # what to cluster: substitutes or joined (with the encoder's vector); for blend, half-centred, partly-centred or centred; null is joined, or partly-centred for blend
