@@ -6,7 +6,7 @@ from typing import Any
 
 from baselines.config import catalog, conflicts, declarations, hub
 from baselines.config.config import Config, absolute
-from baselines.config.defaults import implied_choice
+from baselines.config.defaults import implied_choice, ready_system
 from baselines.config.encodings import check_encodings, is_encoding
 from baselines.config.hydra_calls import apply, compose_files
 from baselines.config.nodes import Node, leaves, stored_config
@@ -22,7 +22,7 @@ from baselines.config.overrides import (
 from baselines.core.errors import UserError, unknown
 from baselines.core.run import Run
 from baselines.core.settings import Pretrained, Role, Setting
-from baselines.core.spec import TaskSpec
+from baselines.core.spec import Ready, TaskSpec
 
 Keywords = Mapping[str, object] | None
 JOB_NUMBER, SEARCH_PATH = "hydra.job.num", "hydra.searchpath"
@@ -51,6 +51,8 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
         defaults = _from_files(verb, spec, choices | implied | metric)
     if stored:
         defaults = _inherit(defaults, stored, named if "resume" in named else named | metric, spec)
+    if stored and "init_from" in named:
+        conflicts.check_data_to_fine_tune(named, stored["dataset"], defaults["dataset"])
     if "trainer.epochs" in named and "trainer" in defaults and "resume" not in named:
         defaults["trainer"]["max_steps"] = None  # a recipe's steps must not undo the user's epochs
     if "baseline" in named and (stored or "experiment" in named):
@@ -59,6 +61,12 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
         raise UserError(f"{min(keys)}= is for predicting on plain texts, and not for {verb}. Leave it out.")
     if "baseline._target_" in named and not stored:
         defaults["baseline"] = _own_baseline(defaults["baseline"], named)
+
+    is_own_class = "baseline._target_" in named
+    if not (implied or is_own_class) and (
+        ready := ready_system(verb, spec, [k for k in named if not k.startswith("baseline.")])
+    ):
+        _require_keys_of_own_baseline(verb, spec, ready, defaults, named)
 
     located = [replace(o, value=runs[o.key]) if o.key in runs else o for o in overrides]
     config = _apply(verb, spec, defaults, located, stored)
@@ -252,6 +260,18 @@ def _inherit(defaults: Node, stored: Node, named: Mapping[str, object], spec: Ta
     for group in named.keys() & {"dataset", spec.metric_group}:
         kept.pop(group, None)
     return defaults | escaped(kept)  # type: ignore[no-any-return]
+
+
+def _require_keys_of_own_baseline(
+    verb: str, spec: TaskSpec, ready: Ready, defaults: Node, named: Node
+) -> None:
+    """A setting with no baseline= is for the task file's baseline, which may lack the ready system's."""
+    for key in sorted(
+        key for key in named.keys() - dict(leaves(defaults)).keys() if key.startswith("baseline.")
+    ):
+        group, _, option = ready.choice.partition("=")
+        if key in dict(leaves(compose_files(verb, {"task": spec.name, group: option}, spec))):
+            raise UserError(f"{key} is a setting of the ready system. To change it, add {ready.choice}.")
 
 
 def _check_fixed_baseline(verb: str, spec: TaskSpec, fixed: Node, named: Mapping[str, Any]) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from baselines.config.defaults import DATA_KEYS
 from baselines.config.nodes import Node, leaves
 from baselines.core.errors import UserError
 from baselines.core.settings import Role, Setting, Tuned, beside
@@ -18,6 +19,13 @@ def check_sources(named: Collection[str]) -> None:
             if key.partition(".")[0] in ("dataset", "split"):
                 both = " To train on both, name the data set with more_datasets=." * (own == "train_file")
                 raise UserError(f"{own}= and {key}= both name the data. Give one of them.{both}")
+
+
+def check_data_to_fine_tune(named: Collection[str], own: Node | None, default: Node | None) -> None:
+    """The task's default set is a fair guess only for a run that was trained on it."""
+    names_data = any(key.partition(".")[0] in (*DATA_KEYS, "experiment", "resume") for key in named)
+    if default and not names_data and (own or {}).get("name") != default.get("name"):
+        raise UserError(f"Name the data to fine-tune on, with train_file= or dataset=.")
 
 
 def check_roles(

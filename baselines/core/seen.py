@@ -1,8 +1,9 @@
 """Which labelled inputs a run has seen, as hashes of their texts."""
 
 import hashlib
+import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -13,6 +14,7 @@ from baselines.core.stored import reading_versioned, write_versioned
 
 FORMAT_VERSION = 1
 SEEN_FILE = "seen.json"
+SENTENCE_END = re.compile(r"(?<=[.!?。\n])")  # rough, but the same whether or not a text is tokenised
 
 
 @dataclass(frozen=True)
@@ -47,25 +49,47 @@ class Seen:
 
     def use_of(self, task: Task[Any, Any], examples: Examples[Any, Any]) -> str:
         """Say how training used these examples. Give "" if they are held out."""
-        hashes = hashes_in(task, examples)
-        trained, chose = (sum(map(known.__contains__, hashes)) for known in (self.trained, self.dev))
+        pieces = _labelled_pieces(task, examples)
+        trained, chose = (sum(is_seen(task, x, known) for x in pieces) for known in (self.trained, self.dev))
+        if trained == len(pieces) > 0:
+            return TRAINED_ON
         if trained:
-            some = f"trained on {trained:,} of its {len(hashes):,} inputs"
-            also = f"; {CHOSE_THE_MODEL}" * (chose == len(hashes))
-            return TRAINED_ON if trained == len(hashes) else some + also
-        if chose:
-            some = f"{chose:,} of its {len(hashes):,} inputs chose the model"
-            return CHOSE_THE_MODEL if chose == len(hashes) else some
-        return ""
+            also = f"; {CHOSE_THE_MODEL}" * (chose == len(pieces))
+            return f"trained on {trained:,} of its {len(pieces):,} inputs{also}"
+        if chose == len(pieces) > 0:
+            return CHOSE_THE_MODEL
+        return f"{chose:,} of its {len(pieces):,} inputs chose the model" * bool(chose)
 
 
-def hashes_in(task: Task[Any, Any], examples: Examples[Any, Any]) -> list[str]:
-    """Hash each labelled input, or each piece of one that is a whole corpus. Blank ones are left out."""
-    pieces = task.cut_into_pieces(examples)
-    return list(filter(None, (hash_of(task, record) for record in pieces.inputs if record.id in pieces.gold)))
+def hashes_in(task: Task[Any, Any], examples: Examples[Any, Any]) -> frozenset[str]:
+    """Hash each labelled input, and each of its sentences, since a file may group those otherwise."""
+    texts = (_sentences(task, record) for record in _labelled_pieces(task, examples))
+    return frozenset(_hash(text) for sentences in texts for text in ("".join(sentences), *sentences))
 
 
 def hash_of(task: Task[Any, Any], record: Any) -> str:
+    """Give "" for a blank input."""
+    return _hash(text) if (text := "".join(_sentences(task, record))) else ""
+
+
+def is_seen(task: Task[Any, Any], record: Any, hashes: Set[str]) -> bool:
+    """Tell whether the whole input is known, or most of its text is in known sentences."""
+    if not (hashes and (sentences := _sentences(task, record))):
+        return False
+    known = sum(len(sentence) for sentence in sentences if _hash(sentence) in hashes)
+    return 2 * known > len(whole := "".join(sentences)) or _hash(whole) in hashes
+
+
+def _labelled_pieces(task: Task[Any, Any], examples: Examples[Any, Any]) -> list[Any]:
+    pieces = task.cut_into_pieces(examples)
+    return [x for x in pieces.inputs if x.id in pieces.gold and task.compared_text(x).strip()]
+
+
+def _sentences(task: Task[Any, Any], record: Any) -> list[str]:
     """Ids, letter case and spacing do not count, since they change when a file is split or converted."""
-    text = "".join(unicodedata.normalize("NFKC", task.compared_text(record)).casefold().split())
-    return text and hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]
+    text = unicodedata.normalize("NFKC", task.compared_text(record)).casefold()
+    return list(filter(None, ("".join(sentence.split()) for sentence in SENTENCE_END.split(text))))
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()[:16]

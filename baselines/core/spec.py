@@ -52,3 +52,4 @@ class TaskSpec(NamedTuple):
     ready: Ready | None = None
     reference_experiment: str = ""  # what `train` runs if no baseline and no data are named
     trained_by_default: str = ""  # baseline=NAME or experiment=NAME for named data, if not the task file's
+    trained_if_not_russian: Sequence[str] = ()  # the settings that take its place, if it knows only Russian

@@ -30,6 +30,7 @@ SPECS = [
         ),
         reference_experiment="similarity-best",
         trained_by_default="baseline=supervised",
+        trained_if_not_russian=["baseline=supervised", "baseline.navec=null", "baseline.language=null"],
         trivial_baseline="spelling",
     )
 ]

@@ -105,7 +105,7 @@ def evaluate(*overrides: Argument, **keywords: object) -> dict[str, Any]:
             scored.save(Path(details))
         if command.config["output"]:
             with output_file(command.config) as path:
-                write_json(path, scored.evaluation.report())
+                write_json(path, scored.evaluation.report() | ({"note": scored.note} if scored.note else {}))
         scored.keep_with_run()
     return scored.evaluation.report()
 

@@ -15,6 +15,7 @@ from baselines.core.launch import is_main_process
 from baselines.core.run import Run
 from baselines.core.seen import Seen, hashes_in
 from baselines.core.writing import NoRoom
+from baselines.corpora.russian import first_other_text
 from baselines.engine.settings import FAST_PRECISIONS, TrainerSettings
 from baselines.engine.signals import StopRequest
 from baselines.workflows.runs import distillation, earlier_runs, provenance, run_folders
@@ -33,7 +34,17 @@ TRACKERS = ("none", "wandb")
 
 def train(*overrides: Argument, **keywords: object) -> Path:
     """Train a baseline, and give its run folder."""
-    return _train_or_resume(Command("train", overrides, keywords))
+    return _train_or_resume(_for_its_language(Command("train", overrides, keywords)))
+
+
+def _for_its_language(command: Command) -> Command:
+    config, others = command.config, command.config.spec.trained_if_not_russian
+    if config.implied and others and config["train_file"]:
+        inputs = (record for part in read_training_data(command).parts for record in part.examples.inputs)
+        if first_other_text(map(command.task.compared_text, inputs)):
+            log.info("The data is not Russian, so this trains %s.", " ".join(others))
+            return Command("train", [*config.overrides, *others])
+    return command
 
 
 def _train_or_resume(command: Command, files: Mapping[str, str] | None = None) -> Path:
@@ -167,8 +178,8 @@ def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, See
     unused_settings.refuse(named, reasons)
 
     if command.baseline.learns_from_gold:
-        chose = hashes_in(task, dev.examples) if dev else []
-        seen = Seen(frozenset(hashes_in(task, train.examples)), seen.earlier, seen.dev.union(chose))
+        chose = hashes_in(task, dev.examples) if dev else frozenset()
+        seen = Seen(hashes_in(task, train.examples), seen.earlier, seen.dev | chose)
     return distillation.with_teachers_labels(command, train, unlabelled) if unlabelled else train, dev, seen
 
 

@@ -39,6 +39,7 @@ SPECS = [
             ),
         ),
         trained_by_default="experiment=wsi-blend",
+        trained_if_not_russian=["baseline=bert_clustering"],
         trivial_baseline="one_cluster",
     )
 ]

@@ -10,6 +10,3 @@ task:
   protocol: null  # russe scores a pair with an unknown word as 0, naeval drops it; null is naeval for split=all only
 
 word2: null  # the second word, for inputs that are plain words
-
-trainer:
-  dev_fraction: 0  # most baselines learn nothing from the pairs

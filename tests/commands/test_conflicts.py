@@ -97,3 +97,7 @@ def test_sigterm_in_prediction_leaves_nothing_behind():
         [sys.executable, "-c", f"{program}; from baselines.cli import main; main()", *TRIVIAL]
     )
     assert (done.returncode, os.listdir()) == (143, [])
+
+
+def test_fine_tuning_does_not_guess_its_data(cnn_run, refusal):
+    assert "Name the data to fine-tune on" in refusal("train", f"init_from={cnn_run}")

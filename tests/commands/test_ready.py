@@ -1,6 +1,7 @@
 """What a command gets if it names no run and no baseline."""
 
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
@@ -56,6 +57,7 @@ def test_train_on_named_data_takes_no_other_data_sets_recipe():
     assert configure("train", ["task=wsi", "train_file=mine.csv"])["baseline"]["blend"]
     config = configure("train", ["task=similarity", "train_file=mine.csv"])
     assert (config["baseline"]["navec"], config["more_datasets"]) == ("enriched", [])
+    assert config["trainer"]["dev_fraction"] == 0.1
 
 
 @pytest.mark.parametrize("task", TASKS)
@@ -89,7 +91,16 @@ def test_other_text_is_refused(task, refusal):
 def test_a_loaded_system_refuses_other_text_unless_it_was_named():
     with pytest.raises(workflows.UserError, match="knows only Russian"):
         baselines.load(task="segmentation")(ENGLISH)
+    assert len(baselines.load(task="segmentation")("OK")) == 1
     assert len(baselines.load(task="segmentation", baseline="razdel")(ENGLISH)) == 2
+
+
+@pytest.fixture
+def no_models(monkeypatch):
+    """Whatever this machine's cache holds."""
+    monkeypatch.setattr(
+        "transformers.AutoTokenizer.from_pretrained", Mock(side_effect=OSError("No network."))
+    )
 
 
 def answering(monkeypatch, kind, answer):
@@ -114,7 +125,7 @@ def test_other_text_goes_to_a_multilingual_system(monkeypatch, caplog):
 
 
 @pytest.mark.slow
-def test_detoxification_names_its_choices_if_its_model_cannot_be_loaded(refusal):
+def test_detoxification_names_its_choices_if_its_model_cannot_be_loaded(no_models, refusal):
     Path("text.txt").write_text(RUSSIAN, encoding="utf-8")
     message = refusal("predict", "task=detox", "input=text.txt")
     assert "Could not load the model s-nlp/ruT5-base-detox" in message and "baseline=delete" in message
@@ -124,6 +135,8 @@ def test_detoxification_names_its_choices_if_its_model_cannot_be_loaded(refusal)
     "text",
     [
         "Chekhov lived in Yalta, which he called Ялта in his letters.",
+        "Президентът на България посети София.",
+        f"{ENGLISH * 3} {RUSSIAN}",
         "契诃夫住在雅尔塔。",
         "Чехов жив у Ялті і писав там свої п'єси.",
         "Чехов е живял в Ялта и това се знае от всички.",
@@ -144,6 +157,8 @@ def test_another_language_is_found(text):
         ["Мн-о-о-гая л-е-е-е-та!"],
         ["", "123", "🙂"],
         [RUSSIAN] * 10 + ["OK, thank you"],
+        ["Е. И. Иванова и Е. П. Петров сказали, т. е. намекнули, т.е. не сказали."],
+        ["кот кошка", "дом изба", "DVD CD"],
     ],
 )
 def test_russian_may_hold_other_words(texts):
@@ -152,3 +167,17 @@ def test_russian_may_hold_other_words(texts):
 
 def test_one_long_text_in_another_language_is_found_among_many():
     assert first_other_text([*[RUSSIAN] * 100, ENGLISH * 3]) == ENGLISH * 3
+
+
+def test_a_setting_of_the_ready_system_alone_says_what_to_add(refusal):
+    assert "add baseline=slovnet" in refusal(
+        "predict", "task=parsing", "dataset=sample", "baseline.repair=false"
+    )
+
+
+@pytest.mark.slow
+def test_train_on_other_text_takes_a_multilingual_system(no_models):
+    rows = [f"{n}\tbank\t{n % 2}\tThe bank number {n} was closed." for n in range(4)]
+    Path("uses.tsv").write_text("\n".join(["context_id\tword\tgold_sense_id\tcontext", *rows]))
+    with pytest.raises(workflows.UserError, match="Could not load the model sentence-transformers/LaBSE"):
+        workflows.train(task="wsi", train_file="uses.tsv")

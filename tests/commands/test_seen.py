@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -87,3 +88,32 @@ def test_a_dev_file_that_is_all_training_data_is_called_so(command):
     printed = command("train", *CNN, f"train_file={train}", f"dev_file={dev}", "run_dir=run")
     assert f"The dev scores are optimistic: {TRAINED_ON}." in printed
     assert notes(Path("run")) == {"dev": TRAINED_ON}
+
+
+def test_rows_that_share_a_text_are_held_out_together(caplog):
+    caplog.set_level("INFO")
+    texts = [tiny.record(n, *NAMES, f" {n} часов.") for n in range(18)]
+    rows = [record | {"id": f"{record['id']}-{n}"} for record in texts for n in range(4)]
+    run = workflows.train(*CNN, "trainer.dev_fraction=0.25", train_file=file_of("all", rows))
+    held = Counter(id.partition("-")[0] for id in dev_ids(run))
+    assert (len(held), set(held.values())) == (4, {4})
+    assert "56 documents" in caplog.text
+
+    run = workflows.train(*CNN, "trainer.dev_fraction=0.5", train_file=file_of("alike", tiny.name_records()))
+    assert 0 < len(dev_ids(run)) < 9  # the others are mostly one sentence, so they are trained on
+    assert f"alike.jsonl: {18 - len(dev_ids(run))} documents" in caplog.text
+
+
+def test_sentences_are_known_however_a_file_groups_them():
+    def joined(id, records):
+        return tiny.record(id, " ".join(record["text"] for record in records), ("Чехов", "PER"))
+
+    run = workflows.train(*CNN, "trainer.dev_fraction=0", train_file=file_of("train", [joined(1, NEW)]))
+    workflows.evaluate(run=run, gold=file_of("apart", NEW[1:]))
+    workflows.evaluate(run=run, gold=file_of("regrouped", [joined(1, NEW[:2]), joined(2, NEW[2:])]))
+    assert notes(run) == {"apart": TRAINED_ON, "regrouped": TRAINED_ON}
+
+
+def test_the_scores_that_a_script_reads_say_so_too(cnn_run, names_file):
+    workflows.evaluate(run=workflows.export(run=cnn_run, output="export"), gold=names_file, output="s.json")
+    assert json.loads(Path("s.json").read_text())["note"] == TRAINED_ON

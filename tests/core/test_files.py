@@ -64,5 +64,6 @@ def test_the_next_write_removes_a_killed_commands_draft_but_not_a_live_one(tmp_p
         write_text(tmp_path / "ours.txt", "first")
         assert [file.read_text() for file in tmp_path.glob(".partial-*/theirs.txt")] == ["half"]
         writer.kill()
+    (tmp_path / ".partial-download").mkdir()  # another program's
     write_text(tmp_path / "ours.txt", "second")
-    assert [file.name for file in tmp_path.iterdir()] == ["ours.txt"]
+    assert {file.name for file in tmp_path.iterdir()} == {"ours.txt", ".partial-download"}

@@ -133,6 +133,11 @@ def test_a_new_tagger_keeps_the_letters_that_its_vocabulary_has(letters, wanted,
     assert spelled(tokenizer, "Йошкёé") == spelled(pretrained.load_tokenizer(saved), "Йошкёé") == wanted
 
 
+def test_a_masked_language_model_with_no_tokenizer_config_spells_as_its_vocabulary_does(tmp_path):
+    folder = without_tokenizer_config(tmp_path / "model", ["М", "м", "о", "и", "й"])
+    assert pretrained.load_tokenizer(folder).tokenize("Мой") == ["М", "##о", "##й"]
+
+
 def test_a_model_that_tags_already_keeps_its_lower_casing(tmp_path):
     folder = without_tokenizer_config(tmp_path / "model", CASED, transformers.BertForTokenClassification)
     assert spelled(pretrained.load_tagger_tokenizer(folder, None), "Йошка") == "иошка"

@@ -10,7 +10,7 @@ from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.linking.models.index.names import Names
 from baselines.linking.models.untrained.ranking import Ranking
-from baselines.linking.models.untrained.words import spelt_by, words_of
+from baselines.linking.models.untrained.words import likeness, spelt_by, words_of
 from baselines.linking.records import NIL, Assertion, Document, Entry, Mention
 
 DESCRIPTIONS = {
@@ -185,3 +185,12 @@ def test_both_rankers_answer_so_with_no_run(files, settings, first):
 def test_with_no_run_a_setting_of_the_trained_ranker_is_refused(files, setting):
     with pytest.raises(UserError, match="no effect without training"):
         workflows.predict("baseline=candidate_ranker", f"baseline.{setting}", **files)
+
+
+@pytest.mark.parametrize(
+    ("mention", "name"),
+    [("Hypotension", "Hypertension"), ("Hypoglycemia", "Hyperglycemia")],
+)
+def test_two_real_words_that_are_spelt_alike_are_no_forms_of_one(mention, name):
+    assert likeness(*words_of(mention), *words_of(name)) == 0
+    assert likeness(*words_of(name[:-3] + name[-2] + name[-3] + name[-1]), *words_of(name)) > 0

@@ -45,6 +45,13 @@ def test_a_word_gets_its_own_vector_and_not_a_commoner_homographs(baseline, firs
     assert [np.argmax(model(["один", "два"], word2=word)) for word in (first, second)] == [0, 1]
 
 
+def test_enriched_keeps_the_two_spellings_of_a_users_file_apart(word_pairs):
+    file = world.write_vectors(Path("vectors.txt"), {"небо": [1, 0], "нёбо": [0, 1], "язык": [0, 1]})
+    own = {"vectors": file, "wiktionary": False, "removed_components": 0, "spelling_weight": 0}
+    model = baselines.load("baseline=enriched", task="similarity", baseline=own)
+    assert model(["нёбо", "небо"], word2="язык") == pytest.approx([1, -1])
+
+
 def test_case_and_yo_are_folded_only_for_an_absent_word_and_another_tag_never_matches(word_pairs):
     table = {"все_PRON": [1, 0], "всё_PRON": [0, 1], "Орёл_PROPN": [1, 0], "орёл_NOUN": [0, 1]}
     file = world.write_vectors(Path("vectors.txt"), table)

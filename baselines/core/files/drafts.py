@@ -3,7 +3,6 @@
 import shutil
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,7 +10,6 @@ from typing import IO
 
 DRAFT_PREFIX = ".partial-"
 HELD = ".held"  # a file that the writer keeps locked. The system lifts the lock however the writer dies.
-UNLOCKED_SECONDS = 24 * 3600  # a draft with no such file may be about to get one, so it is left this long
 
 
 @contextmanager
@@ -28,14 +26,11 @@ def draft_folder(parent: Path) -> Iterator[Path]:
 
 
 def remove_abandoned(parent: Path) -> None:
-    for draft in parent.glob(f"{DRAFT_PREFIX}*"):
+    for held in parent.glob(f"{DRAFT_PREFIX}*/{HELD}"):
         with suppress(OSError):  # it is in use, gone already, or another user's
-            if (draft / HELD).exists():
-                with open(draft / HELD, "r+b") as file:
-                    _lock(file)
-            elif time.time() - draft.stat().st_mtime < UNLOCKED_SECONDS:
-                continue
-            shutil.rmtree(draft)
+            with open(held, "r+b") as file:
+                _lock(file)
+            shutil.rmtree(held.parent)
 
 
 def _lock(file: IO[bytes]) -> None:

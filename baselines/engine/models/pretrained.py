@@ -65,9 +65,16 @@ def load_tokenizer(name: str | Path, revision: str | None = None) -> Any:
         raise NoModel(f"{name} has no fast tokenizer.")
     if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:  # transformers builds this from no files
         raise UserError(f"{name} has no tokenizer files. Save or copy them beside the model.")
-    if tokenizer.init_kwargs.get(spelling.KEY):
+    if tokenizer.init_kwargs.get(spelling.KEY) or _lowers_by_default(tokenizer, str(name), revision):
         spelling.keep_spelling(tokenizer)
     return mended(tokenizer)
+
+
+def _lowers_by_default(tokenizer: Any, name: str, revision: str | None) -> bool:
+    """Nobody chose that for a model with no tokenizer config. But a classifier has learned with it."""
+    if not getattr(tokenizer, "do_lower_case", False) or has_file(name, revision, "tokenizer_config.json"):
+        return False
+    return not any(has_head(name, revision, head) for head in (TAGGER_HEAD, "SequenceClassification"))
 
 
 def load_tagger_tokenizer(name: str | Path, revision: str | None) -> Any:

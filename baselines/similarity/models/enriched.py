@@ -13,7 +13,7 @@ from baselines.corpora.navec import news_vectors
 from baselines.corpora.spellings import Tagged
 from baselines.corpora.text import WORD, clean, normalize
 from baselines.corpora.vector_table import VectorTable
-from baselines.corpora.word2vec import read_cased
+from baselines.corpora.word2vec import read_as_spelled, read_cased
 from baselines.similarity.models.cosine import Vector, known, unit
 from baselines.similarity.models.dictionary import Dictionary
 from baselines.similarity.models.spelling import shared_trigrams
@@ -42,7 +42,8 @@ class Enriched(Navec):
 
     def _read(self) -> VectorTable:
         """Remove the mean and the first principal components, which mostly tell a word's frequency."""
-        table = VectorTable.of(*read_cased(Path(self._file) if self._file else news_vectors()))
+        keys, vectors = read_as_spelled(Path(self._file))[:2] if self._file else read_cased(news_vectors())
+        table = VectorTable.of(keys, vectors)
         vectors = table.vectors
         vectors -= vectors.mean(0)
         axes = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1][:, : self._removed]

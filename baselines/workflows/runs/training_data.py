@@ -1,11 +1,12 @@
 """The examples that a run learns from, and the held-out ones that choose its model."""
 
+import random
 from collections.abc import Sequence, Set
 from typing import NamedTuple
 
 from baselines.core.errors import UserError
 from baselines.core.run import Run
-from baselines.core.seen import Seen, hash_of, hashes_in
+from baselines.core.seen import Seen, hash_of, hashes_in, is_seen
 from baselines.core.settings import paths_in
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import AnyTask, read_labelled, read_split, set_aside
@@ -32,12 +33,12 @@ class TrainingData(NamedTuple):
         task = self.task
         trains = list(self.parts) if self.dev_file else [train for train, _ in self.dev_splits]
         # Each has the inputs that may stay in it: what a data set's own splits share is its makers' choice.
-        devs = [(dev, set(hashes_in(task, train.examples))) for train, dev in self.dev_splits]
-        devs += [(self.dev_file, set())] if self.dev_file else []
+        devs = [(dev, hashes_in(task, train.examples)) for train, dev in self.dev_splits]
+        devs += [(self.dev_file, frozenset())] if self.dev_file else []
         if self.undivided:
-            rest, held = self._held_out(_joined(task, self.undivided), earlier or set())
+            rest, held = self._held_out(_joined(task, self.undivided), earlier)
             trains.append(rest)
-            devs += [(held, set())] if held else []
+            devs += [(held, frozenset())] if held else []
         train, kept = _joined(task, trains), [dev for dev, _ in devs]
         if earlier is None:
             train, *kept = (
@@ -49,10 +50,14 @@ class TrainingData(NamedTuple):
         # A dev_file that is all training data is a check that the model learns, and its scores say so.
         return train, _joined(task, kept) if kept else self.dev_file
 
-    def _held_out(self, whole: Part, earlier: Set[str]) -> tuple[Part, Part | None]:
+    def _held_out(self, whole: Part, earlier: Set[str] | None) -> tuple[Part, Part | None]:
         task, examples = self.task, whole.examples
-        held = set_aside(task, examples, self.dev_fraction)[1].inputs
-        units = {task.unit(record) for record in held if hash_of(task, record) not in earlier}
+        drawn = set_aside(task, examples, self.dev_fraction)[1].inputs
+        units = set(map(task.unit, drawn))
+        # A published set is divided as it was for the recorded results, unless that leaves little to score.
+        is_usable = whole.is_published and 2 * sum(is_seen(task, r, earlier or set()) for r in drawn) <= len(drawn)
+        if earlier is not None and not is_usable:
+            units = _apart_from_the_rest(task, examples, units, earlier)
         rest, dev = (
             examples.select(r for r in examples.inputs if (task.unit(r) in units) == side)
             for side in (False, True)
@@ -84,9 +89,35 @@ def earlier_inputs(run: Run) -> Set[str] | None:
     return seen.earlier if (seen := Seen.open(run.folder)) else None
 
 
+def _apart_from_the_rest(task: AnyTask, examples: AnyExamples, drawn: Set[str], earlier: Set[str]) -> set[str]:
+    """Give at most as many units as were drawn, and those first. Units that share a text stay together."""
+    groups = {task.unit(record): {task.unit(record)} for record in examples.inputs}
+    firsts: dict[str, str] = {}
+    for record in examples.inputs if drawn else ():
+        unit = task.unit(record)
+        other = firsts.setdefault(key, unit) if (key := hash_of(task, record)) else unit
+        if groups[unit] is not groups[other]:
+            small, large = sorted((groups[unit], groups[other]), key=len)
+            large |= small
+            groups |= dict.fromkeys(small, large)
+    seen = {task.unit(record) for record in examples.inputs if is_seen(task, record, earlier)}
+    chance, held = random.Random(0), set[str]()
+    for side in (sorted(drawn), sorted(groups.keys() - drawn)):
+        for unit in chance.sample(side, len(side)):
+            if unit not in held and len(held) + len(group := groups[unit]) <= len(drawn) and not group & seen:
+                held |= group
+    while held:  # a unit that the rest gives away, by most of its sentences, goes back
+        rest = hashes_in(task, examples.select(r for r in examples.inputs if task.unit(r) not in held))
+        known = {unit for r in examples.inputs if (unit := task.unit(r)) in held and is_seen(task, r, rest)}
+        if not known:
+            break
+        held -= known
+    return held
+
+
 def _unseen(task: AnyTask, dev: Part, seen: Set[str]) -> Part | None:
     pieces = task.cut_into_pieces(dev.examples)
-    kept = pieces.select(record for record in pieces.inputs if hash_of(task, record) not in seen)
+    kept = pieces.select(record for record in pieces.inputs if not is_seen(task, record, seen))
     if len(kept.inputs) == len(pieces.inputs):
         return dev
     if not _has_gold(kept):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from baselines.config.defaults import ready_system
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
 from baselines.core.run import Run
@@ -25,6 +26,7 @@ def predictor(command: Command, inputs: Sequence[Any], gold: Part | None = None)
         announce(ready)
     baseline = command.baseline
     _require_model(command)
+    _say_if_not_ready(command)
     answer: Predictor = partial(baseline.predict, runtime=None)
     if baseline.uses_runtime:
         answer = partial(command.prediction_runtime.predict, command.task, baseline)
@@ -55,6 +57,17 @@ def load_baseline(command: Command, inputs: Sequence[Any], gold: Part | None = N
             checked_gold(gold, held)
         if not (run or baseline.needs_training):
             baseline.prepare(Examples(inputs))
+
+
+def _say_if_not_ready(command: Command) -> None:
+    config = command.config
+    others = [key for key in config.named if not key.startswith("baseline.")]
+    ready = None if config.implied else ready_system(config.verb, config.spec, others)
+    if ready and not (config.get("finished") or "baseline._target_" in config.named):
+        log.info(
+            "A baseline setting is named, so %s answers. To give that setting to the ready system, add %s.",
+            *(type(command.baseline).__name__, ready.choice),
+        )
 
 
 def _trained(run: Run | None) -> Run | None:

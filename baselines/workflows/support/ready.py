@@ -10,6 +10,8 @@ from baselines.core.spec import Ready
 from baselines.corpora.russian import first_other_text
 from baselines.workflows.support.command import Command
 
+SHORT_TEXTS_TO_REFUSE = 3  # a program that answers Russian comments one by one meets an OK now and then
+
 log = logging.getLogger(__name__)
 
 
@@ -26,7 +28,9 @@ def stand_in(command: Command, inputs: Sequence[Any]) -> Ready | None:
     ready = command.config.ready
     if not (ready and ready.if_not_russian):
         return None
-    if (text := first_other_text(map(command.task.compared_text, inputs))) is None:
+    refuses = isinstance(ready.if_not_russian, str)
+    text = first_other_text(map(command.task.compared_text, inputs), SHORT_TEXTS_TO_REFUSE if refuses else 1)
+    if text is None:
         return None
     quoted = textwrap.shorten(text[:200], 60, placeholder="…").strip("…") or text[:30]
     found = f"The ready system of task={command.task.name} knows only Russian, and {quoted!r} is not Russian."

@@ -7,3 +7,6 @@ baseline:
   wiktionary: true  # add the vectors of a word's definitions, synonyms, hypernyms and hyponyms
   spelling_weight: 0.3  # the share of the score that comes from common character trigrams
   known_only: false  # true gives no score to a word that the vectors themselves lack
+
+trainer:
+  dev_fraction: 0  # it learns nothing from the pairs

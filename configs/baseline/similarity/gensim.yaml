@@ -9,3 +9,6 @@ baseline:
   size: 100  # dimensions of a word vector
   window: 5  # words on each side, in training
   word2vec_epochs: 5  # passes over the corpus
+
+trainer:
+  dev_fraction: 0  # it learns nothing from the pairs

@@ -88,7 +88,7 @@ class CandidateRanker(Linker):
         encoder: Annotated[str | None, Pretrained("encoder_revision")],
         encoder_revision: str | None,
         predict_batch_size: BatchSize,
-        seed: Annotated[int, Role.SEED],
+        seed: Annotated[int, Role.SEED, Role.TRAINING],
         usage_weight: Annotated[float, Range(0)] = 0,
         adapt: bool = True,
         encoder_epochs: Annotated[CountOrZero, Role.FIXED] = 0,

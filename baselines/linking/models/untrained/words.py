@@ -18,6 +18,7 @@ from baselines.linking.models.untrained.lexicon import DIRECTIONS, INSTITUTIONS,
 MAX_WORDS = 40
 SAME_SOUND, SAME_STEM, SHORTENED, TYPO = 0.9, 0.8, 0.8, 0.75
 MIN_SYLLABLE, MIN_STEM, MIN_TYPO, MIN_TWO_TYPOS = 3, 4, 5, 10  # letters
+MIN_WORD_ZIPF, TYPO_ZIPF_GAP = 2, 2  # once in ten million words; a hundred times rarer than its word
 POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
 DOTTED = re.compile(r"\b(?:[^\W\d_]\.){2,}(?! ?[^\W\d_]{2})")  # U.S.A., but not J.K. Rowling
 NUMBER = re.compile(r"(\d+)(?:st|nd|rd|th)?|[ivx]+")
@@ -80,7 +81,8 @@ def likeness(own: Word, other: Word) -> float:
         return SHORTENED
     is_spelt_right = _grammemes(own.text) and _grammemes(other.text)
     pairs = [texts, lemmas] if own.text.isascii() == other.text.isascii() else sounds
-    return TYPO if not is_spelt_right and any(_is_typo(*pair) for pair in pairs) else 0
+    is_typo = not is_spelt_right and any(_is_typo(*pair) for pair in pairs)
+    return TYPO if is_typo and not _are_english_words(*texts) else 0
 
 
 def spelt_by(word: Word, others: Sequence[Word]) -> int:
@@ -144,6 +146,16 @@ def _shortens(short: Word, full: Word) -> bool:
     letters = iter(full.text)
     is_contracted = VOWELS.isdisjoint(short.text) and not short.is_acronym and short.text[-1] == full.text[-1]
     return is_contracted and all(letter in letters for letter in short.text)
+
+
+def _are_english_words(first: str, second: str) -> bool:
+    """Tell hypotension and hypertension from a typo, which is far rarer than its word."""
+    if not (first.isascii() and second.isascii()):
+        return False
+    from wordfreq import zipf_frequency  # it reads its list on the first call
+
+    rarer, commoner = sorted(zipf_frequency(word, "en") for word in (first, second))
+    return rarer >= max(MIN_WORD_ZIPF, commoner - TYPO_ZIPF_GAP)
 
 
 def _is_typo(first: str, second: str) -> bool:
