@@ -25,7 +25,7 @@ def check_data_to_fine_tune(named: Collection[str], own: Node | None, default: N
     """The task's default set is a fair guess only for a run that was trained on it."""
     names_data = any(key.partition(".")[0] in (*DATA_KEYS, "experiment", "resume") for key in named)
     if default and not names_data and (own or {}).get("name") != default.get("name"):
-        raise UserError(f"Name the data to fine-tune on, with train_file= or dataset=.")
+        raise UserError("Name the data to fine-tune on, with train_file= or dataset=.")
 
 
 def check_roles(

@@ -4,17 +4,17 @@ results:
   experiment: linking-chip2019
   evaluate: [split=test]
   tolerance: 0.01
-  use: trained on 7 of its 1,901 inputs
+  use: trained on 10 of its 1,901 inputs
   data: chip2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:c6d32a72
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 1901
   seeds:
     0: {accuracy: 0.910047, accuracy_linkable: 0.910047, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.993161, accuracy_retrieved: 0.916314}
   intervals:
     accuracy: [0.896775, 0.922672]
-  cost: {startup_seconds: 5.43, items_per_second: 64.07, peak_memory_mb: 706, disk_mb: 4.3}
+  cost: {startup_seconds: 6.14, items_per_second: 58.69, peak_memory_mb: 707, disk_mb: 4.3}
 - system: linking-transfer
   experiment: linking-nerel
   evaluate: [dataset=chip2019, split=test]
@@ -22,14 +22,14 @@ results:
   note: trained on nerel, and given only chip2019's knowledge base
   data: chip2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:c6d32a72
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 1901
   seeds:
     0: {accuracy: 0.496581, accuracy_linkable: 0.496581, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.890058, accuracy_retrieved: 0.55792}
   intervals:
     accuracy: [0.475013, 0.5192]
-  cost: {startup_seconds: 6.92, items_per_second: 683.41, peak_memory_mb: 642, disk_mb: 10.27}
+  cost: {startup_seconds: 7.02, items_per_second: 931.13, peak_memory_mb: 645, disk_mb: 10.27}
 - system: linking-untrained
   experiment: linking-untrained
   evaluate: [split=test]
@@ -95,14 +95,14 @@ results:
   tolerance: 0.01
   data: nerel-test
   signature: linking|nlpcc2014-micro-accuracy|gold:86a64f5e
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 93
   seeds:
     0: {accuracy: 0.806343, accuracy_linkable: 0.788355, nil_precision: 0.556317, nil_recall: 0.898734, candidate_recall: 0.866297, accuracy_retrieved: 0.910028}
   intervals:
     accuracy: [0.785476, 0.826208]
-  cost: {startup_seconds: 7.4, items_per_second: 6.2, peak_memory_mb: 819, disk_mb: 10.27}
+  cost: {startup_seconds: 6.98, items_per_second: 7.48, peak_memory_mb: 820, disk_mb: 10.27}
 - system: linking-untrained
   experiment: linking-untrained
   train: [dataset=nerel]
@@ -163,17 +163,17 @@ results:
   experiment: linking-ccks2019
   evaluate: [split=test]
   tolerance: 0.01
-  use: trained on 2 of its 2,000 inputs
+  use: trained on 3 of its 2,000 inputs
   data: ccks2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:a0c8319f
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 2000
   seeds:
     0: {accuracy: 0.955462, accuracy_linkable: 0.944903, nil_precision: 0.976134, nil_recall: 0.963749, candidate_recall: 0.996371, accuracy_retrieved: 0.948344}
   intervals:
     accuracy: [0.950102, 0.9601]
-  cost: {startup_seconds: 5.81, items_per_second: 97.56, peak_memory_mb: 712, disk_mb: 6.71}
+  cost: {startup_seconds: 5.78, items_per_second: 101.59, peak_memory_mb: 713, disk_mb: 6.71}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]
@@ -208,14 +208,14 @@ results:
   tolerance: 0.01
   data: ccks2019-test-ambiguous
   signature: linking|nlpcc2014-micro-accuracy|gold:c9ff4ca4
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 584
   seeds:
     0: {accuracy: 0.865248, accuracy_linkable: 0.884384, nil_precision: 0.7, nil_recall: 0.538462, candidate_recall: 1.0, accuracy_retrieved: 0.884384}
   intervals:
     accuracy: [0.840023, 0.890147]
-  cost: {startup_seconds: 6.04, items_per_second: 91.07, peak_memory_mb: 716, disk_mb: 6.71}
+  cost: {startup_seconds: 6.25, items_per_second: 83.28, peak_memory_mb: 716, disk_mb: 6.71}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]

@@ -4,16 +4,17 @@ results:
   experiment: segmentation-taiga
   evaluate: [dataset=taiga, split=all]
   tolerance: 0.005
+  use: trained on 7 of its 3,569 inputs
   data: taiga-all
   signature: segmentation|conll2018-f1|errors:naeval|gold:c5c07b2b
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 1453
   seeds:
     0: {sentence_f1: 0.735374, token_f1: 0.983977, sentence_errors: 84.148728, token_errors: 13.217098}
   intervals:
     sentence_f1: [0.685699, 0.783134]
-  cost: {startup_seconds: 0.83, items_per_second: 236.94, peak_memory_mb: 75, disk_mb: 1.11}
+  cost: {startup_seconds: 0.58, items_per_second: 393.1, peak_memory_mb: 76, disk_mb: 1.11}
 - system: segmentation-razdel
   experiment: segmentation-razdel
   evaluate: [dataset=taiga, split=all]
@@ -48,14 +49,14 @@ results:
   tolerance: 0.005
   data: gsd-all
   signature: segmentation|conll2018-f1|errors:naeval|gold:79496b33
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 728
   seeds:
     0: {sentence_f1: 0.954774, token_f1: 0.992623, sentence_errors: 20.20202, token_errors: 6.861382}
   intervals:
     sentence_f1: [0.930467, 0.973842]
-  cost: {startup_seconds: 0.97, items_per_second: 313.06, peak_memory_mb: 75, disk_mb: 1.11}
+  cost: {startup_seconds: 0.57, items_per_second: 496.6, peak_memory_mb: 76, disk_mb: 1.11}
 - system: segmentation-razdel
   experiment: segmentation-razdel
   evaluate: [dataset=gsd, split=all]
@@ -90,14 +91,14 @@ results:
   tolerance: 0.005
   data: pud-all
   signature: segmentation|conll2018-f1|errors:naeval|gold:0cf019c9
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 2, fp32
   precision: fp32
   units: 1212
   seeds:
     0: {sentence_f1: 0.989516, token_f1: 0.993183, sentence_errors: 8.0, token_errors: 7.027675}
   intervals:
     sentence_f1: [0.980935, 0.995889]
-  cost: {startup_seconds: 0.86, items_per_second: 210.62, peak_memory_mb: 75, disk_mb: 1.11}
+  cost: {startup_seconds: 0.54, items_per_second: 331.13, peak_memory_mb: 76, disk_mb: 1.11}
 - system: segmentation-razdel
   experiment: segmentation-razdel
   evaluate: [dataset=pud, split=all]
