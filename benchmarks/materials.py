@@ -17,7 +17,7 @@ from baselines.config.nodes import Node, build
 from baselines.core.interfaces import Examples
 from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime
-from baselines.workflows.runs import provenance
+from baselines.workflows.training import provenance
 from benchmarks import generated, timing
 
 EXPERIMENTS = {"ner": "ner-collection5", "t5": "detox-t5-paradetox"}

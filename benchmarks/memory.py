@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from baselines.workflows.runs import provenance
+from baselines.workflows.training import provenance
 from benchmarks import training
 from benchmarks.materials import EXPERIMENTS, Materials, arguments, prepared, share_imports
 from benchmarks.timing import Work, race

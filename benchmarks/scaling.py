@@ -22,7 +22,7 @@ from baselines.core.writing import write_jsonl
 from baselines.engine.models.pretrained import quiet
 from baselines.linking import records
 from baselines.linking.keys import key
-from baselines.workflows.runs import provenance
+from baselines.workflows.training import provenance
 from baselines.wsi.contexts import Context
 from benchmarks import generated
 from benchmarks.timing import Work, race_cold, spread

@@ -6,7 +6,7 @@ from typing import Any
 
 from baselines.config import catalog, conflicts, declarations, hub
 from baselines.config.config import Config, absolute
-from baselines.config.defaults import implied_choice, ready_system
+from baselines.config.defaults import bypassed_ready_system, implied_choice
 from baselines.config.encodings import check_encodings, is_encoding
 from baselines.config.hydra_calls import apply, compose_files
 from baselines.config.nodes import Node, leaves, stored_config
@@ -61,11 +61,7 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
         raise UserError(f"{min(keys)}= is for predicting on plain texts, and not for {verb}. Leave it out.")
     if "baseline._target_" in named and not stored:
         defaults["baseline"] = _own_baseline(defaults["baseline"], named)
-
-    is_own_class = "baseline._target_" in named
-    if not (implied or is_own_class) and (
-        ready := ready_system(verb, spec, [k for k in named if not k.startswith("baseline.")])
-    ):
+    if ready := bypassed_ready_system(verb, spec, named):
         _require_keys_of_own_baseline(verb, spec, ready, defaults, named)
 
     located = [replace(o, value=runs[o.key]) if o.key in runs else o for o in overrides]

@@ -14,6 +14,13 @@ def ready_system(verb: str, spec: TaskSpec, named: Collection[str]) -> Ready | N
     return spec.ready if answers and not _names_any(named, SYSTEM_KEYS) else None
 
 
+def bypassed_ready_system(verb: str, spec: TaskSpec, named: Collection[str]) -> Ready | None:
+    """Give the system that would have answered, but for a named setting of a baseline."""
+    others = [key for key in named if not key.startswith("baseline.")]
+    is_bypassed = len(others) < len(named) and "baseline._target_" not in named
+    return ready_system(verb, spec, others) if is_bypassed else None
+
+
 def implied_choice(verb: str, spec: TaskSpec, named: Collection[str]) -> dict[str, str]:
     """Give the baseline or the experiment that the command stands for, if not that of the task's file."""
     choice = ready.choice if (ready := ready_system(verb, spec, named)) else ""

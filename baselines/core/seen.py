@@ -14,6 +14,7 @@ from baselines.core.stored import reading_versioned, write_versioned
 
 FORMAT_VERSION = 1
 SEEN_FILE = "seen.json"
+MIN_KNOWN_SHARE = 0.9  # of an input's letters. Texts from one template share less.
 SENTENCE_END = re.compile(r"(?<=[.!?。\n])")  # rough, but the same whether or not a text is tokenised
 
 
@@ -73,11 +74,11 @@ def hash_of(task: Task[Any, Any], record: Any) -> str:
 
 
 def is_seen(task: Task[Any, Any], record: Any, hashes: Set[str]) -> bool:
-    """Tell whether the whole input is known, or most of its text is in known sentences."""
+    """Tell whether the whole input is known, or nearly all of its text is in known sentences."""
     if not (hashes and (sentences := _sentences(task, record))):
         return False
     known = sum(len(sentence) for sentence in sentences if _hash(sentence) in hashes)
-    return 2 * known > len(whole := "".join(sentences)) or _hash(whole) in hashes
+    return known >= MIN_KNOWN_SHARE * len(whole := "".join(sentences)) or _hash(whole) in hashes
 
 
 def _labelled_pieces(task: Task[Any, Any], examples: Examples[Any, Any]) -> list[Any]:

@@ -4,7 +4,7 @@ results:
   experiment: linking-chip2019
   evaluate: [split=test]
   tolerance: 0.01
-  use: trained on 10 of its 1,901 inputs
+  use: trained on 7 of its 1,901 inputs
   data: chip2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:c6d32a72
   hardware: AMD EPYC × 2, fp32
@@ -14,7 +14,7 @@ results:
     0: {accuracy: 0.910047, accuracy_linkable: 0.910047, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.993161, accuracy_retrieved: 0.916314}
   intervals:
     accuracy: [0.896775, 0.922672]
-  cost: {startup_seconds: 6.14, items_per_second: 58.69, peak_memory_mb: 707, disk_mb: 4.3}
+  cost: {startup_seconds: 4.96, items_per_second: 75.17, peak_memory_mb: 710, disk_mb: 4.3}
 - system: linking-transfer
   experiment: linking-nerel
   evaluate: [dataset=chip2019, split=test]
@@ -163,7 +163,7 @@ results:
   experiment: linking-ccks2019
   evaluate: [split=test]
   tolerance: 0.01
-  use: trained on 3 of its 2,000 inputs
+  use: trained on 2 of its 2,000 inputs
   data: ccks2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:a0c8319f
   hardware: AMD EPYC × 2, fp32
@@ -173,7 +173,7 @@ results:
     0: {accuracy: 0.955462, accuracy_linkable: 0.944903, nil_precision: 0.976134, nil_recall: 0.963749, candidate_recall: 0.996371, accuracy_retrieved: 0.948344}
   intervals:
     accuracy: [0.950102, 0.9601]
-  cost: {startup_seconds: 5.78, items_per_second: 101.59, peak_memory_mb: 713, disk_mb: 6.71}
+  cost: {startup_seconds: 6.32, items_per_second: 78.86, peak_memory_mb: 713, disk_mb: 6.71}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]
@@ -215,7 +215,7 @@ results:
     0: {accuracy: 0.865248, accuracy_linkable: 0.884384, nil_precision: 0.7, nil_recall: 0.538462, candidate_recall: 1.0, accuracy_retrieved: 0.884384}
   intervals:
     accuracy: [0.840023, 0.890147]
-  cost: {startup_seconds: 6.25, items_per_second: 83.28, peak_memory_mb: 716, disk_mb: 6.71}
+  cost: {startup_seconds: 6.07, items_per_second: 65.84, peak_memory_mb: 718, disk_mb: 6.71}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]

@@ -25,12 +25,12 @@ from baselines.publishing.export import export
 from baselines.publishing.reports import cost
 from baselines.publishing.statistics import resampling
 from baselines.workflows.evaluate import score
-from baselines.workflows.runs import provenance
-from baselines.workflows.runs.earlier_runs import Kept
-from baselines.workflows.runs.fingerprints import fingerprints
-from baselines.workflows.runs.run_folders import recipe_folder
 from baselines.workflows.support.command import Command
 from baselines.workflows.train import train_once
+from baselines.workflows.training import provenance
+from baselines.workflows.training.earlier_runs import Kept
+from baselines.workflows.training.fingerprints import fingerprints
+from baselines.workflows.training.run_folders import recipe_folder
 
 WITHIN, OUTSIDE, UNRECORDED, FAILED = "within tolerance", "OUT OF TOLERANCE", "not recorded", "FAILED"
 INCOMPARABLE = "OTHER SIGNATURE"

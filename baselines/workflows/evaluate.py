@@ -18,7 +18,6 @@ from baselines.core.seen import Seen
 from baselines.core.settings import Role, paths_in
 from baselines.core.writing import require_new_folder, write_json
 from baselines.engine.settings import FAST_PRECISIONS
-from baselines.workflows.runs.earlier_runs import named_runs
 from baselines.workflows.support import unused_settings
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_gold
@@ -27,6 +26,7 @@ from baselines.workflows.support.outputs import check_output
 from baselines.workflows.support.parts import Part, checked_gold, interpreted
 from baselines.workflows.support.pipes import output_file
 from baselines.workflows.support.submissions import mismatches, read_predictions
+from baselines.workflows.training.earlier_runs import named_runs
 
 GOLD_KEYS = {"gold", "dataset", "dataset.path", "split", "experiment"}
 

@@ -17,8 +17,8 @@ from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Dataset, Download
 from baselines.core.reading import DATASETS_PREFIX
 from baselines.core.settings import Role, paths_in
-from baselines.workflows.runs.earlier_runs import experiment_at
 from baselines.workflows.support.command import Command
+from baselines.workflows.training.earlier_runs import experiment_at
 
 VERBS = ("train", "evaluate", "predict", "pack", "validate", "bundle", "leaderboard", "trim", "reproduce")
 Needs = Iterator[tuple[str, Callable[[], object]]]  # each thing's name, and the call that downloads it

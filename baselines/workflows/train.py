@@ -18,14 +18,14 @@ from baselines.core.writing import NoRoom
 from baselines.corpora.russian import first_other_text
 from baselines.engine.settings import FAST_PRECISIONS, TrainerSettings
 from baselines.engine.signals import StopRequest
-from baselines.workflows.runs import distillation, earlier_runs, provenance, run_folders
-from baselines.workflows.runs.earlier_runs import Kept
-from baselines.workflows.runs.fingerprints import fingerprints
-from baselines.workflows.runs.staleness import require_fresh
-from baselines.workflows.runs.training_data import read_training_data
 from baselines.workflows.support import unused_settings
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.parts import Part, checked_gold
+from baselines.workflows.training import distillation, earlier_runs, provenance, run_folders
+from baselines.workflows.training.earlier_runs import Kept
+from baselines.workflows.training.fingerprints import fingerprints
+from baselines.workflows.training.staleness import require_fresh
+from baselines.workflows.training.training_data import read_training_data
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
-from baselines.workflows.runs import distillation
+from baselines.workflows.training import distillation
 from tests import runs, tiny
 
 

@@ -99,8 +99,9 @@ def test_rows_that_share_a_text_are_held_out_together(caplog):
     assert (len(held), set(held.values())) == (4, {4})
     assert "56 documents" in caplog.text
 
-    run = workflows.train(*CNN, "trainer.dev_fraction=0.5", train_file=file_of("alike", tiny.name_records()))
-    assert 0 < len(dev_ids(run)) < 9  # the others are mostly one sentence, so they are trained on
+    doubled = [tiny.record(f"{n}-{k}", *[*NAMES, f" {n} часов. "] * k) for n in range(9) for k in (1, 2)]
+    run = workflows.train(*CNN, "trainer.dev_fraction=0.5", train_file=file_of("alike", doubled))
+    assert set(Counter(id[0] for id in dev_ids(run)).values()) == {2}  # or its twin would give one away
     assert f"alike.jsonl: {18 - len(dev_ids(run))} documents" in caplog.text
 
 

@@ -9,8 +9,8 @@ import pytest
 from baselines import workflows
 from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON
 from baselines.workflows.evaluate import score
-from baselines.workflows.runs.training_data import read_training_data
 from baselines.workflows.support.command import Command
+from baselines.workflows.training.training_data import read_training_data
 from tests import tiny
 
 

@@ -4,8 +4,8 @@ from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.core.run import Run
 from baselines.detox.scorers.corruption import Corrupter
-from baselines.workflows.runs.training_data import read_training_data
 from baselines.workflows.support.command import Command
+from baselines.workflows.training.training_data import read_training_data
 from tests.detox import world
 
 TEXTS = [text for pair in world.pairs() for text in pair]

@@ -8,7 +8,7 @@ import pytest
 
 from baselines import workflows
 from baselines.engine.signals import StopRequest
-from baselines.workflows.runs import provenance
+from baselines.workflows.training import provenance
 from tests import runs
 
 TERM, REQUEUE = signal.SIGTERM, signal.SIGUSR2

@@ -13,8 +13,8 @@ from baselines.core.run import Run
 from baselines.engine.runtime import Runtime
 from baselines.engine.tagger.words import Words
 from baselines.ner.splitting import Splitter
-from baselines.workflows.runs.earlier_runs import Kept
 from baselines.workflows.train import train_once
+from baselines.workflows.training.earlier_runs import Kept
 from tests import runs, tiny
 
 ENSEMBLE = ("task=ner", "baseline=ensemble", "device=cpu", "precision=fp32")

@@ -122,7 +122,10 @@ def test_the_starting_senses_share_the_count_and_the_warm_vector(corpus_file):
 
 
 def test_training_on_keeps_adagrams_recipe(adagram_run):
-    assert configure("train", [f"init_from={adagram_run}"], {})["trainer"]["learning_rate"] == 0.025
+    assert (
+        configure("train", [f"init_from={adagram_run}", "dataset=sample"])["trainer"]["learning_rate"]
+        == 0.025
+    )
 
 
 def test_the_tree_gives_a_distribution_over_words(model):

@@ -12,10 +12,10 @@ from baselines.config.overrides import from_keywords
 from baselines.core.errors import UserError
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.run import Run
-from baselines.workflows.runs import provenance
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_inputs
 from baselines.workflows.support.inference import predictor
+from baselines.workflows.training import provenance
 
 log = logging.getLogger(__name__)
 

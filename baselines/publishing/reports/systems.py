@@ -19,8 +19,8 @@ from baselines.core.interfaces import Metric
 from baselines.core.run import Run
 from baselines.core.settings import Role
 from baselines.workflows.evaluate import score
-from baselines.workflows.runs.training_data import earlier_inputs, read_training_data
 from baselines.workflows.support.command import Command
+from baselines.workflows.training.training_data import earlier_inputs, read_training_data
 
 # Any other setting asks for new scores.
 SHARED_KEYS = {"task", "device", "precision", "trust_run", SEARCH_PATH}

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from baselines.config.defaults import ready_system
+from baselines.config.defaults import bypassed_ready_system
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
 from baselines.core.run import Run
@@ -61,9 +61,9 @@ def load_baseline(command: Command, inputs: Sequence[Any], gold: Part | None = N
 
 def _say_if_not_ready(command: Command) -> None:
     config = command.config
-    others = [key for key in config.named if not key.startswith("baseline.")]
-    ready = None if config.implied else ready_system(config.verb, config.spec, others)
-    if ready and not (config.get("finished") or "baseline._target_" in config.named):
+    if (ready := bypassed_ready_system(config.verb, config.spec, config.named)) and not config.get(
+        "finished"
+    ):
         log.info(
             "A baseline setting is named, so %s answers. To give that setting to the ready system, add %s.",
             *(type(command.baseline).__name__, ready.choice),

@@ -70,7 +70,7 @@ class SenseEncoder(Clustered):
         if learn and self.learns_from_gold:
             raise UserError(
                 "A run either trains the encoder or tunes the clustering. Train it first, and then run: "
-                "train init_from=RUN baseline.learn=false baseline.tune=true"
+                "train init_from=RUN train_file=FILE baseline.learn=false baseline.tune=true"
             )
         self._learns, self._min_cosine = learn, min_cosine
         self._source = digest(dictionary)  # not the path itself, which an export must not show

@@ -13,8 +13,8 @@ from baselines.config.config import Config
 from baselines.config.encodings import is_encoding
 from baselines.config.nodes import leaves, to_yaml
 from baselines.core.digests import digest
-from baselines.core.files.drafts import DRAFT_PREFIX
 from baselines.core.errors import UserError
+from baselines.core.files.drafts import DRAFT_PREFIX
 from baselines.core.interfaces import Baseline
 from baselines.core.run import LOCK, Run
 from baselines.core.seen import SEEN_FILE, Seen

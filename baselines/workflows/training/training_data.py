@@ -55,7 +55,9 @@ class TrainingData(NamedTuple):
         drawn = set_aside(task, examples, self.dev_fraction)[1].inputs
         units = set(map(task.unit, drawn))
         # A published set is divided as it was for the recorded results, unless that leaves little to score.
-        is_usable = whole.is_published and 2 * sum(is_seen(task, r, earlier or set()) for r in drawn) <= len(drawn)
+        is_usable = whole.is_published and 2 * sum(is_seen(task, r, earlier or set()) for r in drawn) <= len(
+            drawn
+        )
         if earlier is not None and not is_usable:
             units = _apart_from_the_rest(task, examples, units, earlier)
         rest, dev = (
@@ -89,7 +91,9 @@ def earlier_inputs(run: Run) -> Set[str] | None:
     return seen.earlier if (seen := Seen.open(run.folder)) else None
 
 
-def _apart_from_the_rest(task: AnyTask, examples: AnyExamples, drawn: Set[str], earlier: Set[str]) -> set[str]:
+def _apart_from_the_rest(
+    task: AnyTask, examples: AnyExamples, drawn: Set[str], earlier: Set[str]
+) -> set[str]:
     """Give at most as many units as were drawn, and those first. Units that share a text stay together."""
     groups = {task.unit(record): {task.unit(record)} for record in examples.inputs}
     firsts: dict[str, str] = {}
@@ -106,7 +110,7 @@ def _apart_from_the_rest(task: AnyTask, examples: AnyExamples, drawn: Set[str], 
         for unit in chance.sample(side, len(side)):
             if unit not in held and len(held) + len(group := groups[unit]) <= len(drawn) and not group & seen:
                 held |= group
-    while held:  # a unit that the rest gives away, by most of its sentences, goes back
+    while held:  # a unit that the rest gives away, sentence by sentence, goes back
         rest = hashes_in(task, examples.select(r for r in examples.inputs if task.unit(r) not in held))
         known = {unit for r in examples.inputs if (unit := task.unit(r)) in held and is_seen(task, r, rest)}
         if not known:

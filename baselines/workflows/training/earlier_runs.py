@@ -16,8 +16,8 @@ from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.run import Run
 from baselines.core.settings import Role, Tuned, beside, paths_in
-from baselines.workflows.runs.fingerprints import fingerprints
-from baselines.workflows.runs.run_folders import recipe_folder
+from baselines.workflows.training.fingerprints import fingerprints
+from baselines.workflows.training.run_folders import recipe_folder
 
 KEPT_IN = "runs/reproduce"
 

@@ -13,18 +13,18 @@ from typing import Any
 from baselines.config.config import Config
 from baselines.core.digests import digest
 from baselines.core.errors import UserError, some, unknown
+from baselines.core.files.tables import names_table
 from baselines.core.interfaces import Examples, StreamedTask, Task
 from baselines.core.reading import encodings, plain_name
 from baselines.core.records import names_jsonl
 from baselines.core.run import Run
-from baselines.core.files.tables import names_table
 from baselines.corpora.corpus import corpus_lines
 from baselines.corpora.names import sentences_with_new_names
 from baselines.engine.settings import PRECISIONS
 from baselines.workflows.support.command import Command
-from baselines.workflows.runs.earlier_runs import kept_in
 from baselines.workflows.support.inference import predictor
 from baselines.workflows.support.parts import AnyExamples, Part
+from baselines.workflows.training.earlier_runs import kept_in
 
 FORMAT_VERSION = 1  # of the kept labels
 PIECE_CHARACTERS = 200_000  # the most that is lost when labelling is stopped: minutes, on a CPU

@@ -8,8 +8,8 @@ from baselines.config.nodes import leaves, stored_config
 from baselines.core.errors import UserError
 from baselines.core.run import Run
 from baselines.core.settings import Role
-from baselines.workflows.runs.earlier_runs import Kept, comparable, kept_under
-from baselines.workflows.runs.fingerprints import fingerprints
+from baselines.workflows.training.earlier_runs import Kept, comparable, kept_under
+from baselines.workflows.training.fingerprints import fingerprints
 
 
 def require_fresh(kept: Kept) -> None:
