@@ -1,6 +1,9 @@
 """Time NER prediction against a transformers pipeline, and T5's generation against batches in file order."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import Any
+from unittest.mock import patch
 
 import torch
 import transformers
@@ -18,8 +21,14 @@ FAST, PIPELINE, FILE_ORDER = "ours, precision=fast", "pipeline", "file order"
 
 def ours(materials: Materials, precision: str) -> Work:
     runtime, baseline = Runtime(materials.device, precision), materials.baseline()
-    baseline.predict(materials.examples.inputs[:WARM_UP_INPUTS], runtime)
-    return lambda: (runtime.precision, list(baseline.predict(materials.examples.inputs, runtime).values()))
+
+    def answer(inputs: Sequence[Any]) -> tuple[str, list[Any]]:
+        # The other side keeps outputs that reach the limit, as an untrained model's do. We would retry.
+        with patch("baselines.detox.models.t5.is_cut", lambda *_: False):
+            return runtime.precision, list(baseline.predict(inputs, runtime).values())
+
+    answer(materials.examples.inputs[:WARM_UP_INPUTS])
+    return partial(answer, materials.examples.inputs)
 
 
 def pipeline(materials: Materials) -> Work:
