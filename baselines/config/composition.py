@@ -6,7 +6,7 @@ from typing import Any
 
 from baselines.config import catalog, conflicts, declarations, hub
 from baselines.config.config import Config, absolute
-from baselines.config.defaults import bypassed_ready_system, implied_choice
+from baselines.config.defaults import as_choices, bypassed_ready_system, implied_choice
 from baselines.config.encodings import check_encodings, is_encoding
 from baselines.config.hydra_calls import apply, compose_files
 from baselines.config.nodes import Node, leaves, stored_config
@@ -262,12 +262,15 @@ def _require_keys_of_own_baseline(
     verb: str, spec: TaskSpec, ready: Ready, defaults: Node, named: Node
 ) -> None:
     """A setting with no baseline= is for the task file's baseline, which may lack the ready system's."""
-    for key in sorted(
+    unknown_keys = [
         key for key in named.keys() - dict(leaves(defaults)).keys() if key.startswith("baseline.")
-    ):
-        group, _, option = ready.choice.partition("=")
-        if key in dict(leaves(compose_files(verb, {"task": spec.name, group: option}, spec))):
-            raise UserError(f"{key} is a setting of the ready system. To change it, add {ready.choice}.")
+    ]
+    if unknown_keys:
+        of_ready = dict(leaves(compose_files(verb, {"task": spec.name, **as_choices(ready.choice)}, spec)))
+        if keys := of_ready.keys() & unknown_keys:
+            raise UserError(
+                f"{min(keys)} is a setting of the ready system. To change it, add {ready.choice}."
+            )
 
 
 def _check_fixed_baseline(verb: str, spec: TaskSpec, fixed: Node, named: Mapping[str, Any]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from baselines.config.defaults import DATA_KEYS
+from baselines.config.defaults import DATA_KEYS, names_any
 from baselines.config.nodes import Node, leaves
 from baselines.core.errors import UserError
 from baselines.core.settings import Role, Setting, Tuned, beside
@@ -23,7 +23,7 @@ def check_sources(named: Collection[str]) -> None:
 
 def check_data_to_fine_tune(named: Collection[str], own: Node | None, default: Node | None) -> None:
     """The task's default set is a fair guess only for a run that was trained on it."""
-    names_data = any(key.partition(".")[0] in (*DATA_KEYS, "experiment", "resume") for key in named)
+    names_data = names_any(named, {*DATA_KEYS, "experiment", "resume"})
     if default and not names_data and (own or {}).get("name") != default.get("name"):
         raise UserError("Name the data to fine-tune on, with train_file= or dataset=.")
 

@@ -11,7 +11,7 @@ DATA_KEYS = {"dataset", "more_datasets", "train_file"}
 
 def ready_system(verb: str, spec: TaskSpec, named: Collection[str]) -> Ready | None:
     answers = verb in ANSWERING_VERBS or verb in spec.verbs
-    return spec.ready if answers and not _names_any(named, SYSTEM_KEYS) else None
+    return spec.ready if answers and not names_any(named, SYSTEM_KEYS) else None
 
 
 def bypassed_ready_system(verb: str, spec: TaskSpec, named: Collection[str]) -> Ready | None:
@@ -24,13 +24,18 @@ def bypassed_ready_system(verb: str, spec: TaskSpec, named: Collection[str]) -> 
 def implied_choice(verb: str, spec: TaskSpec, named: Collection[str]) -> dict[str, str]:
     """Give the baseline or the experiment that the command stands for, if not that of the task's file."""
     choice = ready.choice if (ready := ready_system(verb, spec, named)) else ""
-    if verb == "train" and not _names_any(named, SYSTEM_KEYS):
-        is_reference = spec.reference_experiment and not _names_any(named, DATA_KEYS)
+    if verb == "train" and not names_any(named, SYSTEM_KEYS):
+        is_reference = spec.reference_experiment and not names_any(named, DATA_KEYS)
         choice = f"experiment={spec.reference_experiment}" if is_reference else spec.trained_by_default
+    return as_choices(choice)
+
+
+def as_choices(choice: str) -> dict[str, str]:
+    """Read a spec's baseline=NAME or experiment=NAME, which may be empty."""
     group, _, option = choice.partition("=")
     return {group: option} if choice else {}
 
 
-def _names_any(named: Collection[str], groups: set[str]) -> bool:
-    """A setting such as the baseline's model counts too: it is meant for the baseline of the task's file."""
+def names_any(named: Collection[str], groups: set[str]) -> bool:
+    """A group's own settings count too, such as the baseline's model."""
     return any(key.partition(".")[0] in groups for key in named)

@@ -21,7 +21,6 @@ class Ready(NamedTuple):
     better: str  # the settings of `train` that make a better one
     # If it knows only Russian: the system that takes other text, or the advice that goes with a refusal.
     if_not_russian: "Ready | str" = ""
-    if_missing: str = ""  # advice, if its model cannot be loaded
 
 
 class TaskSpec(NamedTuple):

@@ -38,9 +38,6 @@ SPECS = [
             better="experiment=detox-best",
             if_not_russian="Name a fine-tuned seq2seq model of that language with baseline.model=, or train "
             "one, as experiment=detox-t5-paradetox does for English.",
-            if_missing="Name baseline=delete, which drops obscene words and needs no model, or "
-            "baseline=prompted_lm with a baseline.model= that you can load. Or train experiment=detox-best, "
-            "and name its folder with run=.",
         ),
         reference_experiment="detox-t5",
         trivial_baseline="copy",

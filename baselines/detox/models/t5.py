@@ -36,7 +36,8 @@ ADVICE = (
     "google-t5/t5-small. baseline=edit_tagger needs only an encoder."
 )
 FINISHED_ADVICE = (
-    "Name a copy of it, or another trained detoxifier, with baseline.model=. baseline=delete needs no model."
+    "Name a copy of it, or another trained detoxifier, with baseline.model=. baseline=delete needs no model. "
+    "Or name baseline=prompted_lm with a model that you can load, or train experiment=detox-best."
 )
 
 

@@ -141,11 +141,6 @@ class Command:
         """If one of the baseline's models cannot be loaded, say which setting names another."""
         try:
             yield
-        except UserError as error:
-            missing = error if isinstance(error, NoModel) else error.__cause__
-            if (ready := self.config.ready) and ready.if_missing and isinstance(missing, NoModel):
-                raise UserError(f"{missing.reason}\n{ready.if_missing}") from error
-            if not isinstance(error, NoModel):
-                raise
+        except NoModel as error:
             keys = [key for key, (name, _) in self.config.models("baseline.").items() if name in error.reason]
             raise UserError(f"{error} The setting is {keys[0]}=." if keys else str(error)) from error
