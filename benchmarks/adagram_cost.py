@@ -20,7 +20,7 @@ from baselines.config.composition import configure
 from baselines.config.nodes import build
 from baselines.core.interfaces import Examples
 from baselines.corpora.corpus import LINE_END, Corpus, load_corpus
-from baselines.corpora.skip_gram import skip_gram
+from baselines.corpora.vectors.skip_gram import skip_gram
 from baselines.engine.batching import chunks
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings

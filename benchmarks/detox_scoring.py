@@ -21,7 +21,7 @@ import torch
 from numpy.typing import NDArray
 from transformers import AutoModel, AutoModelForSequenceClassification
 
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.detox.comments import Comments
 from baselines.detox.datasets import RUSSE
 from baselines.detox.protocol import FACTORS
@@ -33,12 +33,12 @@ from baselines.workflows.support.data import AnyTask, read_split
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 TOLERANCE = 1e-4  # for each score of each sentence
 FILES = {
-    "first_file": Source(
+    "first_file": Remote(
         *RUSSE,
         "data/output/t5_base_10000_dev.txt",
         "7e090fb33b8503cc8173273a815d98d3c68fc66b02f0fc9593993ef2098026ee",
     ),
-    "later_file": Source(
+    "later_file": Remote(
         *RUSSE,
         "data/output/delete_dev.txt",
         "ab015ead89788ac56421d5d12fc80cc813cd5b0308eab89343b9ada1833ce481",

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import baselines
-from baselines.corpora.navec import NEWS, in_natasha
+from baselines.corpora.vectors.navec import NEWS, in_natasha
 from baselines.ner.models.slovnet import FILES, NAME
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_gold

@@ -9,7 +9,6 @@ defaults:
 output: competition.zip  # the bundle; its gold and the map of its ids go in competition-reference/
 title: null              # null names the task and the data set
 gold: null               # your labelled file for the public phase, instead of a named data set
-text_column: null        # the column of the texts in your tables, if it has another name than the usual one
 split: null              # the public phase's split; null takes the data set's default
 private_gold: null       # a labelled file for a second, private phase
 private_split: null      # or a split

@@ -9,7 +9,6 @@ defaults:
 run: null          # the run folder to score
 predictions: null  # a file of predictions to score, instead of a run; - is standard input
 gold: null         # your own labelled data, instead of a named data set
-text_column: null  # the column of the texts in your tables, if it has another name than the usual one
 split: null        # null takes the data set's default
 output: null       # where to write the scores as JSON, or - for standard output
 details: null      # a new folder for each unit's scores, the predictions and the worst errors, as a run keeps them

@@ -10,7 +10,6 @@ gold: null           # your labelled file
 split: null          # of a named data set: one, or several as in [train,test]; null takes them all
 against: null        # other splits to check for overlap with it: a file, or several as in [dev.csv,test.csv]
 annotators: null     # files that label the same inputs, as in [anna.csv,boris.csv], to measure their agreement
-text_column: null    # the column of the texts in your tables, if it has another name than the usual one
 near: 0.7            # the Jaccard index of character 5-grams from which two texts are near duplicates; null skips them
 output: null         # where to write all the figures and ids as JSON
 split_dir: null      # a new folder for train, dev and test splits of the data

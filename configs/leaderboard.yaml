@@ -9,7 +9,6 @@ defaults:
 output: leaderboard.html  # also writes .md, .csv and .tex beside it; a name in one of those writes that alone
 title: Leaderboard        # heads the page
 gold: null                # your labelled file, instead of a named data set
-text_column: null         # the column of the texts in your tables, if it has another name than the usual one
 split: null               # null takes the data set's default
 private_gold: null        # a labelled file for a second, private part
 private_split: null       # or a split

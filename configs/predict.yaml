@@ -8,7 +8,6 @@ defaults:
 
 run: null     # the run folder to predict with
 input: null   # your own inputs, instead of a named data set; - is standard input
-text_column: null  # the column of the texts, if the input is a table of your own
 split: null   # null takes the data set's default
 output: null  # where to write, or - for standard output; null prints the predictions for a person to read
 format: null  # null goes by the output's name; table, or one that the task's page lists

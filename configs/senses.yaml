@@ -9,7 +9,6 @@ defaults:
 run: null          # a trained run; a baseline that needs no training can do without
 word: null         # the word whose senses to list; null takes every word of the contexts
 input: null        # your own contexts, as a table or as plain sentences; null takes the run's data
-text_column: null  # the column of that table with the sentences, if it is not context
 split: null        # of the data set; null takes the first that has the word
 keywords: 10       # to show for each sense
 examples: 3        # contexts to show for each sense

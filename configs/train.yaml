@@ -10,7 +10,6 @@ run_dir: null     # where the run is written; null makes a new folder under runs
 train_file: null  # your own labelled data, instead of a named data set; several go in brackets
 more_datasets: []  # named data sets to train on as well; dataset=[a,b] puts b here
 dev_file: null    # labelled data that chooses the best model, instead of the dev split
-text_column: null  # the column of the texts in your tables, if it has another name than the usual one
 init_from: null   # a finished run to fine-tune
 first_stage: null  # an experiment whose run this one starts from; it is trained first, and only once
 teacher: null     # a run, or an experiment, whose answers to `unlabelled` are added to the training data

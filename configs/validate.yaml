@@ -9,5 +9,4 @@ defaults:
 predictions: null  # the file to check
 input: null        # the inputs that it answers, instead of a named data set
 gold: null         # or those inputs with their labels, which show more causes of a low score
-text_column: null  # the column of the texts, if the input is a table of your own
 split: null        # null takes the data set's default

@@ -12,4 +12,6 @@ min_votes: null      # that a verdict needs; null is over half of all the item's
 scores: null         # automatic scores to check and calibrate: a folder from evaluate or a table, or a list
 folds: 5             # for cross-validating the calibration curves
 encoding: null       # of the files that you name, such as cp1251; encoding.meaning= and the like set one's alone
+read_as: null        # the format of the votes, if it cannot be told; read_as.meaning= and the like set one's alone
+columns: null        # a column's role, as in columns.item=task or columns.meaning.vote=answer
 output: null         # where to write it all as JSON, which protocol.curves= reads; a table gets the verdicts alone

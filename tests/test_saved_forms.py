@@ -6,7 +6,7 @@ import pytest
 
 from baselines import workflows
 from baselines.core.errors import UserError
-from baselines.corpora.word2vec import read_vectors
+from baselines.corpora.vectors.word2vec import read_vectors
 from tests.files import SAMPLES, SENSES, as_text, read
 
 TEXT_FORMS = {

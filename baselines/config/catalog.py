@@ -83,8 +83,9 @@ def options(group: str, task: str | None = None) -> list[str]:
 
 
 def full_key(key: str) -> str:
-    """Give the setting that a task's short form stands for, or else the key itself."""
-    return next((spec.short_keys[key] for spec in specs().values() if key in spec.short_keys), key)
+    """Give the setting that a short form stands for, or else the key itself."""
+    shared = "columns.text" if key == "text_column" else key
+    return next((spec.short_keys[key] for spec in specs().values() if key in spec.short_keys), shared)
 
 
 def verb_owners(tasks: Mapping[str, TaskSpec]) -> dict[str, TaskSpec]:

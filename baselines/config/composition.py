@@ -7,7 +7,6 @@ from typing import Any
 from baselines.config import catalog, conflicts, declarations, hub
 from baselines.config.config import Config, absolute
 from baselines.config.defaults import as_choices, bypassed_ready_system, implied_choice
-from baselines.config.encodings import check_encodings, is_encoding
 from baselines.config.hydra_calls import apply, compose_files
 from baselines.config.nodes import Node, leaves, stored_config
 from baselines.config.overrides import (
@@ -19,6 +18,7 @@ from baselines.config.overrides import (
     parse,
     split_plain,
 )
+from baselines.config.sources import check_options, option_of
 from baselines.core.errors import UserError, unknown
 from baselines.core.run import Run
 from baselines.core.settings import Pretrained, Role, Setting
@@ -95,19 +95,25 @@ def configure_around(
 def _apply(
     verb: str, spec: TaskSpec, defaults: Node, overrides: Sequence[Override], stored: Node | None
 ) -> Config:
+    overrides = [o.as_text() if option_of(o.key) else o for o in overrides]
     named, groups = named_values(overrides), _groups(spec) if spec.name and "task" in defaults else ()
-    touched = {key.removeprefix("encoding.").partition(".")[0] for key in named if "." in key}
+    options = {key: option for key in named if (option := option_of(key)) and option.name in defaults}
+    touched = {key.partition(".")[0] for key in (*named, *(o.file for o in options.values())) if "." in key}
     eager = [g for g in declarations.components(defaults) if g != "baseline" or g in touched]
     settings = declarations.of_command(spec, verb)
     for group in eager:
         typed = {key.partition(".")[2]: value for key, value in named.items() if key.startswith(f"{group}.")}
         settings |= declarations.of_component(group, defaults[group] | typed)
-    check_encodings(named, [key for key, setting in settings.items() if setting.has(Role.READ)])
+    roles = (verb in spec.verbs and spec.verbs[verb].column_roles) or spec.column_roles
+    files = [key for key, setting in settings.items() if setting.has(Role.READ)]
+    check_options({key: named[key] for key in options}, files, roles)
 
     known, values = dict(leaves(defaults)), list[Override]()
     for override in overrides:
         key = override.key
-        if key in (*groups, SEARCH_PATH, JOB_NUMBER) or (is_encoding(key) and "encoding" in defaults):
+        if key in (*groups, SEARCH_PATH, JOB_NUMBER) or (
+            (option := option_of(key)) and option.name in defaults
+        ):
             continue
         if key not in known and not override.prefix.startswith("+"):
             raise unknown("key", key, [*groups, *(k for k in known if not k.startswith("task."))])
@@ -241,7 +247,7 @@ def _inherit(defaults: Node, stored: Node, named: Mapping[str, object], spec: Ta
     if "gold" in defaults and not stored["dataset"] and not named.keys() & {"dataset", "split"}:
         kept["gold"] = stored["dev_file"]
         if "gold" not in named:  # that file is read as it was in training
-            keys = {"text_column", *stored["task"]} & stored.keys() & defaults.keys()
+            keys = stored["task"].keys() & stored.keys() & defaults.keys()
             kept |= {key: stored[key] for key in keys}
     if defaults.get("first_stage") and "init_from" in named:  # the run stands in for that stage
         settings = declarations.of_component("baseline", stored["baseline"])

@@ -8,9 +8,10 @@ from typing import Any
 
 from baselines.config import conflicts, declarations
 from baselines.config.defaults import ready_system
-from baselines.config.encodings import settle_encodings
 from baselines.config.nodes import Node, leaves, set_leaf
 from baselines.config.overrides import Override, named_values
+from baselines.config.sources import options_of, settle_options, sources_of
+from baselines.core.files.source import Source
 from baselines.core.reading import DATASETS_PREFIX, plain_name
 from baselines.core.settings import Pretrained, Role, Setting, beside
 from baselines.core.spec import Ready, TaskSpec
@@ -42,6 +43,20 @@ class Config(dict[str, Any]):
         """Give the values of the settings that have a role."""
         return {key: value for key, value in leaves(self) if self.declared.get(key, Setting()).has(role)}
 
+    def sources(self, key: str) -> list[Source]:
+        return sources_of(self, key)
+
+    def source(self, key: str) -> Source:
+        return self.sources(key)[0]
+
+    def sources_for(self, group: str) -> dict[str, Source | list[Source]]:
+        """Give a constructor's or a function's files by keyword, if the user said how to read them."""
+        return {
+            key.removeprefix(group): self.sources(key) if isinstance(value, list) else self.source(key)
+            for key, value in self.having(Role.READ).items()
+            if key.startswith(group) and options_of(self, key)
+        }
+
     def models(self, group: str) -> dict[str, tuple[str, str | None]]:
         """Give the name and the revision of each pretrained model that a group names, by key."""
         values, marks = dict(leaves(self)), {k: s.mark(Pretrained) for k, s in self.declared.items()}
@@ -71,7 +86,7 @@ class Config(dict[str, Any]):
                 pin = beside(key, model.revision)
                 if value != defaults.get(key) and pin in values and pin not in self.named:
                     set_leaf(self, pin, None)  # the files' revision is a commit of the files' model
-        settle_encodings(self, self.having(Role.READ), self.named, self.stored)
+        settle_options(self, self.having(Role.READ), self.declared, self.named, self.stored or {})
         conflicts.check_roles(dict(leaves(self)), new, self.named, self.stored, trains=self.verb == "train")
 
     def own_path(self, key: str, value: Any) -> Any:

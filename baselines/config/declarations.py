@@ -22,6 +22,8 @@ from baselines.core.spec import TaskSpec
 from baselines.engine.settings import TrainerSettings
 
 Movable = Annotated[File, Role.FREE]  # a run knows its data by a hash, so the files may move
+Data = Annotated[File, Role.DATA]
+SeveralData = Annotated[Files, Role.DATA]
 Free = Annotated[object, Role.FREE]
 
 
@@ -39,20 +41,20 @@ class CommandSettings(TypedDict):
     run_dir: Annotated[str | None, Role.WRITTEN, Role.FREE]
     output: Annotated[str | None, Role.WRITTEN]
     details: Annotated[str | None, Role.WRITTEN]
-    train_file: Annotated[Files, Role.FREE]
-    dev_file: Movable
-    input: File
-    gold: File
-    private_gold: File
-    against: Files
-    annotators: Files
+    train_file: Annotated[SeveralData, Role.FREE]
+    dev_file: Annotated[Data, Role.FREE]
+    input: Data
+    gold: Data
+    private_gold: Data
+    against: SeveralData
+    annotators: SeveralData
     split_dir: Annotated[str | None, Role.WRITTEN]
     inputs_output: Annotated[str | None, Role.WRITTEN]
     dev_share: Share
     test_share: Share
     split_seed: CountOrZero
     near: Annotated[float, Range(0.3, 1)] | None
-    predictions: File
+    predictions: Data
     corpus: File
     terms: File
     teams: File
@@ -69,7 +71,6 @@ class CommandSettings(TypedDict):
     errors: CountOrZero | None
     submissions_per_day: Count
     private_fraction: Share | None
-    text_column: str
     title: str
     docker_image: str
     upload: str

@@ -5,7 +5,6 @@ from typing import Any
 
 import hydra
 import yaml
-from hydra.errors import InstantiationException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
@@ -28,6 +27,8 @@ def stored_config(run: Run) -> Node:
         raise UserError(f"{run.config_file} is damaged. Copy the run folder again, or train anew.")
     if "trainer" in config:
         config["trainer"] = TrainerSettings.defaults() | config["trainer"]
+    if column := config.pop("text_column", None):  # as runs stored it before `columns`
+        config["columns"] = {key: {"text": column} for key in ("train_file", "dev_file") if config.get(key)}
     return dict(config)
 
 
@@ -51,12 +52,12 @@ def set_leaf(config: Node, key: str, value: object) -> None:
     config[leaf] = value
 
 
-def build(node: Node) -> Any:
-    """Call a config's `_target_` with its other keys."""
+def build(node: Node, **objects: object) -> Any:
+    """Call a config's `_target_` with its other keys. `objects` take the place of some, just as they are."""
     resolve(node["_target_"])
     try:
-        return hydra.utils.instantiate(escaped(node), _convert_="all")
-    except InstantiationException as error:
-        if isinstance(error.__cause__, UserError):
-            raise error.__cause__ from None
+        return hydra.utils.instantiate(escaped(node), _convert_="all", _partial_=True)(**objects)
+    except UserError:
+        raise
+    except Exception as error:
         raise UserError(f"Cannot build {node['_target_']}: {error.__cause__ or error}") from error

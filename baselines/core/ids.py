@@ -13,6 +13,12 @@ from baselines.core.errors import UserError, some
 MAX_PROBLEMS_SHOWN = 10
 
 
+class RowNumber(str):
+    """The id of an input that had none. It changes if the rows are moved, so a text outranks it."""
+
+    __slots__ = ()
+
+
 def natural_order(name: str) -> list[str | int]:
     """A key for sorting, which puts run2 before run10."""
     return [int(piece) if n % 2 else piece for n, piece in enumerate(re.split(r"(\d+)", name.casefold()))]

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Generic, Protocol, Self, Suppo
 
 from baselines.core.digests import content_of, digest
 from baselines.core.errors import UserError, some
+from baselines.core.files.columns import Tables
+from baselines.core.files.source import Source
 from baselines.core.review import Breakdown, Mistake
 from baselines.core.settings import File, Role
 
@@ -156,10 +158,7 @@ class Task(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     metric: Metric[Input, Output, Gold]
     formats: Sequence[str]  # what `write_predictions` can write; the first is the default and a file suffix
     folder_formats: Sequence[str] = ()  # those of them that are a folder, not a file
-    answers_in_rows = False  # true if the first is its own table of inputs, with the answers filled in
-    text_header = "text"  # what its readers call a table's column of texts
-    first_row_number = 1  # the id of a table's first row, if it has no ids
-    label_columns: Collection[str] = ()  # a table with gold in one of these gets its answers as predicted_*
+    tables = Tables()
     examples_suffix = "jsonl"  # of what `write_examples` writes
     inputs_name = "inputs"  # what to call them in a message
     takes_zip = True  # whether the organisers ask for a submission zipped
@@ -254,13 +253,9 @@ class Task(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Input:
         """Make an input of a plain text, for `baselines.load` and for a table.
 
-        `fields` has the other cells of the text's row, and over them the values of the spec's `text_keys`.
+        `fields` has the cells of the text's row, by column and by role, and over them the spec's `text_keys`.
         """
         raise UserError(f"task={self.name} takes no plain texts. Give it inputs in its own format.")
-
-    def text_column(self, path: Path) -> str | None:
-        """If a file of inputs is a table with one input in each row, name the column of the texts."""
-        return None
 
     def answer(self, record: Input, prediction: Output) -> Any:
         """Give a prediction as a loaded model returns it."""
@@ -280,6 +275,10 @@ class Task(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         `validate` refuses such a file, and `evaluate` warns. The examples may have no gold.
         """
         return ()
+
+    def is_gold(self, prediction: Output, gold: Gold) -> bool:
+        """Tell whether a prediction is a copy of its gold, as when the wrong column of a file was read."""
+        return bool(prediction == gold)
 
     def carries_gold(self, predictions: Path) -> bool:
         """Tell whether a file of predictions can be scored alone."""
@@ -340,7 +339,7 @@ class Dataset(ABC, Generic[Input, Output]):
 
     def __init__(self, name: str, path: Annotated[File, Role.FREE] = None) -> None:
         self.name = name
-        self.path = Path(path) if path else None
+        self.path = Source.of(path) if path else None
 
     @abstractmethod
     def read(self, split: str) -> Examples[Input, Output]: ...

@@ -4,17 +4,17 @@ import bz2
 import gzip
 import io
 import lzma
-import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import IO, Any
 
 from baselines.core.errors import UserError, place, some
+from baselines.core.files.source import Source
 
 MAX_LINE_CHARACTERS = 50_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
@@ -28,32 +28,20 @@ SUBMISSION = re.compile(r"(submission|predictions|rudetox)\.", re.IGNORECASE)
 # zipfile raises RuntimeError for a password.
 UNREADABLE = (OSError, EOFError, RuntimeError, lzma.LZMAError, zlib.error, zipfile.BadZipFile)
 
-# What encoding= says of the current command's files and folders. All others, ours included, are UTF-8.
-encodings: ContextVar[Mapping[Path, str]] = ContextVar("encodings")
-
-
-def encoding_of(path: Path) -> str:
-    declared = encodings.get({})
-    holders = (
-        holder
-        for holder in (path, *path.parents)
-        if holder in declared or os.path.exists(holder / "run.json")
-    )
-    return declared.get(next(holders, path), "utf-8")  # a run may lie inside a folder of data
-
 
 def stream_lines(
-    path: Path, *, translate_newlines: bool = False, member: str | None = None, any_size: bool = False
+    path: str | Path, *, translate_newlines: bool = False, any_size: bool = False
 ) -> Iterator[str]:
     """Yield each line with its end, which stays as it is, since offsets count it.
 
-    `member` is the file to take from a zip of several. `any_size` is for a reader that keeps nothing.
+    `any_size` is for a reader that keeps nothing.
     """
+    path = Source.of(path)
     if path.suffix.lower() in (*BINARY_TABLES, *OTHER_WORKBOOKS):
         is_ours = path.suffix.lower() in BINARY_TABLES
         advice = "This must be a text file." if is_ours else "Save its sheet as XLSX or CSV UTF-8."
         raise UserError(f"{path} is a {path.suffix} table. {advice}")
-    encoding, newline = encoding_of(path), None if translate_newlines else ""
+    encoding, member, newline = path.encoding, path.member, None if translate_newlines else ""
     try:
         if plain_name(path) != path and not any_size:
             _measure_unpacked(path, member, path.stat().st_mtime_ns)
@@ -76,13 +64,13 @@ def stream_lines(
         raise UserError(f"{path} cannot be read: {error}.") from None
 
 
-def read_text(path: Path, *, translate_newlines: bool = False, member: str | None = None) -> str:
-    return "".join(stream_lines(path, translate_newlines=translate_newlines, member=member))
+def read_text(path: str | Path, *, translate_newlines: bool = False) -> str:
+    return "".join(stream_lines(path, translate_newlines=translate_newlines))
 
 
-def read_lines(path: Path, member: str | None = None) -> Iterator[tuple[str, str]]:
+def read_lines(path: Path) -> Iterator[tuple[str, str]]:
     """Yield the place and the text of each line that is not blank."""
-    for number, line in enumerate(stream_lines(path, translate_newlines=True, member=member), start=1):
+    for number, line in enumerate(stream_lines(path, translate_newlines=True), start=1):
         if line.strip():
             yield place(path, number), line.removesuffix("\n")
 
@@ -96,8 +84,9 @@ def unpacked_name(path: Path) -> Path:
     """Give the name of the file that is read. In a zip, it need not be the zip's own."""
     if path.suffix.lower() != ".zip":
         return plain_name(path)
-    with zipfile.ZipFile(path) as archive:
-        return Path(file_to_read(archive.namelist(), path))
+    with suppress(*UNREADABLE), zipfile.ZipFile(path) as archive:  # reading it will name the fault
+        return Path(file_to_read(archive.namelist(), path, Source.of(path).member))
+    return plain_name(path)
 
 
 def file_to_read(names: Iterable[str], holder: object, member: str | None = None) -> str:

@@ -1,37 +1,31 @@
 """Records in JSON Lines, or in one JSON list."""
 
 import json
-import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import OnError, UserError, fail, place, some
+from baselines.core.errors import OnError, UserError, fail, place
 from baselines.core.reading import read_lines, read_text
 
 MAX_NESTING = 100
 Record = dict[str, Any]
 
-log = logging.getLogger(__name__)
 
-
-def names_jsonl(path: Path) -> bool:
+def names_jsonl(path: Path) -> bool:  # OLD
     return any(suffix.lower() in (".jsonl", ".json", ".ndjson") for suffix in path.suffixes)
 
 
-def is_jsonl(path: Path, member: str | None = None) -> bool:
-    """Tell JSON from a task's other formats, by the file's name or its first characters."""
-    start = "".join(line for _, line in islice(read_lines(path, member), 3))
+def is_jsonl(path: Path) -> bool:  # OLD
+    start = "".join(line for _, line in islice(read_lines(path), 3))
     return names_jsonl(path) or bool(re.match(r'[\s\[]*\{\s*"[^"]*"\s*:', start))
 
 
-def read_jsonl(
-    path: Path, on_error: OnError = fail, member: str | None = None
-) -> Iterator[tuple[str, Record]]:
+def read_jsonl(path: Path, on_error: OnError = fail) -> Iterator[tuple[str, Record]]:
     """Yield the place and the object of each line, with its keys in lower case at every depth."""
-    for where, line in read_lines(path, member):
+    for where, line in read_lines(path):
         try:
             record = _checked(
                 parse_json(line.removeprefix("\ufeff"), where), where, escapes="\\ud" in line.lower()
@@ -44,29 +38,19 @@ def read_jsonl(
             yield where, record
 
 
-def read_json_records(
-    path: Path, inside: Sequence[str] = (), member: str | None = None, on_error: OnError = fail
-) -> Iterator[tuple[str, Record]]:
-    """Yield as `read_jsonl` does, from JSON Lines or from one JSON list, which may lie under keys."""
-    top = [line.strip() for _, line in islice(read_lines(path, member), 2)]
-    if not top or (len(top) == 2 and top[0].endswith("}") and top[1].startswith("{")):
-        yield from read_jsonl(path, on_error, member)
+def read_json_records(path: Path, on_error: OnError = fail) -> Iterator[tuple[str, Record]]:
+    """Yield as `read_jsonl` does, from JSON Lines, an indented object or one list. A string is a text."""
+    first, second = [*(line.strip() for _, line in islice(read_lines(path), 2)), "", ""][:2]
+    if not (first.startswith("[") or first.endswith(("{", "[")) or second.startswith('"')):
+        yield from read_jsonl(path, on_error)
         return
     try:
-        value = parse_json(read_text(path, member=member), str(path))
+        value = parse_json(read_text(path), str(path))
     except json.JSONDecodeError as error:
         raise UserError(f"{place(path, error.lineno)}: {_fault(error)} Mend it.") from None
-    for key in inside:
-        if isinstance(value, dict) and key in value:
-            if others := [name for name in value if name != key and isinstance(value[name], list)]:
-                log.warning("%s: reading the records under %r, not those under %s.", path, key, some(others))
-            value = value[key]
-    if isinstance(value, dict) and len(value) == 1 and isinstance(only := next(iter(value.values())), list):
-        is_split = all(isinstance(item, dict) for item in only)  # under a name of its own
-        value = only if is_split else value
     for number, record in enumerate(value if isinstance(value, list) else [value], start=1):
         where = f"{path}, record {number}"
-        yield where, _checked(record, where, escapes=True)
+        yield where, _checked({"text": record} if isinstance(record, str) else record, where, escapes=True)
 
 
 def parse_json(text: str, where: str) -> Any:

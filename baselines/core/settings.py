@@ -10,6 +10,7 @@ import math
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import cache
+from pathlib import Path
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints, is_typeddict
 
@@ -18,6 +19,7 @@ from baselines.core.errors import require_number
 
 class Role(Enum):
     READ = auto()  # a path that is read. It becomes absolute, takes `encoding=`, and stays out of exports.
+    DATA = auto()  # a file of the task's inputs, gold or predictions, which `read_as=` is for
     RUN = auto()  # it names runs that this one builds on. For `train`, an experiment stands for its run.
     WRITTEN = auto()  # a path that is written. Each job of a sweep gets its own.
     FIXED = auto()  # a part of the model once that is built, so a run cannot be given another value
@@ -45,8 +47,9 @@ class Tuned(NamedTuple):
     switch: str
 
 
-File = Annotated[str | None, Role.READ]
-Files = Annotated[str | list[str] | None, Role.READ]
+# The value is a `Source` if the user said how to read it. `Source.of` takes either.
+File = Annotated[str | Path | None, Role.READ]
+Files = Annotated[str | Path | list[str | Path] | None, Role.READ]
 Runs = Annotated[Files, Role.RUN, Role.FREE]
 Model = Annotated[str, Pretrained()]
 Count = Annotated[int, Range(1)]

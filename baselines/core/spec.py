@@ -11,6 +11,7 @@ class Verb(NamedTuple):
     function: str  # takes the loaded baseline, and those keys as keywords
     printer: str  # takes what the function gave
     takes_baseline: bool = True  # if false, the function takes the keys alone, and the file has no defaults
+    column_roles: Sequence[str] = ()  # for `columns.<role>=`, if its files are not the task's
 
 
 class Ready(NamedTuple):
@@ -34,6 +35,7 @@ class TaskSpec(NamedTuple):
     recorded: Path | None = None  # the file of its recorded results
     verbs: Mapping[str, Verb] = {}
     resources: Mapping[str, str] = {}  # a key of its config file -> the `Resource` that it names a file of
+    column_roles: Sequence[str] = ("id", "text")  # what `columns.<role>=` takes, in any file that it reads
     text_keys: Sequence[str] = ()  # settings of `predict`, and keywords of a loaded model, for `from_text`
     upstream: Mapping[
         str, str

@@ -17,8 +17,9 @@ from tqdm.auto import tqdm
 from baselines.core.digests import digest, file_digest
 from baselines.core.downloads.sources import cache_folder
 from baselines.core.errors import UserError
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Download
-from baselines.core.reading import DATASETS_PREFIX, encoding_of, read_text, stream_lines
+from baselines.core.reading import DATASETS_PREFIX, read_text, stream_lines
 from baselines.core.writing import staged, write_json
 from baselines.corpora.text import words
 
@@ -68,7 +69,7 @@ class Corpus:
 class CorpusSource:
     """A corpus that is named, and not yet read."""
 
-    source: str
+    source: str | Path
     lemmas: bool
     min_count: int
     max_words: int | None
@@ -89,7 +90,7 @@ class CorpusSource:
         return self.load().folder
 
 
-def load_corpus(source: str, *, lemmas: bool, min_count: int, max_words: int | None) -> Corpus:
+def load_corpus(source: str | Path, *, lemmas: bool, min_count: int, max_words: int | None) -> Corpus:
     """Encode the source, unless the cache has it already. Words rarer than `min_count` are left out."""
     key = [FORMAT_VERSION, _identity(source), lemmas and version("pymorphy3-dicts-ru"), min_count, max_words]
     folder = cache_folder("corpora") / digest(key)[:16]
@@ -113,21 +114,21 @@ def load_corpus(source: str, *, lemmas: bool, min_count: int, max_words: int | N
     return Corpus(folder)
 
 
-def _identity(source: str) -> str:
-    if source.startswith(DATASETS_PREFIX):
-        return source
+def _identity(source: str | Path) -> str:
+    if str(source).startswith(DATASETS_PREFIX):
+        return str(source)
     if not Path(source).is_file():
         raise UserError(f"corpus={source}: no such file. Name a text file, or datasets:<name>[:<config>].")
-    return f"{file_digest(Path(source))} {encoding_of(Path(source))}"
+    return f"{file_digest(Path(source))} {Source.of(source).encoding}"
 
 
-def corpus_lines(source: str) -> Iterator[str]:
-    if not source.startswith(DATASETS_PREFIX):
-        yield from stream_lines(Path(source), translate_newlines=True, any_size=True)
+def corpus_lines(source: str | Path) -> Iterator[str]:
+    if not str(source).startswith(DATASETS_PREFIX):
+        yield from stream_lines(source, translate_newlines=True, any_size=True)
         return
     import datasets  # slow to import
 
-    name, _, config = source.removeprefix(DATASETS_PREFIX).partition(":")
+    name, _, config = str(source).removeprefix(DATASETS_PREFIX).partition(":")
     try:
         stream = datasets.load_dataset(name, config or None, split="train", streaming=True)
         for record in stream.select_columns("text"):

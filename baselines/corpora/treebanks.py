@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 
 
 class Treebank(NamedTuple):
@@ -11,9 +11,9 @@ class Treebank(NamedTuple):
     commit: str
     hashes: dict[str, str]  # by split
 
-    def source(self, split: str) -> Source:
+    def source(self, split: str) -> Remote:
         repo, file = f"UniversalDependencies/UD_Russian-{self.name}", f"ru_{self.name.lower()}-ud-{split}"
-        return Source(repo, self.commit, f"{file}.conllu", self.hashes[split])
+        return Remote(repo, self.commit, f"{file}.conllu", self.hashes[split])
 
 
 TREEBANKS = [

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.interfaces import Dataset
 from baselines.detox.comments import Comment, Comments, Rewrite
 from baselines.detox.formats.reading import read_comments
@@ -16,8 +16,8 @@ RUSSE_SHA256 = {
 }
 
 
-def russe_source(split: str) -> Source:
-    return Source(*RUSSE, f"data/input/{split}.tsv", RUSSE_SHA256[split])
+def russe_source(split: str) -> Remote:
+    return Remote(*RUSSE, f"data/input/{split}.tsv", RUSSE_SHA256[split])
 
 
 class RusseDetox(Dataset[Comment, Rewrite]):
@@ -37,7 +37,7 @@ class RuDetox(Dataset[Comment, Rewrite]):
     submission_format = "mera"
     splits = ("train", "test")
     default_split = "test"
-    source = Source(
+    source = Remote(
         *MERA,
         "humanbenchmarks/ruDetox/dataset.csv",
         "5f4127da5ea53c78285445e33baf1f0904951f1bc2db8cd0ca87a78e648f39ed",
@@ -56,7 +56,7 @@ class ParaDetox(Dataset[Comment, Rewrite]):
     splits = ("train", "dev", "test")
     dev_split = "dev"
     default_split = "test"
-    source = Source(
+    source = Remote(
         "s-nlp/paradetox",
         "d97b17d0813539cf05c74f9cdb5e66372704ca57",
         "paradetox/paradetox.tsv",

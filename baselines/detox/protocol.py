@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from baselines.core.downloads.hub_models import HubModel
 from baselines.core.errors import UserError, unknown
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Download, Rows, SummedMetric
 from baselines.core.settings import File, Model, as_list
 from baselines.core.writing import write_json
@@ -94,7 +95,7 @@ class Protocol(SummedMetric[Comment, Rewrite]):
         return self._curves.get(factor)
 
     def _own_curves_file(self) -> Path:
-        if not (path := Path(str(self._path))).is_file():
+        if not (path := Source.of(self._path or "")).is_file():
             raise UserError(f"protocol.curves={path}: no such file. Check the path.")
         return path
 
@@ -225,7 +226,7 @@ class Mera(Protocol):
         return {} if self._has_copy() else self._own_curves()
 
     def downloads(self) -> list[Download]:
-        if self._path and not Path(self._path).is_file():
+        if self._path and not Source.of(self._path).is_file():
             return super().downloads()
         needs_source = not self._has_copy() and self._models.keys() - self._fitted_curves().keys()
         return super().downloads() + ([SOURCE] if needs_source else [])

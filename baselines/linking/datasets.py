@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
 from baselines.linking.formats import corpora
@@ -18,7 +18,7 @@ class Chip2019(Dataset[Document, Links]):
     splits = ("train", "dev", "test")
     dev_split, default_split = "dev", "test"
     sources = tuple(
-        Source(
+        Remote(
             "gechengze/simcse-chip-cdn", "09b5d49685f8423ba830372986ec3cff59dc4b3c", f"data/{file}", sha256
         )
         for file, sha256 in {
@@ -42,7 +42,7 @@ class Chip2019(Dataset[Document, Links]):
 class Nerel(Dataset[Document, Links]):
     splits = ("train", "dev", "test")
     dev_split, default_split = "dev", "test"
-    source = Source(
+    source = Remote(
         "nerel-ds/NEREL",
         "8f07d3e410f322d5dbf6b68b13fbf4a4aa077fe9",
         "NEREL-v1.1",
@@ -71,7 +71,7 @@ class Ccks2019(Dataset[Document, Links]):
 
     splits = ("train", "test", "test-ambiguous")
     default_split = "test"
-    source = Source(
+    source = Remote(
         "EduKgs/entity_linking",
         "66c80ceda5834ea808a8743dcfbc064338887f11",
         "entity_sort/data/train.json",

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
 
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
 from baselines.ner.formats import corpora, reading
@@ -15,12 +15,12 @@ from baselines.ner.spans import NAEVAL, Document, Spans
 class Corpus(Dataset[Document, Spans]):
     """A set that Naeval scores whole: `split=all`."""
 
-    source: Source | None = None
+    source: Remote | None = None
     variant = ""
 
     def read(self, split: str) -> Examples[Document, Spans]:
         if self.path:
-            root = self.path
+            root: Path = self.path
         elif self.source:
             root = self.source.fetch()
         else:
@@ -43,7 +43,7 @@ class FactRu(Corpus):
     splits = ("dev", "test", "all")
     train_split = "dev"  # all that the shared task's participants had
     default_split = "dev"
-    source = Source(
+    source = Remote(
         "dialogue-evaluation/factRuEval-2016",
         "dfe96237fce79fde13b2021d1938587e4ea3042e",
         "",
@@ -63,7 +63,7 @@ class Collection5(Corpus):
     licence = "CC BY-NC-SA 4.0"
     splits = ("train", "dev", "all")
     dev_split = default_split = "dev"
-    source = Source(
+    source = Remote(
         "natasha/nerus",
         "8bdc28c5956e14eb39a17b7edfc3754b74d94307",
         "data/dumps/ne5.raw.jsonl.gz",
@@ -77,7 +77,7 @@ class Collection5(Corpus):
 class Bsnlp(Corpus):
     splits = ("train", "test", "all")
     default_split = "test"
-    source = Source(
+    source = Remote(
         "UL-FRI-Zitnik/BSNLP-2021-Shared-Task",
         "95796ee6027846c5edb13a2a9c96340b06fbd888",
         "data/challenge/2019",

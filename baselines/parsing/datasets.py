@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable
 from pathlib import Path
 
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
 from baselines.corpora import treebanks
@@ -13,9 +13,9 @@ from baselines.parsing.formats.reading import Labelled
 from baselines.parsing.records import Passage, Trees
 
 
-def _grameval(path: str, sha256: str) -> Source:
+def _grameval(path: str, sha256: str) -> Remote:
     commit = "c11bb62e61540704e97c252a2992822104ec3a68"
-    return Source("dialogue-evaluation/GramEval2020", commit, f"{path}.conllu", sha256)
+    return Remote("dialogue-evaluation/GramEval2020", commit, f"{path}.conllu", sha256)
 
 
 GRAMEVAL = {
@@ -97,7 +97,7 @@ class Corpus(Dataset[Passage, Trees]):
         sentences = self.sentences(SETS[name])
         return random.Random(1).sample(sentences, SOCIAL_SIZE) if name == "social" else sentences
 
-    def _find(self, source: Source) -> Path:
+    def _find(self, source: Remote) -> Path:
         if not self.path:
             return source.fetch()
         name = Path(source.path).name

@@ -57,11 +57,7 @@ class ParsingTask(StreamedTask[Passage, Trees]):
         return texts.passage_of(id, text, fields.get("segmenter"))
 
     def text_column(self, path: Path) -> str | None:
-        return (
-            find_column(path, [self.text_header])
-            if names_table(path) and not reading.is_conllu(path)
-            else None
-        )
+        return find_column(path, ["text"]) if names_table(path) and not reading.is_conllu(path) else None
 
     def answer(self, record: Passage, prediction: Trees) -> list[tuple[Word, ...]]:
         return list(texts.located(record, prediction))

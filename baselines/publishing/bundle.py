@@ -48,7 +48,7 @@ def bundle(*overrides: Argument, **keywords: object) -> Path:
                 resource.title,
                 key,
             )
-    terms = read_text(Path(config["terms"])) if config["terms"] else None
+    terms = read_text(config.source("terms")) if config["terms"] else None
     dates = _dates(config)
     parts, sources = _parts(command)
     answer = predictor(command, [record for examples in parts for record in examples.inputs])
@@ -65,7 +65,7 @@ def bundle(*overrides: Argument, **keywords: object) -> Path:
         packages=config.spec.scoring_packages,
         phases=phases,
         terms=terms,
-        resources={r.title: Path(config[key]) for key, r in command.resources.items() if config.get(key)},
+        resources={r.title: config.source(key) for key, r in command.resources.items() if config.get(key)},
         docker_image=config["docker_image"] or PLAIN_IMAGE,
         submissions_per_day=config["submissions_per_day"],
     )

@@ -10,8 +10,9 @@ from pathlib import Path
 from baselines.config.config import Config
 from baselines.config.overrides import Argument
 from baselines.core.errors import UserError
+from baselines.core.files.source import Source
 from baselines.core.reading import plain_name, read_text
-from baselines.core.settings import as_list, paths_in
+from baselines.core.settings import as_list
 from baselines.core.writing import require_new_folder, require_writable, write_json
 from baselines.publishing.inspection import agreement, profiles, splits
 from baselines.publishing.inspection.findings import Inspection
@@ -85,7 +86,7 @@ def _read_own(command: Command) -> list[Part]:
     """Give the user's file, or the splits of a named data set."""
     config = command.config
     if config["gold"]:
-        return [read_labelled(command, config["gold"])]
+        return [read_labelled(command, config.source("gold"))]
     if not config.named.keys() & DATA_KEYS:
         if config["annotators"] and not config["against"]:
             return []
@@ -98,21 +99,20 @@ def _read_own(command: Command) -> list[Part]:
     return parts
 
 
-def _read_other(command: Command, path: str) -> Part:
+def _read_other(command: Command, path: Path) -> Part:
     """Test inputs may well have no gold."""
     try:
         return read_labelled(command, path)
     except UserError as error:
-        with command.text_column():
-            examples = command.task.read_inputs(Path(path))
+        examples = command.task.read_inputs(path)
         require_records(examples.inputs, path)
         log.warning("Only the inputs of %s are compared, since it cannot be read as gold. %s", path, error)
-        return Part(path, examples, file=path)
+        return Part(str(path), examples, file=str(path))
 
 
-def _files(config: Config, key: str) -> list[str]:
-    paths = paths_in(config[key])
-    if commas := [path for path in paths if "," in Path(path).name and not Path(path).exists()]:
+def _files(config: Config, key: str) -> list[Source]:
+    paths = config.sources(key)
+    if commas := [path for path in paths if "," in path.name and not path.exists()]:
         raise UserError(f"{commas[0]}: no such file. To name several, write '{key}=[a,b]'.")
     return paths
 
@@ -133,8 +133,8 @@ def _agreement(command: Command) -> agreement.Agreement | None:
     if len(paths) < 2:
         raise UserError("Agreement needs at least two files, as in 'annotators=[anna.csv,boris.csv]'.")
     annotators = [
-        agreement.Annotator(command.task, name, Path(path), read_labelled(command, path).examples)
-        for name, path in zip(_names(paths), paths, strict=True)
+        agreement.Annotator(command.task, name, path, read_labelled(command, path).examples)
+        for name, path in zip(_names(list(map(str, paths))), paths, strict=True)
     ]
     return agreement.measure(command.task, annotators)
 

@@ -11,7 +11,6 @@ from tqdm import tqdm
 from baselines.config import catalog
 from baselines.config.config import absolute
 from baselines.config.overrides import Argument, Override, named_values, parse, split_plain
-from baselines.core import reading
 from baselines.core.errors import UserError, require_number, unknown
 from baselines.core.evaluation import signature_of
 from baselines.core.settings import File, Files, Role, paths_in, setting_of
@@ -37,7 +36,7 @@ def leaderboard(*arguments: Argument, **keywords: object) -> Leaderboard:
     command = _command(sources, parse(settings, keywords))
     config = command.config
     outputs = pages.checked_paths(config["output"], standings.BESIDE, standings.MARKS, "leaderboard")
-    names = read_names(Path(config["teams"])) if config["teams"] else {}
+    names = read_names(config.source("teams")) if config["teams"] else {}
     own_files = [*outputs, *(Path(p) for value in config.having(Role.READ).values() for p in paths_in(value))]
 
     with tempfile.TemporaryDirectory() as scratch, _warning_once():
@@ -77,9 +76,6 @@ def _command(sources: Sequence[str], overrides: Sequence[Override]) -> Command:
     config = command.config
     config["submissions"] = list(sources)
     config.settle({"submissions": setting_of(Files), "bundle": setting_of(File)})
-    # The gold's encoding would garble the teams' files with no error. Codabench reads them as UTF-8 too.
-    in_utf8 = dict.fromkeys(map(Path, config["submissions"]), "utf-8")
-    reading.encodings.set({**reading.encodings.get({}), **in_utf8})
     require_number("max_megabytes", config["max_megabytes"], 0)
     if config["pick"] not in PICKS:
         raise unknown("pick", config["pick"], PICKS)

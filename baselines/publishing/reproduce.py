@@ -13,7 +13,7 @@ from baselines.config.overrides import Argument
 from baselines.config.recipes import choose, configure_reproduce
 from baselines.config.records import Record
 from baselines.core.digests import digest
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError, require_number
 from baselines.core.evaluation import CROSS_VALIDATED, SavedEvaluation
 from baselines.core.interfaces import Metric
@@ -123,7 +123,7 @@ def _result(record: Record, seed: int, config: Config) -> SavedEvaluation:
     # Which folder of eval/ each list of settings has written. Training again empties eval/.
     index_file = folder / "eval" / "reproduced.json"
     run, machine = _system(record, seed, config)
-    source = {"predictions": Source(**record.output).fetch()} if record.output else {"run": run}
+    source = {"predictions": Remote(**record.output).fetch()} if record.output else {"run": run}
     command = Command("evaluate", record.evaluate, machine | source)
     files = fingerprints(command.config)  # such as the gold, or scorers that were built again
     key = digest([record.evaluate, record.output, *record.export, *sorted(files.items())])[:16]

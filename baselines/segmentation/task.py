@@ -74,7 +74,7 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
         return Text(id, text)
 
     def text_column(self, path: Path) -> str | None:
-        return find_column(path, [self.text_header]) if path.is_file() and records.is_table(path) else None
+        return find_column(path, ["text"]) if path.is_file() and records.is_table(path) else None
 
     def answer(self, record: Text, prediction: Segmentation) -> list[Sentence]:
         return sentences_of(record.text, prediction)

@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Dataset, Examples
 from baselines.similarity.formats.table import read_examples, read_inputs
@@ -112,7 +112,7 @@ def _fetch(own: Path | None, repository: tuple[str, str], folder: str, name: str
         raise UserError(
             f"dataset.path={own} is a file. Name the folder that has {name}, or score this file with gold=."
         )
-    return own / name if own else Source(*repository, f"{folder}/{name}", SHA256[name]).fetch()
+    return own / name if own else Remote(*repository, f"{folder}/{name}", SHA256[name]).fetch()
 
 
 def _unordered(*words: str) -> frozenset[str]:

@@ -20,12 +20,12 @@ from baselines.core.writing import require_new_folder, write_json
 from baselines.engine.settings import FAST_PRECISIONS
 from baselines.workflows.support import unused_settings
 from baselines.workflows.support.command import Command
-from baselines.workflows.support.data import read_gold
+from baselines.workflows.support.data import read_gold, read_labelled
 from baselines.workflows.support.inference import predictor
 from baselines.workflows.support.outputs import check_output
 from baselines.workflows.support.parts import Part, checked_gold, interpreted
 from baselines.workflows.support.pipes import output_file
-from baselines.workflows.support.submissions import mismatches, read_predictions
+from baselines.workflows.support.submissions import mismatches, read_predictions, require_no_gold_copy
 from baselines.workflows.training.earlier_runs import named_runs
 
 GOLD_KEYS = {"gold", "dataset", "dataset.path", "split", "experiment"}
@@ -113,11 +113,11 @@ def evaluate(*overrides: Argument, **keywords: object) -> dict[str, Any]:
 def score(command: Command) -> Scored:
     config, task, file = command.config, command.task, command.config["predictions"]
     check_output(config)
-    with command.text_column():
-        if file and not config.named.keys() & GOLD_KEYS and task.carries_gold(Path(file)):
-            config["gold"] = file
-    part = read_gold(command)
-    examples, source = part.examples, config["gold"] or part.name
+    has_both = (
+        file and not config.named.keys() & GOLD_KEYS and task.carries_gold(config.source("predictions"))
+    )
+    part = read_labelled(command, config.source("predictions")) if has_both else read_gold(command)
+    examples, source = part.examples, part.file or part.name
     if task.metric.needs_gold and not examples.gold:
         raise UserError(f"{source} has no labels to score against. Name gold=, or a split that has them.")
     log.info("Scoring against %s", source)
@@ -125,6 +125,7 @@ def score(command: Command) -> Scored:
     if file:
         resources = command.read_resources(named_only=True)
         predictions = read_predictions(command, examples, resources)
+        require_no_gold_copy(command, part, predictions, resources)
         examples = checked_gold(part, resources)
     else:
         predictions, resources = predictor(command, examples.inputs, part)(examples.inputs), []

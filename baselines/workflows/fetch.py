@@ -12,7 +12,7 @@ from baselines.config.config import Config
 from baselines.config.hydra_calls import compose_files
 from baselines.config.overrides import Argument, Override, split_plain
 from baselines.core.downloads.hub_models import HubModel
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Dataset, Download
 from baselines.core.reading import DATASETS_PREFIX
@@ -79,7 +79,7 @@ def _of_verb(verb: str, arguments: Sequence[Argument]) -> Needs:
         for _, record in recipes.choose(*recipes.configure_reproduce(arguments)):
             experiment = [f"experiment={record.experiment}"] if record.experiment else []
             yield from _of_command(Command("train", [*experiment, *record.train])) if experiment else ()
-            yield from _named([Source(**record.output)] if record.output else [])
+            yield from _named([Remote(**record.output)] if record.output else [])
             yield from _of_command(Command("evaluate", [*experiment, *record.evaluate, "predictions=none"]))
 
 

@@ -4,7 +4,6 @@ import os
 import re
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from contextvars import copy_context
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -33,8 +32,7 @@ def load(*arguments: Argument, **keywords: object) -> "LoadedModel":
     models = {key: value for key, value in keywords.items() if isinstance(value, LoadedModel)}
     others = {key: value for key, value in keywords.items() if key not in models}
     overrides = parse(settings, others | ({"run": runs[0]} if runs else {}))
-    # A context of its own keeps its encodings apart from those of a command that loads it.
-    return copy_context().run(lambda: LoadedModel(Command("load", overrides), models))
+    return LoadedModel(Command("load", overrides), models)
 
 
 class LoadedModel:

@@ -14,7 +14,8 @@ from typing import IO, Any
 from tqdm.auto import tqdm
 
 from baselines.config.overrides import Argument
-from baselines.core.files.tables import is_binary_table, names_table
+from baselines.core.files.formats import names_table
+from baselines.core.files.tables import is_binary_table
 from baselines.core.interfaces import TABLE, Examples, StreamedTask
 from baselines.core.launch import is_main_process
 from baselines.core.reading import plain_name
@@ -76,9 +77,9 @@ def predict(
 def _format_for(command: Command) -> str:
     """A name such as x.csv may stand for the task's own table, if the inputs are in its own format too."""
     config, task, output = command.config, command.task, Path(command.config["output"] or "")
-    if is_binary_table(plain_name(output)) or (writes_to_stdout(config) and config["text_column"]):
+    if is_binary_table(plain_name(output)) or (writes_to_stdout(config) and "columns.text" in config.named):
         return TABLE
-    if names_table(output) and PlainTexts.of(command, keeps_rows=not task.answers_in_rows):
+    if names_table(output) and PlainTexts.of(command, keeps_rows=not task.tables.is_own_format):
         return TABLE
     return task.format_for(output)
 
@@ -90,12 +91,12 @@ def _inputs(
     """Yield all the inputs, and the pieces to answer them in. A bad last line is refused before any work."""
     size, path, task = command.config["piece_size"], command.config["input"], command.task
     if not (size and path and isinstance(task, StreamedTask)):
-        examples = Examples(list(texts.inputs())) if texts else read_inputs(command)
-        require_records(examples.inputs, path)
+        examples = read_inputs(command, texts)
         yield examples, [examples.inputs]
         return
     with needing_room(Path(tempfile.gettempdir())), tempfile.TemporaryFile() as file:
-        inputs = SpooledInputs(texts.inputs() if texts else iter(task.stream_inputs(Path(path))), size, file)
+        records = texts.inputs() if texts else iter(task.stream_inputs(command.config.source("input")))
+        inputs = SpooledInputs(records, size, file)
         require_records(inputs, path)
         is_quiet = inputs.pieces == 1 or not (command.config["output"] and is_main_process())
         yield (

@@ -8,15 +8,14 @@ from typing import Any
 
 from baselines.config.catalog import resolve
 from baselines.config.overrides import Argument
+from baselines.config.sources import require_effect, sources_of
 from baselines.core.errors import UserError
-from baselines.core.files.tables import find_column
-from baselines.core.reading import encodings
-from baselines.core.settings import paths_in
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_inputs, read_split
 from baselines.workflows.support.inference import predictor
 from baselines.workflows.support.outputs import check_output
 from baselines.workflows.support.parts import AnyExamples
+from baselines.workflows.support.texts import PlainTexts
 
 DATA_KEYS = ("input", "dataset", "split")
 
@@ -35,10 +34,12 @@ def ask_run(verb: str, *overrides: Argument, **keywords: object) -> Any:
         raise UserError(f"{subject} task={config.spec.name}, which has no verb {verb}.")
     function = resolve(own.function)
     keys = list(inspect.signature(function).parameters)[own.takes_baseline :]
+    values = {**config, **config.sources_for("")}
     if "output" in keys:
         check_output(config)
     if not own.takes_baseline:
-        return function(**{key: config[key] for key in keys})
+        require_effect(config, config.named)
+        return function(**{key: values[key] for key in keys})
     names_inputs = any(config.named.get(key) for key in DATA_KEYS)
     if not (command.run or (names_inputs and "predict" in keys)):
         other = "\nFor a baseline that needs no training, input= is enough." * ("predict" in keys)
@@ -48,7 +49,7 @@ def ask_run(verb: str, *overrides: Argument, **keywords: object) -> Any:
         "find_inputs": partial(find_inputs, command),
         "names_inputs": names_inputs,
     }
-    return function(command.baseline, **{key: (given if key in given else config)[key] for key in keys})
+    return function(command.baseline, **{key: (given if key in given else values)[key] for key in keys})
 
 
 def find_inputs(command: Command, is_wanted: Callable[[Any], bool]) -> list[Any]:
@@ -61,9 +62,7 @@ def _sources(command: Command) -> Iterator[Sequence[Any]]:
     config = command.config
     if config.get("input"):
         # Where the file has a value for each text, the setting only selects among them.
-        for key in config.spec.text_keys:
-            if find_column(Path(config["input"]), [key]):
-                config[key] = None
+        config.update(dict.fromkeys(PlainTexts(command).columns.keys() & config.spec.text_keys))
         yield read_inputs(command).inputs
     elif config.get("split"):
         yield read_split(command, config["split"]).examples.inputs
@@ -71,14 +70,12 @@ def _sources(command: Command) -> Iterator[Sequence[Any]]:
         if dataset := command.dataset:
             for split in dict.fromkeys([dataset.default_split, *dataset.splits]):
                 yield read_split(command, split).examples.inputs
-        if "dataset" not in config.named and (files := paths_in((config.stored or {}).get("train_file"))):
-            parts = [_training_file(command, Path(file)) for file in files]
+        if "dataset" not in config.named and (files := sources_of(config.stored or {}, "train_file")):
+            parts = [_training_file(command, file) for file in files]
             yield (command.task.joined(parts) if len(parts) > 1 else parts[0]).inputs
 
 
 def _training_file(command: Command, path: Path) -> AnyExamples:
     if not path.exists():
         raise UserError(f"The run's training file, {path}, is not there. Name the inputs with input=.")
-    used = (command.config.stored or {}).get("encoding")
-    encodings.set({path: used.get("train_file", "utf-8") if isinstance(used, dict) else "utf-8"})
     return command.task.read_inputs(path)

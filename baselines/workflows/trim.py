@@ -8,8 +8,9 @@ from baselines.config.composition import configure_alone
 from baselines.config.config import Config
 from baselines.config.overrides import Argument
 from baselines.core.errors import UserError, unknown
+from baselines.core.files.formats import names_json
 from baselines.core.reading import read_lines
-from baselines.core.records import names_jsonl, read_json_records
+from baselines.core.records import read_json_records
 from baselines.core.settings import as_list
 from baselines.core.writing import require_new_folder, share_weights, staged
 
@@ -25,7 +26,7 @@ def trim(*overrides: Argument, **keywords: object) -> dict[str, tuple[int, int]]
         raise UserError("Say what to keep, with scripts=, languages= or corpus=.")
     output = Path(config["output"])
     require_new_folder(output, "output")
-    if config["corpus"] and not any(read_lines(Path(config["corpus"]))):
+    if config["corpus"] and not any(read_lines(config.source("corpus"))):
         raise UserError(f"{config['corpus']} has no text. Check that it is the right file.")
 
     from baselines.engine.models import (
@@ -49,7 +50,7 @@ def _texts(config: Config) -> Iterator[str]:
             raise unknown("language", language, wordfreq.available_languages())
         for word in wordfreq.top_n_list(language.lower(), config["words"]):
             yield f"{word} {word.capitalize()}"
-    if config["corpus"] and names_jsonl(Path(config["corpus"])):  # its letters may be \u escapes
-        yield from (json.dumps(r, ensure_ascii=False) for _, r in read_json_records(Path(config["corpus"])))
+    if config["corpus"] and names_json(config.source("corpus")):  # its letters may be \u escapes
+        yield from (json.dumps(r, ensure_ascii=False) for _, r in read_json_records(config.source("corpus")))
     elif config["corpus"]:
-        yield from (line for _, line in read_lines(Path(config["corpus"])))
+        yield from (line for _, line in read_lines(config.source("corpus")))

@@ -37,7 +37,7 @@ def _with_labels(command: Command, examples: AnyExamples) -> AnyExamples:
     if examples.gold or not config["input"] or any(map(config.get, config.spec.text_keys)):
         return examples
     try:
-        labelled = read_labelled(command, config["input"]).examples
+        labelled = read_labelled(command, config.source("input")).examples
     except UserError:
         return examples
     return labelled if labelled.inputs == examples.inputs else examples

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Dataset, Examples
 from baselines.wsi.contexts import Context, Sense
@@ -26,7 +26,7 @@ SHA256 = {
     "active-rutenten": {"train": "55d27acf4b5c8feaf83183291b550864ce9b8889e7173c3e295c2a0a5ae62f75"},
     "bts-rutenten": {"train": "b6947033ba4cc3286fc9c8c2fb9556f43fd0a46a70bf4e2c3d8d2cc4a8ff0df2"},
 }
-RUDSI = Source(
+RUDSI = Remote(
     "kategavrishina/RuDSI",
     "dbc099bf8b6e7684c4da69d94a1e193a0df64a43",
     "rudsi_russe18.tsv",
@@ -43,9 +43,9 @@ class Russe(Dataset[Context, Sense]):
             raise unknown("RUSSE data set", name, SHA256)
         self.splits = tuple(SHA256[name])
 
-    def source(self, split: str) -> Source:
+    def source(self, split: str) -> Remote:
         group = "main" if "test" in self.splits else "additional"
-        return Source(REPO, COMMIT, f"data/{group}/{self.name}/{split}.csv", SHA256[self.name][split])
+        return Remote(REPO, COMMIT, f"data/{group}/{self.name}/{split}.csv", SHA256[self.name][split])
 
     def read(self, split: str) -> Examples[Context, Sense]:
         return read_examples(self.path / f"{split}.csv" if self.path else self.source(split).fetch())

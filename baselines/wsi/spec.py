@@ -27,6 +27,7 @@ SPECS = [
             ),
         },
         short_keys={"corpus": "baseline.corpus"},
+        column_roles=("id", "word", "text", "positions", "gold", "prediction"),
         text_keys=["word"],
         ready=Ready(
             "experiment=wsi-blend",

@@ -10,7 +10,8 @@ from typing import Any
 
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
-from baselines.core.files.tables import as_text, find_column
+from baselines.core.files.cells import as_text
+from baselines.core.files.columns import Tables
 from baselines.core.interfaces import Examples, Rows, Task
 from baselines.core.review import Mistake
 from baselines.wsi.contexts import Context, Sense, by_word
@@ -22,7 +23,7 @@ from baselines.wsi.review import review
 class WsiTask(Task[Context, Sense]):
     metric = WeightedAri()
     formats = ("csv",)
-    answers_in_rows, text_header = True, "context"
+    tables = Tables(table.ROLES, table.FORMATS, is_own_format=True)
     examples_suffix = "csv"
     inputs_name, labels_are_per_unit = "contexts", True
     submission_help = (
@@ -45,10 +46,7 @@ class WsiTask(Task[Context, Sense]):
             raise UserError(
                 "Name the ambiguous word with word=, as in word=лук, or in a table's column word."
             )
-        return table.context_of(id, cells | {"context": text}, f"Context {id}")
-
-    def text_column(self, path: Path) -> str | None:
-        return find_column(path, ["context"])
+        return table.context_of(id, cells | {"text": text}, f"Context {id}")
 
     def input_cells(self, record: Context) -> dict[str, Any]:
         cells = {"context_id": record.id, "word": record.word, "positions": record.positions}

@@ -2,7 +2,7 @@ import pytest
 
 from baselines import workflows
 from baselines.core.downloads.hub_models import HubModel, files_to_load
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.corpora.corpus import CorpusSource
 from baselines.detox.datasets import RusseDetox
 from baselines.ner.datasets import Corpus
@@ -22,7 +22,7 @@ RUSSE, RUT5 = "the data set russe_detox", "the model ai-forever/ruT5-base"
 def downloaded(monkeypatch):
     """Note each download in place of making it."""
     names = []
-    for kind in (HubModel, Source, CorpusSource):
+    for kind in (HubModel, Remote, CorpusSource):
         monkeypatch.setattr(kind, "fetch", lambda self: names.append(str(self)))
     for kind in (RusseDetox, Corpus, WsiSample):
         monkeypatch.setattr(kind, "read", lambda self, split: names.append(f"{self.name}/{split}"))

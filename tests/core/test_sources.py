@@ -10,7 +10,7 @@ import pytest
 
 from baselines.core import reading
 from baselines.core.downloads import retrying, sources
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from tests.servers import serving
 
@@ -19,8 +19,8 @@ def sha256(text):
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-FILE = Source("owner/repo", "abc", "data/a.txt", sha256("text"))
-FOLDER = Source("owner/repo", "abc", "data", sha256(f"{sha256('text')}  set/a.txt\n"), ("set/*.txt",))
+FILE = Remote("owner/repo", "abc", "data/a.txt", sha256("text"))
+FOLDER = Remote("owner/repo", "abc", "data", sha256(f"{sha256('text')}  set/a.txt\n"), ("set/*.txt",))
 
 
 @pytest.fixture(autouse=True)

@@ -14,7 +14,7 @@ from baselines.config.composition import configure
 from baselines.core.downloads.sources import cache_folder
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
-from baselines.corpora.packed_arrays import unpacked
+from baselines.corpora.vectors.packed_arrays import unpacked
 from baselines.detox.comments import Comment
 from baselines.detox.metric import Chrf, organisers_chrf
 from baselines.detox.scorers import judge, reading

@@ -6,7 +6,7 @@ import pytest
 
 import baselines
 from baselines import workflows
-from baselines.corpora.vector_table import VectorTable
+from baselines.corpora.vectors.vector_table import VectorTable
 from baselines.engine.runtime import Runtime
 from baselines.engine.tagger.words import Words
 from baselines.ner.models.cnn_tagger import baseline as cnn

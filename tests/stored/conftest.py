@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from baselines.corpora.navec import in_natasha
+from baselines.corpora.vectors.navec import in_natasha
 from baselines.ner.models import slovnet as tagger
 from baselines.parsing.models import slovnet as parser
 from tests import tiny

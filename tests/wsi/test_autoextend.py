@@ -15,8 +15,8 @@ from gensim.models import KeyedVectors
 from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.corpora.corpus import load_corpus
-from baselines.corpora.skip_gram import starting_vectors
-from baselines.corpora.word2vec import read_vectors
+from baselines.corpora.vectors.skip_gram import starting_vectors
+from baselines.corpora.vectors.word2vec import read_vectors
 from baselines.wsi import news
 from baselines.wsi.models.adagram.model import SenseModel
 from baselines.wsi.models.autoextend.model import Autoencoder

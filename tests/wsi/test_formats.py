@@ -96,7 +96,11 @@ def test_without_ids_rows_are_joined_only_if_their_contexts_agree(refusal):
     for answer in ("ours.csv", same):
         assert workflows.evaluate(task="wsi", gold=gold, predictions=answer)["scores"] == {"ari": 1}
     swapped = write('context,predict_sense_id\nв,y\n"а\rб",x', "swapped.csv")
-    assert "no context_id" in refusal("evaluate", "task=wsi", f"gold={gold}", f"predictions={swapped}")
+    assert workflows.evaluate(task="wsi", gold=gold, predictions=swapped)["scores"] == {"ari": 1}
+    other = write("context,predict_sense_id\nв,y\nг,x", "other.csv")
+    assert "no input has the text 'г'" in refusal(
+        "evaluate", "task=wsi", f"gold={gold}", f"predictions={other}"
+    )
 
 
 @pytest.mark.parametrize("column", ["id", "doc_id"])
@@ -107,13 +111,12 @@ def test_predictions_may_name_their_ids_otherwise(column, golds_column):
     assert workflows.evaluate(task="wsi", gold=gold, predictions=answer)["scores"] == {"ari": 1}
 
 
-def test_an_id_that_names_no_context_is_refused_unless_the_texts_agree(refusal):
+def test_an_id_that_names_no_context_leaves_the_match_to_the_texts(refusal):
     gold = write("doc_id,word,gold_sense_id,context\n1,лук,1,а\n1,лук,2,б\n2,лук,1,в")
     files = ["task=wsi", f"gold={gold}", "predictions=answer.csv"]
-    write("doc_id,predict_sense_id\n1,x\n1,y\n2,x", "answer.csv")
-    assert "line 2: there is no context_id, and the doc_id '1' does not" in refusal("evaluate", *files)
-    write("doc_id,body,predict_sense_id\n2,а,x\n2,б,y\n1,в,x", "answer.csv")
-    assert workflows.evaluate(*files)["scores"] == {"ari": 1}
+    write("doc_id,body,predict_sense_id\n2,б,y\n2,а,x\n1,в,x", "answer.csv")
+    assert "columns.text=" in refusal("evaluate", *files)
+    assert workflows.evaluate(*files, "text_column=body")["scores"] == {"ari": 1}
 
 
 def answers(change=lambda rows: rows):

@@ -125,7 +125,7 @@ def test_what_cannot_train_is_refused(wsi_settings, refusal):
 
 @pytest.mark.slow
 def test_the_rich_experiments_train_one_encoder(wsi_settings, contexts_file, monkeypatch):
-    monkeypatch.setattr("baselines.wsi.datasets.Source.fetch", lambda self: contexts_file)
+    monkeypatch.setattr("baselines.wsi.datasets.Remote.fetch", lambda self: contexts_file)
     own = [
         setting for setting in wsi_settings["sense_encoder"] if setting.startswith(("baseline.", "trainer."))
     ]

@@ -12,8 +12,8 @@ from gensim.models.fasttext import save_facebook_model
 from baselines import workflows
 from baselines.core import reading
 from baselines.core.errors import UserError
-from baselines.corpora import word2vec
-from baselines.corpora.word2vec import read_vectors
+from baselines.corpora.vectors import word2vec
+from baselines.corpora.vectors.word2vec import read_vectors
 from tests.wsi import topics
 
 VECTORS = {"дверь": [1, 0], "замок": [1, 0.25], "вода": [0, 1], "гора": [0.5, 1]}

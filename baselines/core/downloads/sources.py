@@ -32,7 +32,7 @@ def cache_folder(kind: str) -> Path:
 
 
 @dataclass(frozen=True)
-class Source:
+class Remote:
     """A file of a GitHub repository or, with `patterns`, the matching files of one of its folders."""
 
     repo: str

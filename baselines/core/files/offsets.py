@@ -101,3 +101,45 @@ def _read(
 ) -> Bounds | None:
     start, stop = start + shift[0], stop + shift[1]
     return (starts[start], stops[stop]) if start in starts and stop in stops else None
+
+
+# NEW: everything above but Bounds, Width, Fits, Named and the widths is OLD.
+class Counting(NamedTuple):
+    """One way of counting offsets."""
+
+    name: str  # completes "its offsets count …"
+    width: Width = code_points
+    start: int = 0  # added to a start
+    stop: int = 0
+
+    def in_characters(self, text: str, spans: Sequence[Bounds]) -> list[Bounds | None]:
+        """Give our offsets of each span, or None if it does not fall on the text's characters."""
+        shifted = [(start + self.start, stop + self.stop) for start, stop in spans]
+        if self.width is code_points:
+            return [(start, stop) if 0 <= start < stop <= len(text) else None for start, stop in shifted]
+        starts, stops = _edges(text, self.width)
+        return [(starts[a], stops[b]) if a < b and a in starts and b in stops else None for a, b in shifted]
+
+
+CHARACTERS = Counting("characters")
+UTF16 = Counting("UTF-16 units, in which an emoji is two", utf16_units)
+COUNTINGS = (
+    CHARACTERS,
+    Counting("the last character in", stop=1),
+    Counting("from 1, with the last character in", start=-1),
+    UTF16,
+    Counting("UTF-8 bytes", utf8_bytes),
+    Counting("CRLF as one character", crlf_as_one),
+)
+
+
+def proven_counting(
+    texts: Sequence[tuple[str, Sequence[Named]]], fits: Fits, countings: Sequence[Counting] = COUNTINGS
+) -> Counting | None:
+    """Give the first way of counting under which every quoted span of a file holds its own text."""
+
+    def holds(counting: Counting, text: str, spans: Sequence[Named]) -> bool:
+        found = counting.in_characters(text, [(span.start, span.stop) for span in spans])
+        return all(at and fits(text[at[0] : at[1]], span.name) for at, span in zip(found, spans, strict=True))
+
+    return next((c for c in countings if all(holds(c, text, spans) for text, spans in texts if spans)), None)

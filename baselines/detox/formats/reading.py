@@ -47,8 +47,8 @@ def with_repeats(comments: Iterable[Comment]) -> list[Comment]:
     return marked
 
 
-def is_json(path: Path, member: str | None = None) -> bool:
-    return not is_binary_table(path) and is_jsonl(path, member)
+def is_json(path: Path) -> bool:
+    return not is_binary_table(path) and is_jsonl(path)
 
 
 def stream(path: Path) -> Iterator[tuple[Comment, tuple[str, ...]]]:
@@ -105,10 +105,15 @@ def _plain_lines(path: Path) -> Iterator[str]:
         blanks = 0 if line.strip() else blanks + 1
 
 
-def mera_records(
-    path: Path, member: str | None = None, on_error: OnError = fail
-) -> Iterator[tuple[str, dict[str, Any]]]:
-    return read_json_records(path, inside=("data", "test"), member=member, on_error=on_error)
+def mera_records(path: Path, on_error: OnError = fail) -> Iterator[tuple[str, dict[str, Any]]]:
+    for where, record in read_json_records(path, on_error):
+        value: Any = record
+        for key in ("data", "test"):
+            value = value[key] if isinstance(value, dict) and key in value else value
+        if isinstance(value, list):
+            yield from ((f"{path}, record {number}", inner) for number, inner in enumerate(value, start=1))
+        else:
+            yield where, record
 
 
 def mera_id(record: dict[str, Any], where: str) -> str | None:

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from baselines.core.errors import UserError, some
+from baselines.core.files.source import Source
 from baselines.core.files.tables import PREDICTED, find_column, read_table, with_answers
 from baselines.core.ids import Checklist
 from baselines.core.reading import plain_name, read_text
@@ -48,7 +49,7 @@ def _number(id: str) -> int | str:
 
 
 def read_predictions(path: Path, inputs: Sequence[Comment]) -> dict[str, Rewrite]:
-    if reading.is_json(path, MERA_FILE):
+    if reading.is_json(path := Source.of(path, member=MERA_FILE)):
         return _read_mera(path, inputs)
     if column := _column_of_comments(path, inputs) or reading.source_column(path):
         return _read_table(path, column, inputs)
@@ -91,7 +92,7 @@ def _read_mera(path: Path, inputs: Sequence[Comment]) -> dict[str, Rewrite]:
     texts = {comment.id: comment.text for comment in inputs}
     predictions: dict[str, Rewrite] = {}
     with Checklist(texts, path) as ids:
-        for where, record in reading.mera_records(path, MERA_FILE, ids.note):
+        for where, record in reading.mera_records(path, ids.note):
             with ids.row():
                 if (id := reading.mera_id(record, where)) is not None:
                     ids.add(id, where)

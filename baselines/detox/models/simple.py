@@ -6,8 +6,9 @@ from typing import Annotated
 
 import regex
 
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Baseline, Download, Stateless
 from baselines.core.reading import read_lines
 from baselines.core.settings import (
@@ -17,7 +18,7 @@ from baselines.core.settings import (
 from baselines.core.writing import write_text
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line
 
-LEXICON = Source(
+LEXICON = Remote(
     "s-nlp/rudetoxifier",
     "aef59899fb99c8da77d4bd6dc69c9c88607e7b6e",
     "data/train/MAT_FINAL_with_unigram_inflections.txt",
@@ -44,7 +45,7 @@ class Delete(Baseline[Comment, Rewrite]):
 
     def prepare(self, train: Comments) -> None:
         if not self._obscene:
-            self._read(Path(self._path) if self._path else LEXICON.fetch(setting="baseline.lexicon"))
+            self._read(Source.of(self._path) if self._path else LEXICON.fetch(setting="baseline.lexicon"))
 
     def predict(self, inputs: Sequence[Comment], runtime: object) -> dict[str, Rewrite]:
         words = {comment.id: PUNCTUATION.sub(" ", comment.text).split() for comment in inputs}

@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baselines.core.digests import digest
-from baselines.core.downloads.sources import Source
+from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from baselines.core.reading import read_text
 from baselines.core.records import parse_json
 from baselines.detox.datasets import MERA
 
-SOURCE = Source(
+SOURCE = Remote(
     *MERA,
     "humanbenchmarks/ruDetox/score_calibrations_ru.pkl",
     "c06cf986b68a94c12ecb93edfb3075fb370b982a6b3e3d4498debf73359dfcf0",

@@ -19,7 +19,7 @@ from baselines.core.errors import NoModel, UserError, some
 from baselines.core.reading import read_text
 from baselines.core.run import Run
 from baselines.core.writing import staged
-from baselines.corpora.packed_arrays import DamagedArray, packed, unpacked
+from baselines.corpora.vectors.packed_arrays import DamagedArray, packed, unpacked
 from baselines.detox.scorers.reading import TextOrPair, run_by_length
 from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.interfaces import Baseline, Examples
-from baselines.corpora.navec import NEWS, in_natasha
+from baselines.corpora.vectors.navec import NEWS, in_natasha
 from baselines.ner.spans import Document, Span, Spans
 
 # Its weights ship in the natasha package, which we need not import.

@@ -10,7 +10,7 @@ import numpy as np
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Examples
-from baselines.corpora.navec import NEWS, in_natasha
+from baselines.corpora.vectors.navec import NEWS, in_natasha
 from baselines.parsing.models.biaffine.decoding import best_heads
 from baselines.parsing.records import ROOT, Analysis, Passage, Tree, Trees, by_passage, feats_text
 

@@ -9,7 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from baselines.config.sources import options_of
 from baselines.core.errors import UserError, first_line
+from baselines.core.files.source import Source
 from baselines.core.ids import Problems
 from baselines.core.interfaces import Examples, Rows
 from baselines.core.reading import CLUTTER
@@ -149,8 +151,9 @@ class Referee:
         return found[0]
 
     def _answers(self, path: Path, form: Form) -> Answers:
-        with self._command.text_column():
-            read = self._task.read_predictions(path, form.inputs)
+        # The gold's encoding would garble the teams' files with no error. Codabench reads them as UTF-8 too.
+        columns = options_of(self._command.config, "submissions").get("columns", {})
+        read = self._task.read_predictions(Source.of(path, columns=columns), form.inputs)
         read = dict(interpreted(Examples(form.inputs, read), self._contest.resources).gold)
         return {
             part: {x.id: read[ids[x.id]] for x in self._contest.parts[part].inputs if ids[x.id] in read}

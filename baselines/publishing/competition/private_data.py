@@ -25,7 +25,7 @@ def read_parts(command: Command) -> list[Part]:
     """Give the gold, and then the private gold if it has a file or a split of its own."""
     config, parts = command.config, [read_gold(command)]
     if config["private_gold"]:
-        parts.append(read_labelled(command, config["private_gold"]))
+        parts.append(read_labelled(command, config.source("private_gold")))
     elif config["private_split"]:
         parts.append(read_split(command, config["private_split"]))
     return parts

@@ -6,8 +6,8 @@ from typing import Annotated
 from baselines.core.interfaces import Download
 from baselines.core.settings import Count, Role
 from baselines.corpora.corpus import CorpusSource
-from baselines.corpora.skip_gram import skip_gram
-from baselines.corpora.vector_table import VectorTable
+from baselines.corpora.vectors.skip_gram import skip_gram
+from baselines.corpora.vectors.vector_table import VectorTable
 from baselines.similarity.models.word_vectors import WordVectors
 
 FixedCount = Annotated[Count, Role.FIXED]

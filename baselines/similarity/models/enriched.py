@@ -2,18 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 
+from baselines.core.files.source import Source
 from baselines.core.settings import CountOrZero, Role, Share
 from baselines.corpora.morphology import analyzer
-from baselines.corpora.navec import news_vectors
 from baselines.corpora.spellings import Tagged
 from baselines.corpora.text import WORD, clean, normalize
-from baselines.corpora.vector_table import VectorTable
-from baselines.corpora.word2vec import read_as_spelled, read_cased
+from baselines.corpora.vectors.navec import news_vectors
+from baselines.corpora.vectors.vector_table import VectorTable
+from baselines.corpora.vectors.word2vec import read_as_spelled, read_cased
 from baselines.similarity.models.cosine import Vector, known, unit
 from baselines.similarity.models.dictionary import Dictionary
 from baselines.similarity.models.spelling import shared_trigrams
@@ -42,7 +42,9 @@ class Enriched(Navec):
 
     def _read(self) -> VectorTable:
         """Remove the mean and the first principal components, which mostly tell a word's frequency."""
-        keys, vectors = read_as_spelled(Path(self._file))[:2] if self._file else read_cased(news_vectors())
+        keys, vectors = (
+            read_as_spelled(Source.of(self._file))[:2] if self._file else read_cased(news_vectors())
+        )
         table = VectorTable.of(keys, vectors)
         vectors = table.vectors
         vectors -= vectors.mean(0)

@@ -8,16 +8,10 @@ from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.files import parquet, workbooks
-from baselines.core.files.tables import (
-    PREDICTED,
-    Table,
-    as_text,
-    column_names,
-    is_binary_table,
-    names_table,
-    no_formula,
-    write_table,
-)
+from baselines.core.files.cells import as_text, no_formula
+from baselines.core.files.columns import PREDICTED
+from baselines.core.files.formats import names_table
+from baselines.core.files.tables import Table, column_names, is_binary_table, write_table
 from baselines.core.interfaces import Task
 from baselines.core.reading import plain_name
 from baselines.workflows.support.texts import PlainTexts
@@ -40,8 +34,9 @@ def write_answers(
     if texts and table:
         own, own_rows = table.header, (cells for _, cells in table.rows)
         pairs = ((cells, added) for cells, (_, added) in zip(own_rows, rows, strict=True))
-        filled = _filled_columns(texts.table(), [*first[1], *task.label_columns])
-        filled |= set(first[1]) if filled & set(task.label_columns) else set()
+        gold = {name for rank in task.tables.roles.get("gold", ()) for name in rank.split()}
+        filled = _filled_columns(texts.table(), [*first[1], *gold])
+        filled |= set(first[1]) if filled & gold and gold & first[1].keys() else set()
     else:
         own = list(task.input_cells(first[0]))
         filled = set(own)

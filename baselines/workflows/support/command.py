@@ -1,17 +1,16 @@
 """One command's config, with the things that it names. Each is built once, when it is first needed."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from baselines.config.catalog import resolve
 from baselines.config.composition import configure, dataset_node
 from baselines.config.nodes import build
 from baselines.config.overrides import Argument
+from baselines.config.sources import require_effect
 from baselines.core.errors import NoModel, UserError
-from baselines.core.files.tables import renaming
 from baselines.core.interfaces import Baseline, Dataset, Resource, Task
 from baselines.core.run import Run
 from baselines.core.settings import Role, as_list
@@ -43,14 +42,17 @@ class Command:
 
     @cached_property
     def task(self) -> Task[Any, Any]:
-        task: Task[Any, Any] = build(self.config["task"])
+        require_effect(self.config, self.config.named)
+        task: Task[Any, Any] = self._build("task")
         if self.metric_node:
-            task.metric = build(self.metric_node)
+            task.metric = build(
+                self.metric_node, **self.config.sources_for(f"{self.config.spec.metric_group}.")
+            )
         return task
 
     @cached_property
     def dataset(self) -> Dataset[Any, Any] | None:
-        return build(self.config["dataset"]) if self.config["dataset"] else None
+        return self._build("dataset") if self.config["dataset"] else None
 
     @cached_property
     def datasets(self) -> list[Dataset[Any, Any]]:
@@ -70,8 +72,11 @@ class Command:
 
     def new_baseline(self) -> Baseline[Any, Any]:
         self.config.settle_component("baseline")
-        baseline: Baseline[Any, Any] = build(self.config["baseline"])
+        baseline: Baseline[Any, Any] = self._build("baseline")
         return baseline
+
+    def _build(self, group: str) -> Any:
+        return build(self.config[group], **self.config.sources_for(f"{group}."))
 
     def answer_with(self, ready: Ready) -> None:
         """Put another system in the place of the task's ready one, which has not been built."""
@@ -115,7 +120,7 @@ class Command:
         found = []
         for key, resource in self.resources.items():
             if self.config.get(key):
-                found.append((resource, resource.read(Path(self.config[key]))))
+                found.append((resource, resource.read(self.config.source(key))))
             elif named_only or (is_runs_own and len(self.datasets) < 2):
                 found.append((resource, None))
             else:
@@ -131,10 +136,6 @@ class Command:
         """Hand these to the baseline. Give all that it then has, which may have come with its run."""
         values = dict(resources)
         return [(own, own.give(self.baseline, values.get(own))) for own in self.resources.values()]
-
-    def text_column(self) -> AbstractContextManager[None]:
-        """Within the block, the task's readers find the column that `text_column=` names."""
-        return renaming(self.config.get("text_column"), self.task.text_header)
 
     @contextmanager
     def naming_model_keys(self) -> Iterator[None]:

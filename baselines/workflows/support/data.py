@@ -26,31 +26,36 @@ def read_split(command: Command, split: str | None, dataset: Dataset[Any, Any] |
     return Part(f"{dataset.name}-{split}{variant}", examples, split, dataset=dataset)
 
 
-def read_labelled(command: Command, path: str) -> Part:
-    if "," in Path(path).name and not Path(path).exists():
+def read_labelled(command: Command, path: Path) -> Part:
+    if "," in path.name and not path.exists():
         raise UserError(f"{path}: no such file. Only train_file takes several, as in 'train_file=[a,b]'.")
-    with command.text_column():
-        examples = command.task.read_examples(Path(path))
+    examples = command.task.read_examples(path)
     require_records(examples.inputs, path)
-    name = f"file-{Path(path).stem}-{examples.digest()[:8]}"  # stems alone would collide
-    return Part(name, examples, file=path)
+    name = f"file-{path.stem}-{examples.digest()[:8]}"  # stems alone would collide
+    return Part(name, examples, file=str(path))
 
 
 def read_gold(command: Command) -> Part:
-    file = command.config["gold"]
-    return read_labelled(command, file) if file else read_split(command, command.config["split"])
+    config = command.config
+    return (
+        read_labelled(command, config.source("gold"))
+        if config["gold"]
+        else read_split(command, config["split"])
+    )
 
 
-def read_inputs(command: Command) -> AnyExamples:
-    texts = PlainTexts.of(command)
+def read_inputs(command: Command, texts: PlainTexts | None = None) -> AnyExamples:
+    texts = texts or PlainTexts.of(command)
     if not (file := command.config["input"]):
         return read_split(command, command.config["split"]).examples
-    examples = Examples(list(texts.inputs())) if texts else command.task.read_inputs(Path(file))
+    examples = (
+        Examples(list(texts.inputs())) if texts else command.task.read_inputs(command.config.source("input"))
+    )
     require_records(examples.inputs, file)
     return examples
 
 
-def require_records(records: Sequence[object], path: str) -> None:
+def require_records(records: Sequence[object], path: object) -> None:
     if not records:
         raise UserError(f"{path} has no records. Check that it is the right file or folder.")
 

@@ -8,7 +8,6 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from baselines.config.config import Config
-from baselines.core import reading
 from baselines.core.errors import UserError
 from baselines.core.launch import is_launched
 from baselines.core.writing import needing_room
@@ -37,7 +36,6 @@ def spool_inputs(config: Config) -> tempfile.TemporaryDirectory[str] | None:
                 copy.parent.mkdir()
                 with copy.open("wb") as file:
                     shutil.copyfileobj(source, file)
-            reading.encodings.set({**reading.encodings.get({}), copy: reading.encoding_of(pipe)})
         config[key] = str(copies[pipe])
     return folder
 

@@ -5,7 +5,6 @@ import heapq
 import logging
 from collections import Counter
 from collections.abc import Sequence
-from contextvars import copy_context
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,10 +12,9 @@ from typing import Any
 from baselines.config.config import Config
 from baselines.core.digests import digest
 from baselines.core.errors import UserError, some, unknown
-from baselines.core.files.tables import names_table
+from baselines.core.files.formats import names_json, names_table
 from baselines.core.interfaces import Examples, StreamedTask, Task
-from baselines.core.reading import encodings, plain_name
-from baselines.core.records import names_jsonl
+from baselines.core.reading import plain_name
 from baselines.core.run import Run
 from baselines.corpora.corpus import corpus_lines
 from baselines.corpora.names import sentences_with_new_names
@@ -46,11 +44,11 @@ def choose_texts(command: Command, dev: Part | None) -> list[Any]:
         raise unknown("teacher_precision", config["teacher_precision"], PRECISIONS)
     if not (isinstance(task, StreamedTask) and task.metric.scores_gold):
         raise UserError(f"The answers of task={task.name} cannot serve as gold. Leave teacher= out.")
-    file = Path(config["unlabelled"])
-    if names_table(file) or names_jsonl(file) or plain_name(file).suffix == f".{task.examples_suffix}":
+    file = config.source("unlabelled")
+    if names_table(file) or names_json(file) or plain_name(file).suffix == f".{task.examples_suffix}":
         raise UserError(f"unlabelled={file} has rows or records. Name a file with a plain text on each line.")
     left_out = {"", *(task.compared_text(record).strip() for record in (dev.examples.inputs if dev else ()))}
-    texts = (text for text in map(str.strip, corpus_lines(config["unlabelled"])) if text not in left_out)
+    texts = (text for text in map(str.strip, corpus_lines(file)) if text not in left_out)
     hashed = map(_with_id, texts)
     chosen = dict(heapq.nsmallest(limit, hashed) if (limit := config["unlabelled_texts"]) else sorted(hashed))
     if not chosen:
@@ -72,7 +70,7 @@ def _with_id(text: str) -> tuple[str, str]:
 
 def with_teachers_labels(command: Command, gold: Part, inputs: Sequence[Any]) -> Part:
     """Add the teacher's answers to the training data. They are kept, so that the next student has them."""
-    labelled = copy_context().run(_labelled, command.config, inputs)
+    labelled = _labelled(command.config, inputs)
     _require_same_labels(command.task, gold.examples, labelled)
     examples = command.task.joined(
         [gold.examples, *(replace(x, rules=gold.examples.rules) for x in labelled)]
@@ -118,7 +116,6 @@ def _labelled(config: Config, inputs: Sequence[Any]) -> list[AnyExamples]:
         for number, file in enumerate(missing, start=1):
             log.info("The teacher is labelling piece %d of %d.", number, len(missing))
             task.write_examples(file, Examples(files[file], answer(files[file])))
-    encodings.set({})  # we wrote these files, in UTF-8
     return list(map(task.read_examples, files))
 
 

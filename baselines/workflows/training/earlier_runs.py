@@ -3,15 +3,14 @@
 import logging
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextvars import copy_context
 from pathlib import Path
 from typing import NamedTuple
 
 from baselines.config.catalog import options
 from baselines.config.config import Config
-from baselines.config.encodings import is_encoding
 from baselines.config.nodes import set_leaf
-from baselines.config.overrides import Argument, Override
+from baselines.config.overrides import Argument, Override, from_keywords
+from baselines.config.sources import FIELDS
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.run import Run
@@ -38,7 +37,7 @@ log = logging.getLogger(__name__)
 def first_stage(config: Config, train_once: TrainOnce) -> Run:
     kept = _first_stage(config)
     log.info("The first stage is the experiment %s, in %s.", config["first_stage"], kept.folder)
-    return Run.open(_trained(train_once, kept))
+    return Run.open(train_once(kept))
 
 
 def passed_to_first_stage(config: Config) -> list[Override]:
@@ -59,8 +58,9 @@ def _first_stage(config: Config) -> Kept:
     recipe = [o for o in passed if o.key not in free]
     name, seed, files = config["first_stage"], config["seed"], fingerprints(config, {o.key for o in passed})
     names = [name, *sorted(map(str, recipe)), *[digest(files)[:8]] * bool(files)]
-    read = {o.key.removeprefix("encoding."): o for o in config.overrides if is_encoding(o.key)}
-    recipe += [o for key, o in read.items() if key == "encoding" or key.startswith("baseline.")]
+    for name in FIELDS:  # the baseline's files are read as they are here
+        own = {key: value for key, value in (config[name] or {}).items() if key.startswith("baseline.")}
+        recipe += from_keywords({name: own})
     folder = recipe_folder(kept_in(config), names, seed)
     return Kept(folder, [f"experiment={name}", f"seed={seed}", *recipe], _machine(config) | free)
 
@@ -86,7 +86,7 @@ def train_named_experiments(config: Config, train_once: TrainOnce) -> None:
     def folder_of(experiment: Seeded) -> str:
         kept = experiment.kept(config)
         log.info("The run of the experiment %s is in %s.", experiment.name, kept.folder)
-        return str(_trained(train_once, kept))
+        return str(train_once(kept))
 
     for key, value in config.having(Role.RUN).items():
         if paths := paths_in(value):
@@ -143,8 +143,3 @@ def kept_in(config: Config) -> str:
 
 def _machine(config: Config) -> dict[str, object]:
     return {key: config[key] for key in ("device", "precision", "tracker", "first_stage_dir")}
-
-
-def _trained(train_once: TrainOnce, kept: Kept) -> Path:
-    # In a context of its own, since a config tells the readers its files' encodings.
-    return copy_context().run(train_once, kept)

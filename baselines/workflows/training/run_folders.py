@@ -10,8 +10,8 @@ from typing import Any
 import filelock
 
 from baselines.config.config import Config
-from baselines.config.encodings import is_encoding
 from baselines.config.nodes import leaves, to_yaml
+from baselines.config.sources import option_of
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.files.drafts import DRAFT_PREFIX
@@ -89,7 +89,7 @@ def open_to_resume(config: Config) -> Run:
     if wanted["run_dir"] not in (stored["run_dir"], config["resume"]):
         raise UserError("A run resumes in its own folder. Leave run_dir= out.")
     for key, value in stored.items():
-        if key not in free and not is_encoding(key) and wanted.get(key) != value:
+        if key not in free and not option_of(key) and wanted.get(key) != value:
             raise UserError(
                 f"The run has {key}={value}, and resuming cannot change that. To go on with other settings, "
                 f"{'' if run.finished else 'finish the run and '}fine-tune it with init_from={run.folder}"

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from baselines.core.errors import UserError
 from baselines.core.run import Run
 from baselines.core.seen import Seen, hash_of, hashes_in, is_seen
-from baselines.core.settings import paths_in
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import AnyTask, read_labelled, read_split, set_aside
 from baselines.workflows.support.parts import AnyExamples, Part
@@ -73,14 +72,14 @@ class TrainingData(NamedTuple):
 
 def read_training_data(command: Command) -> TrainingData:
     config = command.config
-    parts = [read_labelled(command, path) for path in paths_in(config["train_file"])]
+    parts = [read_labelled(command, path) for path in config.sources("train_file")]
     parts += [read_split(command, dataset.train_split, dataset) for dataset in command.datasets]
     if not parts:
         raise UserError("There is no data to train on. Name train_file= or dataset=.")
     names = [part.file or part.name for part in parts]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UserError(f"{repeated[0]} is named twice. Name each file or data set once.")
-    dev_file = read_labelled(command, config["dev_file"]) if config["dev_file"] else None
+    dev_file = read_labelled(command, config.source("dev_file")) if config["dev_file"] else None
     trains = [part for part in parts if part.dataset and part.dataset.dev_split and not dev_file]
     dev_splits = [(part, read_split(command, part.dataset.dev_split, part.dataset)) for part in trains]
     return TrainingData(command.task, parts, dev_splits, dev_file, config["trainer"]["dev_fraction"])

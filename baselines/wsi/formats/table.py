@@ -2,39 +2,61 @@
 
 import logging
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from baselines.core.errors import UserError
-from baselines.core.files.tables import has_header, read_table, with_answers, write_table
-from baselines.core.ids import Checklist, Ids
+from baselines.core.errors import OnError, UserError, fail
+from baselines.core.files.cells import as_text
+from baselines.core.files.columns import JSON, PREDICTION, ReadRows, Row, prediction_names, table_format
+from baselines.core.files.formats import Format, format_of
+from baselines.core.files.matching import Answer, Input, match
+from baselines.core.files.tables import write_table
+from baselines.core.ids import Ids, RowNumber
 from baselines.core.interfaces import Examples
 from baselines.corpora.text import clean
 from baselines.wsi.contexts import Context, Sense
-from baselines.wsi.formats.matching import ID_COLUMNS, RowMatcher
 
 COLUMNS = ("context_id", "word", "gold_sense_id", "predict_sense_id", "positions", "context")
-REQUIRED = ("word", "context")
+ROLES = {
+    "id": ["context_id"],
+    "word": ["word"],
+    "text": ["context", "text"],
+    "positions": ["positions"],
+    "gold": ["gold_sense_id"],
+    PREDICTION: prediction_names("predict_sense_id"),
+}
 POSITIONS = re.compile(r"(?:\s*+\d{1,9}+\s*+-\s*+\d{1,9}+(?!\d)\s*+[,;]?)*+")  # it never backtracks
 
 log = logging.getLogger(__name__)
 
 
+def _refuse_sentences(path: Path, *_: object) -> Iterator[Row]:
+    raise UserError(
+        f"{path} has no header with the columns word, context. Name them on the first line, separated "
+        "by tabs, commas or semicolons. To predict for plain sentences, name their ambiguous word with "
+        "word=, as in word=лук."
+    )
+
+
+FORMATS = (table_format(ROLES), JSON, Format[ReadRows]("lines", (".txt",), None, _refuse_sentences))
+
+
+def _rows(path: Path, *required: str, on_error: OnError = fail) -> Iterator[Row]:
+    return format_of(path, FORMATS).read(path, ROLES, required, on_error)
+
+
 def read_examples(path: Path) -> Examples[Context, Sense]:
     """Only `word` and `context` are needed. Without ids, rows are numbered from 1."""
-    if not has_header(path, REQUIRED):
-        raise UserError(
-            f"{path} has no header with the columns word, context. Name them on the first line, separated "
-            "by tabs, commas or semicolons. To predict for plain sentences, name their ambiguous word with "
-            "word=, as in word=лук. For another table, name the column of its sentences with text_column=."
-        )
     ids, contexts, gold, stale = Ids(), [], {}, []
-    for number, (where, row) in enumerate(read_table(path, REQUIRED), start=1):
-        contexts.append(context := context_of(str(number), row, where))
-        ids.add(context.id, where)
+    for number, row in enumerate(_rows(path, "word", "text"), start=1):
+        cells = {role: row.text(role) for role in row.columns}
+        context = context_of(_id(row) or RowNumber(number), cells, row.where)
+        contexts.append(replace(context, file_ids=_other_ids(row)))
+        ids.add(context.id, row.where)
         if any(start >= len(context.text) for start in context.starts):
-            stale.append(where)
-        if sense := row.get("gold_sense_id", "").strip():
+            stale.append(row.where)
+        if sense := row.text("gold").strip():
             gold[context.id] = sense
     if stale:
         message = "%s: a position is past the end of the context. Such positions are ignored (rows: %d)."
@@ -42,46 +64,50 @@ def read_examples(path: Path) -> Examples[Context, Sense]:
     return Examples(contexts, gold)
 
 
-def context_of(default_id: str, row: Mapping[str, str], where: str) -> Context:
-    id, word, positions = _id(row, default_id, where), _word(row), row.get("positions", "").strip()
+def context_of(id: str, cells: Mapping[str, str], where: str) -> Context:
+    """`cells` are by role."""
+    word, positions = _word(cells.get("word", "")), cells.get("positions", "").strip()
     if not word:
         raise UserError(f"{where}: the word is empty. Repeat the word on each of its rows.")
     if not POSITIONS.fullmatch(positions):
         raise UserError(
             f"{where}: {positions!r} are not positions. Write them like 0-5, 39-44, or leave them empty."
         )
-    file_ids = {column: row[column].strip() for column in ID_COLUMNS if column in row}
-    return Context(id, word, row["context"], positions, file_ids)
+    return Context(id, word, cells["text"], positions)
 
 
 def has_gold(path: Path) -> bool:
-    return any(row.get("gold_sense_id", "").strip() for _, row in read_table(path, ["predict_sense_id"]))
+    return any(row.text("gold").strip() for row in _rows(path, PREDICTION))
 
 
 def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense]:
     words = {context.id: context.word for context in contexts}
-    texts = {context.id: context.text.strip() for context in contexts}
-    known_words, known_texts = set(words.values()), set(texts.values())
-    matcher, predictions, skipped = RowMatcher(contexts), {}, 0
-    with Checklist(words, path) as ids:
-        rows = read_table(path, ["predict_sense_id"], on_error=ids.note)
-        for number, (where, row) in enumerate(rows, start=1):
-            with ids.row():
-                if row.get("context", "").strip() not in known_texts:  # it may have gained an apostrophe
-                    row = with_answers(row)
-                id = _id(row, "", where) if "context_id" in row else matcher.find(row, number)
-                if (word := _word(row)) and word not in known_words and id not in words:
-                    skipped += 1  # the gold of wiki-wiki's test lacks a whole word
-                    continue
-                if id is None:
-                    raise UserError(f"{where}: {matcher.advice(row, number)}")
-                ids.add(id, where)
-                predictions[id] = _label(with_answers(row), id, words[id], where)
-                if (text := row.get("context", "").strip()) != texts[id] and text and text in known_texts:
-                    raise UserError(f"{where}: this context has another id than {id}. Keep the inputs' ids.")
+    known_words, skipped = set(words.values()), list[Row]()
+
+    def read(on_error: OnError) -> Iterator[Answer]:
+        for row in _rows(path, PREDICTION, on_error=on_error):
+            if (word := _word(row.text("word"))) and word not in known_words and row.id not in words:
+                skipped.append(row)  # the gold of wiki-wiki's test lacks a whole word
+            else:
+                answer = Answer.of(row, row.text(PREDICTION).strip(), row.text("text") or None)
+                yield answer._replace(other_ids=_other_ids(row))
+
+    def parse(id: str, answer: Answer) -> Sense:
+        if answer.row and (word := _word(answer.row.text("word"))) not in ("", words[id]):
+            raise UserError(
+                f"{answer.where}: context {id} is of {word!r} here, but of {words[id]!r} in the gold. "
+                "Name the right gold or inputs, or the right dataset= and split=."
+            )
+        if not answer.value:
+            raise UserError(
+                f"{answer.where}: predict_sense_id is empty. Give every row a label; any will do."
+            )
+        return Sense(answer.value)
+
+    predictions = match(path, [Input(c.id, c.text, c.file_ids) for c in contexts], read, parse)
     if skipped:
         log.warning(
-            "%d rows of %s have no gold, since it lacks their word, and are not scored.", skipped, path
+            "%d rows of %s have no gold, since it lacks their word, and are not scored.", len(skipped), path
         )
     return predictions
 
@@ -94,22 +120,17 @@ def write_submission(path: Path, examples: Examples[Context, Sense], senses: Map
     write_table(path, [COLUMNS, *rows], ".csv")
 
 
-def _label(row: Mapping[str, str], id: str, word: str, where: str) -> Sense:
-    if _word(row) not in ("", word):
-        raise UserError(
-            f"{where}: context {id} is of {_word(row)!r} here, but of {word!r} in the gold. "
-            "Name the right gold or inputs, or the right dataset= and split=."
-        )
-    if label := row["predict_sense_id"].strip():
-        return label
-    raise UserError(f"{where}: predict_sense_id is empty. Give every row a label; any will do.")
+def _id(row: Row) -> str | None:
+    if row.has("id") and not row.id:
+        raise UserError(f"{row.where}: context_id is empty. Give every row an id, or remove the column.")
+    return row.id
 
 
-def _id(row: Mapping[str, str], default: str, where: str) -> str:
-    if id := row.get("context_id", default).strip():
-        return id
-    raise UserError(f"{where}: context_id is empty. Give every row an id, or remove the column.")
+def _other_ids(row: Row) -> dict[str, str]:
+    """Beside `context_id`, a plain `id` is one more column that may tell a row."""
+    id = "" if row.columns.get("id") == "id" else as_text(row.cells.get("id")).strip()
+    return row.other_ids | ({"ID": id} if id else {})
 
 
-def _word(row: Mapping[str, str]) -> str:
-    return clean(row.get("word", "")).strip().lower()
+def _word(cell: str) -> str:
+    return clean(cell).strip().lower()

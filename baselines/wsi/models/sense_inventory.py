@@ -12,6 +12,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 
 from baselines.core.digests import digest
 from baselines.core.errors import some
+from baselines.core.files.source import Source
 from baselines.core.reading import read_text
 from baselines.core.settings import (
     BatchSize,
@@ -57,7 +58,7 @@ class SenseInventory(Clustered):
 
     @cached_property
     def _entries(self) -> dict[str, Entry] | None:
-        return read_senses(Path(self._file)) if self._file else None
+        return read_senses(Source.of(self._file)) if self._file else None
 
     @cached_property
     def _encoder(self) -> Any:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import numpy as np
 from sklearn.preprocessing import normalize
 
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Download
 from baselines.core.settings import (
     Count,
@@ -15,9 +16,9 @@ from baselines.core.settings import (
     Role,
 )
 from baselines.corpora.corpus import CorpusSource
-from baselines.corpora.skip_gram import skip_gram
-from baselines.corpora.vector_table import VectorTable
-from baselines.corpora.word2vec import read_cased
+from baselines.corpora.vectors.skip_gram import skip_gram
+from baselines.corpora.vectors.vector_table import VectorTable
+from baselines.corpora.vectors.word2vec import read_cased
 from baselines.engine.runtime import Runtime
 from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.models.clustered import Clustered
@@ -57,7 +58,7 @@ class Word2VecClustering(Clustered):
     @cached_property
     def _table(self) -> VectorTable:
         if self._file:
-            return VectorTable.of(*read_cased(Path(self._file)))
+            return VectorTable.of(*read_cased(Source.of(self._file)))
         corpus = self._corpus.load()
         self.revisions["corpus"] = corpus.digest()
         return VectorTable.of(corpus.words, self._train(corpus).wv[corpus.words])

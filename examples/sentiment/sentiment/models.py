@@ -31,7 +31,7 @@ class BagOfWords(Baseline[Review, float, str]):
 
     def prepare(self, train: Reviews) -> None:
         if not hasattr(self, "_layer"):  # or a run is being fine-tuned
-            unwanted = self._stems(read_text(Path(self._stop_words))) if self._stop_words else set()
+            unwanted = self._stems(read_text(self._stop_words)) if self._stop_words else set()
             words = sorted(self._stems(" ".join(review.text for review in train.inputs)) - unwanted)
             self._set(dict.fromkeys(words, 0.0))
 

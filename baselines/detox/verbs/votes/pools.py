@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from baselines.core.errors import UserError, some
-from baselines.core.files.tables import as_text, column_names, find_column, open_table
+from baselines.core.files.tables import Needed, as_text, column_names, find_column, open_table
 from baselines.detox.formats.reading import OWN_COLUMNS
 from baselines.detox.verbs.votes.questions import QUESTIONS, Question, plain_id
 
@@ -154,7 +154,9 @@ def _count_once(pool: Pool, item: Item, given: Mapping[str, list[int]]) -> None:
 
 def _rows(path: Path, pool: Pool) -> Iterator[Row]:
     question, worker = pool.question, find_column(path, WORKER)
-    header, rows = open_table(path, [worker] if worker else ["item", "worker", "vote"])
+    header, rows = open_table(
+        path, [Needed(n, [n]) for n in ([worker] if worker else ["item", "worker", "vote"])]
+    )
     columns = column_names(header)
 
     def about_item(names: Sequence[str]) -> str | None:

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Examples, Learner
 from baselines.core.settings import BatchSize, Count, File, Role, Share
 from baselines.core.stored import reading_versioned, write_versioned
-from baselines.corpora.navec import news_vectors, read_navec
-from baselines.corpora.vector_table import VectorTable
+from baselines.corpora.vectors.navec import news_vectors, read_navec
+from baselines.corpora.vectors.vector_table import VectorTable
 from baselines.engine.batching import chunks
 from baselines.engine.onnx.models import OnnxGraph, is_converted
 from baselines.engine.settings import TrainerSettings
@@ -71,9 +72,9 @@ class CnnTagger(TokenTagger):
 
     def _read_vectors(self) -> VectorTable:
         if self._vectors:
-            from baselines.corpora.word2vec import read_cased  # gensim is slow to import
+            from baselines.corpora.vectors.word2vec import read_cased  # gensim is slow to import
 
-            return rounded_table(*read_cased(Path(self._vectors)))
+            return rounded_table(*read_cased(Source.of(self._vectors)))
         return rounded_table(*read_navec(news_vectors())) if self._navec else no_vectors()
 
     def _new_network(self) -> "Network":

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baselines.corpora.text import normalize
-from baselines.corpora.vector_table import VectorTable
+from baselines.corpora.vectors.vector_table import VectorTable
 from baselines.engine.tagger.windows import plan_windows
 from baselines.engine.tagger.words import Words
 

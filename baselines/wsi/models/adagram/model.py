@@ -14,7 +14,7 @@ from torch import Tensor
 from baselines.core.reading import read_text
 from baselines.core.writing import write_json
 from baselines.corpora.corpus import Corpus
-from baselines.corpora.skip_gram import skip_gram
+from baselines.corpora.vectors.skip_gram import skip_gram
 
 MIN_PROBABILITY = 1e-3  # a sense with a lower prior probability is treated as unused
 MIN_POSTERIOR = 1e-10  # a context does not update a sense whose posterior is lower

@@ -15,14 +15,15 @@ from sklearn.preprocessing import normalize as unit_rows
 
 from baselines.core.digests import digest
 from baselines.core.errors import UserError, some
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Baseline, Examples, Learner
 from baselines.core.reading import read_text
 from baselines.core.settings import Count, File, Range, Role
 from baselines.core.writing import write_json
-from baselines.corpora import navec
 from baselines.corpora.text import normalize
-from baselines.corpora.vector_table import VectorTable
-from baselines.corpora.word2vec import read_cased
+from baselines.corpora.vectors import navec
+from baselines.corpora.vectors.vector_table import VectorTable
+from baselines.corpora.vectors.word2vec import read_cased
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
@@ -71,8 +72,8 @@ class AutoExtend(Baseline[Context, Sense]):
     def prepare(self, train: Examples[Context, Sense]) -> None:
         if not hasattr(self, "_model"):
             folder, file = self._thesaurus_folder, self._vectors_file
-            thesaurus = read_ruwordnet(Path(folder)) if folder else of_wiktionary()
-            self._table = VectorTable.of(*read_cased(Path(file) if file else navec.news_vectors()))
+            thesaurus = read_ruwordnet(Source.of(folder)) if folder else of_wiktionary()
+            self._table = VectorTable.of(*read_cased(Source.of(file) if file else navec.news_vectors()))
             self._build(thesaurus)
             self.revisions["thesaurus"] = digest(thesaurus)
         self._table.require_coverage([context.text for context in train.inputs], lemmas=self._lemmas)

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 
 from baselines.core.digests import digest
 from baselines.core.downloads.sources import cache_folder
-from baselines.corpora.packed_arrays import DamagedArray, packed, unpacked
+from baselines.corpora.vectors.packed_arrays import DamagedArray, packed, unpacked
 from baselines.engine.runtime import Runtime
 
 T = TypeVar("T")

@@ -13,6 +13,7 @@ from sklearn.preprocessing import normalize as unit_rows
 
 from baselines.core.digests import digest
 from baselines.core.errors import UserError, some
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Examples, Learner
 from baselines.core.reading import read_text
 from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, Role, Share
@@ -93,7 +94,7 @@ class SenseEncoder(Clustered):
 
     @cached_property
     def _entries(self) -> dict[str, Glosses] | None:
-        return read_glosses(Path(self._file)) if self._file else None
+        return read_glosses(Source.of(self._file)) if self._file else None
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -188,7 +189,7 @@ class SenseEncoder(Clustered):
         stored = json.loads(read_text(folder / "dictionary.json"))
         if stored and (not self._file or stored["source"] == self._source):
             own, self._source = glosses.from_json(stored["words"]), stored["source"]
-            if not (self._file and Path(self._file).is_file()):
+            if not (self._file and Source.of(self._file).is_file()):
                 self._entries = own
             elif digest(self._entries) != digest(own):
                 message = (

@@ -18,18 +18,18 @@ from gensim.models.fasttext import ft_ngram_hashes, load_facebook_vectors
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError, place, some
+from baselines.core.files.source import Source
 from baselines.core.reading import (
     CLUTTER,
     COMPRESSORS,
     MAX_LINE_CHARACTERS,
     UNREADABLE,
-    encoding_of,
     require_unpacked_size,
 )
 from baselines.core.writing import needing_room
-from baselines.corpora.navec import read_navec
 from baselines.corpora.spellings import Tagged, tag_pattern
 from baselines.corpora.text import clean, normalize
+from baselines.corpora.vectors.navec import read_navec
 
 HEADER = re.compile(r"\s*(\d+)[ \t]+(\d+)\s*")  # the numbers of words and of dimensions
 NUMBER = re.compile(r"[-+]?\.?\d[\d.]*(?:e[-+]?\d+)?", re.IGNORECASE)
@@ -124,7 +124,7 @@ def _load(path: Path, scratch: Path) -> Iterator[Any]:
         words, vectors = read_navec(path)
         yield SimpleNamespace(index_to_key=words, vectors=vectors)
         return
-    encoding = "utf-8-sig" if encoding_of(path) == "utf-8" else encoding_of(path)
+    encoding = "utf-8-sig" if Source.of(path).encoding == "utf-8" else Source.of(path).encoding
     source = _unzip(path, scratch) if path.suffix.lower() == ".zip" else path
     opened = partial(COMPRESSORS.get(source.suffix.lower(), open), source)
     with opened("rb") as file:
@@ -208,6 +208,6 @@ def _fields(line: str) -> list[str]:
 
 def _wrong_encoding(path: Path) -> UserError:
     return UserError(
-        f"{path} is not {encoding_of(path).upper()} text. Name its encoding, as in encoding=cp1251. "
+        f"{path} is not {Source.of(path).encoding.upper()} text. Name its encoding, as in encoding=cp1251. "
         "If your other files have another, write encoding.<the setting that names this file>=cp1251."
     )

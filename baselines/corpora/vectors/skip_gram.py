@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 
 from baselines.core.errors import UserError
 from baselines.corpora.corpus import Corpus
-from baselines.corpora.word2vec import read_vectors
+from baselines.corpora.vectors.word2vec import read_vectors
 
 START_NORM = 3  # skip-gram's learning rate suits vectors of about this length
 

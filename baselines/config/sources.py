@@ -1,0 +1,109 @@
+"""How a command's files are read: `encoding=`, `read_as=` and `columns.<role>=`, for all files or for one.
+
+The config keeps them by file, as in `columns: {gold: {text: body}}`, so a run remembers them.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from baselines.config.nodes import Node
+from baselines.core.errors import UserError, unknown
+from baselines.core.files.columns import PREDICTION, names_in
+from baselines.core.files.source import Source
+from baselines.core.files.tables import column_name
+from baselines.core.settings import Role, Setting, paths_in
+
+FIELDS = {"encoding": "encoding", "read_as": "format", "columns": "columns"}  # a key -> that of `Source`
+OUR_FILES = ("run", "init_from", "teacher", "first_stage_dir", "resume", "results", "bundle")
+
+
+class Option(NamedTuple):
+    name: str
+    file: str  # the key of the one file that it is for, if it is not for all
+    role: str = ""
+
+
+def option_of(key: str) -> Option | None:
+    name, _, file = key.partition(".")
+    if name == "columns":
+        file, _, role = file.rpartition(".")
+        return Option(name, file, role)
+    return Option(name, file) if name in FIELDS else None
+
+
+def _options(named: Mapping[str, Any]) -> Iterator[tuple[str, Option, str]]:
+    """Those for all files come first, so that one file's replace them."""
+    found = ((key, option, str(value)) for key, value in named.items() if (option := option_of(key)))
+    return iter(sorted(found, key=lambda item: bool(item[1].file)))
+
+
+def check_options(named: Mapping[str, object], file_keys: Collection[str], roles: Collection[str]) -> None:
+    files = [key for key in file_keys if key not in OUR_FILES]
+    for key, (name, file, role), value in _options(named):
+        if file and file not in files:
+            raise unknown("key", key, [f"{name}.{file}.{role}".rstrip(".") for file in files])
+        if name == "columns" and role not in roles:
+            raise unknown("key", key, [f"columns.{role}" for role in roles])
+        try:
+            "a".encode(value if name == "encoding" else "utf-8")
+        except (LookupError, ValueError):
+            raise UserError(
+                f"Unknown encoding {value!r}. Use Python's name for it, such as cp1251."
+            ) from None
+
+
+def settle_options(
+    config: Node, files: Mapping[str, Any], declared: Mapping[str, Setting], named: Node, stored: Node
+) -> None:
+    """A run's own files are read as they were in training, unless the user says otherwise."""
+    chosen: dict[str, Node] = {name: {} for name in FIELDS if name in config}
+    for key, path in files.items():
+        for name, by_file in chosen.items():
+            earlier = {str(_at(stored, file)): value for file, value in (stored.get(name) or {}).items()}
+            by_file |= {key: earlier[str(path)]} if path and key not in named and str(path) in earlier else {}
+        for _, (name, file, role), value in _options(named) if path and key not in OUR_FILES else ():
+            if name in chosen and (file == key or (not file and _is_for(name, declared[key]))):
+                chosen[name][key] = chosen[name].get(key, {}) | {role: value} if role else value
+    config.update({name: by_file or None for name, by_file in chosen.items()})
+
+
+def _is_for(name: str, setting: Setting) -> bool:
+    """A knowledge base or a file of vectors has other formats than the task's data."""
+    return name != "read_as" or setting.has(Role.DATA)
+
+
+def _at(config: Any, key: str) -> object:
+    for part in key.split("."):
+        config = config.get(part) if isinstance(config, dict) else None
+    return config
+
+
+def options_of(config: Mapping[str, Any], key: str) -> dict[str, Any]:
+    """Give the fields of a file's `Source` that are not the defaults."""
+    return {field: config[name][key] for name, field in FIELDS.items() if key in (config.get(name) or {})}
+
+
+def sources_of(config: Mapping[str, Any], key: str) -> list[Source]:
+    """Give the files that a key names, in a command's config or in a run's."""
+    return [Source.of(path, **options_of(config, key)) for path in paths_in(_at(config, key))]
+
+
+def require_effect(config: Node, named: Mapping[str, object]) -> None:
+    """A misspelt column must not leave the role to the column that usually has it."""
+    for key, (name, file, role), value in _options(named):
+        keys = [file] if file else list(config.get(name) or ())
+        files = [source for key in keys for source in sources_of(config, key)]
+        shown = "text_column" if key == "columns.text" else key
+        if not files and name != "encoding":
+            raise UserError(f"{shown}= is for a file of your own, and the command names none.")
+        is_checked = role not in ("", PREDICTION) and not value.isdecimal()  # the readers insist on those
+        if is_checked and not any(_may_have(source, column_name(value)) for source in files):
+            names = " and ".join(map(str, files))
+            raise UserError(f"{shown}={value}, but there is no such column or key in {names}.")
+
+
+def _may_have(source: Source, column: str) -> bool:
+    try:
+        return source.is_dir() or column in names_in(source)
+    except UserError:  # its reader will name the fault
+        return True

@@ -1,0 +1,230 @@
+"""Predictions meet inputs here, in every task: by id, or else by text, or else by order."""
+
+import unicodedata
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
+
+from baselines.core.errors import OnError, UserError, some
+from baselines.core.files.cells import unguarded
+from baselines.core.files.columns import Row
+from baselines.core.ids import Checklist, RowNumber
+
+Output = TypeVar("Output")
+Text = str | tuple[str, ...]  # several parts, as a pair of words has
+ROW_NUMBERS = ("", "index", "idx", "row", "line", "number", "unnamed:_0")
+
+
+class Input(NamedTuple):
+    id: str  # a `RowNumber` if its file gave it none
+    text: Text
+    other_ids: Mapping[str, str] = {}  # by column, such as doc_id
+
+
+class Answer(NamedTuple):
+    """One prediction as its file gives it, with all that may tell its input."""
+
+    where: str
+    value: Any
+    id: str | None = None
+    text: Text | None = None
+    other_ids: Mapping[str, str] = {}
+    row: Row | None = None
+
+    @classmethod
+    def of(cls, row: Row, value: Any, text: Text | None = None) -> "Answer":
+        return cls(row.where, value, row.id, text, row.other_ids, row)
+
+
+Way = list[Input | None]  # the input of each answer
+
+
+def match(
+    path: Path,
+    inputs: Sequence[Input],
+    read: Callable[[OnError], Iterable[Answer]],
+    parse: Callable[[str, Answer], Output],
+    optional: Collection[str] = (),
+) -> dict[str, Output]:
+    """Give exactly one prediction for each input, or raise every problem of the file at once.
+
+    `read` yields the file's answers, and reports a broken row to its argument. `parse` checks an answer for
+    the input with that id. Inputs in `optional` may have an answer, which is left out.
+    """
+    wanted = [record for record in inputs if record.id not in optional]
+    predictions, items = {}, list[Answer | UserError]()
+    with Checklist(dict.fromkeys(record.id for record in wanted), path) as checklist:
+        for answer in read(items.append):
+            items.append(answer)
+        matcher = _Matcher(path, inputs, [item for item in items if isinstance(item, Answer)])
+        way = iter(matcher.by_keys() or matcher.by_order(items, wanted))
+        for item in items:
+            with checklist.row():
+                if isinstance(item, UserError):
+                    raise item
+                if (record := next(way)) is None or matcher.contradicts(item, record):
+                    checklist.note(
+                        matcher.why_unmatched(item, record), record.id if record else item.id or ""
+                    )
+                elif record.id not in optional:
+                    checklist.add(record.id, item.where)
+                    predictions[record.id] = parse(record.id, item)
+    return {record.id: predictions[record.id] for record in wanted}
+
+
+class _Matcher:
+    def __init__(self, path: Path, inputs: Sequence[Input], answers: Sequence[Answer]) -> None:
+        self._path, self._inputs, self._answers = path, inputs, answers
+        self._are_numbered = all(isinstance(record.id, RowNumber) for record in inputs)
+        self._has_texts = any(answer.text is not None for answer in answers)
+        self._by_text = {_squeezed(record.text): record for record in inputs} if self._has_texts else {}
+
+    def by_keys(self) -> Way:
+        """Match by id, or else by text. If no way fits, give the first, whose faults are then reported."""
+        ways = {columns: self._by_id(*columns) for columns in self._id_columns()}
+        fitting = {columns: way for columns, way in ways.items() if self._fits(way)}
+        if any(way != next(iter(fitting.values())) for way in fitting.values()):
+            names = list(dict.fromkeys(name for columns in fitting for name in columns))
+            raise UserError(
+                f"{self._path}: {some(names)} match it to the inputs in different ways. "
+                f"Say which is the id, as in columns.id={names[-1]}."
+            )
+        if fitting:
+            return next(iter(fitting.values()))
+        if self._has_texts and (self._are_numbered or not all(answer.id for answer in self._answers)):
+            by_text = max(map(self._by_same_text, (_trimmed, _squeezed, _folded)), key=_found)
+            if all(by_text) or not ways:
+                return self._unambiguous(by_text)
+        return next(iter(ways.values()), [])
+
+    def by_order(self, items: Sequence[Answer | UserError], wanted: Sequence[Input]) -> Way:
+        if not self._answers:
+            return []
+        pool = self._inputs if len(items) == len(self._inputs) else wanted
+        if len(items) != len(pool):
+            raise UserError(
+                f"{self._path} has {len(items)} predictions for {len(pool)} inputs, and no ids or texts to "
+                'match them by. Give each input one, in their order, or add an "id".'
+            )
+        self._require_same_order(pool)
+        return [record for record, item in zip(pool, items, strict=True) if isinstance(item, Answer)]
+
+    def contradicts(self, answer: Answer, record: Input) -> bool:
+        """Tell whether an answer has the text of another input."""
+        if answer.text is None or answer.text == record.text:
+            return False
+        return (text := _squeezed(answer.text)) in self._by_text and text != _squeezed(record.text)
+
+    def why_unmatched(self, answer: Answer, record: Input | None) -> UserError:
+        known = None if answer.text is None else self._by_text.get(_squeezed(answer.text))
+        id = answer.id or next(iter(answer.other_ids.values()), None)
+        if known and id and (record or not self._are_numbered):
+            return UserError(
+                f"{answer.where}: the id is {id!r}, but the input with this text has the id {known.id!r}. "
+                "Keep each id with its text, or leave the ids out to match by text."
+            )
+        if known:
+            return UserError(
+                f"{answer.where}: this text comes more often than in the inputs. Answer each once."
+            )
+        advice = "Check that the predictions were made for this data set and split."
+        examples = some([record.id for record in self._inputs], 3)
+        if id:
+            return UserError(
+                f"{answer.where}: unknown id {id!r}. The inputs have ids such as {examples}. {advice}"
+            )
+        if answer.text is None:
+            return UserError(f'{answer.where}: there is no "id". Give that of its input, such as {examples}.')
+        text = " ".join(_parts(answer.text))[:60]
+        return UserError(f"{answer.where}: there is no id, and no input has the text {text!r}. {advice}")
+
+    def _id_columns(self) -> list[tuple[str, str]]:
+        """Pair the answers' columns of ids with the inputs'. Those of one name belong together."""
+        ours = dict.fromkeys(name for answer in self._answers for name in _ids(answer))
+        names = dict.fromkeys(name for record in self._inputs[:1] for name in _ids(record))
+        theirs = [name for name in names if _are_distinct(self._inputs, name)]
+        if same := [(n, n) for n in ours if n in theirs and not (n == "id" and self._are_numbered)]:
+            return same
+        # The doc_id of sentences has one value for many answers, and names none of them.
+        ours = dict.fromkeys(name for name in ours if name == "id" or _are_distinct(self._answers, name))
+        real = [name for name in theirs if name != "id" or not self._are_numbered] or theirs
+        return [(own, name) for own in ours for name in (theirs if own == "id" else real)]
+
+    def _by_id(self, own: str, theirs: str) -> Way:
+        index = {_ids(record)[theirs]: record for record in self._inputs}
+        ids = (_ids(answer).get(own, "") for answer in self._answers)
+        return [index.get(id) or index.get(unguarded(id)) for id in ids]
+
+    def _fits(self, way: Way) -> bool:
+        pairs = zip(self._answers, way, strict=True)
+        agree = all(record and not self.contradicts(answer, record) for answer, record in pairs)
+        return agree and len({record.id for record in way if record}) == len(way)
+
+    def _by_same_text(self, form: Callable[[Text], Hashable]) -> Way:
+        waiting = defaultdict[Hashable, deque[Input]](deque)
+        for record in self._inputs:
+            waiting[form(record.text)].append(record)
+        queues = (None if answer.text is None else waiting[form(answer.text)] for answer in self._answers)
+        return [queue.popleft() if queue else None for queue in queues]
+
+    def _unambiguous(self, way: Way) -> Way:
+        """Equal texts were matched in their order, which tells nothing once the rows have been moved."""
+        places = {record.id: number for number, record in enumerate(self._inputs)}
+        if (order := [places[record.id] for record in way if record]) != sorted(order):
+            firsts: dict[Hashable, Answer] = {}
+            for answer, record in zip(self._answers, way, strict=True):
+                if (
+                    record
+                    and (first := firsts.setdefault(_trimmed(record.text), answer)).value != answer.value
+                ):
+                    raise UserError(
+                        f"{answer.where} has the same text as {first.where}, with another answer, and the "
+                        "rows are not in the inputs' order. Put them in that order, or give both files ids."
+                    )
+        return way
+
+    def _require_same_order(self, pool: Sequence[Input]) -> None:
+        """A column with no role is never read, but it can show that the rows have been moved."""
+        rows = [answer.row.others for answer in self._answers if answer.row]
+        texts, ids = [_squeezed(record.text) for record in pool], [_squeezed(record.id) for record in pool]
+        known = {"text": texts} | ({} if all(record.id.isdigit() for record in pool) else {"id": ids})
+        for name in rows[0] if len(rows) == len(pool) else ():
+            cells = [_squeezed(row.get(name, "")) for row in rows]
+            if name in ROW_NUMBERS and all(cell.isdecimal() for (cell,) in cells):
+                known["id"] = sorted(cells, key=lambda cell: (len(cell[0]), cell))
+            for role, values in known.items():
+                if cells != values and sorted(cells) == sorted(values):
+                    raise UserError(
+                        f"{self._path}: the column {name!r} shows that the rows have been moved. "
+                        f"Put them in the inputs' order, or name the column with columns.{role}=."
+                    )
+
+
+def _ids(record: Input | Answer) -> Mapping[str, str]:
+    return {**record.other_ids, "id": record.id} if record.id else record.other_ids
+
+
+def _are_distinct(records: Sequence[Input | Answer], name: str) -> bool:
+    return len({_ids(record).get(name) for record in records} - {None}) == len(records)
+
+
+def _found(way: Way) -> int:
+    return len(way) - way.count(None)
+
+
+def _parts(text: Text) -> tuple[str, ...]:
+    return (text,) if isinstance(text, str) else text
+
+
+def _trimmed(text: Text) -> tuple[str, ...]:
+    return tuple(unguarded(part).strip() for part in _parts(text))
+
+
+def _squeezed(text: Text) -> tuple[str, ...]:
+    """Tokenisers and spreadsheets change white space."""
+    return tuple("".join(part.replace("\ufeff", "").split()) for part in _trimmed(text))
+
+
+def _folded(text: Text) -> tuple[str, ...]:
+    return tuple(unicodedata.normalize("NFC", part).casefold() for part in _squeezed(text))

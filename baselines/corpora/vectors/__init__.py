@@ -1,0 +1,1 @@
+"""Word vectors: reading, keeping and training them."""
