@@ -152,73 +152,49 @@ class SummedMetric(Metric[Input, Output, Gold]):
         return self.from_totals(totals)
 
 
-class Task(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
-    """A task's records, file formats and metric."""
+class TablePart(Generic[Input, Output, Gold]):
+    """What a task may add for plain texts, tables and `baselines.load`."""
 
-    metric: Metric[Input, Output, Gold]
-    formats: Sequence[str]  # what `write_predictions` can write; the first is the default and a file suffix
-    folder_formats: Sequence[str] = ()  # those of them that are a folder, not a file
     tables = Tables()
-    examples_suffix = "jsonl"  # of what `write_examples` writes
-    inputs_name = "inputs"  # what to call them in a message
-    takes_zip = True  # whether the organisers ask for a submission zipped
-    submission_help = ""  # the first of `formats`, in words for a competition's page
+
+    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Input:
+        """Make an input of a plain text, for `baselines.load` and for a table.
+
+        `fields` has the cells of the text's row, by column and by role, and over them the spec's `text_keys`.
+        """
+        raise UserError(f"task={self.name} takes no plain texts. Give it inputs in its own format.")
+
+    def answer(self, record: Input, prediction: Output) -> Any:
+        """Give a prediction as a loaded model returns it."""
+        return prediction
+
+    def input_cells(self, record: Input) -> dict[str, Any]:
+        """Give an input as a table's row, where it did not come from one."""
+        return {"id": record.id, "text": getattr(record, "text", "")}
+
+    def answer_cells(self, record: Input, prediction: Output) -> dict[str, Any]:
+        """Give the columns that a prediction adds to its row. They are the same for every prediction."""
+        return {"prediction": prediction}
+
+    def format_for(self, output: Path) -> str:
+        """Choose among `formats` for a user who named only the file. `TABLE` is a choice too."""
+        return self.formats[0]
+
+    def carries_gold(self, predictions: Path) -> bool:
+        """Tell whether a file of predictions can be scored alone."""
+        return False
+
+    def is_gold(self, prediction: Output, gold: Gold) -> bool:
+        """Tell whether a prediction is a copy of its gold, as when the wrong column of a file was read."""
+        return bool(prediction == gold)
+
+
+class InspectionPart(Generic[Input, Gold]):
+    """What a task may add for `inspect`, and for finding the inputs that a run has seen."""
+
     has_near_duplicates = True  # false if inputs that differ in a few letters are unrelated, as words are
     labels_are_per_unit = False  # true if a label means nothing outside its unit, as a cluster's does
     agreement_scores: Sequence[str] = ()  # for annotators whose gold is no label; by default the headline
-
-    def __init__(self, name: Annotated[str, Role.FIXED]) -> None:
-        self.name = name
-
-    def unit(self, record: Input) -> str:
-        """Inputs of one unit stay together: in a held-out part, in a call of `predict`, in a metric's row."""
-        return record.id
-
-    @abstractmethod
-    def read_inputs(self, path: Path) -> Examples[Input, Gold]:
-        """Read a user's inputs. They need no gold; it is kept only where a submission repeats it."""
-
-    @abstractmethod
-    def read_examples(self, path: Path) -> Examples[Input, Gold]:
-        """Read a user's inputs with their gold."""
-
-    @abstractmethod
-    def write_examples(self, path: Path, examples: Examples[Input, Gold]) -> None:
-        """Write a file for `read_inputs` and, if the examples have gold, for `read_examples`."""
-
-    def shuffled(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
-        """If the order or the ids of the examples give their gold away, give them with others.
-
-        New ids must differ from all the old ones, so that no answer is scored against another input's gold.
-        """
-        return examples
-
-    def require_fit_for_bundle(self) -> None:
-        """Refuse any setting of this task that a competition cannot have."""
-
-    def from_dataset(self, examples: Examples[Any, Any]) -> Examples[Input, Gold]:
-        """Make this task's examples from a named data set's, if it borrows those of another task."""
-        return examples
-
-    def as_first_read(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
-        """Migrate: give the examples as they were read for a stopped run that has no `seen.json`."""
-        return examples
-
-    def joined(self, parts: Sequence[Examples[Input, Gold]]) -> Examples[Input, Gold]:
-        """Make one training set of several. Each id gets its part's number before it, as in 2:17."""
-        inputs, gold = list[Any](), dict[str, Gold]()
-        for number, part in enumerate(parts, start=1):
-            inputs += [with_id(record, f"{number}:{record.id}") for record in part.inputs]
-            gold |= {f"{number}:{id}": answer for id, answer in part.gold.items()}
-        rules = {part.rules for part in parts}
-        return Examples(inputs, gold, rules=rules.pop() if len(rules) == 1 else "")
-
-    def describe_data(self, examples: Examples[Input, Gold]) -> str:
-        """Say how much data this is, and which labels it has. Training starts by logging it."""
-        labels = Counter(str(label) for gold in examples.gold.values() for label in self.labels_in(gold))
-        listed = some([f"{name} ({count:,})" for name, count in labels.most_common()], 10, str)
-        size = f"{len(examples.inputs):,} {self.inputs_name}, {len(examples.gold):,} with gold"
-        return f"{size}; labels {listed}" if labels else size
 
     def labels_in(self, gold: Gold) -> Iterable[object]:
         """Give the labels in one gold answer, if the task has a set of them."""
@@ -246,43 +222,54 @@ class Task(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Make a data set of some of those pieces."""
         return pieces
 
-    def format_for(self, output: Path) -> str:
-        """Choose among `formats` for a user who named only the file. `TABLE` is a choice too."""
-        return self.formats[0]
 
-    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Input:
-        """Make an input of a plain text, for `baselines.load` and for a table.
+class CompetitionPart(Generic[Input, Gold]):
+    """What a task may add for `pack` and `bundle`."""
 
-        `fields` has the cells of the text's row, by column and by role, and over them the spec's `text_keys`.
+    takes_zip = True  # whether the organisers ask for a submission zipped
+    submission_help = ""  # the first of `formats`, in words for a competition's page
+
+    def shuffled(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
+        """If the order or the ids of the examples give their gold away, give them with others.
+
+        New ids must differ from all the old ones, so that no answer is scored against another input's gold.
         """
-        raise UserError(f"task={self.name} takes no plain texts. Give it inputs in its own format.")
+        return examples
 
-    def answer(self, record: Input, prediction: Output) -> Any:
-        """Give a prediction as a loaded model returns it."""
-        return prediction
+    def require_fit_for_bundle(self) -> None:
+        """Refuse any setting of this task that a competition cannot have."""
 
-    def input_cells(self, record: Input) -> dict[str, Any]:
-        """Give an input as a table's row, where it did not come from one."""
-        return {"id": record.id, "text": getattr(record, "text", "")}
 
-    def answer_cells(self, record: Input, prediction: Output) -> dict[str, Any]:
-        """Give the columns that a prediction adds to its row. They are the same for every prediction."""
-        return {"prediction": prediction}
+class Task(
+    _GoldLikeOutput,
+    TablePart[Input, Output, Gold],
+    InspectionPart[Input, Gold],
+    CompetitionPart[Input, Gold],
+    ABC,
+    Generic[Input, Output, Gold],
+):
+    """A task's records, file formats and metric. Every member of its three parts has a default."""
 
-    def mismatches(self, examples: Examples[Input, Gold], predictions: Mapping[str, Output]) -> Sequence[str]:
-        """Say why well-formed predictions cannot match the gold, as when their labels are another set's.
+    metric: Metric[Input, Output, Gold]
+    formats: Sequence[str]  # what `write_predictions` can write; the first is the default and a file suffix
+    folder_formats: Sequence[str] = ()  # those of them that are a folder, not a file
+    examples_suffix = "jsonl"  # of what `write_examples` writes
+    inputs_name = "inputs"  # what to call them in a message
 
-        `validate` refuses such a file, and `evaluate` warns. The examples may have no gold.
-        """
-        return ()
+    def __init__(self, name: Annotated[str, Role.FIXED]) -> None:
+        self.name = name
 
-    def is_gold(self, prediction: Output, gold: Gold) -> bool:
-        """Tell whether a prediction is a copy of its gold, as when the wrong column of a file was read."""
-        return bool(prediction == gold)
+    @abstractmethod
+    def read_inputs(self, path: Path) -> Examples[Input, Gold]:
+        """Read a user's inputs. They need no gold; it is kept only where a submission repeats it."""
 
-    def carries_gold(self, predictions: Path) -> bool:
-        """Tell whether a file of predictions can be scored alone."""
-        return False
+    @abstractmethod
+    def read_examples(self, path: Path) -> Examples[Input, Gold]:
+        """Read a user's inputs with their gold."""
+
+    @abstractmethod
+    def write_examples(self, path: Path, examples: Examples[Input, Gold]) -> None:
+        """Write a file for `read_inputs` and, if the examples have gold, for `read_examples`."""
 
     @abstractmethod
     def read_predictions(self, path: Path, inputs: Sequence[Input]) -> dict[str, Output]:
@@ -302,6 +289,41 @@ class Task(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         self, examples: Examples[Input, Gold], predictions: Mapping[str, Output], rows: Rows
     ) -> Iterable[Mistake]:
         """Show what went wrong in each unit where something did."""
+
+    def unit(self, record: Input) -> str:
+        """Inputs of one unit stay together: in a held-out part, in a call of `predict`, in a metric's row."""
+        return record.id
+
+    def mismatches(self, examples: Examples[Input, Gold], predictions: Mapping[str, Output]) -> Sequence[str]:
+        """Say why well-formed predictions cannot match the gold, as when their labels are another set's.
+
+        `validate` refuses such a file, and `evaluate` warns. The examples may have no gold.
+        """
+        return ()
+
+    def from_dataset(self, examples: Examples[Any, Any]) -> Examples[Input, Gold]:
+        """Make this task's examples from a named data set's, if it borrows those of another task."""
+        return examples
+
+    def joined(self, parts: Sequence[Examples[Input, Gold]]) -> Examples[Input, Gold]:
+        """Make one training set of several. Each id gets its part's number before it, as in 2:17."""
+        inputs, gold = list[Any](), dict[str, Gold]()
+        for number, part in enumerate(parts, start=1):
+            inputs += [with_id(record, f"{number}:{record.id}") for record in part.inputs]
+            gold |= {f"{number}:{id}": answer for id, answer in part.gold.items()}
+        rules = {part.rules for part in parts}
+        return Examples(inputs, gold, rules=rules.pop() if len(rules) == 1 else "")
+
+    def describe_data(self, examples: Examples[Input, Gold]) -> str:
+        """Say how much data this is, and which labels it has. Training starts by logging it."""
+        labels = Counter(str(label) for gold in examples.gold.values() for label in self.labels_in(gold))
+        listed = some([f"{name} ({count:,})" for name, count in labels.most_common()], 10, str)
+        size = f"{len(examples.inputs):,} {self.inputs_name}, {len(examples.gold):,} with gold"
+        return f"{size}; labels {listed}" if labels else size
+
+    def as_first_read(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
+        """Migrate: give the examples as they were read for a stopped run that has no `seen.json`."""
+        return examples
 
 
 def with_id(record: Any, id: str) -> Any:

@@ -16,7 +16,7 @@ from baselines.core.settings import Count, File
 from baselines.core.spec import TaskSpec, Verb
 
 def head(notes: File, size: Count, output: str | None):
-    return read_text(Path(notes))[:size]
+    return read_text(notes)[:size]
 
 verbs = {"head": Verb("note_task.head", "builtins.print", takes_baseline=False)}
 SPECS = [TaskSpec("notes", configs=Path("configs"), verbs=verbs)]
