@@ -105,6 +105,7 @@ def _apply(
         typed = {key.partition(".")[2]: value for key, value in named.items() if key.startswith(f"{group}.")}
         settings |= declarations.of_component(group, defaults[group] | typed)
     roles = (verb in spec.verbs and spec.verbs[verb].column_roles) or spec.column_roles
+    roles = [*roles, "name", "team"] if "teams" in defaults else roles
     files = [key for key, setting in settings.items() if setting.has(Role.READ)]
     check_options({key: named[key] for key in options}, files, roles)
 

@@ -57,6 +57,8 @@ class CommandSettings(TypedDict):
     predictions: Data
     corpus: File
     terms: File
+    submissions: Files  # not data: the gold's format must not be forced on the teams
+    bundle: File
     teams: File
     results: File
     model: Model

@@ -103,7 +103,9 @@ def require_effect(config: Node, named: Mapping[str, object]) -> None:
 
 
 def _may_have(source: Source, column: str) -> bool:
+    if source.is_dir():
+        return any(_may_have(file, column) for file in source.rglob("*") if file.is_file())
     try:
-        return source.is_dir() or column in names_in(source)
+        return column in names_in(source)
     except UserError:  # its reader will name the fault
         return True

@@ -21,7 +21,9 @@ class RowNumber(str):
 
 def natural_order(name: str) -> list[str | int]:
     """A key for sorting, which puts run2 before run10."""
-    return [int(piece) if n % 2 else piece for n, piece in enumerate(re.split(r"(\d+)", name.casefold()))]
+    return [
+        int(piece) if n % 2 else piece for n, piece in enumerate(re.split(r"(\d{1,100})", name.casefold()))
+    ]
 
 
 def json_id(value: object, where: str, key: str = "id") -> str:

@@ -11,6 +11,7 @@ from baselines.core.errors import OnError, UserError, fail, place
 from baselines.core.reading import read_lines, read_text
 
 MAX_NESTING = 100
+HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 Record = dict[str, Any]
 
 
@@ -93,7 +94,7 @@ def _fault(error: json.JSONDecodeError) -> str:
 
 
 def _checked(record: object, where: str, *, escapes: bool) -> Record:
-    if escapes and re.search("[\ud800-\udfff]", json.dumps(record, ensure_ascii=False)):
+    if escapes and HALF_CHARACTER.search(json.dumps(record, ensure_ascii=False)):
         raise UserError(f"{where}: a \\u escape is half of a character, as in a cut emoji. Remove it.")
     if not isinstance(record, dict):
         raise UserError(f"{where}: not a JSON object. Write each record as one object, in braces.")

@@ -23,7 +23,7 @@ from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_gold, read_labelled
 from baselines.workflows.support.inference import predictor
 from baselines.workflows.support.outputs import check_output
-from baselines.workflows.support.parts import Part, checked_gold, interpreted
+from baselines.workflows.support.parts import Part, checked_gold
 from baselines.workflows.support.pipes import output_file
 from baselines.workflows.support.submissions import mismatches, read_predictions, require_no_gold_copy
 from baselines.workflows.training.earlier_runs import named_runs
@@ -124,12 +124,14 @@ def score(command: Command) -> Scored:
 
     if file:
         resources = command.read_resources(named_only=True)
-        predictions = read_predictions(command, examples, resources)
-        require_no_gold_copy(command, part, predictions, resources)
+        predictions = read_predictions(command, config.source("predictions"), examples, resources)
+        require_no_gold_copy(command, config.source("predictions"), part, predictions, resources)
         examples = checked_gold(part, resources)
     else:
-        predictions, resources = predictor(command, examples.inputs, part)(examples.inputs), []
-        examples = interpreted(examples, command.give_resources())
+        answer, resources = predictor(command, examples.inputs), []
+        examples = checked_gold(part, command.give_resources())
+        task.metric.load()  # a missing judge fails before anything is predicted
+        predictions = answer(examples.inputs)
     for message in mismatches(command, examples, predictions, resources):
         log.warning("%s", message)
     return Scored(command, part, Evaluation(task, examples, predictions))

@@ -1,7 +1,6 @@
 """`baselines.load`: a model that is loaded once, and then called on texts."""
 
 import os
-import re
 import threading
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
@@ -11,6 +10,7 @@ from typing import Any
 from baselines.config import hub
 from baselines.config.overrides import Argument, parse, split_plain
 from baselines.core.errors import UserError, unknown
+from baselines.core.records import HALF_CHARACTER
 from baselines.core.run import Run
 from baselines.core.spec import Ready
 from baselines.workflows.support.command import Command
@@ -136,7 +136,7 @@ def _as_texts(texts: object) -> list[str]:
     for index, text in enumerate(listed):
         if not isinstance(text, str):
             raise UserError(f"The text at index {index} is {text!r:.80}. Give a string, even an empty one.")
-        if re.search("[\ud800-\udfff]", text):
+        if HALF_CHARACTER.search(text):
             raise UserError(
                 f"The text at index {index} has half of a character, as in a cut emoji. Remove it."
             )

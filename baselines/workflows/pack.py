@@ -32,7 +32,7 @@ def pack(*overrides: Argument, **keywords: object) -> Path:
     examples = read_inputs(command)
     if config["predictions"]:
         resources = command.read_resources(named_only=True)
-        predictions = read_predictions(command, examples, resources)
+        predictions = read_predictions(command, config.source("predictions"), examples, resources)
         for message in mismatches(command, examples, predictions, resources):
             log.warning("%s", message)
     else:

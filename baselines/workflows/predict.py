@@ -40,11 +40,12 @@ def predict(
     With `show`, none is kept, so memory stays flat. If there is no `output`, `show` gets each one in words.
     """
     command, kept = Command("predict", overrides, keywords), dict[str, Any]()
-    task, output = command.task, command.config["output"]
-    format = choose_format(task, command.config["format"] or _format_for(command), TABLE)
+    task, output, texts = command.task, command.config["output"], PlainTexts.of(command)
+    format = choose_format(task, command.config["format"] or _format_for(command, texts), TABLE)
     if format == TABLE and output:
         require_table_name(Path(output))
-    texts = PlainTexts.of(command, keeps_rows=format == TABLE)
+    if texts and not (texts.are_asked_for or (format == TABLE and texts.are_tasks_table)):
+        texts = None
     check_output(command.config, is_folder=format in task.folder_formats)
 
     def answers(pieces: Iterable[Sequence[Any]]) -> Iterator[tuple[Any, Any]]:
@@ -74,14 +75,13 @@ def predict(
     return kept
 
 
-def _format_for(command: Command) -> str:
+def _format_for(command: Command, texts: PlainTexts | None) -> str:
     """A name such as x.csv may stand for the task's own table, if the inputs are in its own format too."""
     config, task, output = command.config, command.task, Path(command.config["output"] or "")
     if is_binary_table(plain_name(output)) or (writes_to_stdout(config) and "columns.text" in config.named):
         return TABLE
-    if names_table(output) and PlainTexts.of(command, keeps_rows=not task.tables.is_own_format):
-        return TABLE
-    return task.format_for(output)
+    keeps_rows = texts and (texts.are_asked_for or (not task.tables.is_own_format and texts.are_tasks_table))
+    return TABLE if names_table(output) and keeps_rows else task.format_for(output)
 
 
 @contextmanager

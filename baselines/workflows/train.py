@@ -164,11 +164,14 @@ def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, See
         unused_settings.refuse(named, unused_settings.of_baseline(config, command.new_baseline()))
 
     if is_new and config["first_stage"]:
-        command.run = earlier_runs.first_stage(config, train_once)
+        stage = earlier_runs.first_stage(config)
+        log.info("The first stage is the experiment %s, in %s.", config["first_stage"], stage.folder)
+        command.run = Run.open(train_once(stage))
     elif is_new:
         config.settle_component("baseline")
-    if is_new or unlabelled:
-        earlier_runs.train_named_experiments(config, train_once)
+    for kept in earlier_runs.place_named_experiments(config) if is_new or unlabelled else ():
+        log.info("The run of %s is in %s.", kept.recipe[0], kept.folder)
+        train_once(kept)
     if not resumed:
         seen = Seen.inherited_from(run.folder for run in _earlier(command))
     seen = seen or Seen()

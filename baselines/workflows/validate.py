@@ -22,7 +22,7 @@ def validate(*overrides: Argument, **keywords: object) -> list[Problem]:
         )
     resources = command.read_resources(named_only=True)
     try:
-        predictions = read_predictions(command, examples, resources)
+        predictions = read_predictions(command, command.config.source("predictions"), examples, resources)
     except Problems as problems:
         return problems.all
     except UserError as error:

@@ -45,7 +45,9 @@ def read_gold(command: Command) -> Part:
 
 
 def read_inputs(command: Command, texts: PlainTexts | None = None) -> AnyExamples:
-    texts = texts or PlainTexts.of(command)
+    """`texts` is given if the file is to be read as plain texts although no setting asks for that."""
+    if not texts and (named := PlainTexts.of(command)) and named.are_asked_for:
+        texts = named
     if not (file := command.config["input"]):
         return read_split(command, command.config["split"]).examples
     examples = (

@@ -10,7 +10,6 @@ from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
 from baselines.core.run import Run
 from baselines.workflows.support.command import Command
-from baselines.workflows.support.parts import Part, checked_gold
 from baselines.workflows.support.ready import announce, stand_in
 
 Predictor = Callable[[Sequence[Any]], dict[str, Any]]
@@ -18,21 +17,18 @@ Predictor = Callable[[Sequence[Any]], dict[str, Any]]
 log = logging.getLogger(__name__)
 
 
-def predictor(command: Command, inputs: Sequence[Any], gold: Part | None = None) -> Predictor:
-    """Load the command's baseline. With `gold`, check first that it can be scored."""
+def predictor(command: Command, inputs: Sequence[Any]) -> Predictor:
+    """Load the command's baseline, or the system that stands in for it on these inputs."""
     if other := stand_in(command, inputs):
         command.answer_with(other)
     if ready := other or command.config.ready:
         announce(ready)
     baseline = command.baseline
-    _require_model(command)
     _say_if_not_ready(command)
     answer: Predictor = partial(baseline.predict, runtime=None)
     if baseline.uses_runtime:
         answer = partial(command.prediction_runtime.predict, command.task, baseline)
-    if gold:
-        command.task.metric.load()
-    load_baseline(command, inputs, gold)
+    load_baseline(command, inputs)
     if baseline.needs_training and not command.run:
         model = _model_name(command)
         commit = baseline.revisions.get(model)
@@ -42,19 +38,18 @@ def predictor(command: Command, inputs: Sequence[Any], gold: Part | None = None)
     return answer
 
 
-def load_baseline(command: Command, inputs: Sequence[Any], gold: Part | None = None) -> None:
+def load_baseline(command: Command, inputs: Sequence[Any]) -> None:
     """Load the run or a finished model, or prepare a baseline that needs neither."""
-    _require_model(command)
     run, baseline = _trained(command.run), command.baseline
+    if baseline.needs_training and not (run or command.config.get("finished")):
+        raise _needs_training(command, "This baseline")
     with command.naming_model_keys():
         if run:
             baseline.load(run.model)
         elif baseline.needs_training and not baseline.load_finished():
             subject = f"{_model_name(command)} has no trained head for this baseline, so it"
             raise _needs_training(command, subject)
-        held = command.give_resources(command.read_resources())
-        if gold:
-            checked_gold(gold, held)
+        command.give_resources(command.read_resources())
         if not (run or baseline.needs_training):
             baseline.prepare(Examples(inputs))
 
@@ -76,11 +71,6 @@ def _trained(run: Run | None) -> Run | None:
             raise UserError(f"{run.folder} has no trained model yet. Finish it with resume={run.folder}")
         log.warning("The run is not finished. Using its best model so far.")
     return run
-
-
-def _require_model(command: Command) -> None:
-    if command.baseline.needs_training and not (command.run or command.config.get("finished")):
-        raise _needs_training(command, "This baseline")
 
 
 def _model_name(command: Command) -> str:

@@ -1,12 +1,12 @@
 """A named part of the data, and how the task's resources bear on it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from baselines.core.interfaces import Examples, Resource
 
 AnyExamples = Examples[Any, Any]
-Held = Iterable[tuple[Resource, Any]]  # each resource with its value, which may be None
+Held = Sequence[tuple[Resource, Any]]  # each resource with its value, which may be None
 
 
 class Part(NamedTuple):
@@ -35,9 +35,8 @@ def interpreted(examples: AnyExamples, resources: Held) -> AnyExamples:
 
 def checked_gold(part: Part, resources: Held) -> AnyExamples:
     """Give the part's examples as the resources say to read them, if their gold fits those."""
-    examples = part.examples
+    examples = interpreted(part.examples, resources)
     for resource, value in resources:
-        examples = resource.interpret(value, examples)
         if value is not None:
             resource.check_gold(value, examples, is_users=any(p.split is None for p in part.wholes))
     return examples

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
@@ -14,18 +15,17 @@ from baselines.workflows.support.parts import AnyExamples, Held, Part, interpret
 
 
 def read_predictions(
-    command: Command, examples: AnyExamples, resources: Held, **options: Any
+    command: Command, file: Path, examples: AnyExamples, resources: Held
 ) -> Mapping[str, Any]:
-    file = Source.of(command.config.source("predictions"), **options)
     predictions = command.task.read_predictions(file, examples.inputs)
     return interpreted(Examples(examples.inputs, predictions), resources).gold
 
 
 def require_no_gold_copy(
-    command: Command, part: Part, predictions: Mapping[str, Any], resources: Held
+    command: Command, file: Source, part: Part, predictions: Mapping[str, Any], resources: Held
 ) -> None:
     """People add their answers to a copy of the gold. Reading the wrong column would give a perfect score."""
-    task, file = command.task, command.config.source("predictions")
+    task = command.task
     gold, roles = interpreted(part.examples, resources).gold, task.tables.roles
 
     def is_copy(answers: Mapping[str, Any]) -> bool:
@@ -41,12 +41,10 @@ def require_no_gold_copy(
     for column in sorted(
         name for name in columns_of(file, roles) if name.removeprefix(PREDICTED) not in known
     ):
-        answers = None
+        answers, other = None, Source.of(file, columns={**file.columns, PREDICTION: column})
         logging.disable(logging.WARNING)  # of a reading that is only tried
         with suppress(UserError):
-            answers = read_predictions(
-                command, part.examples, resources, columns={**file.columns, PREDICTION: column}
-            )
+            answers = read_predictions(command, other, part.examples, resources)
         logging.disable(logging.NOTSET)
         if answers and not is_copy(answers):
             raise UserError(

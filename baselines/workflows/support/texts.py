@@ -45,19 +45,24 @@ class PlainTexts:
         self._command, self._task, self.path = command, command.task, command.config.source("input")
 
     @classmethod
-    def of(cls, command: Command, *, keeps_rows: bool = False) -> Self | None:
-        """Give None for inputs in the task's own format, unless their rows are to be kept."""
-        config, formats = command.config, command.task.tables.formats
-        keys = [key for key in config.spec.text_keys if config.get(key) is not None]
-        if not config["input"]:
-            if keys:
-                raise UserError(f"{keys[0]}= is for a file of your own. Name that with input=.")
-            return None
-        texts = cls(command)
-        if keys or "text" in texts.path.columns:
-            return texts
-        is_table = keeps_rows and formats and format_of(texts.path, formats).name == "table"
-        return texts if is_table and "text" in texts.columns else None
+    def of(cls, command: Command) -> Self | None:
+        """Give None for a named data set."""
+        if command.config["input"]:
+            return cls(command)
+        if keys := _text_keys(command):
+            raise UserError(f"{keys[0]}= is for a file of your own. Name that with input=.")
+        return None
+
+    @property
+    def are_asked_for(self) -> bool:
+        """Whether a setting says to read the file in this way."""
+        return bool(_text_keys(self._command)) or "text" in self.path.columns
+
+    @cached_property
+    def are_tasks_table(self) -> bool:
+        """Whether the task itself would read it as a table with a text in each row."""
+        formats = self._task.tables.formats
+        return bool(formats) and format_of(self.path, formats).name == "table" and "text" in self.columns
 
     @cached_property
     def columns(self) -> dict[str, str]:
@@ -143,3 +148,7 @@ class PlainTexts:
     def _rows(self) -> Iterator[Row]:
         rows: Iterator[Row] = self._format.read(self.path, self._roles, ["text"])
         return rows
+
+
+def _text_keys(command: Command) -> list[str]:
+    return [key for key in command.config.spec.text_keys if command.config.get(key) is not None]

@@ -1,13 +1,12 @@
 """The runs that a new run builds on: its first stage, its teacher, or those that its baseline names."""
 
-import logging
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from baselines.config.catalog import options
-from baselines.config.config import Config
+from baselines.config.config import Config, absolute
 from baselines.config.nodes import set_leaf
 from baselines.config.overrides import Argument, Override, from_keywords
 from baselines.config.sources import FIELDS
@@ -29,17 +28,6 @@ class Kept(NamedTuple):
     free: Mapping[str, object]  # the settings that may differ from one use to the next, such as the device
 
 
-TrainOnce = Callable[[Kept], Path]
-
-log = logging.getLogger(__name__)
-
-
-def first_stage(config: Config, train_once: TrainOnce) -> Run:
-    kept = _first_stage(config)
-    log.info("The first stage is the experiment %s, in %s.", config["first_stage"], kept.folder)
-    return Run.open(train_once(kept))
-
-
 def passed_to_first_stage(config: Config) -> list[Override]:
     """It gets the user's settings, apart from those of tuning."""
     config.settle_component("baseline")
@@ -51,16 +39,16 @@ def passed_to_first_stage(config: Config) -> list[Override]:
     ]
 
 
-def _first_stage(config: Config) -> Kept:
+def first_stage(config: Config) -> Kept:
     """Other settings get another folder, and so do other contents of the files that they name."""
     passed = passed_to_first_stage(config)
     free = {o.key: o.value for o in passed if o.key in config.having(Role.FREE)}
     recipe = [o for o in passed if o.key not in free]
     name, seed, files = config["first_stage"], config["seed"], fingerprints(config, {o.key for o in passed})
     names = [name, *sorted(map(str, recipe)), *[digest(files)[:8]] * bool(files)]
-    for name in FIELDS:  # the baseline's files are read as they are here
-        own = {key: value for key, value in (config[name] or {}).items() if key.startswith("baseline.")}
-        recipe += from_keywords({name: own})
+    for option in FIELDS:  # the baseline's files are read as they are here
+        own = {key: value for key, value in (config[option] or {}).items() if key.startswith("baseline.")}
+        recipe += from_keywords({option: own})
     folder = recipe_folder(kept_in(config), names, seed)
     return Kept(folder, [f"experiment={name}", f"seed={seed}", *recipe], _machine(config) | free)
 
@@ -80,19 +68,16 @@ class Seeded(NamedTuple):
         return Kept(folder, [f"experiment={self.name}", f"seed={self.seed}"], _machine(config))
 
 
-def train_named_experiments(config: Config, train_once: TrainOnce) -> None:
-    """Where a setting that takes runs names an experiment, train that once, and put its folder there."""
-
-    def folder_of(experiment: Seeded) -> str:
-        kept = experiment.kept(config)
-        log.info("The run of the experiment %s is in %s.", experiment.name, kept.folder)
-        return str(train_once(kept))
-
+def place_named_experiments(config: Config) -> list[Kept]:
+    """Where a setting that takes runs names an experiment, put its folder. Give the runs to train there."""
+    needed = []
     for key, value in config.having(Role.RUN).items():
         if paths := paths_in(value):
-            experiments = _experiments_among(paths)
-            folders = [folder_of(experiments[path]) if path in experiments else path for path in paths]
+            kept = {path: experiment.kept(config) for path, experiment in _experiments_among(paths).items()}
+            folders = [absolute(kept[path].folder) if path in kept else path for path in paths]
             set_leaf(config, key, folders if isinstance(value, list) else folders[0])
+            needed += kept.values()
+    return needed
 
 
 def _experiments_among(paths: Sequence[str]) -> dict[str, Seeded]:
@@ -127,7 +112,7 @@ def kept_under(config: Config) -> list[Kept]:
     """List the kept runs that a recipe builds on, without training them."""
     paths = [path for value in config.having(Role.RUN).values() for path in paths_in(value)]
     named = [experiment.kept(config) for experiment in filter(None, map(experiment_at, paths))]
-    return [*named, *([_first_stage(config)] if config["first_stage"] else [])]
+    return [*named, *([first_stage(config)] if config["first_stage"] else [])]
 
 
 def named_runs(config: Config, *, of_baseline: bool) -> list[Run]:
