@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from functools import cache
-from itertools import takewhile
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -172,12 +172,13 @@ def with_ids(
     read: Callable[[], Iterable[Row]], path: Path, first_number: int = 1
 ) -> Iterator[tuple[str, Row]]:
     """Give each row its id, or else its number. In a table of reviews, a repeated `id` is a product's."""
-    in_table = takewhile(lambda row: row.columns.get("id") == "id" and not row.is_json, read())
-    has_ids = "id" in Source.of(path).columns or are_distinct(row.text("id") for row in in_table)
+    first = list(islice(rows := iter(read()), 1))
+    may_repeat = any(row.columns.get("id") == "id" and not row.is_json for row in first)
+    has_ids = not may_repeat or "id" in Source.of(path).columns or are_distinct(r.text("id") for r in read())
     if not has_ids:
         log.warning("%s: an id is empty or repeated, so the rows' numbers stand for the ids.", path)
     with closing(StreamedIds()) as seen:
-        for number, row in enumerate(read(), first_number):
+        for number, row in enumerate(chain(first, rows), first_number):
             seen.add(id := (has_ids and row.id) or RowNumber(number), row.where)
             yield id, row
 

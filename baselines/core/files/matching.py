@@ -93,7 +93,7 @@ class _Matcher:
         if fitting:
             return next(iter(fitting.values()))
         if self._has_texts and (self._are_numbered or not all(answer.id for answer in self._answers)):
-            by_text = max(map(self._by_same_text, (_trimmed, _squeezed, _folded)), key=_found)
+            by_text = max(map(self._by_same_text, (_trimmed, _squeezed, folded)), key=_found)
             if all(by_text) or not ways:
                 return self._unambiguous(by_text)
         return next(iter(ways.values()), [])
@@ -226,5 +226,5 @@ def _squeezed(text: Text) -> tuple[str, ...]:
     return tuple("".join(part.replace("\ufeff", "").split()) for part in _trimmed(text))
 
 
-def _folded(text: Text) -> tuple[str, ...]:
+def folded(text: Text) -> tuple[str, ...]:
     return tuple(unicodedata.normalize("NFC", part).casefold() for part in _squeezed(text))

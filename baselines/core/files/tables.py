@@ -15,6 +15,7 @@ from baselines.core.files import parquet, workbooks
 from baselines.core.files.cells import as_text as as_text  # OLD as a re-export
 from baselines.core.files.cells import no_formula as no_formula  # OLD
 from baselines.core.files.formats import names_table as names_table  # OLD
+from baselines.core.files.source import Source
 from baselines.core.reading import BINARY_TABLES, MAX_LINE_CHARACTERS, stream_lines
 from baselines.core.writing import write_text
 
@@ -102,19 +103,21 @@ def open_table(
 
 
 def has_header(path: Path, needed: Sequence[Needed], *, is_certain: bool = True) -> bool:
-    """Unless the file is certain to be a table, its header must be a row of names that cannot be prose."""
+    """Unless the file is certain to be a table, its header must have names that cannot be prose."""
+    named = column_names(list(Source.of(path).columns.values()))
+    telling = {name for column in needed for name in column.names if "_" in name or name in named}
     return any(
-        is_certain or _are_names(header.cells, separator)
-        for separator, header in _headers(path, needed).items()
+        is_certain
+        or telling & {cell.strip().lower() for cell in header.cells}
+        or _are_names(header.cells, mark)
+        for mark, header in _headers(path, needed).items()
     )
 
 
 def _are_names(cells: Sequence[str], separator: str) -> bool:
     names = column_names(cells)
     is_spaced = separator != "\t" and "id" not in names and any(cell.startswith(" ") for cell in cells)
-    if len(names) == 1:
-        return "_" in cells[0]
-    return not is_spaced and all(map(COLUMN_NAME.fullmatch, names))
+    return len(names) > 1 and not is_spaced and all(map(COLUMN_NAME.fullmatch, names))
 
 
 def write_table(path: Path, rows: Iterable[Sequence[object]], kind: str, separator: str = "\t") -> None:

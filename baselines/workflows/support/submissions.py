@@ -36,8 +36,9 @@ def require_no_gold_copy(
     record = next(record for record in part.examples.inputs if record.id in predictions)
     known = {*OTHER_IDS, "", *task.input_cells(record), *task.answer_cells(record, predictions[record.id])}
     known |= {name for role in roles.keys() - {"gold", PREDICTION} for name in names_for(file, roles, role)}
-    if part.file and (gold_file := (command.config.sources("gold") or [file])[0]).is_file():
-        known |= names_in(gold_file)
+    for other in command.config.sources("gold"):
+        if other.is_file() and not other.samefile(file):  # one file may hold the gold and several systems
+            known |= names_in(other)
     for column in sorted(
         name for name in columns_of(file, roles) if name.removeprefix(PREDICTED) not in known
     ):
