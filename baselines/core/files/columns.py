@@ -21,7 +21,10 @@ Roles = Mapping[str, Sequence[str]]
 TEXTS: Roles = {"id": ["id"], "text": ["text"]}
 PREDICTION = "prediction"
 PREDICTED = "predicted_"  # goes before the name of an answer's column, if the user's table has that name
-OTHER_IDS = ("doc_id", "document_id", "text_id", "sent_id", "sentence_id", "uid", "uuid", "guid")
+_IDENTIFIED = (
+    "doc document text sent sentence post tweet weibo article review example sample record row query"
+)
+OTHER_IDS = (*(f"{name}_id" for name in _IDENTIFIED.split()), "uid", "uuid", "guid")
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +36,7 @@ class Tables(NamedTuple):
     formats: Sequence[Format[Any]] = ()  # of its files of inputs; the one named "table" has one on each row
     first_number: int = 1  # the id of the first row, if there are no ids
     is_own_format: bool = False  # true if its first format is its table of inputs, with the answers filled in
+    reads_rows: bool = False  # true if its own reader gives an input for each row, in place of `from_text`
 
 
 def prediction_names(*answers: str) -> tuple[str, ...]:

@@ -81,6 +81,9 @@ class PlainTexts:
         return Table(keys, ((where, list(map(r.get, keys))) for where, r in read_json_records(self.path)))
 
     def inputs(self) -> Iterator[Any]:
+        if self._task.tables.reads_rows and isinstance(self._task, StreamedTask) and not self._fields:
+            yield from self._task.stream_inputs(self.path)
+            return
         texts = self._texts()
         with closing(StreamedIds()) as ids:  # a task may take the id from a column of its own
             while piece := list(islice(texts, TEXTS_AT_ONCE)):
