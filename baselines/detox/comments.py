@@ -1,6 +1,6 @@
 """The task's records."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from baselines.core.interfaces import Examples
@@ -14,6 +14,7 @@ class Comment:
     text: str
     instruction: str = ""  # MERA's prompt, which holds PLACEHOLDER
     repeats: str = field(default="", compare=False)  # the id of the first comment with this text, if another
+    file_ids: Mapping[str, str] = field(default_factory=dict, compare=False)  # by column, such as doc_id
 
     @property
     def unit(self) -> str:

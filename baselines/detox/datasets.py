@@ -1,11 +1,11 @@
 """The named detoxification data sets, and the sample."""
 
-from pathlib import Path
-
 from baselines.core.downloads.sources import Remote
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Dataset
+from baselines.corpora.sample import BundledSample
 from baselines.detox.comments import Comment, Comments, Rewrite
-from baselines.detox.formats.reading import read_comments
+from baselines.detox.formats.reading import format_of_test, read_comments
 
 RUSSE = ("s-nlp/russe_detox_2022", "a2f79da9f0c11de5c6c0f55a62899db1eff426ff")
 MERA = ("MERA-Evaluation/MERA", "9cf05b2d04a17fa23c71d0d67ade591a6ef392d6")
@@ -46,7 +46,8 @@ class RuDetox(Dataset[Comment, Rewrite]):
     def read(self, split: str) -> Comments:
         if split == "train":
             return read_comments(russe_source(split).fetch())
-        return read_comments(self.path or self.source.fetch())
+        path = self.path or self.source.fetch()
+        return read_comments(Source.of(path, format=format_of_test(path).name))
 
 
 class ParaDetox(Dataset[Comment, Rewrite]):
@@ -69,12 +70,6 @@ class ParaDetox(Dataset[Comment, Rewrite]):
         return whole.select(c for n, c in enumerate(whole.inputs) if held.get(n % 20, "train") == split)
 
 
-class Sample(Dataset[Comment, Rewrite]):
-    """Mild model-written comments and rewrites: enough to try the commands, too few to measure with."""
-
-    licence = "MIT"
-    splits = ("train", "dev", "test")
-    dev_split = default_split = "dev"
-
+class Sample(BundledSample[Comment, Rewrite]):
     def read(self, split: str) -> Comments:
-        return read_comments((self.path or Path(__file__).with_name("sample")) / f"{split}.tsv")
+        return read_comments(self.file(f"{split}.tsv"))

@@ -6,6 +6,8 @@ from baselines.core.spec import Ready, TaskSpec, Verb
 
 CAUTION = "Detoxification data is offensive by nature, and the model may repeat it."
 NO_MODELS = {"metrics": ["chrf"]}  # the other scores would load three models
+ROLES = ("id", "text", "instruction", "gold", "prediction")
+VOTE_ROLES = ("item", "worker", "vote", "gold", "status", "rewrite", "source", "system", "question")
 
 SPECS = [
     TaskSpec(
@@ -26,8 +28,10 @@ SPECS = [
                 "baselines.detox.verbs.votes.verb.votes",
                 "baselines.detox.verbs.votes.printing.print_votes",
                 takes_baseline=False,
+                column_roles=VOTE_ROLES,
             )
         },
+        column_roles=ROLES,
         metric_group="protocol",
         dataset_metrics={"rudetox": "mera"},
         metric_keys=["metrics", "device"],
@@ -49,6 +53,7 @@ SPECS = [
             baseline_folder="detox_scorers",
             dataset_folder="detox",
             recorded=Path(__file__).with_name("scorers") / f"recorded_{score}.yaml",
+            column_roles=ROLES,
             can_bundle=False,
             card_note=CAUTION,
         )

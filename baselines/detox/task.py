@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from baselines.core.files.tables import names_table
+from baselines.core.files.columns import Tables
+from baselines.core.files.formats import names_json, names_table
 from baselines.core.interfaces import TABLE, Metric, Rows, StreamedTask
 from baselines.core.review import Mistake
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, one_line, texts_of
-from baselines.detox.formats import mismatches, reading, submission
+from baselines.detox.formats import mera, mismatches, reading, submission
 from baselines.detox.metric import Chrf
 from baselines.detox.review import review
 
@@ -17,7 +18,7 @@ from baselines.detox.review import review
 class DetoxTask(StreamedTask[Comment, Rewrite]):
     metric: Metric[Comment, Rewrite] = Chrf()  # a config's protocol takes its place
     formats = ("txt", "mera")
-    text_header, first_row_number = "toxic_comment", 0
+    tables = Tables(reading.ROLES, reading.FORMATS, first_number=0)
     inputs_name = "comments"
     submission_help = "A text file with one rewrite on each line, in the order of the inputs."
 
@@ -40,16 +41,15 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
     def format_for(self, output: Path) -> str:
         if names_table(output):
             return TABLE
-        return "mera" if submission.names_mera(output) else "txt"
+        # MERA takes a zip. Lines are zipped only under a name such as mine.txt.zip.
+        is_zip = output.suffix.lower() == ".zip" and not output.stem.lower().endswith(".txt")
+        return "mera" if is_zip or names_json(output) else "txt"
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Comment:
         instruction = str(fields.get("instruction", ""))
         return Comment(
             id, reading.tidy(text), reading.tidy(instruction) if PLACEHOLDER in instruction else ""
         )
-
-    def text_column(self, path: Path) -> str | None:
-        return None if reading.is_json(path) else reading.source_column(path)
 
     def answer(self, record: Comment, prediction: Rewrite) -> str:
         return texts_of(prediction)[0]
@@ -59,6 +59,10 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
 
     def answer_cells(self, record: Comment, prediction: Rewrite) -> dict[str, Any]:
         return {"prediction": self.answer(record, prediction)}
+
+    def is_gold(self, prediction: Rewrite, gold: Rewrite) -> bool:
+        """A column of references is empty where a comment has fewer of them."""
+        return prediction in ("", *texts_of(gold))
 
     def joined(self, parts: Sequence[Comments]) -> Comments:
         whole = super().joined(parts)
@@ -71,7 +75,7 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
         return mismatches.find(examples.inputs, predictions)
 
     def write_stream(self, path: Path, answers: Iterable[tuple[Comment, Rewrite]], format: str) -> None:
-        write = submission.write_mera if format == "mera" else submission.write_lines
+        write = mera.write if format == "mera" else submission.write_lines
         write(path, answers)
 
     def show(self, record: Comment, prediction: Rewrite) -> str:

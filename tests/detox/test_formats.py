@@ -62,10 +62,12 @@ def test_meras_records_are_read_from_lines_a_list_or_its_own_nesting():
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("a.tsv", "text\tanswer\nа\tб\n", "no header with the column toxic_comment"),
+        ("a.tsv", "body\tanswer\nа\tб\n", "no header with the columns toxic_comment"),
         ("a.csv", "comment,toxic\nа,1\n", "no header with the column toxic_comment"),
+        ("a.csv", "text,toxic\nа,1\n", "could each be the text"),
+        ("a.json", '{"data": {"test": [{"inputs": "а"}, "б"]}}', "record 2: not a JSON object"),
         ("a.tsv", "toxic_comment\nа\tб\n", "line 2: 2 cells under 1 columns"),
-        ("a.json", '[{"text": "а"}]', 'record 1: the record has no "inputs"'),
+        ("a.json", '[{"body": "а"}]', 'record 1: the record has no "toxic_comment".*columns.text='),
         ("a.json", '[{"inputs": ["а"]}]', "is not text"),
         ("a.json", '[{"inputs": "а", "instruction": "Смягчи"}]', "lacks {toxic_comment}"),
         ("a.json", '[{"inputs": "а", "id": 1}, {"inputs": "б", "id": 1}]', "is repeated"),
@@ -100,8 +102,64 @@ def test_rewrites_added_to_a_data_sets_table_are_what_is_scored():
     table = "toxic_comment\tneutral_comment1\tneutral_comment2\t{}\nа\t\tб\tа в\n"
     inputs = [Comment("0", "а")]
     assert TASK.read_predictions(file("out.tsv", table.format("Prediction")), inputs) == {"0": "а в"}
-    with pytest.raises(UserError, match="could be in 'neutral_comment1', 't5'"):
-        TASK.read_predictions(file("out.tsv", table.format("t5")), inputs)
+
+
+def chrf(*settings, gold="gold.csv", predictions="mine.csv"):
+    report = workflows.evaluate(*settings, task="detox", gold=gold, predictions=predictions, metrics="chrf")
+    return report["scores"]["chrf_multi"]
+
+
+@pytest.mark.parametrize("gold", ["gold.csv", "mine.csv"])
+def test_a_copy_of_the_gold_beside_a_systems_column_is_not_scored(gold):
+    file("gold.csv", "toxic_comment,neutral_comment1,neutral_comment2\nты олух,ты,вы\nон олух,он,\n")
+    file("mine.csv", "toxic_comment,neutral_comment1,t5\nты олух,ты,abc\nон олух,он,abc\n")
+    with pytest.raises(UserError, match=r"columns\.prediction=t5"):
+        chrf(gold=gold)
+    assert chrf("columns.prediction=t5", gold=gold) == 0
+    assert chrf("columns.prediction=neutral_comment1", gold=gold) == 1
+
+
+def test_a_data_sets_own_table_scores_its_first_references():
+    file("gold.csv", "toxic_comment,neutral_comment1,neutral_comment2\nты олух,ты,вы\nон олух,он,\n")
+    file("mine.csv", "n,toxic_comment,neutral_comment1,neutral_comment2\n7,ты олух,ты,вы\n9,он олух,он,\n")
+    assert chrf() == chrf(gold="mine.csv") == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "prediction\nты\nон\n"),
+        ("a.csv", "doc_id,rewrite\n0,он\n1,ты\n"),
+        ("a.csv", "toxic,output\nон олух,он\nты олух,ты\n"),
+        (
+            "a.jsonl",
+            '{"inputs": "он олух", "outputs": "он", "test": []}\n{"inputs": "ты олух", "outputs": "ты"}',
+        ),
+        ("a.json", '{"data": {"dev": [], "test": [{"prediction": "ты"}, {"prediction": "он"}]}}'),
+        ("a.hyp", "ты\nон\n"),
+    ],
+)
+def test_rewrites_meet_their_comments_by_id_text_or_order(name, text):
+    file("gold.csv", "doc_id,toxic_comment,neutral_comment1\n1,ты олух,ты\n0,он олух,он\n")
+    assert chrf(predictions=file(name, text)) == 1
+
+
+def test_columns_of_other_names_are_named_and_never_found_by_their_values():
+    file("gold.csv", "body,polite,neutral\nты олух,ты,0\nон олух,он,0\n")
+    file("mine.csv", "comment,prediction\nон олух,он\nты олух,ты\n")
+    named = ["columns.gold.text=body", "columns.gold=polite"]
+    with pytest.raises(UserError, match=r"rows have been moved.*columns\.text="):
+        chrf(*named)
+    assert chrf(*named, "columns.predictions.text=comment") == 1
+    with pytest.raises(UserError, match="no header with the column t5"):
+        chrf(*named, "columns.prediction=t5", predictions=file("mine.txt", "ты\nон\n"))
+
+
+def test_a_column_of_labels_is_not_rewritten_into_a_table(refusal):
+    file("a.csv", "comment,toxic\nа,1\n")
+    assert "text_column=" in refusal(
+        "predict", "task=detox", "baseline=copy", "input=a.csv", "output=out.csv"
+    )
 
 
 def test_rows_that_repeat_a_comment_are_one_unit():
@@ -109,9 +167,13 @@ def test_rows_that_repeat_a_comment_are_one_unit():
     assert list(map(TASK.unit, inputs)) == ["0", "1", "0"]
 
 
-def test_of_several_splits_test_is_read_with_a_warning(caplog):
+def test_of_several_splits_only_meras_test_is_read_and_only_if_it_is_asked_for():
     both = write_json(Path("a.json"), {"data": {"train": RECORDS, "test": RECORDS[:1]}})
-    assert len(TASK.read_examples(both).inputs) == 1 and "not those under 'train'" in caplog.text
+    settings = {"task": "detox", "baseline": "copy"}
+    with pytest.raises(UserError, match=r"the splits 'train', 'test'.*read_as=mera"):
+        workflows.predict(**settings, input=both)
+    assert list(workflows.predict(**settings, input=both, read_as="mera")) == ["7"]
+    assert list(workflows.predict("dataset=rudetox", f"dataset.path={both}", **settings)) == ["7"]
     assert len(TASK.read_examples(write_json(Path("b.txt"), {"data": {"train": RECORDS}})).inputs) == 2
 
 
@@ -158,5 +220,5 @@ def test_a_zipped_table_is_read_as_a_table_and_textdetoxs_headers_are_known():
 
     examples = read("toxic_sentence\tneutral_sentence\tlang\nну и чушь\tя не согласен\tru\n")
     assert ([c.text for c in examples.inputs], examples.gold) == (["ну и чушь"], {"0": ("я не согласен",)})
-    with pytest.raises(UserError, match="no header with the column toxic_comment"):
-        read("text\tlang\nну и чушь\tru\n")
+    with pytest.raises(UserError, match="no header with the columns toxic_comment"):
+        read("body\tlang\nну и чушь\tru\n")

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from baselines import workflows
@@ -29,6 +31,23 @@ def test_a_comments_texts_are_held_out_together(pairs_file):
     train, dev = (part.examples for part in read_training_data(command).divided(set()))
     assert not {text.comment for text in train.inputs} & {text.comment for text in dev.inputs}
     assert sorted(dev.gold.values()) == [0] * 10 + [1] * 10
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.jsonl", '{"id": "0/reference1", "probability": 0.1}\n{"id": 0, "probability": 0.8}\n'),
+        ("a.csv", "text;probability\nты;0,1\nты олух;0,8\n"),
+    ],
+)
+def test_probabilities_meet_their_texts_by_id_or_by_text(name, text):
+    Path("gold.csv").write_text("toxic_comment,neutral_comment1\nты олух,ты\n", encoding="utf-8")
+    Path(name).write_text(text, encoding="utf-8")
+    settings = {"task": "detox_sta", "gold": "gold.csv", "predictions": name}
+    assert workflows.evaluate(**settings)["scores"] == {"auc": 1}
+    Path(name).write_text(text.replace("0.8", "8").replace("0,8", "high"), encoding="utf-8")
+    with pytest.raises(UserError, match=r"line \d: the probability is"):
+        workflows.evaluate(**settings)
 
 
 def test_trained_scorers_judge_under_the_local_protocol(detox_settings, judges, pairs_file):

@@ -154,6 +154,88 @@ def test_a_field_of_another_name_needs_its_answers_listed():
         workflows.votes(toxicity="votes.tsv")
 
 
+@pytest.mark.parametrize("item", ["task_id", "task", "item"])
+def test_a_specific_name_outranks_the_rows_id(item):
+    rows = [[n, f"t{n // 3}", f"w{n % 3}", n < 2] for n in range(6)]
+    report = workflows.votes(toxicity=write("votes.csv", ["id", item, "worker_id", "label"], rows, ","))
+    assert (report["scores"], report["counts"]["sta"]["decided"]) == ({"sta": 0.5}, 2)
+
+
+@pytest.mark.parametrize(
+    ("column", "message"), [("id", "only number the rows"), ("task", "different answers")]
+)
+def test_a_column_that_is_finer_or_coarser_than_the_items_is_refused(column, message):
+    rows = [[n if column == "id" else "rate", f"t{n // 3}", f"w{n % 3}", n < 2] for n in range(6)]
+    write("votes.tsv", [column, "sample", "worker", "label"], rows)
+    with pytest.raises(UserError, match=f"{message}.*columns.item="):
+        workflows.votes(toxicity="votes.tsv")
+    assert workflows.votes("columns.item=sample", toxicity="votes.tsv")["scores"] == {"sta": 0.5}
+
+
+def test_a_column_named_source_groups_the_items_only_if_the_user_says_so():
+    rows = [[n, "a", n < 10, "twitter" if n < 10 else "reddit"] for n in range(20)]
+    plain = workflows.votes(toxicity=write("without.tsv", PLAIN[:3], [row[:3] for row in rows]))
+    assert workflows.votes(toxicity=write("with.tsv", [*PLAIN[:3], "source"], rows)) == plain
+    grouped = workflows.votes("columns.source=source", toxicity="with.tsv")
+    assert grouped["intervals"]["sta"][0] < plain["intervals"]["sta"][0]
+
+
+@pytest.mark.parametrize(
+    "column", ["OUTPUT:is_polite", "Answer.polite.label", "non_toxic", "Answer.toxic.no"]
+)
+def test_a_name_that_may_turn_the_answers_round_needs_them_listed(column):
+    write("votes.tsv", ["item", "worker", column], [[n // 2, n % 2, "true"] for n in range(4)])
+    with pytest.raises(UserError, match=r"which answer on toxicity is good|columns\.vote="):
+        workflows.votes(toxicity="votes.tsv")
+    named = [f"columns.vote={column}", "toxicity=votes.tsv"]
+    with pytest.raises(UserError, match="which answer on toxicity is good"):
+        workflows.votes(*named)
+    assert workflows.votes(*named, "answers.toxicity=[true,false]")["scores"] == {"sta": 1}
+
+
+@pytest.mark.parametrize("answer", ["Answer.toxic.label", "Answer.is_toxic"])
+def test_mechanical_turks_batch_results_are_read_without_the_rejected(answer):
+    header = [
+        "HITId",
+        "AssignmentId",
+        "WorkerId",
+        "AssignmentStatus",
+        "Input.rewrite",
+        answer,
+        "Answer.comments",
+    ]
+    rows = [
+        [
+            f"H{item}",
+            f"A{item}{worker}",
+            f"W{worker}",
+            "Approved",
+            "kind",
+            "yes" if vote == "y" else "no",
+            "{}",
+        ]
+        for item, votes in enumerate(["nnn", "nyn", "yyn", "nny"])
+        for worker, vote in enumerate(votes)
+    ]
+    rows += [["H1", f"R{n}", f"X{n}", "Rejected", "kind", "yes", "{}"] for n in range(3)]
+    report = workflows.votes(toxicity=write("votes.csv", [*header, "Approve", "Reject"], rows, ","))
+    assert (report["scores"], report["counts"]["sta"]["decided"]) == ({"sta": 0.75}, 4)
+    assert workflows.votes(toxicity="votes.csv", read_as="mturk") == report
+    with pytest.raises(UserError, match="Choose from: table, toloka, mturk"):
+        workflows.votes(toxicity="votes.csv", read_as="conll")
+
+
+def test_any_column_may_be_given_its_role_for_one_file_or_for_all():
+    clean = workflows.votes(toxicity=write("votes.tsv", PLAIN, ROWS), meaning=write("b.tsv", PLAIN, ROWS))
+    write("own.tsv", ["Что", "Кто", "said", "key"], ROWS)
+    roles = ["columns.item=что", "columns.worker=Кто", "columns.toxicity.vote=said", "columns.gold=key"]
+    assert workflows.votes(*roles, toxicity="own.tsv", meaning="b.tsv") == clean
+    with pytest.raises(UserError, match="no such column"):
+        workflows.votes("columns.item=itme", toxicity="votes.tsv")
+    with pytest.raises(UserError, match=r"'answer', 'label' could each be the vote.*columns\.vote="):
+        workflows.votes(toxicity=write("two.tsv", ["item", "worker", "answer", "label"], ROWS))
+
+
 def test_one_item_with_two_rewrites_is_refused():
     header = ["item", "worker", "vote", "rewrite"]
     first, second = (write(f"{text}.tsv", header, ["0a1x", "1a1y", f"2a1{text}"]) for text in "pq")
@@ -239,11 +321,11 @@ def test_a_report_with_nothing_decided_is_still_printed(teams, command):
         (PLAIN, [["", "a", "true", ""]], "line 2: the vote has no item"),
         (PLAIN, [["0", "a", "true", "true"]], "Every vote has a right answer"),
         (PLAIN, [], "has no votes on toxicity"),
-        (["item", "vote"], [], "no header with the columns item, worker, vote"),
+        (["item", "vote"], [], "no header with the columns worker.*columns.worker="),
         (["worker", "vote"], [], "no column item"),
         (["item", "worker"], [], "no column vote"),
         (["item", "worker", "OUTPUT:is_match"], [], "has votes on meaning, not toxicity"),
-        (["item", "worker", "OUTPUT:a", "OUTPUT:b"], [], "Rename the one"),
+        (["item", "worker", "OUTPUT:a", "OUTPUT:b"], [], "the outputs .*columns.vote="),
         (["item", "worker", "vote", "rewrite"], ["0a1x", "0b1y"], "line 3: the item '0' has another rewrite"),
     ],
 )

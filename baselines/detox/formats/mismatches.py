@@ -38,11 +38,6 @@ def find(comments: Sequence[Comment], predictions: Mapping[str, Rewrite]) -> lis
     ]
 
 
-def could_be_rewrites(pairs: Sequence[tuple[str, str]]) -> bool:
-    """Unlike authors or dates, most rewrites share a word with their comment."""
-    return 2 * sum(bool(_words(comment) & _words(cell)) for comment, cell in pairs) >= len(pairs)
-
-
 def _words(text: str) -> Words:
     return frozenset(re.findall(r"\w+", text.casefold()))
 

@@ -1,35 +1,88 @@
-"""Comments, with or without references: a table, MERA's JSON, or plain lines."""
+"""Comments, with or without references: a table, JSON records, or plain lines."""
 
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from baselines.core.errors import OnError, UserError, fail, place
-from baselines.core.files.tables import find_column, is_binary_table, names_table, read_table
-from baselines.core.ids import StreamedIds, json_id
+from baselines.core.errors import UserError, fail, place
+from baselines.core.files.cells import as_text
+from baselines.core.files.columns import (
+    JSON,
+    PREDICTION,
+    ReadRows,
+    Row,
+    assign,
+    columns_of,
+    names_for,
+    prediction_names,
+    table_format,
+    with_ids,
+)
+from baselines.core.files.formats import JSON_SUFFIXES, TABLE_SUFFIXES, Format, Head, format_of, is_json
 from baselines.core.interfaces import Examples
-from baselines.core.reading import stream_lines, unpacked_name
-from baselines.core.records import is_jsonl, read_json_records
+from baselines.core.reading import stream_lines
 from baselines.core.writing import write_jsonl
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, texts_of
+from baselines.detox.formats import mera
 
-# RUSSE's, the Hub's ParaDetox, and TextDetox
-OWN_COLUMNS = ("toxic_comment", "ru_toxic_comment", "en_toxic_comment", "toxic_sentence")
-# MERA's and ParaDetox's headers are ordinary words (`toxic` often heads labels), so they count only in pairs.
-PLAIN_COLUMNS = {"inputs": ("instruction", "outputs"), "toxic": ("neutral", "neutral1", "neutral_comment1")}
-SOURCE_COLUMNS = (*OWN_COLUMNS, *PLAIN_COLUMNS)
-REFERENCE_COLUMN = re.compile(r"(?:(?:ru_|en_)?neutral(?:_comment|_sentence)?|outputs)_?(\d{0,9})")
+# The names are those of RUSSE, ParaDetox, TextDetox and MERA.
+COMMENT = ("toxic_comment", "ru_toxic_comment", "en_toxic_comment", "toxic_sentence")
+FIRST_REFERENCE = (
+    *("neutral_comment", "ru_neutral_comment", "en_neutral_comment", "neutral_sentence", "neutral"),
+    *("outputs", "neutral_comment1", "neutral_comment_1", "neutral1"),
+)
+REFERENCE = re.compile(r"(?:(?:ru_|en_)?neutral(?:_comment|_sentence)?|outputs)_?(\d{0,9})")
+INPUT_ROLES = {"id": ["id"], "text": [*COMMENT, "inputs", "text toxic"], "instruction": ["instruction"]}
+ROLES = INPUT_ROLES | {
+    "gold": FIRST_REFERENCE,
+    PREDICTION: [
+        *("predicted_predicted_prediction", "predicted_prediction"),  # beside a user's own `prediction`
+        *prediction_names("output rewrite", *FIRST_REFERENCE),
+    ],
+}
+TABLE = table_format(ROLES)
 
 
-class Row(NamedTuple):
-    where: str
-    id: str | None
-    text: str
-    references: tuple[str, ...] = ()
-    instruction: str = ""
+def _is_table(head: Head) -> bool:
+    """ParaDetox heads its comments `toxic`, but most tables keep labels there, beside the comments."""
+    if not (TABLE.fits and TABLE.fits(head)):
+        return False
+    columns = tuple(filter(None, columns_of(head.path, ROLES)))
+    found = assign(head.path, columns, INPUT_ROLES)
+    others = set(columns) - {*found.values(), *names_for(head.path, ROLES, PREDICTION)}
+    if found.get("text") == "toxic" and others and not ("text" in head.path.columns or _references(columns)):
+        raise UserError(
+            f"{head.path} has no header with the column toxic_comment, and its column toxic may hold labels. "
+            "Name the column of the comments with text_column=."
+        )
+    return True
+
+
+def _is_lines(head: Head) -> bool:
+    """Systems give their lines any suffix, or none."""
+    return not (head.suffix in (*TABLE_SUFFIXES, *JSON_SUFFIXES) or is_json(head) or _is_table(head))
+
+
+def _line_rows(path: Path, *_: object) -> Iterator[Row]:
+    """An empty line counts as a comment, unless only empty lines follow it."""
+    waiting, columns = [], {"text": "text"}
+    for number, line in enumerate(stream_lines(path, translate_newlines=True), start=1):
+        waiting.append(Row(place(path, number), {"text": line}, columns))
+        if line.strip():
+            yield from waiting
+            waiting.clear()
+
+
+LINES = Format[ReadRows]("lines", (".txt",), _is_lines, _line_rows)
+MERA = Format[ReadRows]("mera", (), None, partial(mera.read, split="test"))
+FORMATS = (replace(TABLE, fits=_is_table), replace(JSON, read=mera.read), MERA, LINES)
+
+
+def format_of_test(path: Path) -> Format[ReadRows]:
+    """Give the format of a file that is known to be for the test split, though it may hold others too."""
+    return MERA if (format := format_of(path, FORMATS)).name == JSON.name else format
 
 
 def read_comments(path: Path) -> Comments:
@@ -42,31 +95,41 @@ def with_repeats(comments: Iterable[Comment]) -> list[Comment]:
     """Point each comment to the first one that has its text."""
     marked, first_ids = [], dict[str, str]()
     for comment in comments:
-        marked.append(replace(comment, repeats=first_ids.get(comment.text, "")))
+        repeats = first_ids.get(comment.text, "")
+        marked.append(comment if repeats == comment.repeats else replace(comment, repeats=repeats))
         first_ids.setdefault(comment.text, comment.id)
     return marked
 
 
-def is_json(path: Path) -> bool:
-    return not is_binary_table(path) and is_jsonl(path)
-
-
 def stream(path: Path) -> Iterator[tuple[Comment, tuple[str, ...]]]:
     """Yield each comment with its references. Rows with no ids are numbered from 0, as MERA numbers them."""
-    if is_json(path):
-        rows: Iterable[Row] = (_row(where, record) for where, record in mera_records(path))
-    elif column := source_column(path):
-        rows = (_row(where, cells) for where, cells in read_table(path, [column]))
-    else:
-        rows = (Row(place(path, n), None, line) for n, line in enumerate(_plain_lines(path), start=1))
-    with closing(StreamedIds()) as ids:
-        for number, row in enumerate(rows):
-            ids.add(id := row.id or str(number), row.where)
-            if row.instruction and PLACEHOLDER not in row.instruction:
-                raise UserError(
-                    f"{row.where}: the instruction lacks {PLACEHOLDER}. Put it where the text goes."
-                )
-            yield Comment(id, row.text, row.instruction), row.references
+    roles = INPUT_ROLES | {"gold": ()}  # the one that the user names, in the place of all the numbered ones
+    read = partial(format_of(path, FORMATS).read, path, roles, ["text"], fail)
+    for id, row in with_ids(read, path, first_number=0):
+        text, instruction = (text_in(row, row.columns.get(role)) for role in ("text", "instruction"))
+        if instruction and PLACEHOLDER not in instruction:
+            raise UserError(f"{row.where}: the instruction lacks {PLACEHOLDER}. Put it where the text goes.")
+        names = [row.columns["gold"]] if row.has("gold") else _references(tuple(row.cells))
+        references = (text_in(row, name) for name in names if name != row.columns["text"])
+        yield Comment(id, text, instruction, file_ids=row.other_ids), tuple(filter(None, references))
+
+
+@cache
+def _references(columns: tuple[str, ...]) -> list[str]:
+    numbered = [(int(found[1] or 0), name) for name in columns if (found := REFERENCE.fullmatch(name))]
+    return [name for _, name in sorted(numbered)]
+
+
+def text_in(row: Row, column: str | None) -> str:
+    """A spreadsheet may keep a text as a number, but JSON may not."""
+    value = row.cells[column] if column else None
+    if isinstance(value, list | dict) or (row.is_json and not isinstance(value, str | None)):
+        raise UserError(f'{row.where}: "{column}" is not text. Write it as one string, in quotes.')
+    return tidy(as_text(value))
+
+
+def tidy(text: str) -> str:
+    return text.replace("\r\n", "\n").strip()
 
 
 def write_comments(path: Path, examples: Comments) -> None:
@@ -77,66 +140,3 @@ def write_comments(path: Path, examples: Comments) -> None:
         return {"id": comment.id, "toxic_comment": comment.text, **instruction, **numbered}
 
     write_jsonl(path, map(record, examples.inputs))
-
-
-def source_column(path: Path) -> str | None:
-    """Name the column of comments, or give None for a file of plain lines."""
-    plain = [name for name, partners in PLAIN_COLUMNS.items() if find_column(path, partners)]
-    if (column := find_column(path, [*OWN_COLUMNS, *plain])) or not names_table(unpacked_name(path)):
-        return column
-    raise UserError(
-        f"{path} has no header with the column toxic_comment. Add one, with neutral_comment1 for a "
-        "rewrite. To predict, text_column= may name another column.\n"
-        "If it is one text a line, with no quotes added by a spreadsheet, name it .txt."
-    )
-
-
-def reference_columns(names: Iterable[str]) -> list[str]:
-    numbered = [(int(match[1] or 0), name) for name in names if (match := REFERENCE_COLUMN.fullmatch(name))]
-    return [name for _, name in sorted(numbered)]
-
-
-def _plain_lines(path: Path) -> Iterator[str]:
-    """An empty line counts as a comment, unless only empty lines follow it."""
-    blanks = 0
-    for line in stream_lines(path, translate_newlines=True):
-        if line.strip():
-            yield from [*[""] * blanks, line.removesuffix("\n")]
-        blanks = 0 if line.strip() else blanks + 1
-
-
-def mera_records(path: Path, on_error: OnError = fail) -> Iterator[tuple[str, dict[str, Any]]]:
-    for where, record in read_json_records(path, on_error):
-        value: Any = record
-        for key in ("data", "test"):
-            value = value[key] if isinstance(value, dict) and key in value else value
-        if isinstance(value, list):
-            yield from ((f"{path}, record {number}", inner) for number, inner in enumerate(value, start=1))
-        else:
-            yield where, record
-
-
-def mera_id(record: dict[str, Any], where: str) -> str | None:
-    holder = record["meta"] if isinstance(record.get("meta"), dict) else record
-    return json_id(holder["id"], where) if "id" in holder else None
-
-
-def _row(where: str, record: dict[str, Any]) -> Row:
-    source = next((key for key in SOURCE_COLUMNS if key in record), None)
-    if source is None:
-        raise UserError(f'{where}: the record has no "inputs". Give the toxic comment under that key.')
-    text, instruction, *references = (
-        text_of(record, key, where) for key in (source, "instruction", *reference_columns(record))
-    )
-    return Row(where, mera_id(record, where), text, tuple(filter(None, references)), instruction)
-
-
-def text_of(record: dict[str, Any], key: str, where: str) -> str:
-    value = record.get(key)
-    if not isinstance(value, str | None):
-        raise UserError(f'{where}: "{key}" is not text. Write it as one string, in quotes.')
-    return tidy(value or "")
-
-
-def tidy(text: str) -> str:
-    return text.replace("\r\n", "\n").strip()

@@ -9,13 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baselines.core.interfaces import Baseline, HasOnnxForm, Learner
-from baselines.core.settings import (
-    BatchSize,
-    Count,
-    Model,
-    Role,
-    Share,
-)
+from baselines.core.settings import BatchSize, Count, Model, Role, Share
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, texts_of
 from baselines.detox.models.edits import CAPITALISE, DELETE, KEEP, REPLACE, apply_edits, find_edits, words_of
 from baselines.engine.settings import TrainerSettings

@@ -10,10 +10,7 @@ from transformers import AutoModelForCausalLM
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline
-from baselines.core.settings import (
-    BatchSize,
-    Model,
-)
+from baselines.core.settings import BatchSize, Model
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, one_line
 from baselines.detox.models.generation import generate, is_cut, keep_only_ids
 from baselines.detox.models.pieces import rewrite_in_pieces

@@ -11,10 +11,7 @@ from baselines.core.errors import UserError
 from baselines.core.files.source import Source
 from baselines.core.interfaces import Baseline, Download, Stateless
 from baselines.core.reading import read_lines
-from baselines.core.settings import (
-    File,
-    Role,
-)
+from baselines.core.settings import File, Role
 from baselines.core.writing import write_text
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line
 

@@ -11,12 +11,7 @@ from transformers import AutoModelForSeq2SeqLM
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, Learner
-from baselines.core.settings import (
-    BatchSize,
-    Count,
-    Model,
-    Range,
-)
+from baselines.core.settings import BatchSize, Count, Model, Range
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, pairs
 from baselines.detox.models.generation import generate, is_cut, keep_only_ids
 from baselines.detox.models.long_pairs import split_pair

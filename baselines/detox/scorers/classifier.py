@@ -12,13 +12,7 @@ import regex
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, HasOnnxForm, Learner
-from baselines.core.settings import (
-    BatchSize,
-    Count,
-    Model,
-    Role,
-    Share,
-)
+from baselines.core.settings import BatchSize, Count, Model, Role, Share
 from baselines.detox.scorers.texts import MAX_TOKENS, Text, Texts
 from baselines.engine.onnx.models import OnnxClassifier, is_converted
 from baselines.engine.settings import TrainerSettings

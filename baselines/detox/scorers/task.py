@@ -2,20 +2,24 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import UserError, require_number
-from baselines.core.ids import Checklist, json_id
-from baselines.core.interfaces import Examples, Metric, Rows, Task
-from baselines.core.records import read_jsonl
+from baselines.core.errors import OnError, UserError, require_number
+from baselines.core.files.columns import PREDICTION, Tables, prediction_names
+from baselines.core.files.formats import format_of, names_table
+from baselines.core.files.matching import Answer, Input, match
+from baselines.core.interfaces import TABLE, Examples, Metric, Rows, Task
 from baselines.core.review import Line, Mistake
 from baselines.core.writing import write_jsonl
 from baselines.detox.comments import Comments, one_line, texts_of
-from baselines.detox.formats.reading import read_comments, tidy
+from baselines.detox.formats.reading import FORMATS, INPUT_ROLES, LINES, read_comments, tidy
 from baselines.detox.scorers.corruption import Corrupter
 from baselines.detox.scorers.texts import Text, Texts
+
+ROLES = {**INPUT_ROLES, PREDICTION: prediction_names("probability")}
 
 
 class Auc(Metric[Text, float]):
@@ -51,6 +55,7 @@ class Auc(Metric[Text, float]):
 
 class ScorerTask(Task[Text, float]):
     formats = ("jsonl",)
+    tables = Tables(ROLES, first_number=0)  # with no formats, since a row of references gives several texts
 
     @abstractmethod
     def labelled(self, originals: Sequence[Text]) -> Iterator[tuple[Text, float]]:
@@ -80,6 +85,9 @@ class ScorerTask(Task[Text, float]):
         inputs = [replace(t, comment=f"{t.id.partition(':')[0]}:{t.comment}") for t in whole.inputs]
         return replace(whole, inputs=inputs)
 
+    def format_for(self, output: Path) -> str:
+        return TABLE if names_table(output) else "jsonl"
+
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Text:
         return Text(id, tidy(text), id)
 
@@ -97,14 +105,20 @@ class ScorerTask(Task[Text, float]):
         write_jsonl(path, ({"id": text.id, "toxic_comment": text.text} for text in examples.inputs))
 
     def read_predictions(self, path: Path, inputs: Sequence[Text]) -> dict[str, float]:
-        predictions = {}
-        with Checklist(dict.fromkeys(text.id for text in inputs), path) as ids:
-            for where, record in read_jsonl(path, ids.note):
-                with ids.row():
-                    ids.add(id := json_id(record.get("id"), where), where)
-                    require_number(f"{where}: the probability", record.get("probability"), 0, 1)
-                    predictions[id] = float(record["probability"])
-        return predictions
+        formats = [format for format in FORMATS if format is not LINES]
+
+        def read(on_error: OnError) -> Iterator[Answer]:
+            for row in format_of(path, formats).read(path, ROLES, [PREDICTION], on_error):
+                value = row.get(PREDICTION)
+                with suppress(ValueError):
+                    value = value if row.is_json else float(row.text(PREDICTION).replace(",", "."))
+                yield Answer.of(row, value, row.text("text") or None)
+
+        def parse(_id: str, answer: Answer) -> float:
+            require_number(f"{answer.where}: the probability", answer.value, 0, 1)
+            return float(answer.value)
+
+        return match(path, [Input(text.id, text.text) for text in inputs], read, parse)
 
     def write_predictions(
         self, path: Path, examples: Texts, predictions: Mapping[str, float], format: str

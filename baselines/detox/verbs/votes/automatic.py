@@ -10,27 +10,20 @@ from typing import NamedTuple
 
 from baselines.core.errors import UserError, some
 from baselines.core.evaluation import SavedEvaluation
-from baselines.core.files.tables import find_column, read_table
+from baselines.core.files.columns import table_rows
+from baselines.core.files.matching import ROW_NUMBERS
 from baselines.core.reading import read_text
 from baselines.core.run import Run
 from baselines.detox.metric import Chrf
 from baselines.detox.protocol import FACTORS, METRICS
 from baselines.detox.scorers.curves import RAW
-from baselines.detox.verbs.votes.pools import (
-    ITEM,
-    MISSING,
-    REWRITE,
-    SOURCE,
-    SYSTEM,
-    Item,
-    counted,
-    first_of,
-    one_spacing,
-)
+from baselines.detox.verbs.votes.formats import ABOUT_ITEM, ITEM, REWRITE, one_spacing
+from baselines.detox.verbs.votes.pools import MISSING, Item, counted
 from baselines.detox.verbs.votes.questions import plain_id
 from baselines.detox.verbs.votes.study import Study, differing
 
-NO_SCORES = {*ITEM, *SYSTEM, *REWRITE, *SOURCE, "", "unit", "index", "unnamed:_0"}
+ROLES = ABOUT_ITEM | {"item": (*ITEM, "unit", *REWRITE)}
+NO_SCORES = {*ROW_NUMBERS, *(name for ranks in ROLES.values() for rank in ranks for name in rank.split())}
 
 log = logging.getLogger(__name__)
 
@@ -111,8 +104,9 @@ def _system_of(path: Path, study: Study) -> str:
         return next(iter(study.systems))
     named = path.parent if path.name == "rows.jsonl" else path
     named = named.parent.parent if (named.parent.parent / "run.json").is_file() else named
-    if system := first_of([named.name.casefold(), named.stem.casefold()], list(study.systems)):
-        return system
+    for system in (named.name.casefold(), named.stem.casefold()):
+        if system in study.systems:
+            return system
     raise UserError(
         f"The votes are on the systems {some(study.systems)}, and {path} does not say which it scores. "
         "Name it after its system, or give a table with a column system."
@@ -161,30 +155,25 @@ def _from_evaluation(saved: SavedEvaluation) -> Iterator[Scored]:
 
 
 def _from_table(path: Path) -> Iterator[Scored]:
-    item = find_column(path, [*ITEM, "unit"]) or find_column(path, REWRITE) or "item"
-    rows = list(read_table(path, [item]))
-    columns = list(rows[0][1]) if rows else []
-    names = [
-        name for name in columns if name not in NO_SCORES and _is_score(name, [r[name] for _, r in rows])
-    ]
-    if not names:
+    """Every column with no role is a score, unless it holds text."""
+    records, texts = [], set[str]()
+    for row in table_rows(path, ROLES, ["item"]):
+        system, id, rewrite = (one_spacing(row.text(role)) for role in ("system", "item", "rewrite"))
+        records.append(record := Scored(row.where, system.casefold(), plain_id(id), rewrite, {}))
+        for name, cell in row.others.items():
+            if name in NO_SCORES or cell.strip().casefold() in MISSING:
+                continue
+            if (value := _number(cell)) is not None:
+                record.scores[name] = value
+            elif name in METRICS:
+                raise UserError(f"{row.where}: {name} is {cell[:40]!r}. Write a number, or leave it empty.")
+            else:
+                texts.add(name)
+    if not any(record.scores.keys() - texts for record in records):
         raise UserError(f"{path} has no column of numbers. Add one for each score, such as sta, sim and fl.")
-    texts = [first_of(SYSTEM, columns), item, first_of(REWRITE, columns)]
-    for where, cells in rows:
-        system, id, rewrite = (one_spacing(cells[name]) if name else "" for name in texts)
-        scores = {}
-        for name in (name for name in names if cells[name].strip().casefold() not in MISSING):
-            if (value := _number(cells[name])) is None:
-                raise UserError(
-                    f"{where}: {name} is {cells[name][:40]!r}. Write a number, or leave it empty."
-                )
-            scores[name] = value
-        yield Scored(where, system.casefold(), plain_id(id), rewrite, scores)
-
-
-def _is_score(name: str, cells: Sequence[str]) -> bool:
-    are_numbers = [_number(cell) is not None for cell in cells if cell.strip().casefold() not in MISSING]
-    return name in METRICS or 2 * sum(are_numbers) > len(are_numbers)
+    if texts:
+        log.info("%s: a column that holds text is no score: %s.", path, some(sorted(texts)))
+    return (r._replace(scores={n: v for n, v in r.scores.items() if n not in texts}) for r in records)
 
 
 def _number(cell: str) -> float | None:

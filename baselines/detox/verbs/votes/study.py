@@ -105,7 +105,7 @@ def _check_same_items(first: Pool, second: Pool) -> None:
             f"{both} would both be read from the column {min(shared)[1]}. Give each question a file, or a "
             "column named after it, or add a column question that says toxicity, meaning or fluency."
         )
-    advice = "Give a rewrite the same item or INPUT:idx in every file, and the same system if it has one."
+    advice = "Name a column that has the same id for a rewrite in every file, with columns.item=."
     if not first.votes.keys() & second.votes.keys():
         examples = " and ".join(str(next(iter(pool.votes))) for pool in (first, second))
         raise UserError(f"{both} share no item. Their first are {examples}. {advice}")

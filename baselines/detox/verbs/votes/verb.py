@@ -6,9 +6,12 @@ from typing import Annotated, Any
 
 from baselines.core.errors import UserError
 from baselines.core.files import parquet, workbooks
-from baselines.core.files.tables import is_binary_table, names_table, no_formula, write_table
+from baselines.core.files.cells import no_formula
+from baselines.core.files.formats import names_table
+from baselines.core.files.source import Source
+from baselines.core.files.tables import is_binary_table, write_table
 from baselines.core.reading import plain_name
-from baselines.core.settings import Count, Files, Range, Share, paths_in
+from baselines.core.settings import Count, Files, Range, Role, Share
 from baselines.core.writing import write_json
 from baselines.detox.scorers.curves import document
 from baselines.detox.verbs.votes import agreement
@@ -18,11 +21,13 @@ from baselines.detox.verbs.votes.questions import QUESTIONS
 from baselines.detox.verbs.votes.study import Study
 from baselines.detox.verbs.votes.verdicts import Rule
 
+VoteFiles = Annotated[Files, Role.DATA]
+
 
 def votes(
-    toxicity: Files,
-    meaning: Files,
-    fluency: Files,
+    toxicity: VoteFiles,
+    meaning: VoteFiles,
+    fluency: VoteFiles,
     answers: Mapping[str, object] | None,
     min_accuracy: Share,
     keep_untested: bool,
@@ -73,8 +78,9 @@ def votes(
     return report
 
 
-def _paths(setting: object) -> list[Path]:
-    return list(map(Path, dict.fromkeys(paths_in(setting))))
+def _paths(files: Files) -> list[Source]:
+    named = files if isinstance(files, list) else [files]
+    return list(dict.fromkeys(map(Source.of, filter(None, named))))
 
 
 def _write_verdicts(path: Path, records: Sequence[Mapping[str, Any]]) -> None:
