@@ -13,7 +13,7 @@ from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import STEPS_BETWEEN_READS
 from baselines.engine.tagger import tagging
 from baselines.linking.models.ranker import baseline as ranker
-from baselines.linking.models.ranker import reader
+from baselines.linking.models.ranker import cross_encoder
 from tests import runs
 from tests.pretend_gpu import PretendGpu
 
@@ -53,7 +53,7 @@ def test_it_refuses_what_cuda_does(mistake):
         ("t5", feeding),
         ("bert_tagger", tagging),
         ("classifier", network),
-        ("candidate_ranker", reader),
+        ("candidate_ranker", cross_encoder),
         ("candidate_ranker", ranker),
     ],
 )

@@ -33,7 +33,7 @@ def ask(names, text, *mentioned):
     document = Document("1", text, tuple(Mention(str(n), *span) for n, span in enumerate(spans)))
     retriever = Retriever(names, nothing := AliasCounts(), 1, sketches=Sketches(names.keys))
     matcher = Matcher(retriever, Wording([]), Topics(names.entries), Usage({}), Profiles(nothing))
-    return list(matcher.questions([document]))
+    return list(matcher.candidate_sets([document]))
 
 
 @pytest.mark.parametrize(
@@ -46,12 +46,12 @@ def ask(names, text, *mentioned):
     ],
 )
 def test_sketches_find_another_script_and_an_acronym(mention, name):
-    [question] = ask(base_of("Париж", "Venus", name), mention)
-    assert question.entities == ["NIL", name]
-    assert question.features.shape == (2, FEATURES)
+    [found] = ask(base_of("Париж", "Venus", name), mention)
+    assert found.entities == ["NIL", name]
+    assert found.features.shape == (2, FEATURES)
 
 
-def test_a_short_form_gets_the_candidates_of_its_full_form():
+def test_a_short_form_gets_the_foundof_its_full_form():
     names, text = base_of("Сергей", "Сергей Леонидович Доренко"), "Сергей Доренко выступил, и Сергея слушали"
     assert ask(names, text, "Сергея")[0].entities == ["NIL", "Сергей"]
     assert "Сергей Леонидович Доренко" in ask(names, text, "Сергея", "Сергей Доренко")[0].entities

@@ -9,7 +9,7 @@ import pytest
 from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.linking.models.ranker import stages
-from baselines.linking.models.ranker.reader import DEFAULT_MODEL
+from baselines.linking.models.ranker.cross_encoder import DEFAULT_MODEL
 from baselines.linking.models.ranker.stages import BI_ENCODER, CROSS_ENCODER, SCORER
 from baselines.workflows.support.command import Command
 from tests.linking import world

@@ -1,4 +1,4 @@
-"""Sketches: coarse forms of keys, which meet where the keys' own n-grams do not.
+"""Sketches: transliterated, order-free variants of names, for fuzzy retrieval.
 
 A sketch has each Chinese character apart, so word order does not matter, and other words in rough Latin
 spelling, so that Медуза meets Meduza.

@@ -16,15 +16,7 @@ from baselines.core.downloads.hub_models import HubModel
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Download, Examples, Learner
 from baselines.core.reading import read_text
-from baselines.core.settings import (
-    BatchSize,
-    Count,
-    CountOrZero,
-    Pretrained,
-    Range,
-    Role,
-    Share,
-)
+from baselines.core.settings import BatchSize, Count, CountOrZero, Pretrained, Range, Role, Share
 from baselines.core.writing import write_json
 from baselines.engine.batching import by_length, chunks
 from baselines.engine.feeding import require_known_words
@@ -38,11 +30,11 @@ from baselines.linking.models.index.retrieval import Retriever
 from baselines.linking.models.index.sketches import Sketches
 from baselines.linking.models.linker import Linker
 from baselines.linking.models.ranker import bi_encoder, prior, stages, transfer, usage
-from baselines.linking.models.ranker.features import BASIC_FEATURES, FEATURES, Matcher, Question
+from baselines.linking.models.ranker.cross_encoder import DEFAULT_MODEL, CrossEncoder, Pair
+from baselines.linking.models.ranker.features import BASIC_FEATURES, FEATURES, CandidateSet, Matcher
 from baselines.linking.models.ranker.profiles import Profiles
-from baselines.linking.models.ranker.reader import DEFAULT_MODEL, Pair, Reader
 from baselines.linking.models.ranker.scorer import MatchScorer
-from baselines.linking.models.ranker.stages import BI_ENCODER, CROSS_ENCODER, SCORER, Choice, Lesson
+from baselines.linking.models.ranker.stages import BI_ENCODER, CROSS_ENCODER, SCORER, Choice, Example
 from baselines.linking.models.ranker.topics import Topics
 from baselines.linking.models.ranker.wording import Wording
 from baselines.linking.models.untrained.ranking import NgramRanking, Ranking
@@ -60,12 +52,16 @@ DOCUMENTS_AT_ONCE = 2000  # in prediction, to bound memory
 log = logging.getLogger(__name__)
 
 
-class Call(NamedTuple):
+class RerankInput(NamedTuple):
     """The candidates of one mention that the cross-encoder reranks."""
 
     rows: Tensor
     logits: Tensor  # from the feature scorer alone
     pairs: list[Pair]
+
+    @property
+    def length(self) -> int:
+        return max(len(pair.ids) for pair in self.pairs)
 
 
 class CandidateRanker(Linker):
@@ -117,7 +113,7 @@ class CandidateRanker(Linker):
         self._choice, self._verdict, self._logged = Choice(), "", ""
         self._trials: dict[frozenset[str], dict[str, Links]] = {}  # the dev answers without some stages
         self._scorer: MatchScorer
-        self._reader: Reader
+        self._cross_encoder: CrossEncoder
 
     def unused_settings(self) -> Mapping[str, str]:
         unused = {} if self._encoder else {"baseline.encoder_revision": "baseline.encoder= names no model"}
@@ -159,14 +155,16 @@ class CandidateRanker(Linker):
         if is_new:
             torch.manual_seed(self._seed)  # every process must fit the same scorer
             self._scorer = MatchScorer(FEATURES)
-        if self._model and not hasattr(self, "_reader"):
-            self._reader = Reader(self._model, self._revision, self._layers, self._context, self._features)
+        if self._model and not hasattr(self, "_cross_encoder"):
+            self._cross_encoder = CrossEncoder(
+                self._model, self._revision, self._layers, self._context, self._features
+            )
             self.revisions[self._model] = resolved_revision(self._model, self._revision)
         if self._encoder and is_new:
             self._dense = DenseIndex(self._encoder, self._encoder_revision)
             self.revisions[self._encoder] = resolved_revision(self._encoder, self._encoder_revision)
         if self._confidence:
-            require_known_words(self._reader.tokenizer, self.alias_counts.keys[:1000])
+            require_known_words(self._cross_encoder.tokenizer, self.alias_counts.keys[:1000])
         self._scorer.fitted.fill_(False)
 
     def learner(
@@ -177,36 +175,37 @@ class CandidateRanker(Linker):
             mentions, own = list(mentions_in(train)), replace(settings, epochs=self._encoder_epochs)
             bi_encoder.fine_tune(self._dense.encoder, self.names, mentions, runtime, own, self._seed)
             self._dense.forget()
-        lessons, bare = self._lessons(train, runtime)
-        questions, targets = [q for q, _ in (*lessons, *bare)], [row for _, row in (*lessons, *bare)]
+        examples, bare = self._examples(train, runtime)
+        sets, targets = [found for found, _ in (*examples, *bare)], [row for _, row in (*examples, *bare)]
         if not self._scorer.fitted:  # a resumed run may have it already
             if settings.dev_fraction and sum(map(len, train.gold.values())) < FEW_MENTIONS:
-                self._cross_validate(train, lessons, bare)
-            self._scorer.fit(questions, targets, self._seed)
+                self._cross_validate(train, examples, bare)
+            self._scorer.fit(sets, targets, self._seed)
             if self._features > BASIC_FEATURES:
-                self._usage_prior.fit(questions, targets)
+                self._usage_prior.fit(sets, targets)
             if not self._scorer.knows_nil:
-                self._choose_nil_rule(lessons)
+                self._choose_nil_rule(examples)
         self._choice.dropped = [SCORER] * self._choice.loses_in_folds
         if not self._confidence:
             return None
-        tables = self._tables(questions)
-        calls, wanted = [], []
-        for question, target, table in zip(questions, targets, tables, strict=True):
+        tables = self._tables(sets)
+        reranked, wanted = [], []
+        for found, target, table in zip(sets, targets, tables, strict=True):
             if target in (rows := self._shortlisted_rows(table)):
-                calls.append(self._call(question, rows, table))
+                reranked.append(self._rerank_input(found, rows, table))
                 wanted.append(rows.index(target))
-        log.info("The cross-encoder trains on the %d mentions that it would rerank.", len(calls))
-        if not calls:
+        log.info("The cross-encoder trains on the %d mentions that it would rerank.", len(reranked))
+        if not reranked:
             return None
 
-        def summed_loss(reader: torch.nn.Module, batch: Sequence[int]) -> Tensor:
-            logits = _logits(reader, [calls[index] for index in batch])
+        def summed_loss(encoder: torch.nn.Module, batch: Sequence[int]) -> Tensor:
+            logits = _logits(encoder, [reranked[index] for index in batch])
             right = [row.log_softmax(0)[wanted[i]] for i, row in zip(batch, logits, strict=True)]
             return -torch.stack(right).sum()
 
-        lengths = [max(len(pair.ids) for pair in call.pairs) for call in calls]
-        return GradientLearner(self._reader, summed_loss, lengths, [1] * len(calls), runtime, settings)
+        lengths = [item.length for item in reranked]
+        counts = [1] * len(reranked)
+        return GradientLearner(self._cross_encoder, summed_loss, lengths, counts, runtime, settings)
 
     def choose(
         self, dev: Examples[Document, Links], predict: Callable[[], dict[str, Links]]
@@ -235,15 +234,15 @@ class CandidateRanker(Linker):
         matcher = self._matcher(self.alias_counts, runtime)
         links: dict[str, Links] = {document.id: {} for document in inputs}
         for part in chunks(range(len(inputs)), DOCUMENTS_AT_ONCE):
-            questions = list(matcher.questions([inputs[index] for index in part]))
-            tables = self._tables(questions)
+            sets = list(matcher.candidate_sets([inputs[index] for index in part]))
+            tables = self._tables(sets)
             if not self._is_adapting and self._confidence and CROSS_ENCODER not in self._choice.dropped:
-                self._rerank(questions, tables, runtime)
+                self._rerank(sets, tables, runtime)
             checks = self._choice.checks_names and self._nil_threshold is None
-            for question, table in zip(questions, tables, strict=True):
-                if self._is_adapting or (checks and not self._fits_name(question, int(table.argmax()))):
-                    table = transfer.adjust(question, table, self.names, self._untrained())
-                links[question.document.id][question.mention.id] = self._link(question, table)
+            for found, table in zip(sets, tables, strict=True):
+                if self._is_adapting or (checks and not self._fits_name(found, int(table.argmax()))):
+                    table = transfer.adjust(found, table, self.names, self._untrained())
+                links[found.document.id][found.mention.id] = self._link(found, table)
         return links
 
     def save(self, folder: Path) -> None:
@@ -252,8 +251,8 @@ class CandidateRanker(Linker):
         write_json(folder / "ranker.json", form)
         write_json(folder / "wording.json", self._wording.pairs)
         save_file(self._scorer.state_dict(), folder / "scorer.safetensors")
-        if hasattr(self, "_reader"):
-            self._reader.save(folder)
+        if hasattr(self, "_cross_encoder"):
+            self._cross_encoder.save(folder)
         if sketches := self._sketched_names():
             sketches.save(folder)
             usage.write_uses(folder, self._known_uses(self.alias_counts))
@@ -280,7 +279,7 @@ class CandidateRanker(Linker):
         self._scorer = MatchScorer(self._features)
         self._scorer.load_state_dict(load_file(folder / "scorer.safetensors"))
         if self._version < 3 or (folder / "head.safetensors").is_file():
-            self._reader = Reader(folder, None, None, self._context, self._features)
+            self._cross_encoder = CrossEncoder(folder, None, None, self._context, self._features)
         self._dense = DenseIndex(folder / "dense", None) if self._encoder else None
         if SCORER in self._choice.dropped:
             log.info("This run answers with the untrained linker, which did better on held-out mentions.")
@@ -314,22 +313,24 @@ class CandidateRanker(Linker):
         return self._ranking
 
     def _cross_validate(
-        self, train: Examples[Document, Links], lessons: Sequence[Lesson], bare: Sequence[Lesson]
+        self, train: Examples[Document, Links], examples: Sequence[Example], bare: Sequence[Example]
     ) -> None:
         """So few mentions leave no dev set, or one that often ties."""
         answers = self._untrained().link(train.inputs)
-        trained, untrained = stages.right_in_folds(self._scorer, lessons, bare, answers, self._seed)
+        trained, untrained = stages.right_in_folds(self._scorer, examples, bare, answers, self._seed)
         self._choice.loses_in_folds = trained < untrained
         self._verdict = (
             f"Kept the {'untrained linker' if trained < untrained else SCORER}. In cross-validation on "
-            f"{len(lessons)} mentions, {untrained} are right untrained, and {trained} with the {SCORER}."
+            f"{len(examples)} mentions, {untrained} are right untrained, and {trained} with the {SCORER}."
         )
 
-    def _choose_nil_rule(self, lessons: Sequence[Lesson]) -> None:
+    def _choose_nil_rule(self, examples: Sequence[Example]) -> None:
         """With no NIL to learn from, check each answer's name, unless training answers would fail that."""
-        tables = self._tables([question for question, _ in lessons])
-        right = [lesson for lesson, table in zip(lessons, tables, strict=True) if table.argmax() == lesson[1]]
-        overruled = sum(not self._fits_name(*lesson) for lesson in right)
+        tables = self._tables([found for found, _ in examples])
+        right = [
+            example for example, table in zip(examples, tables, strict=True) if table.argmax() == example[1]
+        ]
+        overruled = sum(not self._fits_name(*example) for example in right)
         self._choice.checks_names = overruled <= MAX_OVERRULED * len(right)
         if not self._choice.checks_names:
             log.warning(
@@ -339,10 +340,10 @@ class CandidateRanker(Linker):
                 overruled,
             )
 
-    def _fits_name(self, question: Question, row: int) -> bool:
-        if not row or question.times[row]:
+    def _fits_name(self, found: CandidateSet, row: int) -> bool:
+        if not row or found.times[row]:
             return True
-        name, number = question.document.name(question.mention), self.names.numbers[question.entities[row]]
+        name, number = found.document.name(found.mention), self.names.numbers[found.entities[row]]
         return self._untrained().match(name, number) >= self._untrained().nil_threshold
 
     @cached_property
@@ -368,28 +369,28 @@ class CandidateRanker(Linker):
         """Leave out the mentions that were dropped for a dev set or another knowledge base."""
         return {seen: use for seen, use in self._uses.items() if seen in alias_counts.all}
 
-    def _tables(self, questions: Sequence[Question]) -> list[Tensor]:
-        """Give the log-probabilities of each question's candidates, before they are reranked."""
-        tables = self._scorer.log_probabilities(questions)
+    def _tables(self, sets: Sequence[CandidateSet]) -> list[Tensor]:
+        """Give the log-probabilities of each mention's candidates, before they are reranked."""
+        tables = self._scorer.log_probabilities(sets)
         in_context = self._usage_prior.shares if self._features > BASIC_FEATURES else prior.shares
         for shares, weight in (prior.shares, self._prior_weight), (in_context, self._usage_weight):
             if weight:
-                tables = [prior.lean(t, shares(q), weight) for q, t in zip(questions, tables, strict=True)]
+                tables = [prior.lean(t, shares(found), weight) for found, t in zip(sets, tables, strict=True)]
         return tables
 
-    def _lessons(
+    def _examples(
         self, train: Examples[Document, Links], runtime: Runtime
-    ) -> tuple[list[Lesson], list[Lesson]]:
+    ) -> tuple[list[Example], list[Example]]:
         """Give the training mentions whose answer was retrieved, and some of them with no aliases indexed."""
         documents = [document for document in train.inputs if document.id in train.gold]
-        lessons = list(self._answered(documents, train.gold, self.alias_counts, runtime))
+        examples = list(self._answered(documents, train.gold, self.alias_counts, runtime))
         labelled = sum(map(len, train.gold.values()))
-        log.info("Learning from the %d of %d mentions whose answer is found.", len(lessons), labelled)
+        log.info("Learning from the %d of %d mentions whose answer is found.", len(examples), labelled)
         some = documents[:: sum(len(d.mentions) for d in documents) // BARE_MENTIONS + 1]
         bare = list(self._answered(some, train.gold, AliasCounts(), runtime)) if self.names.keys else []
-        if not (lessons or bare):
+        if not (examples or bare):
             raise UserError("No training mention resembles its entry's name. Add knowledge base aliases.")
-        return lessons, bare
+        return examples, bare
 
     def _answered(
         self,
@@ -397,19 +398,19 @@ class CandidateRanker(Linker):
         gold: Mapping[str, Links],
         alias_counts: AliasCounts,
         runtime: Runtime,
-    ) -> Iterator[Lesson]:
+    ) -> Iterator[Example]:
         matcher = self._matcher(alias_counts, runtime)
         if self._encoder_epochs:
-            asked = bi_encoder.training_questions(matcher, documents)
+            sets = bi_encoder.training_sets(matcher, documents)
         else:
-            asked = matcher.questions(documents, training=True)
+            sets = matcher.candidate_sets(documents, training=True)
         total = sum(len(document.mentions) for document in documents)
-        for question in runtime.progress(asked, "retrieve", total):
-            if link := gold[question.document.id].get(question.mention.id):
+        for found in runtime.progress(sets, "retrieve", total):
+            if link := gold[found.document.id].get(found.mention.id):
                 # If entries come only from training mentions, one that no other document has is NIL.
-                exists = self.names.keys or alias_counts.documents(link.entity, question.hidden)
-                if (entity := link.entity if exists else NIL) in question.entities:
-                    yield question, question.entities.index(entity)
+                exists = self.names.keys or alias_counts.documents(link.entity, found.hidden)
+                if (entity := link.entity if exists else NIL) in found.entities:
+                    yield found, found.entities.index(entity)
 
     def _shortlisted_rows(self, table: Tensor) -> list[int]:
         """Give the candidates to rerank. There are none if the top score reaches `confidence`."""
@@ -418,43 +419,41 @@ class CandidateRanker(Linker):
             return []
         return best.indices[: max(2, int((best.values >= MIN_PROBABILITY).sum()))].tolist()
 
-    def _call(self, question: Question, rows: list[int], table: Tensor) -> Call:
+    def _rerank_input(self, found: CandidateSet, rows: list[int], table: Tensor) -> RerankInput:
         entries = [
-            self.names.entries[self.names.numbers[question.entities[row]]] if row else None for row in rows
+            self.names.entries[self.names.numbers[found.entities[row]]] if row else None for row in rows
         ]
-        return Call(
-            torch.tensor(rows), table[rows], self._reader.pairs(question, rows, entries, self._scorer.varied)
-        )
+        pairs = self._cross_encoder.pairs(found, rows, entries, self._scorer.varied)
+        return RerankInput(torch.tensor(rows), table[rows], pairs)
 
-    def _rerank(self, questions: Sequence[Question], tables: list[Tensor], runtime: Runtime) -> None:
+    def _rerank(self, sets: Sequence[CandidateSet], tables: list[Tensor], runtime: Runtime) -> None:
         """Renormalise the reranked candidates so that their total probability is unchanged."""
-        runtime.place(self._reader).eval()
+        runtime.place(self._cross_encoder).eval()
         close = [
             (index, rows) for index, table in enumerate(tables) if (rows := self._shortlisted_rows(table))
         ]
-        calls = [self._call(questions[index], rows, tables[index]) for index, rows in close]
-        batches = by_length([max(len(pair.ids) for pair in call.pairs) for call in calls], self._batch_size)
+        reranked = [self._rerank_input(sets[index], rows, tables[index]) for index, rows in close]
+        batches = by_length([item.length for item in reranked], self._batch_size)
         for batch in runtime.progress(batches, "predict"):
             with torch.no_grad(), runtime.autocast():
-                read = _logits(self._reader, [calls[index] for index in batch])
-            for index, logits in zip(batch, read, strict=True):
-                call = calls[index]
-                tables[close[index][0]][call.rows] = logits.cpu().log_softmax(0) + call.logits.logsumexp(0)
+                scores = _logits(self._cross_encoder, [reranked[index] for index in batch])
+            for index, logits in zip(batch, scores, strict=True):
+                item = reranked[index]
+                tables[close[index][0]][item.rows] = logits.cpu().log_softmax(0) + item.logits.logsumexp(0)
 
-    def _link(self, question: Question, table: Tensor) -> Link:
+    def _link(self, found: CandidateSet, table: Tensor) -> Link:
         candidates = []
         for row in table.argsort(descending=True, stable=True)[: int(table.isfinite().sum())].tolist():
-            entity = question.entities[row]
-            name = row and (self.names.entries[self.names.numbers[entity]].name or question.alias_keys[row])
-            score, match = round(table[row].exp().item(), 6), round(question.matches[row], 6)
+            entity = found.entities[row]
+            name = row and (self.names.entries[self.names.numbers[entity]].name or found.alias_keys[row])
+            score, match = round(table[row].exp().item(), 6), round(found.matches[row], 6)
             candidates.append(Candidate(entity, name or "", score, match))
         best = candidates[0]
         is_near = self._is_adapting or best.match >= (self._nil_threshold or 0)  # `adjust` has applied it
         return Link(best.entity if is_near else NIL, tuple(candidates))
 
 
-def _logits(reader: torch.nn.Module, calls: Sequence[Call]) -> list[Tensor]:
-    changes = reader([pair for call in calls for pair in call.pairs]).split(
-        [len(call.pairs) for call in calls]
-    )
-    return [send(call.logits, change.device) + change for call, change in zip(calls, changes, strict=True)]
+def _logits(encoder: torch.nn.Module, reranked: Sequence[RerankInput]) -> list[Tensor]:
+    pairs = [pair for item in reranked for pair in item.pairs]
+    changes = encoder(pairs).split([len(item.pairs) for item in reranked])
+    return [send(item.logits, change.device) + change for item, change in zip(reranked, changes, strict=True)]

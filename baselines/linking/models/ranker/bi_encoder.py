@@ -23,7 +23,7 @@ from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 from baselines.linking.models.index.alias_counts import TrainingMention
 from baselines.linking.models.index.names import Names
-from baselines.linking.models.ranker.features import Matcher, Question
+from baselines.linking.models.ranker.features import CandidateSet, Matcher
 from baselines.linking.records import Document
 
 HARD_NEGATIVES = 10  # of a mention; each epoch draws one of them
@@ -47,11 +47,11 @@ def is_held_out(fingerprint: str) -> bool:
     return int(fingerprint, 16) % 2 == 0
 
 
-def training_questions(matcher: Matcher, documents: Sequence[Document]) -> Iterator[Question]:
+def training_sets(matcher: Matcher, documents: Sequence[Document]) -> Iterator[CandidateSet]:
     """Retrieve with the encoder only in the documents that it did not learn from."""
     lexical = replace(matcher, retriever=replace(matcher.retriever, dense=None))
-    yield from lexical.questions([d for d in documents if not is_held_out(d.fingerprint)], training=True)
-    yield from matcher.questions([d for d in documents if is_held_out(d.fingerprint)], training=True)
+    yield from lexical.candidate_sets([d for d in documents if not is_held_out(d.fingerprint)], training=True)
+    yield from matcher.candidate_sets([d for d in documents if is_held_out(d.fingerprint)], training=True)
 
 
 def fine_tune(

@@ -31,7 +31,7 @@ terms = keys.cached_terms
 
 
 @dataclass(frozen=True)
-class Question:
+class CandidateSet:
     """A mention with its candidates. NIL is the first."""
 
     document: Document
@@ -53,7 +53,9 @@ class Matcher:
     usage: Usage
     profiles: Profiles
 
-    def questions(self, documents: Sequence[Document], *, training: bool = False) -> Iterator[Question]:
+    def candidate_sets(
+        self, documents: Sequence[Document], *, training: bool = False
+    ) -> Iterator[CandidateSet]:
         retrieved = self.retriever.retrieve(documents, training=training)
         for document, found in zip(documents, retrieved, strict=True):
             own_keys = [keys.key(document.name(mention)) for mention in document.mentions]
@@ -75,7 +77,7 @@ class Matcher:
                         neighbours.rows(index, candidates),
                     ]
                 columns.insert(0, list(self._rows(document, mention, own_key, candidates, support, hidden)))
-                yield Question(
+                yield CandidateSet(
                     document,
                     mention,
                     list(candidates),

@@ -6,15 +6,15 @@ import torch
 from torch import Tensor, nn
 
 from baselines.linking.models.ranker import usage
-from baselines.linking.models.ranker.features import USAGE_COLUMNS, Question
+from baselines.linking.models.ranker.features import USAGE_COLUMNS, CandidateSet
 
 UNSEEN_SHARE = 0.02  # smoothing, so that the prior rules no candidate out
 MAX_ITERATIONS = 50
 
 
-def shares(question: Question) -> Tensor:
+def shares(found: CandidateSet) -> Tensor:
     """Give each candidate's share of the training documents that have this text."""
-    return torch.tensor(question.times) / (sum(question.times) or 1)
+    return torch.tensor(found.times) / (sum(found.times) or 1)
 
 
 def lean(table: Tensor, prior: Tensor, weight: float) -> Tensor:
@@ -29,11 +29,11 @@ class UsagePrior(nn.Module):
         super().__init__()
         self.weights = nn.Parameter(torch.zeros(usage.FEATURES))
 
-    def forward(self, questions: Sequence[Question]) -> Tensor:
-        return self._logits(*_padded(questions)).softmax(-1)
+    def forward(self, sets: Sequence[CandidateSet]) -> Tensor:
+        return self._logits(*_padded(sets)).softmax(-1)
 
-    def fit(self, questions: Sequence[Question], targets: Sequence[int]) -> None:
-        pairs = zip(questions, targets, strict=True)
+    def fit(self, sets: Sequence[CandidateSet], targets: Sequence[int]) -> None:
+        pairs = zip(sets, targets, strict=True)
         if not (ambiguous := [(q, target) for q, target in pairs if 0 < q.times[target] < sum(q.times)]):
             return
         inputs, wanted = _padded([q for q, _ in ambiguous]), torch.tensor([target for _, target in ambiguous])
@@ -48,14 +48,14 @@ class UsagePrior(nn.Module):
         optimizer.step(loss)
 
     @torch.no_grad()
-    def shares(self, question: Question) -> Tensor:
-        return self([question])[0] if any(question.times) else shares(question)
+    def shares(self, found: CandidateSet) -> Tensor:
+        return self([found])[0] if any(found.times) else shares(found)
 
     def _logits(self, cues: Tensor, priors: Tensor) -> Tensor:
         return priors.log() + cues @ self.weights
 
 
-def _padded(questions: Sequence[Question]) -> tuple[Tensor, Tensor]:
-    cues = [torch.from_numpy(question.features[:, USAGE_COLUMNS]) for question in questions]
-    priors = [shares(question) for question in questions]
+def _padded(sets: Sequence[CandidateSet]) -> tuple[Tensor, Tensor]:
+    cues = [torch.from_numpy(found.features[:, USAGE_COLUMNS]) for found in sets]
+    priors = [shares(found) for found in sets]
     return nn.utils.rnn.pad_sequence(cues, True), nn.utils.rnn.pad_sequence(priors, True)

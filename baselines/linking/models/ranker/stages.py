@@ -4,14 +4,14 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field
 
-from baselines.linking.models.ranker.features import Question
+from baselines.linking.models.ranker.features import CandidateSet
 from baselines.linking.models.ranker.scorer import MatchScorer
 from baselines.linking.records import Links
 
 SCORER, BI_ENCODER, CROSS_ENCODER = "feature scorer", "bi-encoder", "cross-encoder"
 FOLDS = 3
 
-Lesson = tuple[Question, int]  # a training mention, and the row of its answer
+Example = tuple[CandidateSet, int]  # a training mention, and the row of its answer
 
 
 @dataclass
@@ -45,8 +45,8 @@ def choose(
 
 def right_in_folds(
     scorer: MatchScorer,
-    lessons: Sequence[Lesson],
-    extra: Sequence[Lesson],
+    examples: Sequence[Example],
+    extra: Sequence[Example],
     untrained: Mapping[str, Links],
     seed: int,
 ) -> tuple[int, int]:
@@ -56,12 +56,17 @@ def right_in_folds(
     """
     trained = 0
     for fold in range(FOLDS):
-        held_out = lessons[fold::FOLDS]
-        places = {(question.document.id, question.mention.id) for question, _ in held_out}
-        if rest := [(q, row) for q, row in (*lessons, *extra) if (q.document.id, q.mention.id) not in places]:
-            (own := deepcopy(scorer)).fit([q for q, _ in rest], [row for _, row in rest], seed)
-            tables = own.log_probabilities([question for question, _ in held_out])
+        held_out = examples[fold::FOLDS]
+        places = {(found.document.id, found.mention.id) for found, _ in held_out}
+        if rest := [
+            (found, row)
+            for found, row in (*examples, *extra)
+            if (found.document.id, found.mention.id) not in places
+        ]:
+            (own := deepcopy(scorer)).fit([found for found, _ in rest], [row for _, row in rest], seed)
+            tables = own.log_probabilities([found for found, _ in held_out])
             trained += sum(int(t.argmax()) == row for t, (_, row) in zip(tables, held_out, strict=True))
     return trained, sum(
-        untrained[q.document.id][q.mention.id].entity == q.entities[row] for q, row in lessons
+        untrained[found.document.id][found.mention.id].entity == found.entities[row]
+        for found, row in examples
     )

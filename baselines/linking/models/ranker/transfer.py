@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from baselines.linking.models.index.names import Names
-from baselines.linking.models.ranker.features import Question
+from baselines.linking.models.ranker.features import CandidateSet
 from baselines.linking.models.untrained.ranking import NgramRanking, Ranking
 
 MIN_SHARED = 0.5  # of the smaller knowledge base's keys
@@ -17,12 +17,12 @@ def is_same_domain(old: Names, new: Names) -> bool:
     return len(first.keys() & second.keys()) >= max(MIN_SHARED * min(len(first), len(second)), 1)
 
 
-def adjust(question: Question, table: Tensor, names: Names, ranking: Ranking) -> Tensor:
+def adjust(found: CandidateSet, table: Tensor, names: Names, ranking: Ranking) -> Tensor:
     """Rank as the untrained linker does, and let the scorer decide only the close cases."""
-    if not (numbers := [names.numbers[entity] for entity in question.entities[1:]]):
+    if not (numbers := [names.numbers[entity] for entity in found.entities[1:]]):
         return table
-    document, mention = question.document, question.mention
-    matches = question.similarities[1:]  # as a model of format 2 compares names
+    document, mention = found.document, found.mention
+    matches = found.similarities[1:]  # as a model of format 2 compares names
     if not isinstance(ranking, NgramRanking):
         matches = [ranking.match(document.name(mention), number) for number in numbers]
     fits = ranking.in_context(document, mention, dict(zip(numbers, matches, strict=True)))

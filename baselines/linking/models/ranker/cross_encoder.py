@@ -14,7 +14,7 @@ from baselines.engine import feeding
 from baselines.engine.models import pretrained
 from baselines.engine.runtime import send
 from baselines.linking import keys
-from baselines.linking.models.ranker.features import Question, terms
+from baselines.linking.models.ranker.features import CandidateSet, terms
 from baselines.linking.records import Entry
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -32,7 +32,7 @@ class Pair(NamedTuple):
     features: Tensor
 
 
-class Reader(nn.Module):
+class CrossEncoder(nn.Module):
     def __init__(
         self, name: str | Path, revision: str | None, layers: int | None, context: int, features: int
     ) -> None:
@@ -78,10 +78,10 @@ class Reader(nn.Module):
         return changes.squeeze(-1).float()
 
     def pairs(
-        self, question: Question, rows: Sequence[int], entries: Sequence[Entry | None], varied: Tensor
+        self, found: CandidateSet, rows: Sequence[int], entries: Sequence[Entry | None], varied: Tensor
     ) -> list[Pair]:
-        """Encode some of a question's candidates. NIL has no entry."""
-        document, mention, room = question.document, question.mention, self._context
+        """Encode some of a mention's candidates. NIL has no entry."""
+        document, mention, room = found.document, found.mention, self._context
         left, right = document.around(mention, room * CHARACTERS_PER_SUBWORD)
         before = self._ids(left, None)
         asked = {
@@ -94,11 +94,11 @@ class Reader(nn.Module):
         for row, entry in zip(rows, entries, strict=True):
             texts = {
                 NAME: self._ids(entry.name if entry else "", NAME_SUBWORDS),
-                ALIAS: self._ids(question.alias_keys[row], NAME_SUBWORDS),
-                ASSERTIONS: self._ids(_assertions(entry, topic, question.hidden), 2 * room),
+                ALIAS: self._ids(found.alias_keys[row], NAME_SUBWORDS),
+                ASSERTIONS: self._ids(_assertions(entry, topic, found.hidden), 2 * room),
             }
             second = [(id, role) for role, ids in texts.items() for id in ids]
-            pairs.append(self._join(first, second, torch.from_numpy(question.features[row]) * varied))
+            pairs.append(self._join(first, second, torch.from_numpy(found.features[row]) * varied))
         return pairs
 
     def save(self, folder: Path) -> None:
