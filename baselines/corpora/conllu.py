@@ -1,19 +1,27 @@
-"""CoNLL-U, the format of Universal Dependencies. Comments, ranges and empty nodes are kept as they are."""
+"""CoNLL-U, the format of Universal Dependencies. Comments, ranges and empty nodes are kept as they are.
+
+CoNLL-U Plus names its columns in `# global.columns`. The ten usual ones are read, and others are dropped.
+"""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
-from baselines.core.errors import OnError, UserError, fail, place
-from baselines.core.reading import stream_lines
+from baselines.core.errors import OnError, UserError, fail
+from baselines.core.files.formats import Head
+from baselines.core.reading import plain_name, stream_lines
 from baselines.core.writing import write_text
 
 EMPTY = "_"
 NO_SPACE = "SpaceAfter=No"
+PLUS_SUFFIXES = (".conllup", ".cupt")
+SUFFIXES = (".conllu", ".conll", ".conllx", *PLUS_SUFFIXES)
 ID = re.compile(r"[0-9]{1,9}([-.][0-9]{1,9})?")
+FIRST_ROW = re.compile(r"\s*(1(-\d+)?|0\.1)((\t[^\t]*){9}|( +\S+){5} +(\d+|_)( +\S+){3}\s*$)")
+COLUMNS = re.compile(r"\s*#\s*global\.columns\s*=(.*)", re.IGNORECASE)
 
 
 class Row(NamedTuple):
@@ -33,10 +41,6 @@ class Row(NamedTuple):
     @property
     def is_word(self) -> bool:
         return self.id.isdecimal()
-
-    @property
-    def is_range(self) -> bool:
-        return "-" in self.id
 
     @property
     def is_empty_node(self) -> bool:
@@ -62,18 +66,16 @@ class Sentence:
         """Give the rows that the text shows: a range stands in place of its words."""
         tokens, covered = [], 0
         for row in self.rows:
-            if row.is_range:
-                covered = int(row.id.partition("-")[2])
-            if row.is_range or (row.is_word and int(row.id) > covered):
+            if last := row.id.partition("-")[2]:
+                covered = int(last)
+            if last or (row.is_word and int(row.id) > covered):
                 tokens.append(row)
         return tokens
 
     @property
     def text(self) -> str:
         """Give the comment `text`, or else the tokens joined as their `SpaceAfter` says."""
-        return (
-            self.comment("text") or "".join(row.form + " " * row.space_after for row in self.tokens).strip()
-        )
+        return self.comment("text") or "".join(r.form + " " * r.space_after for r in self.tokens).strip()
 
     def comment(self, key: str) -> str | None:
         """Give the value of the comment `# key = value`. It is "" for a bare `# key`."""
@@ -81,66 +83,95 @@ class Sentence:
         return next((value.strip() for name, _, value in pairs if name.strip().lower() == key), None)
 
 
+def is_conllu(head: Head) -> bool:
+    """Tell it by `# global.columns`, or by a first word with ten fields."""
+    first = next((line for line in head.lines if COLUMNS.match(line) or line.lstrip()[0] != "#"), "")
+    return bool(COLUMNS.match(first) or FIRST_ROW.match(first))
+
+
 def read(path: Path, on_error: OnError = fail) -> Iterator[Sentence]:
     """Yield a file's sentences. If `on_error` returns, a malformed sentence is skipped."""
-    lines = enumerate((line.removesuffix("\n") for line in stream_lines(path, translate_newlines=True)), 1)
-    comments: list[str] = []  # a block of comments alone goes with the next sentence
-    for is_blank, group in groupby(lines, key=lambda numbered: not numbered[1].strip()):
-        block = [] if is_blank else list(group)
-        first = next(
-            (n for n, (_, line) in enumerate(block) if not line.lstrip().startswith("#")), len(block)
-        )
-        comments += [line.strip() for _, line in block[:first]]
-        if first < len(block):
+    return parse(stream_lines(path, translate_newlines=True), str(path), on_error)
+
+
+def parse(lines: Iterable[str], source: str, on_error: OnError = fail) -> Iterator[Sentence]:
+    columns: Sequence[str] = Row._fields
+    comments, block = list[str](), list[str]()  # a block of comments alone goes with the next sentence
+    for number, line in enumerate(chain(lines, [""]), start=1):
+        if not block and (declared := COLUMNS.match(line)):
+            columns = _columns(declared[1], f"{source}, line {number}")
+        elif not block and _is_comment(line, columns):
+            comments.append(line.strip())
+        elif line.strip():
+            block.append(line.removesuffix("\n"))
+        elif block:
+            first = number - len(block)
             try:
-                rows = _rows(block[first:], path)
+                yield Sentence(_rows(block, columns, source, first), tuple(comments), first)
             except UserError as error:
                 on_error(error)
-            else:
-                yield Sentence(rows, tuple(comments), block[first][0])
-            comments = []
+            comments, block = [], []
 
 
-def _rows(lines: Sequence[tuple[int, str]], path: Path) -> tuple[Row, ...]:
-    rows, words = [], 0
-    for number, line in lines:
-        rows.append(row := _row(line, place(path, number)))
+def _columns(declared: str, where: str) -> tuple[str, ...]:
+    names = tuple(name.replace("postag", "pos") for name in declared.lower().split())  # UD 1 has UPOSTAG
+    if "form" not in names or len(set(names)) < len(names):
+        raise UserError(f"{where}: global.columns must name each column once, and FORM among them.")
+    return names
+
+
+def _is_comment(line: str, columns: Sequence[str]) -> bool:
+    """Where no id comes first, a row may begin with a hashtag."""
+    return line.lstrip().startswith("#" if columns[0] == "id" else "# ")
+
+
+def _rows(lines: Sequence[str], columns: Sequence[str], source: str, first: int) -> tuple[Row, ...]:
+    rows, words = list[Row](), 0
+
+    def fault(index: int, message: str) -> UserError:
+        return UserError(f"{source}, line {first + index}: {message}")
+
+    for index, line in enumerate(lines):
+        try:
+            rows.append(row := _row(line, columns, words + 1))
+        except UserError as error:
+            raise fault(index, str(error)) from None
         words += row.is_word
-        if row.is_word and int(row.id) != words:
-            raise UserError(
-                f"{place(path, number)}: the word's id is {row.id}, where {words} should follow. "
-                "Number each sentence's words from 1, and put a blank line between sentences."
-            )
     if not words:
-        raise UserError(
-            f"{place(path, lines[0][0])}: the sentence has no words, whose ids are 1, 2 and so on."
-        )
-    for (number, _), row in zip(lines, rows, strict=True):
-        first, _, last = row.id.partition("-")
-        if last and not 1 <= int(first) <= int(last) <= words:
-            raise UserError(
-                f"{place(path, number)}: the range {row.id} does not fit the sentence's {words} words. "
-                "Give the ids of its first word and its last."
-            )
+        raise fault(0, "the sentence has no words, whose ids are 1, 2 and so on.")
+    for index, row in enumerate(rows):
+        start, _, last = row.id.partition("-")
+        if last and not 1 <= int(start) <= int(last) <= words:
+            advice = "Give the ids of its first word and its last."
+            raise fault(index, f"the range {row.id} does not fit the sentence's {words} words. {advice}")
     return tuple(rows)
 
 
-def _row(line: str, where: str) -> Row:
-    if line.lstrip().startswith("#"):
-        raise UserError(f"{where}: a comment follows a word. Put a blank line between sentences.")
-    cells = [cell.strip() for cell in line.split("\t" if "\t" in line else None)]
-    size = len(Row._fields)
+def _row(line: str, columns: Sequence[str], next_word: int) -> Row:
+    if _is_comment(line, columns):
+        raise UserError("a comment follows a word. Put a blank line between sentences.")
+    size = len(columns)
+    cells = [cell.strip() for cell in line.split("\t" if "\t" in line or size == 1 else None)]
     if len(cells) < size or any(cells[size:]):
         raise UserError(
-            f"{where}: expected the {size} tab-separated fields of CoNLL-U, but found {len(cells)} in "
-            f"{line[:60]!r}. Write _ in an empty field, and begin a comment with #."
+            f"expected the {size} tab-separated fields of CoNLL-U, but found {len(cells)} in {line[:60]!r}. "
+            "Write _ in an empty field, begin a comment with #, and name other columns in # global.columns."
         )
-    if not ID.fullmatch(cells[0]):
+    if columns != Row._fields:
+        named = {"id": str(next_word)} | dict(zip(columns, cells, strict=False))
+        cells = [named.get(name, "") for name in Row._fields]
+    row = Row(*[cell or EMPTY for cell in cells[: len(Row._fields)]])
+    if not ID.fullmatch(row.id):
         raise UserError(
-            f"{where}: the id is {cells[0]!r}. It must be a word's number such as 3, a range such as 3-4, "
+            f"the id is {row.id!r}. It must be a word's number such as 3, a range such as 3-4, "
             "or an empty node such as 3.1. Begin a comment or a header with #."
         )
-    return Row(*(cell or EMPTY for cell in cells[:size]))
+    if row.is_word and int(row.id) != next_word:
+        raise UserError(
+            f"the word's id is {row.id}, where {next_word} should follow. "
+            "Number each sentence's words from 1, and put a blank line between sentences."
+        )
+    return row
 
 
 def comments_for(document: str, number: int, text: str) -> tuple[str, ...]:
@@ -152,9 +183,10 @@ def comments_for(document: str, number: int, text: str) -> tuple[str, ...]:
 
 def to_text(sentence: Sentence) -> str:
     """Give a sentence's lines and the blank line after them. No comment or field may hold a line break."""
-    lines = [*sentence.comments, *map("\t".join, sentence.rows)]
-    return "\n".join(lines) + "\n\n"
+    return "\n".join([*sentence.comments, *map("\t".join, sentence.rows)]) + "\n\n"
 
 
 def write(path: Path, sentences: Iterable[Sentence]) -> None:
-    write_text(path, map(to_text, sentences), ".conllu")
+    is_plus = plain_name(path).suffix.lower() in PLUS_SUFFIXES
+    header = f"# global.columns = {' '.join(Row._fields).upper()}\n" * is_plus
+    write_text(path, chain([header], map(to_text, sentences)), ".conllu")
