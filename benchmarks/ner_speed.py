@@ -8,8 +8,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import baselines
-from baselines.corpora.vectors.navec import NEWS, in_natasha
-from baselines.ner.models.slovnet import FILES, NAME
+from baselines.corpora.natasha import NEWS_VECTORS, in_natasha
+from baselines.ner.models.slovnet import FILES
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_gold
 from benchmarks.timing import Work, race
@@ -21,7 +21,7 @@ def slovnet(texts: Sequence[str]) -> Work:
     from navec import Navec
     from slovnet import NER
 
-    tagger = NER.load(in_natasha(FILES["slovnet.tar"], NAME)).navec(Navec.load(in_natasha(NEWS, NAME)))
+    tagger = NER.load(in_natasha(FILES["slovnet.tar"])).navec(Navec.load(in_natasha(NEWS_VECTORS)))
     return lambda: len(list(map(tagger, texts)))
 
 

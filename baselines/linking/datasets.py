@@ -6,9 +6,10 @@ from pathlib import Path
 from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
+from baselines.corpora.sample import BundledSample
 from baselines.linking.formats import corpora
 from baselines.linking.formats.bases import read_base
-from baselines.linking.formats.documents import check_spans, read_examples
+from baselines.linking.formats.documents import read_examples
 from baselines.linking.records import NIL, Base, Document, Link, Links
 
 log = logging.getLogger(__name__)
@@ -30,7 +31,7 @@ class Chip2019(Dataset[Document, Links]):
     )
 
     def read(self, split: str) -> Examples[Document, Links]:
-        return check_spans(corpora.read_chip(self._file(f"chip_cdn_{split}.csv"), split))
+        return corpora.read_chip(self._file(f"chip_cdn_{split}.csv"), split)
 
     def base(self) -> Base:
         return corpora.read_chip_base(self._file("code.txt"))
@@ -79,11 +80,11 @@ class Ccks2019(Dataset[Document, Links]):
     )
 
     def read(self, split: str) -> Examples[Document, Links]:
-        drafts = list(corpora.read_ccks(self.path or self.source.fetch()))
-        train = check_spans(drafts[: len(drafts) * 4 // 5])
+        every = corpora.read_ccks(self.path or self.source.fetch())
+        train = every.select(every.inputs[: len(every.inputs) * 4 // 5])
         if split == "train":
             return train
-        test, entities = check_spans(drafts[len(train.inputs) :]), corpora.entities_by_name(train)
+        test, entities = every.select(every.inputs[len(train.inputs) :]), corpora.entities_by_name(train)
         known = {entity for named in entities.values() for entity in named}
         gold: dict[str, Links] = {}
         for document in test.inputs:
@@ -126,18 +127,11 @@ class Nlpcc2014(Dataset[Document, Links]):
         return files[0]
 
 
-class Sample(Dataset[Document, Links]):
-    """Model-written and model-labelled posts: enough to try the commands, too few to measure with."""
-
-    licence = "MIT"
-    splits = ("train", "dev", "test")
-    dev_split, default_split = "dev", "test"
+class Sample(BundledSample[Document, Links]):
+    default_split = "test"
 
     def read(self, split: str) -> Examples[Document, Links]:
-        return read_examples(self._folder() / f"{split}.jsonl")
+        return read_examples(self.file(f"{split}.jsonl"))
 
     def base(self) -> Base:
-        return read_base(self._folder() / "kb.jsonl")
-
-    def _folder(self) -> Path:
-        return self.path or Path(__file__).with_name("sample")
+        return read_base(self.file("kb.jsonl"))

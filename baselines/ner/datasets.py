@@ -7,6 +7,7 @@ from pathlib import Path
 from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
+from baselines.corpora.sample import BundledSample
 from baselines.ner.formats import corpora, reading
 from baselines.ner.formats.corpora import Labelled
 from baselines.ner.spans import NAEVAL, Document, Spans
@@ -115,12 +116,6 @@ class WikiNer(Corpus):
         return corpora.read_wikiner(root)
 
 
-class Sample(Dataset[Document, Spans]):
-    """Model-written and model-labelled sentences: enough to try the commands, too few to measure with."""
-
-    licence = "MIT"
-    splits = ("train", "dev", "test")
-    dev_split = default_split = "dev"
-
+class Sample(BundledSample[Document, Spans]):
     def read(self, split: str) -> Examples[Document, Spans]:
-        return reading.read_examples((self.path or Path(__file__).with_name("sample")) / f"{split}.jsonl")
+        return reading.read_examples(self.file(f"{split}.jsonl"))

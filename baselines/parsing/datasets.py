@@ -8,6 +8,7 @@ from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
 from baselines.corpora import treebanks
+from baselines.corpora.sample import BundledSample
 from baselines.parsing.formats import reading
 from baselines.parsing.formats.reading import Labelled
 from baselines.parsing.records import Passage, Trees
@@ -158,15 +159,9 @@ class Treebank(Corpus):
         return reading.as_examples(self.sentences([f"{self.name}-{split}"]))
 
 
-class Sample(Dataset[Passage, Trees]):
-    """Model-written and model-labelled sentences: enough to try the commands, too few to measure with."""
-
-    licence = "MIT"
-    splits = ("train", "dev", "test")
-    dev_split = default_split = "dev"
-
+class Sample(BundledSample[Passage, Trees]):
     def read(self, split: str) -> Examples[Passage, Trees]:
-        return reading.read_examples((self.path or Path(__file__).with_name("sample")) / f"{split}.conllu")
+        return reading.read_examples(self.file(f"{split}.conllu"))
 
 
 def key_of(passage: Passage) -> str:

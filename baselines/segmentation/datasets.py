@@ -4,6 +4,7 @@ from pathlib import Path
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
+from baselines.corpora.sample import BundledSample
 from baselines.corpora.treebanks import LICENCES, SOURCES
 from baselines.segmentation.formats import treebank
 from baselines.segmentation.naeval import naevals_form
@@ -42,12 +43,6 @@ class Treebank(Dataset[Text, Segmentation]):
         return files[0]
 
 
-class Sample(Dataset[Text, Segmentation]):
-    """Model-written and model-labelled texts: enough to try the commands, too few to measure with."""
-
-    licence = "MIT"
-    splits = ("train", "dev", "test")
-    dev_split = default_split = "dev"
-
+class Sample(BundledSample[Text, Segmentation]):
     def read(self, split: str) -> Examples[Text, Segmentation]:
-        return treebank.read_examples((self.path or Path(__file__).with_name("sample")) / f"{split}.conllu")
+        return treebank.read_examples(self.file(f"{split}.conllu"))

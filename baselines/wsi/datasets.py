@@ -1,10 +1,9 @@
 """The six data sets of RUSSE 2018, RuDSI, and the sample."""
 
-from pathlib import Path
-
 from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Dataset, Examples
+from baselines.corpora.sample import BundledSample
 from baselines.wsi.contexts import Context, Sense
 from baselines.wsi.formats.table import read_examples
 
@@ -68,12 +67,9 @@ class Rudsi(Dataset[Context, Sense]):
         return read_examples(self.path / RUDSI.path if self.path else RUDSI.fetch())
 
 
-class Sample(Dataset[Context, Sense]):
-    """Model-written and model-labelled sentences: enough to try the commands, too few to measure with."""
-
-    licence = "MIT"
+class Sample(BundledSample[Context, Sense]):
     splits = ("train", "test")
-    default_split = "test"
+    dev_split, default_split = None, "test"
 
     def read(self, split: str) -> Examples[Context, Sense]:
-        return read_examples((self.path or Path(__file__).with_name("sample")) / f"{split}.csv")
+        return read_examples(self.file(f"{split}.csv"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from baselines.corpora.vectors.navec import in_natasha
+from baselines.corpora.natasha import in_natasha
 from baselines.ner.models import slovnet as tagger
 from baselines.parsing.models import slovnet as parser
 from tests import tiny
@@ -19,7 +19,7 @@ def unpacked(name, tmp_path_factory, slovnets):
         archive.extractall(folder, filter="data")
     for run, module in slovnets.items():
         for file, path in module.FILES.items():
-            shutil.copy(in_natasha(path, "This test"), folder / run / "model" / file)
+            shutil.copy(in_natasha(path), folder / run / "model" / file)
     return folder
 
 

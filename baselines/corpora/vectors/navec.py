@@ -1,27 +1,18 @@
 """Word vectors in navec's archive, which its own package reads."""
 
 import tarfile
-from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from baselines.core.errors import UserError
+from baselines.corpora.natasha import NEWS_VECTORS, in_natasha
 
-NEWS = "data/emb/navec_news_v1_1B_250K_300d_100q.tar"
 NOT_WORDS = ("<unk>", "<pad>")
 
 
-def in_natasha(path: str, purpose: str) -> Path:
-    """Find a file that the package natasha ships, without importing it."""
-    if not ((spec := find_spec("natasha")) and spec.origin):
-        raise UserError(f"{purpose} needs the package natasha. Run: pip install natasha")
-    return Path(spec.origin).parent / path
-
-
 def news_vectors() -> Path:
-    return in_natasha(NEWS, "Reading navec's news vectors")
+    return in_natasha(NEWS_VECTORS)
 
 
 def read_navec(path: Path) -> tuple[list[str], NDArray[np.float32]]:

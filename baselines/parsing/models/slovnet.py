@@ -1,43 +1,32 @@
 """Natasha's slovnet. It chooses each word's head alone, so only `repair` makes every parse a tree."""
 
-import shutil
-from collections.abc import Sequence
-from importlib.metadata import version
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from baselines.core.errors import UserError
-from baselines.core.interfaces import Baseline, Examples
-from baselines.corpora.vectors.navec import NEWS, in_natasha
+from baselines.corpora.natasha import NEWS_VECTORS, NatashaModel
 from baselines.parsing.models.biaffine.decoding import best_heads
 from baselines.parsing.records import ROOT, Analysis, Passage, Tree, Trees, by_passage, feats_text
 
-# Its weights ship in the natasha package, which we need not import.
 FILES = {
-    "navec.tar": NEWS,
+    "navec.tar": NEWS_VECTORS,
     "morph.tar": "data/model/slovnet_morph_news_v1.tar",
     "syntax.tar": "data/model/slovnet_syntax_news_v1.tar",
 }
-NAME = "baseline=slovnet"
 MAX_WORDS = 1000  # in a sentence; its memory grows with the square of this
 
 
-class Slovnet(Baseline[Passage, Trees]):
-    needs_training = learns_from_gold = uses_runtime = False
+class Slovnet(NatashaModel[Passage, Trees]):
+    files = FILES
 
     def __init__(self, repair: bool = False) -> None:
         super().__init__()
         self._repair = repair
-        self._files: dict[str, Path] = {}
         self._tagger: Any
         self._parser: Any
-
-    def prepare(self, train: Examples[Passage, Trees]) -> None:
-        if not self._files:
-            self._open({name: in_natasha(path, NAME) for name, path in FILES.items()})
-            self.revisions["natasha"] = version("natasha")
 
     def predict(self, inputs: Sequence[Passage], runtime: object) -> dict[str, Trees]:
         for passage in inputs:
@@ -70,20 +59,13 @@ class Slovnet(Baseline[Passage, Trees]):
             for tag, head, relation in zip(self._tagger(words).tokens, heads, scores.argmax(1), strict=True)
         )
 
-    def save(self, folder: Path) -> None:
-        for name, path in self._files.items():
-            shutil.copyfile(path, folder / name)
-
-    def load(self, folder: Path) -> None:
-        self._open({name: folder / name for name in FILES})
-
-    def _open(self, files: dict[str, Path]) -> None:
+    def open(self, paths: Mapping[str, Path]) -> None:
         from navec import Navec
         from slovnet import Morph, Syntax
 
-        self._files, vectors = files, Navec.load(files["navec.tar"])
-        self._tagger = Morph.load(files["morph.tar"]).navec(vectors)
-        self._parser = Syntax.load(files["syntax.tar"]).navec(vectors)
+        vectors = Navec.load(paths["navec.tar"])
+        self._tagger = Morph.load(paths["morph.tar"]).navec(vectors)
+        self._parser = Syntax.load(paths["syntax.tar"]).navec(vectors)
 
 
 def _analysis(tag: Any, arc: Any) -> Analysis:
