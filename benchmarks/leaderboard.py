@@ -2,6 +2,7 @@
 
 A team gives the gold answer to a share of the inputs, and the task's trivial baseline answers the others.
 The settings after the script's name choose the data, as in `task=wsi dataset=bts-rnc split=train`.
+With none, it is 400 NER documents. It fails if the command takes over twice as long as reading and scoring.
 """
 
 import logging
@@ -10,16 +11,27 @@ import sys
 import tempfile
 import time
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from baselines import workflows
-from baselines.publishing.competition.standings import Leaderboard
+from baselines.core.records import read_jsonl
+from baselines.core.writing import write_jsonl
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_gold
 from baselines.workflows.support.inference import predictor
 
 GOOD_TEAMS = 25
+MAX_RATIO = 2
+SAMPLE = Path(__file__).parents[1] / "baselines/ner/sample/train.jsonl"
+
+
+def write_gold(path: Path) -> list[str]:
+    """Write the NER sample five times over, with distinct texts. Give the settings that name it."""
+    documents = [document for _, document in read_jsonl(SAMPLE)] * 5
+    write_jsonl(path, (d | {"id": f"d{n}", "text": f"{d['text']} {n}"} for n, d in enumerate(documents)))
+    return ["task=ner", f"gold={path}"]
 
 
 def write_teams(folder: Path, settings: Sequence[str], skills: Sequence[float]) -> list[Path]:
@@ -43,26 +55,36 @@ def write_broken(folder: Path, good: Path) -> None:
     (folder / "unzippable.zip").write_bytes(b"PK, but no more")
 
 
-def race(folder: Path, settings: Sequence[str], private: str) -> tuple[Leaderboard, float, float]:
-    """Give the board, the processor seconds of the command, and those of reading and scoring alone."""
-    files = write_teams(folder / "teams", settings, [0.5 + 0.018 * n for n in range(GOOD_TEAMS)])
-    write_broken(folder / "teams", files[0])
+def write_thirty(folder: Path, settings: Sequence[str]) -> list[Path]:
+    """Write the good files, which are given, and five broken ones."""
+    files = write_teams(folder, settings, [0.5 + 0.018 * n for n in range(GOOD_TEAMS)])
+    write_broken(folder, files[0])
+    return files
 
+
+def race(folder: Path, settings: Sequence[str]) -> float:
+    """Give the processor time of the command, as a multiple of that of reading and scoring alone."""
+    files = write_thirty(folder / "teams", settings)
     start, command = time.process_time(), Command("evaluate", settings)
     examples: Any = read_gold(command).examples
     for file in files:
         rows = command.task.metric.statistics(examples, command.task.read_predictions(file, examples.inputs))
         command.task.metric.summarize(rows.values())
     middle = time.process_time()
-    board = workflows.leaderboard(folder / "teams", *settings, private, output=folder / "board.html")
-    return board, time.process_time() - middle, middle - start
-
-
-if __name__ == "__main__":
-    logging.disable(logging.WARNING)
-    with tempfile.TemporaryDirectory() as scratch:
-        board, ours, plain = race(Path(scratch), sys.argv[1:], "private_fraction=0.5")
+    board = workflows.leaderboard(folder / "teams", *settings, private_fraction=0.5, output=folder / "b.html")
+    ours, plain = time.process_time() - middle, middle - start
     for part, ranking in board.rankings.items():
         teams, groups = len(ranking.standings), ranking.standings[-1].group
         print(f"{part}: {ranking.units} units, {teams} teams in {groups} groups")
     print(f"leaderboard {ours:.1f} s, reading and scoring {plain:.1f} s: {ours / plain:.2f} times as long")
+    return ours / plain
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    for module in ("scipy.sparse", "scipy.special"):  # an import is paid once, whatever the size
+        import_module(module)
+    with tempfile.TemporaryDirectory() as scratch:
+        ratio = race(Path(scratch), sys.argv[1:] or write_gold(Path(scratch, "gold.jsonl")))
+    if ratio > MAX_RATIO:
+        sys.exit(f"That is over {MAX_RATIO} times as long.")

@@ -6,6 +6,7 @@ defaults:
   - task: null        # required, unless the bundle or an experiment gives it
   - experiment: null  # all the settings of a recorded result
 
+submissions: null         # the folders or zips that hold all the teams, which may also come as plain arguments
 output: leaderboard.html  # also writes .md, .csv and .tex beside it; a name in one of those writes that alone
 title: Leaderboard        # heads the page
 gold: null                # your labelled file, instead of a named data set
@@ -16,5 +17,5 @@ private_fraction: null    # or this share of the gold's documents, words or comm
 bundle: null              # the competition that the submissions were made for; gold= then corrects its labels
 score: null               # the score that ranks; null takes the task's own
 pick: last                # which of a team's valid submissions counts: last or best_public
-teams: null               # a table with the columns name and team, which renames and merges teams
+teams: null               # a table that renames and merges teams, with columns for the roles name and team
 max_megabytes: 200        # refuse a submission that is larger than this, once unzipped

@@ -10,8 +10,7 @@ from baselines.config.config import Config
 from baselines.config.overrides import Argument, Override, parse
 from baselines.core.errors import UserError, some
 from baselines.core.evaluation import TRAINED_ON, was_trained_on
-from baselines.core.reading import read_text
-from baselines.publishing.competition import codabench, private_data, references
+from baselines.publishing.competition import private_data, references
 from baselines.publishing.competition.codabench import Competition, Phase
 from baselines.publishing.competition.private_data import PRIVATE_KEYS
 from baselines.publishing.inspection import duplicates, leaks
@@ -21,7 +20,6 @@ from baselines.workflows.support.inference import predictor
 from baselines.workflows.support.outputs import check_output
 from baselines.workflows.support.parts import AnyExamples, Part, interpreted
 
-PLAIN_IMAGE = "python:3.11-slim"
 SYSTEM_KEYS = {"run", "baseline", "baseline._target_", "experiment"}  # each names who answers for the kit
 PHASES = ("Public", "Private")
 
@@ -34,42 +32,13 @@ def bundle(*overrides: Argument, **keywords: object) -> Path:
     config, task = command.config, command.task
     check_output(config)
     references.check_folder(config)
-    task.require_fit_for_bundle()
-    judged = not task.metric.needs_gold
-    if judged and not config["docker_image"]:
-        raise UserError(
-            "Scores by models need torch: name an image that has shared-task-baselines installed with "
-            "docker_image=, or choose scores that need no model."
-        )
-    for key, resource in command.resources.items():
-        if resource.is_needed and not config.get(key):
-            log.warning(
-                "The starting kit has no %s. Name a file with %s=, or hand one out yourself.",
-                resource.title,
-                key,
-            )
-    terms = read_text(config.source("terms")) if config["terms"] else None
-    dates = _dates(config)
+    competition, dates = Competition(command), _dates(config)
     parts, sources = _parts(command)
     answer = predictor(command, [record for examples in parts for record in examples.inputs])
-    original_ids = [
-        references.original_ids(part, source) for part, source in zip(parts, sources, strict=True)
-    ]
+    original_ids = list(map(references.counterparts, parts, sources))
     parts = [interpreted(examples, command.give_resources()) for examples in parts]
     phases = [Phase(PHASES[n], part, answer(part.inputs), *dates[n : n + 2]) for n, part in enumerate(parts)]
-    competition = Competition(
-        title=str(config["title"] or f"{task.name} on {(config['dataset'] or {}).get('name', 'our data')}"),
-        task=task,
-        task_config=config["task"],
-        metric_config=command.metric_node if judged else None,
-        packages=config.spec.scoring_packages,
-        phases=phases,
-        terms=terms,
-        resources={r.title: config.source(key) for key, r in command.resources.items() if config.get(key)},
-        docker_image=config["docker_image"] or PLAIN_IMAGE,
-        submissions_per_day=config["submissions_per_day"],
-    )
-    codabench.write_bundle(output := Path(config["output"]), competition)
+    competition.write(output := Path(config["output"]), phases)
     folder = references.write_folder(config, task, phases, original_ids)
     log.info("Wrote %s. Its gold, and the map of its ids to yours, are in %s.", output, folder)
     return output

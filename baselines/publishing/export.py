@@ -15,6 +15,7 @@ from baselines.config import catalog, declarations, hub
 from baselines.config.composition import configure_alone
 from baselines.config.nodes import Node, build, leaves, set_leaf, stored_config
 from baselines.config.overrides import Argument, parse
+from baselines.config.sources import FIELDS
 from baselines.core.errors import UserError, unknown
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.interfaces import HasOnnxForm
@@ -127,9 +128,9 @@ def _converter(config: Node) -> HasOnnxForm:
 
 
 def _public_config(stored: Node, declared: Mapping[str, Setting]) -> Node:
-    """Leave out the paths of this machine."""
-    config = deepcopy(stored)
-    for key, value in leaves(stored):
+    """Leave out the paths of this machine, and how the files there were read."""
+    config = deepcopy(stored) | dict.fromkeys(stored.keys() & FIELDS)
+    for key, value in list(leaves(config)):
         setting = declared.get(key, Setting())
         if setting.mark(Pretrained) and value:
             set_leaf(config, key, _short(value))

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 from baselines.config.composition import SEARCH_PATH, configure_around
 from baselines.config.config import Config
 from baselines.config.overrides import Argument, named_values
-from baselines.config.records import Record, read_records
+from baselines.config.records import read_records
 from baselines.core.digests import digest
 from baselines.core.errors import UserError, some, unknown
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.records import read_jsonl
 from baselines.core.run import Run
-from baselines.publishing.reports import cost, pages
+from baselines.publishing.reports import cost, plots, tables
 from baselines.publishing.reports.boards import (
     MEASURED,
     OUTPUT,
@@ -25,14 +25,16 @@ from baselines.publishing.reports.boards import (
     RECORDED,
     Board,
     Curve,
-    Entry,
-    by_signature,
+    Standing,
+    merged,
 )
+from baselines.publishing.reports.pages import Pages
 from baselines.publishing.reports.systems import System, read_systems, recipe_and_seed
 from baselines.publishing.statistics import resampling
 from baselines.workflows.support.command import Command
 
 USUAL_ERRORS = 10
+CSV_START, CSV_END = "task,data,rank,system,source", [*tables.COSTS, "notes", "signature"]
 
 log = logging.getLogger(__name__)
 
@@ -46,64 +48,69 @@ def report(*arguments: Argument, **keywords: object) -> Path:
     """Write the leaderboards of the runs and files named or, with none, of the recorded results."""
     sources, config, settings = configure_around("report", arguments, keywords)
     named = named_values(settings)
-    outputs = pages.checked_paths(config["output"], pages.BESIDE, pages.MARKS, "report")
+    pages = Pages(config, beside=[".md", ".csv"], first=CSV_START, last=CSV_END)  # report.tex may be a paper
     with tempfile.TemporaryDirectory() as scratch:
         systems = read_systems(sources, settings, Path(scratch))
         machine = {key: value for key, value in named.items() if key in ("device", "precision")}
         metrics = {task: s.metric() for task, s in {s.evaluations[0].task: s for s in systems}.items()}
         groups = _seed_groups(systems)
-        entries = [_entry(seeds, systems, metrics[seeds[0].saved.task], config, machine) for seeds in groups]
+        boards = [
+            _measured(seeds, systems, metrics[seeds[0].saved.task], config, machine) for seeds in groups
+        ]
     if not sources:
-        entries = _all_recorded(config, named)
+        boards = _all_recorded(config, named)
     elif config["recorded"]:
-        shown = {key for entry in entries for key in (entry.signature, (entry.task, entry.data))}
-        entries += [e for e in _recorded(config) if e.signature in shown or (e.task, e.data) in shown]
-    if config["score"] and not any(config["score"] in entry.scores for entry in entries):
-        raise unknown("score", config["score"], (name for entry in entries for name in entry.scores))
+        shown = {key for board in boards for key in (board.signature, (board.task, board.data))}
+        boards += [b for b in _recorded(config) if b.signature in shown or (b.task, b.data) in shown]
+    names = {name: None for board in boards for name in board.standings[0].scores}
+    if config["score"] and config["score"] not in names:
+        raise unknown("score", config["score"], names)
 
     search_path = [override for override in settings if override.key == SEARCH_PATH]
-    for task in {entry.task for entry in entries} - metrics.keys():
+    for task in {board.task for board in boards} - metrics.keys():
         metrics[task] = Command("evaluate", search_path, {"task": task}).task.metric
-    boards = [Board(group, metrics[group[0].task], config["score"]) for group in by_signature(entries)]
-    pages.write(outputs, str(config["title"]), boards)
-    log.info("Wrote %s", ", ".join(map(str, outputs)))
+    boards = [board.ranked(metrics[board.task], config["score"]) for board in merged(boards)]
+    tasks = {first.task: [board for board in boards if board.task == first.task] for first in boards}
+    rows = [_csv_row(board, own) for board in boards for own in board.standings]
+    pages.write(rows, title=str(config["title"]), tasks=tasks, metrics=metrics, plots=plots)
     own = {saved.data: None for system in systems for saved in system.evaluations if not saved.is_published}
-    if own and config["errors"] is None and outputs[0].suffix.lower() == ".html":
+    if own and config["errors"] is None and pages.paths[0].suffix.lower() == ".html":
         log.info(
             "It shows no errors on %s, since they would quote your gold. Add errors=10 to see them.",
             some(own, show=str),
         )
-    return outputs[0]
+    return pages.paths[0]
 
 
-def _recorded(config: Config) -> Iterator[Entry]:
+def _csv_row(board: Board, own: Standing) -> dict[str, object]:
+    row = {"task": board.task, "data": board.data, "rank": own.rank, "system": own.name, "source": own.source}
+    return {**row, **tables.figures(board, own), **own.cost, "notes": "; ".join(own.notes)}
+
+
+def _recorded(config: Config) -> Iterator[Board]:
+    """Give a board of one system for each record."""
     if not (by_task := read_records(folder := config["results"])):
         raise UserError(f"results={folder} has no recorded results. Write them with `reproduce record=true`.")
-    return (_recorded_entry(record, task) for task, own in by_task.items() for record in own if record.seeds)
+    for task, record in ((task, record) for task, own in by_task.items() for record in own if record.seeds):
+        standing = Standing(
+            name=record.system,
+            scores=resampling.mean_scores(seeds := list(record.seeds.values())),
+            intervals={name: (low, high) for name, (low, high) in record.intervals.items()},
+            source=PUBLISHED if record.published else OUTPUT if record.output else RECORDED,
+            seeds=seeds,
+            cost=record.cost,
+            notes=[note for note in (record.published, record.use, record.note, record.hardware) if note],
+        )
+        yield Board(task, record.data, record.signature, record.units, [standing])
 
 
-def _recorded_entry(record: Record, task: str) -> Entry:
-    return Entry(
-        system=record.system,
-        source=PUBLISHED if record.published else OUTPUT if record.output else RECORDED,
-        task=task,
-        data=record.data,
-        signature=record.signature,
-        seeds=list(record.seeds.values()),
-        intervals={name: (low, high) for name, (low, high) in record.intervals.items()},
-        units=record.units,
-        cost=record.cost,
-        notes=[note for note in (record.published, record.use, record.note, record.hardware) if note],
-    )
-
-
-def _all_recorded(config: Config, named: dict[str, object]) -> list[Entry]:
+def _all_recorded(config: Config, named: dict[str, object]) -> list[Board]:
     task = named.pop("task", None)
     if others := named.keys() - {SEARCH_PATH}:
         raise UserError(f"{min(others)}= needs a run or a file of predictions to score. Name one.")
     recorded = list(_recorded(config))
-    if not (chosen := [entry for entry in recorded if task in (None, entry.task)]):
-        raise unknown("task with recorded results", task, (entry.task for entry in recorded))
+    if not (chosen := [board for board in recorded if task in (None, board.task)]):
+        raise unknown("task with recorded results", task, (board.task for board in recorded))
     return chosen
 
 
@@ -120,39 +127,35 @@ def _seed_groups(systems: Sequence[System]) -> Iterator[list[Seed]]:
     return (list(group.values()) for like in groups.values() for group in like)
 
 
-def _entry(
+def _measured(
     seeds: list[Seed],
     systems: Sequence[System],
     metric: Metric[Any, Any],
     config: Config,
     machine: dict[str, object],
-) -> Entry:
-    """The first seed stands for the others in cost, in errors and in breakdowns."""
+) -> Board:
+    """Give a board of one system. Its first seed stands for the others in cost, errors and breakdowns."""
     run, saved = seeds[0].system.run, seeds[0].saved
     figures, hardware = cost.measure(run, saved, **machine) if run and config["cost"] else ({}, "")
     changed = [
         f"{key}={Path(value).name if os.path.isabs(str(value)) else value}"
         for key, value in saved.changed.items()
     ]
-    errors = config["errors"]
-    if errors is None:
-        errors = USUAL_ERRORS if saved.is_published else 0
+    errors = USUAL_ERRORS * saved.is_published if config["errors"] is None else config["errors"]
     unfinished = any(system.run and not system.run.finished for system, _ in seeds)
-    return Entry(
-        system=_name([system for system, _ in seeds], systems),
-        source=MEASURED,
-        task=saved.task,
-        data=saved.data,
-        signature=saved.signature,
-        seeds=[seed.saved.scores for seed in seeds],
+    standing = Standing(
+        name=_name([system for system, _ in seeds], systems),
+        scores=resampling.mean_scores(scores := [seed.saved.scores for seed in seeds]),
         intervals=resampling.intervals(metric, [seed.saved.rows for seed in seeds], also=config["score"]),
-        units=len(saved.rows),
+        source=MEASURED,
+        seeds=scores,
         cost=figures,
         notes=[note for note in (*changed, saved.note, "unfinished" * unfinished, hardware) if note],
         mistakes=saved.mistakes()[:errors],
         breakdowns=metric.breakdowns(saved.rows.values()),
         curves={system.name: _curve(system.run) for system, _ in seeds if system.run},
     )
+    return Board(saved.task, saved.data, saved.signature, len(saved.rows), [standing])
 
 
 def _name(group: Sequence[System], systems: Sequence[System]) -> str:

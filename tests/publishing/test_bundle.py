@@ -127,7 +127,7 @@ def test_participants_get_no_gold(task):
     if task == "wsi":
         assert {row.split("\t")[2] for row in text.splitlines()} == {"gold_sense_id", ""}
     program = members(site.files["scoring_program.zip"])
-    assert not [name for name in program if "sample" in name]
+    assert not [name for name in program if "/sample/" in name]
 
 
 def test_each_phase_keeps_the_rules_of_its_gold(names_file, tmp_path):
@@ -158,7 +158,7 @@ def test_a_table_that_is_sorted_by_sense_is_shuffled_and_renumbered(tmp_path):
     assert site.submit(zipped({"a.csv": by_order}))["ari"] < 0.5
     assert Site(task="wsi", gold=gold).submit(zipped({"a.csv": by_text}))["ari"] == 1  # built again
     workflows.predict(task="wsi", baseline="random", input=gold, output="old-ids.zip")
-    assert "unknown id '0'" in site.submit(Path("old-ids.zip").read_bytes())
+    assert "id 0: old-ids.csv, line 2: the id is '0', but" in site.submit(Path("old-ids.zip").read_bytes())
 
     Path("perfect.csv").write_text(by_text)
     with pytest.raises(workflows.UserError, match="unknown id"):

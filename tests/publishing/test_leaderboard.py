@@ -56,14 +56,9 @@ def ids():
 
 
 @pytest.mark.slow
-def test_thirty_teams_are_ranked_in_at_most_twice_the_time_of_scoring(tmp_path):
-    import scipy.sparse, scipy.special  # noqa: E401, F401, I001 (an import is paid once, whatever the size)
-
-    documents = tiny.read_jsonl(ROOT / "baselines/ner/sample/train.jsonl")
-    many = [d | {"id": f"d{n}", "text": f"{d['text']} {n}"} for n, d in enumerate(documents * 5)]
-    tiny.write_jsonl(tmp_path / "gold.jsonl", many)
-    board, ours, plain = generated.race(tmp_path, NER, "private_fraction=0.5")
-    assert ours <= 2 * plain
+def test_thirty_teams_of_which_five_sent_broken_files(tmp_path):
+    generated.write_thirty(Path("teams"), generated.write_gold(Path("gold.jsonl")))
+    board = workflows.leaderboard("teams", *HALVES, output="board.html")
     assert sorted(board.messages) == ["binary", "empty", "prose", "short", "unzippable"]
     rows = table("board.csv")
     for part in ("public", "private"):

@@ -3,18 +3,16 @@
 import json
 import logging
 import zipfile
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from baselines.core.digests import content_of, digest
 from baselines.core.errors import UserError
-from baselines.core.reading import UNREADABLE, read_text
-from baselines.publishing.competition import private_data
-from baselines.publishing.competition.scoring_program import ABOUT_GOLD
+from baselines.core.reading import UNREADABLE
+from baselines.publishing.competition import private_data, references
+from baselines.publishing.competition.scoring_program import read_reference
 from baselines.publishing.competition.teams import PARTS, PRIVATE, PUBLIC
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.parts import AnyExamples, Held, Part, checked_gold
@@ -98,9 +96,7 @@ def _of_bundle(command: Command, scratch: Path) -> Parts:
         for name in PARTS if f"{PRIVATE}_reference.zip" in archive.namelist() else [PUBLIC]:
             with zipfile.ZipFile(archive.open(f"{name}_reference.zip")) as reference:
                 reference.extractall(folder := scratch / f"{name}_reference")
-            examples = command.task.read_examples(folder / f"gold.{command.task.examples_suffix}")
-            about = folder / ABOUT_GOLD
-            parts.append(replace(examples, **json.loads(read_text(about))) if about.exists() else examples)
+            parts.append(read_reference(command.task, folder))
     return _named(parts)
 
 
@@ -109,16 +105,8 @@ def _corrected(asked: Parts, command: Command) -> Parts:
     own, parts = _own_gold(command), {}
     if len(own) > len(asked):
         raise UserError("The bundle has no private phase. Leave the private data out.")
-    pools = [_by_content(examples) for examples in own]
-    for number, (name, examples) in enumerate(asked.items()):
-        pool, source = pools[min(number, len(own) - 1)], own[min(number, len(own) - 1)]
-        ids = {}
-        for record in examples.inputs:
-            if equals := pool[_content(record)]:
-                label = examples.gold.get(record.id)  # it tells equal inputs apart, if their ids cannot
-                ids[record.id] = min(equals, key=lambda id: (id != record.id, source.gold.get(id) != label))
-                equals.remove(ids[record.id])
-        if not ids:
+    for (name, examples), source in zip(asked.items(), (own[0], own[-1]), strict=False):
+        if not (ids := references.counterparts(examples, source)):
             raise UserError(
                 f"Your gold has none of the bundle's {name} inputs. Name the files that the bundle was made "
                 "from with gold= and private_gold=, or leave both out."
@@ -128,17 +116,6 @@ def _corrected(asked: Parts, command: Command) -> Parts:
         gold = {id: source.gold[theirs] for id, theirs in ids.items() if theirs in source.gold}
         parts[name] = replace(examples, inputs=[x for x in examples.inputs if x.id in ids], gold=gold)
     return parts
-
-
-def _by_content(examples: AnyExamples) -> dict[str, list[str]]:
-    ids: dict[str, list[str]] = defaultdict(list)
-    for record in examples.inputs:
-        ids[_content(record)].append(record.id)
-    return ids
-
-
-def _content(record: Any) -> str:
-    return digest(content_of(record))
 
 
 @contextmanager

@@ -16,10 +16,10 @@ from baselines.core.ids import Problems
 from baselines.core.interfaces import Examples, Rows
 from baselines.core.reading import CLUTTER
 from baselines.publishing.competition.contest import WHOLE, Contest, Form
-from baselines.publishing.competition.teams import PAPERWORK, PRIVATE, PUBLIC, Submission, unpack
+from baselines.publishing.competition.teams import PAPERWORK, PRIVATE, PUBLIC, Submission, contents, unpack
 from baselines.workflows.support.command import Command
-from baselines.workflows.support.parts import interpreted
-from baselines.workflows.support.submissions import mismatches
+from baselines.workflows.support.parts import Part
+from baselines.workflows.support.submissions import mismatches, read_predictions, require_no_gold_copy
 
 LAST, BEST_PUBLIC = PICKS = ("last", "best_public")
 MAX_MESSAGE_CHARACTERS = 3000
@@ -47,6 +47,10 @@ class Referee:
     def __init__(self, command: Command, contest: Contest, scratch: Path) -> None:
         self._command, self._contest, self._scratch = command, contest, scratch
         self._task, self._config = command.task, command.config
+        self._options = options_of(self._config, "submissions")
+        if "encoding.submissions" not in self._config.named:
+            # The gold's encoding would garble the teams' files with no error. Codabench reads UTF-8 too.
+            self._options["encoding"] = "utf-8"
 
     def ranking_score(self, names: Iterable[str]) -> str:
         return str(self._config["score"] or self._task.metric.headline(dict.fromkeys(names)))
@@ -58,10 +62,10 @@ class Referee:
         level = log.level
         log.setLevel(logging.ERROR)  # the reader would warn of each file that it leaves out
         try:
-            self._task.read_predictions(folder, inputs := self._contest.forms[0].inputs)
+            self._answers(folder, form := self._contest.forms[0])
         except Problems as problems:
             faulty = {problem.id for problem in problems.all}
-            return "" not in faulty and any(record.id not in faulty for record in inputs)
+            return "" not in faulty and any(record.id not in faulty for record in form.inputs)
         except Exception:  # each of its files will get a message of its own
             return False
         finally:
@@ -127,10 +131,20 @@ class Referee:
         return []
 
     def _read(self, path: Path, part: str | None) -> Answers:
+        (form, read), parts = self._fitted(path, part), self._contest.parts
+        gold = {ids[id]: answer for name, ids in form.ids.items() for id, answer in parts[name].gold.items()}
+        file, asked = Source.of(path, **self._options), Part("", Examples(form.inputs, gold))
+        require_no_gold_copy(self._command, file, asked, read, self._contest.resources)
+        return {
+            name: {x.id: read[ids[x.id]] for x in parts[name].inputs if ids[x.id] in read}
+            for name, ids in form.ids.items()
+        }
+
+    def _fitted(self, path: Path, part: str | None) -> tuple[Form, Mapping[str, Any]]:
         """Take it as an answer to all the parts or, failing that, to one."""
         every, *single = self._contest.forms
         try:
-            return self._answers(path, every)
+            return every, self._answers(path, every)
         except UserError as error:
             if isinstance(error, Problems) and _meant_for_all(error, single):
                 raise
@@ -138,7 +152,7 @@ class Referee:
         found = []
         for form in (form for form in single if part in (None, *form.ids)):
             try:
-                found.append(self._answers(path, form))
+                found.append((form, self._answers(path, form)))
             except UserError as error:
                 errors.append(error)
         if len(found) > 1:
@@ -150,15 +164,9 @@ class Referee:
             raise min(errors, key=lambda e: len(e.all) if isinstance(e, Problems) else float("inf"))
         return found[0]
 
-    def _answers(self, path: Path, form: Form) -> Answers:
-        # The gold's encoding would garble the teams' files with no error. Codabench reads them as UTF-8 too.
-        columns = options_of(self._command.config, "submissions").get("columns", {})
-        read = self._task.read_predictions(Source.of(path, columns=columns), form.inputs)
-        read = dict(interpreted(Examples(form.inputs, read), self._contest.resources).gold)
-        return {
-            part: {x.id: read[ids[x.id]] for x in self._contest.parts[part].inputs if ids[x.id] in read}
-            for part, ids in form.ids.items()
-        }
+    def _answers(self, path: Path, form: Form) -> Mapping[str, Any]:
+        file = Source.of(path, **self._options)
+        return read_predictions(self._command, file, Examples(form.inputs), self._contest.resources)
 
     def _within_limit(self, path: Path) -> Path:
         """Go by the sizes that a zip states, which its reader holds it to. Unpack a zip of several files."""
@@ -181,15 +189,10 @@ class Referee:
         if len(members) > 1 and (has_paperwork or self._task.folder_formats):
             with suppress(UserError):  # the task's reader will say what is wrong with the zip
                 found = unpack(path, self._scratch)
-                while len(inner := _contents(found)) == 1:
+                while len(inner := contents(found)) == 1:
                     found = inner[0]
                 return found if found.is_file() or self.is_one_submission(found) else path
         return path
-
-
-def _contents(folder: Path) -> list[Path]:
-    entries = (entry for entry in folder.glob("[!.]*") if entry.name != "__MACOSX")
-    return [e for e in entries if not (CLUTTER.search(e.name) or PAPERWORK.fullmatch(e.name))]
 
 
 def _meant_for_all(problems: Problems, parts: Sequence[Form]) -> bool:

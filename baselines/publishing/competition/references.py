@@ -56,17 +56,19 @@ def write_id_map(folder: Path, rows: Iterable[Sequence[str]]) -> None:
     write_table(folder / ID_MAP, [("part", "id", "original_id"), *rows], ".csv", ",")
 
 
-def original_ids(examples: AnyExamples, source: AnyExamples) -> dict[str, str]:
-    """Find each example in the organiser's data. Those with equal inputs and gold are interchangeable."""
-    old, new = (
-        {r.id: digest([content_of(r), side.gold.get(r.id)]) for r in side.inputs}
-        for side in (source, examples)
-    )
-    kept = {id: id for id, key in new.items() if old.get(id) == key}
-    waiting = defaultdict[str, deque[str]](deque)
-    for id in (id for id in old if id not in kept):
-        waiting[old[id]].append(id)
-    return kept | {id: waiting[key].popleft() for id, key in new.items() if id not in kept and waiting[key]}
+def counterparts(examples: AnyExamples, source: AnyExamples) -> dict[str, str]:
+    """Find each input in the organiser's data. Of equal inputs, take the one with its id, or its gold."""
+    found: dict[str, str] = {}
+    ours, theirs = ({r.id: digest(content_of(r)) for r in side.inputs} for side in (examples, source))
+    for mark in (lambda _, id: id, lambda side, id: digest(side.gold.get(id)), lambda _, id: ""):
+        waiting = defaultdict[tuple[str, str], deque[str]](deque)
+        for id, content in theirs.items():
+            waiting[content, mark(source, id)].append(id)
+        for id, content in ours.items():
+            if id not in found and (equals := waiting[content, mark(examples, id)]):
+                found[id] = equals.popleft()
+                del theirs[found[id]]
+    return found
 
 
 def _folder(config: Config) -> Path:

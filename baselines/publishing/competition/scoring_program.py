@@ -14,6 +14,7 @@ from typing import Any
 from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation
 from baselines.core.ids import Problems
+from baselines.core.interfaces import Examples, Task
 from baselines.core.reading import file_to_read, read_text
 from baselines.core.writing import write_json
 
@@ -34,14 +35,16 @@ def main(program: Path, inputs: Path, output: Path) -> None:
     print(json.dumps(evaluation.report(), indent=2))
 
 
+def read_reference(task: Task[Any, Any], folder: Path) -> Examples[Any, Any]:
+    examples, about = task.read_examples(folder / f"gold.{task.examples_suffix}"), folder / ABOUT_GOLD
+    return replace(examples, **json.loads(read_text(about))) if about.exists() else examples
+
+
 def _evaluate(settings: dict[str, Any], inputs: Path) -> Evaluation:
     task = _build(**settings["task"])
     if metric := settings["metric"]:
         task.metric = _build(**metric)
-    examples = task.read_examples(inputs / "ref" / f"gold.{task.examples_suffix}")
-    if (about := inputs / "ref" / ABOUT_GOLD).exists():
-        examples = replace(examples, **json.loads(read_text(about)))
-    file = _submission(inputs / "res")
+    examples, file = read_reference(task, inputs / "ref"), _submission(inputs / "res")
     try:
         predictions = task.read_predictions(file, examples.inputs)
     except ModuleNotFoundError as error:  # a workbook or a Parquet file needs a library

@@ -11,12 +11,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from baselines.core.errors import UserError, some
-from baselines.core.files.tables import read_table
+from baselines.core.files.columns import JSON, table_format
+from baselines.core.files.formats import format_of
 from baselines.core.ids import natural_order
 from baselines.core.reading import CLUTTER, UNREADABLE, plain_name, require_unpacked_size
 
 PUBLIC, PRIVATE = PARTS = ("public", "private")
 MAX_ARCHIVED_FILES = 100_000
+ROLES = {"name": ["name"], "team": ["team"]}  # of the table that `teams=` names
 # How Codabench names a download. Its time has no hour, so only the id tells the order.
 CODABENCH = re.compile(r"(?P<id>\d+)_(?P<owner>.+?)_PhaseId(?P<phase>\d+)_")
 PAPERWORK = re.compile(r"(readme|licen[cs]e)([._-].*)?|.*\.(md|pdf|docx?|py|ipynb|log)", re.IGNORECASE)
@@ -112,23 +114,24 @@ class Finder:
                 yield from self._within(entry)
 
     def _entries(self, folder: Path) -> list[Path]:
-        return [
-            entry
-            for entry in sorted(folder.iterdir())
-            if not (CLUTTER.search(entry.name) or entry.name == "__MACOSX" or entry in self._skipped)
-            and (entry.is_dir() or not PAPERWORK.fullmatch(entry.name))
-        ]
+        return [entry for entry in contents(folder) if entry not in self._skipped]
+
+
+def contents(folder: Path) -> list[Path]:
+    """Leave out what archivers add, and papers and code."""
+    entries = (e for e in sorted(folder.glob("*")) if not (CLUTTER.search(e.name) or e.name == "__MACOSX"))
+    return [entry for entry in entries if entry.is_dir() or not PAPERWORK.fullmatch(entry.name)]
 
 
 def read_names(path: Path) -> dict[str, str]:
     """Read the table that says which team an account, a file or a folder belongs to."""
     names, teams = dict[str, str](), dict[str, str]()
-    for where, row in read_table(path, ["name", "team"]):
-        name, team = _tidy(row["name"]), _tidy(row["team"])
+    for row in format_of(path, [table_format(ROLES), JSON]).read(path, ROLES, list(ROLES)):
+        name, team = _tidy(row.text("name")), _tidy(row.text("team"))
         if not (name and team):
-            raise UserError(f"{where}: the name or the team is empty. Fill it in, or delete the row.")
+            raise UserError(f"{row.where}: the name or the team is empty. Fill it in, or delete the row.")
         if (earlier := teams.setdefault(name.casefold(), team)) != team:
-            raise UserError(f"{where}: {name} is in the team {earlier} already. Give it one team.")
+            raise UserError(f"{row.where}: {name} is in the team {earlier} already. Give it one team.")
         names[name] = team
     return names
 

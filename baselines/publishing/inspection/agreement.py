@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 from baselines.core.digests import content_of, digest
 from baselines.core.errors import UserError
+from baselines.core.ids import natural_order
 from baselines.core.interfaces import Examples
 from baselines.corpora.alpha import alpha
-from baselines.publishing.inspection.leaks import natural_key
 from baselines.workflows.support.data import AnyTask
 from baselines.workflows.support.parts import AnyExamples
 
@@ -43,7 +43,7 @@ class Annotator:
         self.inputs, self.judgements = Annotated(), Judgements()
         self.owners: dict[Hashable, str] = {}  # the id of each judged item's input
         seen: Counter[Hashable] = Counter()  # an input may be repeated
-        for record in sorted(examples.inputs, key=lambda record: natural_key(record.id)):
+        for record in sorted(examples.inputs, key=lambda record: natural_order(record.id)):
             is_labelled = record.id in examples.gold
             judged = task.judgements_in(record, examples.gold[record.id]) if is_labelled else {}
             # An input that is one item is matched as that item is, so that all figures count the same ones.

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from baselines.core.ids import natural_order
 from baselines.workflows.support.data import AnyTask
 from baselines.workflows.support.parts import AnyExamples
 
@@ -20,7 +21,7 @@ FALSE_ALARMS = 0.01  # at most this share of shuffled files is flagged, over all
 MIN_EXCESS = 0.2  # of the way from chance to certainty; texts on one topic agree a little in any corpus
 MAX_DISTANCE = 12
 MAX_GRADES = 10  # gold with more values than this is cut into quartiles
-ID_PART = re.compile(r"\d{1,100}|[^\W\d_]+")
+ID_PART = re.compile(r"\d+|[^\W\d_]+")
 ID_PLACES = {0: "first", 1: "second", 2: "third", -2: "last but one", -1: "last"}
 FILE_ORDER = "the file's order"
 
@@ -58,11 +59,6 @@ def find(task: AnyTask, examples: AnyExamples) -> list[Leak]:
     return list(clearest.values())
 
 
-def natural_key(id: str) -> list[tuple[int, str]]:
-    """Sort doc2 before doc10."""
-    return [(int(part), "") if part.isdecimal() else (-1, part) for part in ID_PART.findall(id)]
-
-
 def _classes(task: AnyTask, examples: AnyExamples) -> Mapping[str, Hashable]:
     classes = {r.id: task.gold_class(examples.gold[r.id]) for r in examples.inputs if r.id in examples.gold}
     grades = {id: value for id, value in classes.items() if isinstance(value, float)}
@@ -74,12 +70,12 @@ def _classes(task: AnyTask, examples: AnyExamples) -> Mapping[str, Hashable]:
 
 def _orders(ids: list[str]) -> Iterator[tuple[str, list[str]]]:
     """A part of an id may name the label, as in 17_pos. Ties are broken at random, so only it can tell."""
-    keys, drawn = {id: natural_key(id) for id in ids}, random.Random(0).sample(ids, len(ids))
-    orders = {FILE_ORDER: ids, "the order of the ids": sorted(drawn, key=keys.__getitem__)}
+    pieces, drawn = {id: ID_PART.findall(id) for id in ids}, random.Random(0).sample(ids, len(ids))
+    orders = {FILE_ORDER: ids, "the order of the ids": sorted(drawn, key=natural_order)}
     for place, name in ID_PLACES.items():
-        parts = {id: key[place:][:1] for id, key in keys.items()}
-        if any(part != parts[ids[0]] for part in parts.values()):
-            orders[f"the order of the ids' {name} part"] = sorted(drawn, key=parts.__getitem__)
+        parts = {id: "".join(own[place:][:1]) for id, own in pieces.items()}
+        if len(keys := {part: natural_order(part) for part in set(parts.values())}) > 1:
+            orders[f"the order of the ids' {name} part"] = sorted(drawn, key=lambda id: keys[parts[id]])
     seen = []
     for name, order in orders.items():
         if order not in seen:

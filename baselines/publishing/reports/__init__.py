@@ -1,1 +1,1 @@
-"""The boards of `report`, and their forms."""
+"""The boards of `report` and `leaderboard`, and their forms."""

@@ -1,13 +1,12 @@
-"""Systems' scores, sorted into boards. Only scores with one signature share a board."""
+"""A ranking of systems or teams. Only scores with one signature share a board."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
-from statistics import stdev
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from baselines.core.interfaces import Metric
 from baselines.core.review import Breakdown, Mistake
-from baselines.publishing.statistics.resampling import Interval, mean_scores
+from baselines.publishing.statistics.resampling import FEW_UNITS, Interval
 
 MEASURED, RECORDED = "measured", "recorded"
 OUTPUT = "published output"  # someone's predictions, which we scored
@@ -15,16 +14,21 @@ PUBLISHED = "published"  # a figure that we only quote
 Curve = Sequence[Mapping[str, float]]  # the lines of a run's metrics.jsonl
 
 
-@dataclass(frozen=True, kw_only=True)
-class Entry:
-    system: str
-    source: str
-    task: str
-    data: str
-    signature: str
-    seeds: Sequence[Mapping[str, float]]  # the scores of each
+@dataclass(frozen=True)
+class Standing:
+    """A system's line on a board, or a team's."""
+
+    name: str
+    scores: Mapping[str, float]
     intervals: Mapping[str, Interval] = field(default_factory=dict)
-    units: int | None = None
+    rank: int | None = None
+    interval: Interval | None = None  # of the score that ranks
+    # Of a team:
+    group: int | None = None
+    submission: str = ""
+    # Of a system:
+    source: str = ""
+    seeds: Sequence[Mapping[str, float]] = ()  # the scores of each
     cost: Mapping[str, float] = field(default_factory=dict)
     notes: Sequence[str] = ()
     mistakes: Sequence[Mistake] = ()
@@ -32,43 +36,58 @@ class Entry:
     curves: Mapping[str, Curve] = field(default_factory=dict)  # by the name of the run
 
     @property
-    def scores(self) -> dict[str, float]:
-        return mean_scores(self.seeds)
-
-    def spread(self, name: str) -> float | None:
-        """Give the standard deviation over the seeds."""
-        return stdev(seed[name] for seed in self.seeds) if len(self.seeds) > 1 else None
+    def team(self) -> str:
+        return self.name
 
 
+@dataclass(frozen=True)
 class Board:
-    def __init__(self, entries: Sequence[Entry], metric: Metric[Any, Any], chosen: str | None = None) -> None:
-        self.task, self.data, self.signature = entries[0].task, entries[0].data, entries[0].signature
-        names = list({name: None for entry in entries for name in entry.scores})
-        self.headline = chosen if chosen and chosen in names else metric.headline(names)
-        self.dev_score, self.sign = metric.main, metric.sign_of(self.headline)
-        self.entries = sorted(entries, key=self._merit, reverse=True)
-        shown = metric.overview(name for entry in self.entries for name in entry.scores)
-        self.names = list(dict.fromkeys([self.headline, *shown]))
-        self.units = next((entry.units for entry in entries if entry.units), None)
+    task: str
+    data: str  # a data set's split, or a competition's part
+    signature: str
+    units: int | None
+    standings: Sequence[Standing]
+    names: Sequence[str] = ()  # the scores to show; the first one ranks
+    lower_is_better: bool = False
 
-    def rank(self, entry: Entry) -> int | None:
-        """Equal scores share a rank. A quoted figure gets none, since we did not score it."""
-        ranked = [e for e in self.entries if e.source != PUBLISHED and self.headline in e.scores]
-        if not any(entry is other for other in ranked):
-            return None
-        own = self._merit(entry) + 1e-6  # a recorded score has six places
-        return 1 + sum(self._merit(other) > own for other in ranked)
+    def ranked(self, metric: Metric[Any, Any], score: str | None) -> Self:
+        """Rank by this score, or else by the metric's own. A quoted figure gets no rank."""
+        names = _score_names(self.standings)
+        name = score if score and score in names else metric.headline(names)
+        sign = metric.sign_of(name)
+        rivals = [own for own in self.standings if name in own.scores and own.source != PUBLISHED]
 
-    def _merit(self, entry: Entry) -> float:
-        return self.sign * entry.scores.get(self.headline, -self.sign * float("inf"))
+        def beats(other: Standing, own: Standing) -> bool:
+            is_rounded = {own.source, other.source} & {RECORDED, OUTPUT}  # a record has six places
+            return sign * (other.scores[name] - own.scores[name]) > (1e-6 if is_rounded else 1e-12)
+
+        standings = []
+        for own in sorted(self.standings, key=lambda own: -sign * own.scores.get(name, -sign * float("inf"))):
+            rank = 1 + sum(beats(other, own) for other in rivals) if own in rivals else None
+            standings.append(replace(own, rank=rank, interval=own.intervals.get(name)))
+        shown = list(dict.fromkeys([name, *metric.overview(_score_names(standings))]))
+        return replace(self, standings=standings, names=shown, lower_is_better=sign < 0)
+
+    @property
+    def remarks(self) -> list[str]:
+        if not self.standings:
+            return ["No submission answers this part."]
+        remarks = [f"A lower {self.names[0]} is better."] if self.lower_is_better else []
+        if self.units and self.units < FEW_UNITS:
+            remarks.append(f"With only {self.units} units, the intervals are too narrow.")
+        return remarks
 
 
-def by_signature(entries: Iterable[Entry]) -> list[list[Entry]]:
-    """Keep the groups of one task and data set next to each other, in the order in which they came."""
-    places: dict[tuple[str, str], dict[str, list[Entry]]] = {}
-    groups: dict[tuple[str, str], list[Entry]] = {}
-    for entry in entries:
-        if (key := (entry.task, entry.signature)) not in groups:
-            groups[key] = places.setdefault((entry.task, entry.data), {})[entry.signature] = []
-        groups[key].append(entry)
-    return [group for place in places.values() for group in place.values()]
+def merged(boards: Iterable[Board]) -> list[Board]:
+    """Join the boards of each signature. Those of one data set stay together, in the order that they came."""
+    joined: dict[tuple[str, str], Board] = {}
+    for board in boards:
+        first = joined.get(key := (board.task, board.signature)) or replace(board, standings=[])
+        standings = [*first.standings, *board.standings]
+        joined[key] = replace(first, units=first.units or board.units, standings=standings)
+    places = [(board.task, board.data) for board in joined.values()]
+    return sorted(joined.values(), key=lambda board: places.index((board.task, board.data)))
+
+
+def _score_names(standings: Iterable[Standing]) -> list[str]:
+    return list({name: None for standing in standings for name in standing.scores})

@@ -1,58 +1,59 @@
-"""Boards as one self-contained HTML page, as Markdown, as CSV and as LaTeX."""
+"""Writing boards as one self-contained HTML page, as Markdown, as CSV and as LaTeX."""
 
-from collections.abc import Sequence
+import csv
+import io
+import logging
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from baselines.config.config import Config
 from baselines.core.errors import UserError
+from baselines.core.files.cells import no_formula
 from baselines.core.writing import require_writable, write_text
 from baselines.publishing.rendering import render
 from baselines.publishing.reports import tables
-from baselines.publishing.reports.boards import Board
-from baselines.publishing.statistics.resampling import FEW_UNITS, RESAMPLES
+from baselines.publishing.statistics.resampling import RESAMPLES
 
 SUFFIXES = (".html", ".md", ".csv", ".tex")
-BESIDE = (".md", ".csv")  # not .tex, since report.tex is often the user's own paper
-MARKS = (b"Written by `baselines report`", b"task,data,rank,system,source")
+
+log = logging.getLogger(__name__)
 
 
-def checked_paths(named: str | None, beside: Sequence[str], marks: Sequence[bytes], verb: str) -> list[Path]:
-    """Give the files to write: a page with the tables beside it, or one table alone.
+class Pages:
+    """The files that a verb writes: a page with these suffixes `beside` it, or one table alone.
 
-    `marks` tell the verb's earlier output from a user's file of the same name, such as their predictions.
+    Each fills the template that is named after the verb. The CSV has its `first` and `last` columns.
     """
-    output = Path(named or "")
-    if output.suffix.lower() not in SUFFIXES:
-        raise UserError(f"output={output} must end in {', '.join(SUFFIXES)}.")
-    paths = [output, *map(output.with_suffix, beside if output.suffix.lower() == ".html" else ())]
-    for path in paths:
-        require_writable(path)
-        if path.exists() and not _has_mark(path, marks):
-            raise UserError(f"{path} exists, and is not a {verb} to replace. Choose another output=.")
-    return paths
 
+    def __init__(self, config: Config, *, beside: Sequence[str], first: str, last: Sequence[str]) -> None:
+        self._verb, self._first, self._last = config.verb, first, last
+        if (output := Path(config["output"] or "")).suffix.lower() not in SUFFIXES:
+            raise UserError(f"output={output} must end in {', '.join(SUFFIXES)}.")
+        self.paths = [output, *map(output.with_suffix, beside if output.suffix.lower() == ".html" else ())]
+        for path in self.paths:
+            require_writable(path)
+            if path.exists() and not self._is_earlier_output(path):
+                raise UserError(
+                    f"{path} exists, and is not a {config.verb} to replace. Choose another output=."
+                )
 
-def _has_mark(path: Path, marks: Sequence[bytes]) -> bool:
-    with path.open("rb") as file:
-        start = file.read(200)
-    return not start or any(mark in start for mark in marks)
+    def write(self, csv_rows: Sequence[Mapping[str, object]], **values: object) -> None:
+        for path in self.paths:
+            if (suffix := path.suffix.lower()) == ".csv":
+                write_text(path, self._csv(csv_rows))
+            else:
+                write_text(path, render(self._verb + suffix, tables=tables, resamples=RESAMPLES, **values))
+        log.info("Wrote %s", ", ".join(map(str, self.paths)))
 
+    def _is_earlier_output(self, path: Path) -> bool:
+        """A user's file, such as their predictions, may have the same name."""
+        with path.open("rb") as file:
+            start = file.read(200).decode(errors="replace")
+        return not start or f"Written by `baselines {self._verb}`" in start or self._first in start
 
-def write(paths: Sequence[Path], title: str, boards: Sequence[Board]) -> None:
-    tasks = {first.task: [board for board in boards if board.task == first.task] for first in boards}
-    values = {"title": title, "tasks": tasks, "tables": tables, "few": FEW_UNITS, "resamples": RESAMPLES}
-    for path in paths:
-        if path.suffix.lower() == ".csv":
-            write_text(path, tables.to_csv(boards))
-        elif path.suffix.lower() == ".md":
-            write_text(path, render("report.md", **values))
-        elif path.suffix.lower() == ".tex":
-            captioned, columns = list(map(tables.paper_table, boards)), tables.TEXT_COLUMNS
-            write_text(path, render("tables.tex", verb="report", captioned=captioned, text_columns=columns))
-        else:
-            from baselines.publishing.reports import plots  # slow to import
-
-            curves = {}
-            for task, own in tasks.items():
-                runs = {name: c for board in own for e in board.entries for name, c in e.curves.items()}
-                curves[task] = plots.learning_curves(runs, own[0].dev_score)
-            write_text(path, render("report.html", **values, plots=plots, curves=curves))
+    def _csv(self, rows: Sequence[Mapping[str, object]]) -> str:
+        names = (name for row in rows for name in row if name not in self._last)
+        columns, text = [*dict.fromkeys([*self._first.split(","), *names]), *self._last], io.StringIO()
+        lines = [columns, *([row.get(name) for name in columns] for row in rows)]
+        csv.writer(text).writerows(map(no_formula, line) for line in lines)
+        return "\ufeff" + text.getvalue()  # or Excel garbles Cyrillic

@@ -3,14 +3,13 @@
 import base64
 import io
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
-import matplotlib
 import numpy as np
-from matplotlib.figure import Figure
 
-from baselines.publishing.reports.boards import MEASURED, Board, Curve
+from baselines.publishing.reports.boards import MEASURED, Board
 
 MAX_POINTS = 200
 STYLE = {
@@ -26,19 +25,21 @@ STYLE = {
 
 
 def quality_against_speed(board: Board) -> str | None:
-    entries = [e for e in board.entries if "items_per_second" in e.cost and board.headline in e.scores]
-    if not entries:
+    name = board.names[0]
+    if not (
+        timed := [own for own in board.standings if "items_per_second" in own.cost and name in own.scores]
+    ):
         return None
     with _figure() as figure:
-        axes = figure.add_subplot(xscale="log", xlabel="items a second", ylabel=board.headline)
+        axes = figure.add_subplot(xscale="log", xlabel="items a second", ylabel=name)
         marks, names = [], []
-        for number, entry in enumerate(entries):
-            speed, score, colour = entry.cost["items_per_second"], entry.scores[board.headline], f"C{number}"
-            if interval := entry.intervals.get(board.headline):
-                axes.vlines(speed, *interval, color=colour)
-            face = colour if entry.source == MEASURED else "white"
-            marks += axes.plot(speed, score, "o", color=colour, markerfacecolor=face)
-            names.append(entry.system if entry.source == MEASURED else f"{entry.system} ({entry.source})")
+        for number, own in enumerate(timed):
+            speed, colour = own.cost["items_per_second"], f"C{number}"
+            if own.interval:
+                axes.vlines(speed, *own.interval, color=colour)
+            face = colour if own.source == MEASURED else "white"
+            marks += axes.plot(speed, own.scores[name], "o", color=colour, markerfacecolor=face)
+            names.append(own.name if own.source == MEASURED else f"{own.name} ({own.source})")
         axes.xaxis.set_major_formatter("{x:,.10g}")
         axes.xaxis.set_minor_formatter("")
         low, high = np.log10(axes.get_xlim())
@@ -47,9 +48,9 @@ def quality_against_speed(board: Board) -> str | None:
         return _address(figure)
 
 
-def learning_curves(curves: Mapping[str, Curve], score: str) -> str | None:
-    curves = {name: curve for name, curve in curves.items() if curve and "loss" in curve[0]}
-    if not curves:
+def learning_curves(boards: Iterable[Board], score: str) -> str | None:
+    runs = (run for board in boards for own in board.standings for run in own.curves.items())
+    if not (curves := {name: curve for name, curve in runs if curve and "loss" in curve[0]}):
         return None
     key = f"dev/{score}"
     with _figure() as figure:
@@ -68,13 +69,15 @@ def learning_curves(curves: Mapping[str, Curve], score: str) -> str | None:
 
 
 @contextmanager
-def _figure() -> Iterator[Figure]:
+def _figure() -> Iterator[Any]:
+    import matplotlib.figure  # slow to import
+
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():  # type: ignore[arg-type]
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        yield Figure(figsize=(11, 2.8), layout="constrained")
+        yield matplotlib.figure.Figure(figsize=(11, 2.8), layout="constrained")
 
 
-def _address(figure: Figure) -> str:
+def _address(figure: Any) -> str:
     image = io.BytesIO()
     figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
     return "data:image/svg+xml;base64," + base64.b64encode(image.getvalue()).decode()

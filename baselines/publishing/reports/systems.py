@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from baselines.config import catalog, declarations, hub
-from baselines.config.composition import SEARCH_PATH
+from baselines.config.composition import SEARCH_PATH, configure
 from baselines.config.nodes import leaves, stored_config
 from baselines.config.overrides import Override, from_keywords, named_values
+from baselines.config.sources import FIELDS, option_of, require_effect
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation, SavedEvaluation
@@ -104,10 +105,19 @@ def _up_to_date(
 def score_anew(
     system: System, among: Sequence[System], settings: Sequence[Override], scratch: Path
 ) -> System:
-    """Files are scored on the task and the data of the first run, unless the settings name others."""
-    first = next((other.run for other in among if other.run), None)
-    shared = _data_of(first, settings) if first and not system.run else []
-    command = Command("evaluate", [*shared, *settings], system.setting)
+    """A setting such as `columns.id=` may be meant for another system's file, which is then no mistake."""
+
+    def needs(one: System, override: Override) -> bool:
+        config = configure("evaluate", [*_data_for(one, among, settings), *settings], one.setting)
+        with suppress(UserError):
+            require_effect(config, {catalog.full_key(override.key): override.value})
+            return True
+        return False
+
+    options = [o for o in settings if option_of(catalog.full_key(o.key)) and len(among) > 1]
+    idle = [o for o in options if not needs(system, o) and any(needs(other, o) for other in among)]
+    own = [override for override in settings if override not in idle]
+    command = Command("evaluate", [*_data_for(system, among, settings), *own], system.setting)
     if not system.run and system.path.is_dir() and not command.task.folder_formats:
         raise _nothing_in(system.source)
     scored = score(command)
@@ -152,11 +162,18 @@ def _with_short_names(systems: Sequence[System]) -> list[System]:
     return [replace(s, name=s.name or s.path.relative_to(common).as_posix()) for s in systems]
 
 
-def _data_of(run: Run, settings: Sequence[Override]) -> list[Override]:
-    stored, named = stored_config(run), named_values(settings)
+def _data_for(system: System, among: Sequence[System], settings: Sequence[Override]) -> list[Override]:
+    """Files are scored on the task and the data of the first run, unless the settings name others."""
+    if system.run or not (run := next((other.run for other in among if other.run), None)):
+        return []
+    stored, named = stored_config(run), {catalog.full_key(key) for key in named_values(settings)}
     keys = {"task": stored["task"]["name"]}
-    if not named.keys() & {"gold", "dataset", "experiment"}:
-        dataset = stored["dataset"] or {}
-        keys |= {"dataset": dataset.get("name"), "dataset.path": dataset.get("path")}
-        keys |= {"gold": None if dataset else stored["dev_file"]}
-    return list(from_keywords({key: value for key, value in keys.items() if value and key not in named}))
+    if not named & {"gold", "dataset", "experiment"}:
+        if dataset := stored["dataset"]:
+            keys |= {"dataset": dataset.get("name"), "dataset.path": dataset.get("path")}
+        else:  # its dev file is read as it was in training
+            keys["gold"] = stored["dev_file"]
+            keys |= {
+                f"{name}.gold": options.get("dev_file") for name in FIELDS if (options := stored.get(name))
+            }
+    return [o for o in from_keywords(keys) if o.value and not {o.key, o.key.replace(".gold", "")} & named]
