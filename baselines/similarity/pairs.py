@@ -12,6 +12,7 @@ class Pair:
     word1: str
     word2: str
     in_whole_set: bool = field(default=False, compare=False, repr=False)  # it has training pairs too
+    file_id: str = field(default="", compare=False, repr=False)  # its cell in a column `id`
 
     @property
     def text(self) -> str:

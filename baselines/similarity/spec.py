@@ -16,7 +16,8 @@ SPECS = [
             "bundle task=similarity gold=pairs.csv private_fraction=0.5",
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
-        short_keys={"corpus": "baseline.corpus"},
+        short_keys={"corpus": "baseline.corpus", "columns.word1": "columns.text"},
+        column_roles=("id", "text", "word2", "gold", "prediction"),
         text_keys=["word2"],
         ready=Ready(
             "experiment=similarity-enriched",

@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, unknown
-from baselines.core.files.tables import as_text, find_column
+from baselines.core.files.cells import as_text
+from baselines.core.files.columns import Tables
+from baselines.core.files.formats import names_json
 from baselines.core.interfaces import TABLE, Examples, Rows, Task
 from baselines.core.reading import plain_name
-from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
 from baselines.similarity.formats import table
 from baselines.similarity.metric import SIGNATURES, RankAgreement
@@ -19,9 +20,8 @@ from baselines.similarity.review import in_words, review
 
 class SimilarityTask(Task[Pair, Score, float]):
     metric = RankAgreement()
-    label_columns = table.NUMBER
     formats = ("csv",)
-    answers_in_rows, text_header = True, "word1"
+    tables = Tables(table.ROLES, table.FORMATS, is_own_format=True)
     examples_suffix, inputs_name = "csv", "pairs"
     has_near_duplicates, agreement_scores = False, ("spearman",)
     submission_help = (
@@ -50,20 +50,16 @@ class SimilarityTask(Task[Pair, Score, float]):
         return replace(examples, rules=self._protocol, variant=self._protocol)
 
     def format_for(self, output: Path) -> str:
-        if names_jsonl(output):
+        if names_json(output):
             raise UserError(f"output={output} names a format that we do not write. End it in .csv or .tsv.")
         return TABLE if plain_name(output).suffix.lower() == ".tsv" else "csv"
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Pair:
-        second = next((as_text(fields[name]) for name in table.SECOND if name in fields), "").strip()
-        if not second:
+        if not (second := as_text(fields.get("word2")).strip()):
             raise UserError(
                 "Name the second word with word2=, as in word2=кошка, or in a table's column word2."
             )
         return Pair(id, text.strip(), second)
-
-    def text_column(self, path: Path) -> str | None:
-        return find_column(path, table.FIRST)
 
     def input_cells(self, record: Pair) -> dict[str, Any]:
         return {"word1": record.word1, "word2": record.word2}
@@ -104,7 +100,7 @@ class SimilarityTask(Task[Pair, Score, float]):
         return ["No pair has a number in sim. Fill that column in, and check the language of the system."]
 
     def carries_gold(self, predictions: Path) -> bool:
-        return all(find_column(predictions, names) for names in (table.NUMBER, table.ANSWERS))
+        return table.has_gold_and_answers(predictions)
 
     def read_predictions(self, path: Path, inputs: Sequence[Pair]) -> dict[str, Score]:
         return table.read_predictions(path, inputs)

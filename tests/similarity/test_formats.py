@@ -30,17 +30,27 @@ def saved(text, name="pairs.csv"):
         "word1;word2;sim\nкот;кошка;ИСТИНА\nкот;старый стол;ЛОЖЬ\n",
         "Word 1,Word 2,Human (mean)\nкот,кошка,1\nкот,старый стол,0\n",
         "INPUT:hyponym\tINPUT:hypernym\tOUTPUT:judgement\nкот\tкошка\ttrue\nкот\tстарый стол\tFALSE\n",
+        "# Pairs, version 2\n# Word 1\tWord 2\tHuman (mean)\nкот\tкошка\t1\nкот\tстарый стол\t0\n",
+        "# Word 1\tWord 2\tHuman (mean)\nкот\tкошка\t1\n# кот\tдом\t1\nкот\tстарый стол\t0\n",
+        "# A note\n" * 30 + "кот\tкошка\t1\n#Unrelated\nкот\tстарый стол\t0\n",
+        "кот;кошка;1,0\n;;\nкот;старый стол;0,0\n",
+        "кот, кошка, 1\nкот, старый стол, 0\n",
+        'кот  кошка 1.000000 \nкот "старый стол" 0.000000\n',
+        '{"sim": true, "word1": "кот", "word2": "кошка"}\n{"word1": "кот", "word2": "старый стол", "sim": 0}',
     ],
 )
-def test_columns_are_read_by_name(text):
-    examples = TASK.read_examples(saved(text))
+@pytest.mark.parametrize("name", ["pairs.csv", "pairs.txt"])
+def test_pairs_are_read_as_people_publish_them(text, name):
+    examples = TASK.read_examples(saved(text, name))
     assert (examples.inputs, examples.gold) == (PAIRS, {"1": 1, "2": 0})
 
 
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("кот,кошка,1\n", "no header with the columns word1, word2, sim"),
+        ("a,b,sim\nкот,кошка,1\n", "no header with the columns word1, word2, sim.*columns.word2="),
+        ("кот,кошка,1\nкот,стол\n", "line 2: expected two words and a number"),
+        ("кот кошка 1\nкот старый стол 0\n", "line 2: expected two words and a number"),
         ("word1,word2,sim\nкот,кошка,да\n", "line 2: 'да' is not a finite number"),
         ("word1,word2,sim\nкот,кошка,inf\n", "line 2: 'inf' is not a finite number"),
         ("word1,word2,sim\nкот,кошка,1\n,стол,0\n", "line 3: a word is empty"),
@@ -108,17 +118,59 @@ def with_gold(columns, first="1,0.2", second="0,0.7"):
 def test_predictions_beside_the_gold_are_not_taken_for_it():
     both = with_gold("sim,Prediction")
     assert workflows.evaluate(task="similarity", predictions=both)["scores"]["average_precision"] == 0.5
-    assert TASK.read_predictions(with_gold("sim,score", ",0.2", ",0.7"), PAIRS) == {"1": 0.2, "2": 0.7}
-    with pytest.raises(UserError, match=r"'sim', 'score', and any could be the predictions"):
-        TASK.read_predictions(with_gold("sim,score"), PAIRS)
-    with pytest.raises(UserError, match=r"'sim', 'cosine', and any could be the predictions"):
-        TASK.read_predictions(with_gold("sim,cosine"), PAIRS)
+
+
+@pytest.mark.parametrize(
+    ("column", "first", "second"),
+    [("score", "1", "0"), ("cosine", "1", "0"), ("score", "", ""), ("cosine", "", "")],
+)
+def test_a_systems_column_beside_sim_must_be_named(column, first, second, refusal):
+    gold = saved("word1,word2,sim\nкот,кошка,1\nкот,старый стол,0\n", "gold.csv")
+    answers = with_gold(f"sim,{column}", f"{first},0.2", f"{second},0.7")
+    files = ["task=similarity", f"gold={gold}", f"predictions={answers}"]
+    assert "columns.prediction=" in refusal("evaluate", *files)
+    assert workflows.evaluate(*files, f"columns.prediction={column}")["scores"]["average_precision"] == 0.5
 
 
 def test_gold_with_two_columns_of_numbers_must_say_which_it_is():
     assert TASK.read_examples(with_gold("sim,score")).gold == {"1": 1, "2": 0}
-    with pytest.raises(UserError, match="Rename the one with the gold to sim"):
+    with pytest.raises(UserError, match=r"columns\.gold="):
         TASK.read_examples(with_gold("label,score"))
+
+
+def test_each_column_may_have_a_name_of_the_users():
+    file = saved("right,left,human,mine\nкошка,кот,1,0.2\nстол,кот,0,0.7\n")
+    words = ["columns.word1=left", "columns.word2=right"]
+    named = [*words, "columns.gold=human", "columns.prediction=mine"]
+    assert (
+        workflows.evaluate("task=similarity", *named, predictions=file)["scores"]["average_precision"] == 0.5
+    )
+    assert workflows.predict(*SPELLING, *words, input=file) == {"1": 0.25, "2": 0}
+
+
+@pytest.mark.parametrize(
+    "text", ["sim\n0.2\n0.7\n", "id,sim\n1,0.7\n2,0.2\n", "кот\tстарый стол\t0.7\nкот\tкошка\t0.2\n"]
+)
+def test_predictions_are_matched_by_order_by_id_or_by_words(text):
+    pairs = TASK.read_inputs(saved("id,word1,word2\n2,кот,кошка\n1,кот,старый стол\n")).inputs
+    assert TASK.read_predictions(saved(text, "answers.txt"), pairs) == {"1": 0.2, "2": 0.7}
+
+
+def test_words_under_other_names_are_not_passed_over_for_the_order():
+    with pytest.raises(UserError, match=r"columns\.word2="):
+        TASK.read_predictions(saved("a,b,sim\nкот,старый стол,0.7\nкот,кошка,0.2\n"), PAIRS)
+
+
+def test_one_row_answers_each_copy_of_its_pair_and_case_tells_pairs_apart():
+    pairs = TASK.read_inputs(saved("word1,word2\nMarch,May\nmarch,May\nMarch,May\n")).inputs
+    answers = saved("word1,word2,sim\nmarch,May,1\nMarch,May,9\n", "answers.csv")
+    assert TASK.read_predictions(answers, pairs) == {"1": 9, "2": 1, "3": 9}
+
+
+def test_inputs_with_no_header_and_no_numbers_are_read_on_request(refusal):
+    file = saved("кот кот\nкот дом\n", "pairs.txt")
+    assert "no header" in refusal("predict", *SPELLING, f"input={file}")
+    assert workflows.predict(*SPELLING, "read_as=pairs", input=file) == {"1": 1, "2": 0}
 
 
 def test_an_outputs_name_does_not_belie_its_format(refusal):

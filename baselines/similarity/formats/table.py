@@ -1,142 +1,154 @@
 """RUSSE 2015's table of word1, word2 and sim, which is input, gold and submission alike."""
 
 import math
-import re
-import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import dropwhile
 from pathlib import Path
 
-from baselines.core.errors import OnError, UserError, fail, some
-from baselines.core.files.tables import PREDICTED, find_column, read_table, with_answers, write_table
-from baselines.core.ids import Problem, Problems
+from baselines.core.errors import OnError, UserError
+from baselines.core.files.columns import (
+    JSON,
+    PREDICTION,
+    ReadRows,
+    Row,
+    assign,
+    columns_of,
+    prediction_names,
+    table_format,
+)
+from baselines.core.files.formats import Format, Head, format_of
+from baselines.core.files.matching import Answer, Input, folded, match
+from baselines.core.files.tables import write_table
+from baselines.core.ids import RowNumber
 from baselines.core.interfaces import Examples
+from baselines.similarity.formats import pair_lines
 from baselines.similarity.pairs import Pair, Score
 
-# RUSSE's name of each column, and then those of WordSim-353, SimLex and LRWC.
-FIRST = ("word1", "word_1", "#_word1", "input:hyponym")
-SECOND = ("word2", "word_2", "input:hypernym")
-NUMBER = (
-    "sim",
-    "similarity",
-    "score",
-    "label",
-    "human_(mean)",
-    "average_score",
-    "simlex999",
-    "output:judgement",
-)
-ANSWER = PREDICTED + NUMBER[0]
-ANSWERS = (ANSWER, "prediction", "predicted", "pred")  # beside one of these, a column of NUMBER is the gold
+# After RUSSE's name of each column come those of WordSim-353, SimLex and LRWC.
+NUMBERS = "similarity score label human_(mean) average_score simlex999 output:judgement"
+PAIR = {
+    "id": ["id"],
+    "text": ["word1", "word_1 #_word1 #_word_1 #word1 input:hyponym"],
+    "word2": ["word2", "word_2 input:hypernym"],
+}
+GOLD = {"gold": ["sim", NUMBERS]}
+# People add a `score` to a copy of the gold, so here `sim` does not outrank it.
+ANSWER = {PREDICTION: (*prediction_names("sim")[:-1], f"sim {NUMBERS}")}
+ROLES = {**PAIR, **GOLD, **ANSWER}
+WORDS = ("text", "word2")
 SPELLED = {
     **{"true": "1", "false": "0", "истина": "1", "ложь": "0"},  # Russian Excel translates them
     **dict.fromkeys(["", "na", "n/a", "#n/a", "#н/д", "none", "null"], "nan"),
 }
-FRACTION = re.compile(r"-?\d*[.,]\d+")
+TABLE = table_format(PAIR, *WORDS)
+
+
+def _is_table(head: Head) -> bool:
+    """gensim's files have their header in a comment. They are tables, unless comments follow a pair."""
+    below = dropwhile(lambda line: line.startswith("#"), head.lines)
+    return bool(TABLE.fits and TABLE.fits(head)) and not any(line.startswith("# ") for line in below)
+
+
+FORMATS: Sequence[Format[ReadRows]] = (
+    replace(TABLE, suffixes=(*TABLE.suffixes, ".txt"), fits=_is_table),
+    JSON,
+    Format("pairs", (), lambda head: pair_lines.fits(head) and not _is_table(head), pair_lines.read),
+)
 
 
 def read_inputs(path: Path) -> Examples[Pair, float]:
-    return Examples([pair for _, pair, _ in _rows(path, None)])
+    rows = format_of(path, FORMATS).read(path, PAIR, WORDS)
+    return Examples([_pair(number, row) for number, row in enumerate(rows, start=1)])
 
 
 def read_examples(path: Path, *, keeps_spaces: bool = False) -> Examples[Pair, float]:
     """Pairs are numbered from 1. One with an empty cell has no gold."""
     pairs, gold = [], {}
-    for where, pair, cell in _rows(path, _gold_column(path), keeps_spaces=keeps_spaces):
-        pairs.append(pair)
-        if (value := _number(cell, where)) is not None:
+    for number, row in enumerate(format_of(path, FORMATS).read(path, PAIR | GOLD, [*WORDS, "gold"]), start=1):
+        pairs.append(pair := _pair(number, row, keeps_spaces=keeps_spaces))
+        if (value := _number(row, "gold")) is not None:
             gold[pair.id] = value
     return Examples(pairs, gold)
 
 
+def has_gold_and_answers(path: Path) -> bool:
+    columns = assign(path, columns_of(path, ROLES), ROLES)
+    return "gold" in columns and columns.get(PREDICTION) not in (None, columns["gold"])
+
+
 def read_predictions(path: Path, pairs: Sequence[Pair]) -> dict[str, Score]:
-    """Rows are matched by their words, and the last of a pair wins. One file may answer several sets."""
-    faults, rows = [], list[tuple[str, Pair, str]]()
-    column = find_column(path, ANSWERS) or _prediction_column(path)
-    rows += _rows(path, column, on_error=lambda error: faults.append(Problem("", str(error))))
-    exact = {(row.word1, row.word2): (where, cell) for where, row, cell in rows}
-    folded = {_folded(row): (where, cell) for where, row, cell in rows}
-    predictions = {}
-    for pair in pairs:
-        try:
-            if not (found := exact.get((pair.word1, pair.word2)) or folded.get(_folded(pair))):
-                raise UserError(
-                    f"{path} has no row for the pair {pair}. Add it with the words in that order, and "
-                    "leave its sim empty if your system does not know them."
-                )
-            predictions[pair.id] = _number(found[1], found[0])
-        except UserError as error:
-            faults.append(Problem(pair.id, str(error)))
-    if faults:
-        raise Problems(path, faults, [])
-    return predictions
+    """A file with no words has only the numbers, with ids or in the inputs' order."""
+    by_id = {pair.id: pair for pair in pairs}
+
+    def read(on_error: OnError) -> Iterable[Answer]:
+        rows = list(format_of(path, FORMATS).read(path, PAIR | ANSWER, [PREDICTION], on_error))
+        if rows and rows[0].others and not any(row.text(PREDICTION).strip() for row in rows):
+            raise UserError(
+                f"{path}: {rows[0].columns[PREDICTION]} is empty on every row. "
+                "Fill it in, or name the system's column with columns.prediction=."
+            )
+        if all(len(row.cells) == 1 + row.has("id") for row in rows):
+            return [Answer(row.where, row, row.id, None, _ids(row.id)) for row in rows]
+        if not all(map(rows[0].has, WORDS)):  # they may be in the other columns, and in another order
+            raise UserError(
+                f"{path} lacks word1 or word2. Name your own columns with columns.word1= and columns.word2=."
+            )
+        return _looked_up(pairs, rows, on_error)
+
+    def parse(id: str, answer: Answer) -> Score:
+        if answer.value is None:
+            raise UserError(
+                f"{path} has no row for the pair {by_id[id]}. Add it with the words in that order, and "
+                "leave its sim empty if your system does not know them."
+            )
+        return _number(answer.value, PREDICTION)
+
+    return match(path, [Input(p.id, (p.word1, p.word2), _ids(p.file_id)) for p in pairs], read, parse)
 
 
 def write_pairs(path: Path, pairs: Sequence[Pair], numbers: Mapping[str, Score]) -> None:
     rows = ((pair.word1, pair.word2, numbers.get(pair.id)) for pair in pairs)
-    write_table(path, [(FIRST[0], SECOND[0], NUMBER[0]), *rows], ".csv", ",")
+    write_table(path, [pair_lines.COLUMNS, *rows], ".csv", ",")
 
 
-def _gold_column(path: Path) -> str:
-    filled, _ = _number_columns(path)
-    if len(filled) > 1 and NUMBER[0] not in filled:
-        raise UserError(f"{path} has the columns {some(filled)}. Rename the one with the gold to sim.")
-    return filled[0]
+def _ids(id: str | None) -> dict[str, str]:
+    return {"file's id": id} if id else {}
 
 
-def _prediction_column(path: Path) -> str:
-    """Users add their scores to a copy of the gold. Reading the wrong column would give a perfect score."""
-    filled, others = _number_columns(path)
-    advice = f"Name the column of the predictions {ANSWER}."
-    if len(columns := filled + others) > 1:
-        raise UserError(f"{path} has the columns {some(columns)}, and any could be the predictions. {advice}")
-    return filled[0]
+def _looked_up(pairs: Sequence[Pair], rows: Iterable[Row], on_error: OnError) -> Iterator[Answer]:
+    """RUSSE's scorer gives a pair the last row with its words, so one file may answer several sets."""
+    exact: dict[tuple[str, str], Row] = {}
+    for row in rows:
+        try:
+            exact[_words(row)] = row
+        except UserError as error:
+            on_error(error)
+    loose = {folded(words): row for words, row in exact.items()}
+    for pair in pairs:
+        found = exact.get(words := (pair.word1, pair.word2)) or loose.get(folded(words))
+        yield Answer(found.where if found else "", found, pair.id, None, _ids(pair.file_id))
 
 
-def _number_columns(path: Path) -> tuple[list[str], list[str]]:
-    """Give the columns of NUMBER that are filled in, at least one, and the others that have fractions."""
-    words, filled, fractional = _word_columns(path), set[str](), set[str]()
-    first = find_column(path, NUMBER) or NUMBER[0]
-    for _, row in read_table(path, [*words, first], on_error=lambda _: None):
-        cells = {name: cell.strip() for name, cell in row.items() if name not in words and cell.strip()}
-        filled.update(cells)
-        fractional.update(name for name, cell in cells.items() if FRACTION.fullmatch(cell))
-    chosen = [name for name in NUMBER if name in filled] or [first]
-    return chosen, sorted(fractional.difference(chosen))
+def _pair(number: int, row: Row, *, keeps_spaces: bool = False) -> Pair:
+    first, second = map(row.text, WORDS) if keeps_spaces else _words(row)
+    return Pair(RowNumber(number), first, second, file_id=row.text("id").strip())
 
 
-def _word_columns(path: Path) -> list[str]:
-    return [find_column(path, names) or names[0] for names in (FIRST, SECOND)]
+def _words(row: Row) -> tuple[str, str]:
+    if not all(words := (row.text("text").strip(), row.text("word2").strip())):
+        raise UserError(f"{row.where}: a word is empty. Give each row both of its words.")
+    return words
 
 
-def _rows(
-    path: Path, column: str | None, *, keeps_spaces: bool = False, on_error: OnError = fail
-) -> Iterator[tuple[str, Pair, str]]:
-    """Yield each row's place, its pair and its cell in that column."""
-    first, second = _word_columns(path)
-    rows = read_table(path, [first, second, *filter(None, [column])], on_error=on_error)
-    for number, (where, row) in enumerate(rows, start=1):
-        cells = with_answers(row) if column == ANSWER else row
-        words = [cells[name] if keeps_spaces else cells[name].strip() for name in (first, second)]
-        if all(words):
-            yield where, Pair(str(number), words[0], words[1]), cells[column] if column else ""
-        else:
-            on_error(UserError(f"{where}: a word is empty. Give each row both of its words."))
-
-
-def _number(cell: str, where: str) -> Score:
-    text = cell.strip().lower()
+def _number(row: Row, role: str) -> Score:
+    text = (cell := row.text(role)).strip().lower()
     try:
         value = float(SPELLED.get(text, text).replace(",", ".").replace("\u2212", "-"))
     except ValueError:
         value = math.inf
     if math.isinf(value):
         raise UserError(
-            f"{where}: {cell[:40]!r} is not a finite number. Write one like 0.75, or leave it empty."
+            f"{row.where}: {cell[:40]!r} is not a finite number. Write one like 0.75, or leave it empty."
         )
     return None if math.isnan(value) else value
-
-
-def _folded(pair: Pair) -> tuple[str, ...]:
-    """`predict` puts an apostrophe before a word that a spreadsheet would take for a formula."""
-    words = (unicodedata.normalize("NFC", word) for word in (pair.word1, pair.word2))
-    return tuple(word.strip().lstrip("'").lower() for word in words)
