@@ -1,6 +1,7 @@
 """Word vectors as people have them."""
 
 import gzip
+import struct
 import zipfile
 from pathlib import Path
 
@@ -9,10 +10,10 @@ import pytest
 from gensim.models import FastText
 from gensim.models.fasttext import save_facebook_model
 
+import baselines
 from baselines import workflows
 from baselines.core import reading
 from baselines.core.errors import UserError
-from baselines.corpora.vectors import word2vec
 from baselines.corpora.vectors.word2vec import read_vectors
 from tests.wsi import topics
 
@@ -57,8 +58,7 @@ FORMS = {
 
 
 @pytest.mark.parametrize("name", FORMS)
-def test_each_form_gives_the_same_vectors(name, monkeypatch):
-    monkeypatch.setattr(word2vec, "LINES_AT_ONCE", 3)
+def test_each_form_gives_the_same_vectors(name):
     assert read(name, FORMS[name]) == VECTORS
 
 
@@ -95,6 +95,30 @@ def test_a_contexts_word_is_looked_up_in_its_own_case_first(lemmas):
     settings = {"vectors": write("a.txt", HOMOGRAPHS), "lemmas": lemmas, "max_senses": 2}
     senses = workflows.predict("task=wsi", "baseline=word2vec_clustering", baseline=settings, input=table)
     assert topics.partition(senses) == {frozenset("123"), frozenset("456")}
+
+
+def test_a_fasttext_model_from_before_its_magic_number_is_read():
+    settings = struct.pack("<12id", 2, 5, 5, 1, 5, 1, 2, 2, 1, 0, 0, 100, 1e-4)
+    words = struct.pack("<3iq", 4, 4, 0, 40) + b"".join(
+        w.encode() + struct.pack("<xqb", 10, 0) for w in VECTORS
+    )
+    matrices = (np.float32(rows) for rows in ([*VECTORS.values(), [0, 0]], np.zeros((4, 2))))
+    model = settings + words + b"".join(struct.pack("<2q", *m.shape) + m.tobytes() for m in matrices)
+    assert read("old.bin", model) == read("old.model", model) == VECTORS
+    with pytest.raises(UserError, match="Could not read"):
+        read("cut.bin", model[:-60])
+
+
+def test_the_format_can_be_named():
+    file = write("a.txt", b"1 2\nlamp " + np.float32([0.3, 0.7]).tobytes())
+    with pytest.raises(UserError, match=r"read_as\.baseline\.vectors=word2vec-binary"):
+        read_vectors(file)
+    settings = [
+        "baseline=word_vectors",
+        f"baseline.vectors={file}",
+        "read_as.baseline.vectors=word2vec-binary",
+    ]
+    assert baselines.load("task=similarity", *settings)("lamp", word2="lamp") == pytest.approx(1)
 
 
 def test_fasttexts_own_model_gives_its_words():

@@ -32,7 +32,7 @@ def skip_gram(corpus: Corpus, *, epochs: int, given: Any = None, **options: Any)
     return model
 
 
-def starting_vectors(path: Path, corpus: Corpus, size: int) -> dict[str, NDArray[Any]]:
+def starting_vectors(path: str | Path, corpus: Corpus, size: int) -> dict[str, NDArray[Any]]:
     """Give the file's vectors of the corpus's words, centred, and cut to their first principal components."""
     words, vectors = read_vectors(path)
     wanted = set(corpus.words)

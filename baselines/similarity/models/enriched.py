@@ -6,7 +6,6 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from baselines.core.files.source import Source
 from baselines.core.settings import CountOrZero, Role, Share
 from baselines.corpora.morphology import analyzer
 from baselines.corpora.spellings import Tagged
@@ -42,9 +41,7 @@ class Enriched(Navec):
 
     def _read(self) -> VectorTable:
         """Remove the mean and the first principal components, which mostly tell a word's frequency."""
-        keys, vectors = (
-            read_as_spelled(Source.of(self._file))[:2] if self._file else read_cased(news_vectors())
-        )
+        keys, vectors = read_as_spelled(self._file)[:2] if self._file else read_cased(news_vectors())
         table = VectorTable.of(keys, vectors)
         vectors = table.vectors
         vectors -= vectors.mean(0)

@@ -9,15 +9,15 @@ import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from baselines.core.errors import UserError, some
-from baselines.core.files.source import Source
 from baselines.core.interfaces import Examples
 from baselines.core.settings import File, Role
 from baselines.corpora.morphology import lemma
 from baselines.corpora.spellings import Spellings, untagged
 from baselines.corpora.text import clean, normalize
+from baselines.corpora.vectors.formats import Ngrams
 from baselines.corpora.vectors.navec import news_vectors, read_navec
 from baselines.corpora.vectors.vector_table import VectorTable
-from baselines.corpora.vectors.word2vec import Ngrams, read_as_spelled
+from baselines.corpora.vectors.word2vec import read_as_spelled
 from baselines.similarity.models.cosine import Cosine, Vector, known
 from baselines.similarity.pairs import Pair
 
@@ -72,7 +72,7 @@ class Navec(FromTable):
         self._file, self._is_own = vectors, bool(vectors)
 
     def _read(self) -> VectorTable:
-        path = Source.of(self._file) if self._file else news_vectors()
+        path = Path(self._file) if self._file else news_vectors()
         try:
             return VectorTable.of(*read_navec(path))
         except (OSError, ValueError) as error:
@@ -102,7 +102,7 @@ class WordVectors(FromTable):
     def _read(self) -> VectorTable:
         if not self._file:
             raise UserError("Name the file of vectors, as in baseline.vectors=model.vec.")
-        words, vectors, self._ngrams = read_as_spelled(Source.of(self._file))
+        words, vectors, self._ngrams = read_as_spelled(self._file)
         return VectorTable.of(words, vectors)
 
     def _vector(self, word: str) -> Vector | None:
@@ -143,7 +143,7 @@ class NearestSenses(FromTable):
         export = "Write one from a run of AdaGram with `baselines sense_vectors run=RUN output=senses.vec`."
         if not self._file:
             raise UserError(f"Name a file of sense vectors with baseline.vectors=. {export}")
-        keys, vectors, _ = read_as_spelled(Source.of(self._file))
+        keys, vectors, _ = read_as_spelled(self._file)
         if plain := [key for key in keys if "#" not in key]:
             raise UserError(f"{self._file} has keys that are not like замок#2: {some(plain, 3)}. {export}")
         return VectorTable.of(keys, vectors)
