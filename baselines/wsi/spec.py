@@ -27,7 +27,10 @@ SPECS = [
             ),
         },
         short_keys={"corpus": "baseline.corpus"},
-        column_roles=("id", "word", "text", "positions", "gold", "prediction"),
+        column_roles=(
+            *("id", "word", "text", "positions", "gold", "prediction"),
+            *("sense_id", "definition", "example"),  # of a dictionary
+        ),
         text_keys=["word"],
         ready=Ready(
             "experiment=wsi-blend",

@@ -12,7 +12,7 @@ from baselines import workflows
 from baselines.config.composition import configure
 from baselines.config.nodes import build
 from baselines.engine.runtime import Runtime
-from baselines.wsi.contexts import Passage
+from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.models import clustered
 from baselines.wsi.models.bert_clustering import BertClustering
 from baselines.wsi.models.clustering import (
@@ -86,7 +86,8 @@ class TwoViews(BertClustering):
     def require_coverage(self, words, contexts):
         pass
 
-    def compare(self, passages, runtime):
+    def compare(self, own, runtime):
+        passages = own.passages
         is_tool = [any(tool in p.left for tool in topics.TOPICS["tools"]) for p in passages]
         for view, word in zip(self.views, topics.AMBIGUOUS, strict=False):
             right = word == passages[0].target
@@ -116,7 +117,9 @@ def test_centring_takes_out_what_the_contexts_share(centred, cosine, wsi_setting
     vectors = np.array([[2.0, 1.0], [2.0, -1.0]])
     monkeypatch.setattr(Encoder, "vectors", lambda *_: {"target": vectors, "context": vectors})
     config = configure("train", wsi_settings["bert_clustering"], {"baseline": {"centred": centred}})
-    views = dict(build(config["baseline"]).compare([], Runtime("cpu")))
+    views = dict(
+        build(config["baseline"]).compare(clustered.Word([Context("1", "ключ", "")]), Runtime("cpu"))
+    )
     assert [table[0, 1] for table in views.values()] == pytest.approx([cosine, cosine])
 
 
@@ -186,13 +189,14 @@ BLEND = ["baseline.blend=true", "baseline.neighbours=3"]
 
 @pytest.mark.parametrize("view", ["substitutes", "joined"])
 def test_a_blend_still_gives_a_plain_view_that_is_named(view, wsi_settings):
-    passages = [Passage(f"{word} ", "ключ", "") for words in topics.TOPICS.values() for word in words[:2]]
+    texts = [f"{word} ключ" for words in topics.TOPICS.values() for word in words[:2]]
+    word = clustered.Word([Context(text, "ключ", text) for text in texts])
     found = []
     for blend in ([], BLEND):
         config = configure(
             "train", [*wsi_settings["substitutes"], *blend], {"baseline": {"view": view, "tune": False}}
         )
-        found.append(dict(build(config["baseline"]).compare(passages, Runtime("cpu", "fp32")))[view])
+        found.append(dict(build(config["baseline"]).compare(word, Runtime("cpu", "fp32")))[view])
     assert found[0] == pytest.approx(found[1])
 
 

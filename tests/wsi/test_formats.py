@@ -7,6 +7,7 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 from baselines import workflows
+from baselines.core.files.source import Source
 from baselines.wsi.contexts import Context, passage
 from baselines.wsi.formats.table import COLUMNS, read_examples
 from baselines.wsi.metric import adjusted_rand_index
@@ -119,6 +120,16 @@ def test_an_id_that_names_no_context_leaves_the_match_to_the_texts(refusal):
     assert workflows.evaluate(*files, "text_column=body")["scores"] == {"ari": 1}
 
 
+def test_the_kits_column_outranks_a_general_name_unless_that_is_chosen():
+    gold = write("word,gold_sense_id,context\nлук,1,а\nлук,1,б\nлук,2,в\nлук,2,г")
+    answer = write(
+        "context,predict_sense_id,prediction,gold_sense_id\nа,x,x,1\nб,x,x,1\nв,y,x,2\nг,y,x,2", "a.csv"
+    )
+    chosen = [[], ["columns.prediction=prediction"], ["columns.prediction=gold_sense_id"]]
+    reports = [workflows.evaluate("task=wsi", *own, gold=gold, predictions=answer) for own in chosen]
+    assert [report["scores"]["ari"] for report in reports] == [1, 0, 1]
+
+
 def answers(change=lambda rows: rows):
     rows = [
         {"context_id": row["context_id"], "word": row["word"], "predict_sense_id": row["gold_sense_id"]}
@@ -211,6 +222,19 @@ def test_a_dictionary_without_ids_has_a_sense_for_each_definition(caplog):
         "2": ("Отмычка", 0),
     }
     assert "'Бил ~.'" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "lemma;gloss;no;usage;example2\nключ;Родник;7;Бил ключ.;Вода из ключа.",
+        '{"lemma": "ключ", "gloss": "Родник", "no": 7, "usage": ["Бил ключ.", "Вода из ключа."]}',
+    ],
+)
+def test_a_dictionarys_columns_may_have_other_names(text):
+    columns = {"word": "lemma", "definition": "gloss", "sense_id": "no", "example": "usage"}
+    found = read_senses(Source.of(write(text, "senses.txt"), columns=columns))
+    assert found == {"ключ": {"7": ["Родник", "Бил ключ.", "Вода из ключа."]}}
 
 
 def test_numbered_homonyms_are_senses_of_one_word():

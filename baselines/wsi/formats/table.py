@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from baselines.core.errors import OnError, UserError, fail
+from baselines.core.errors import OnError, UserError
 from baselines.core.files.cells import as_text
-from baselines.core.files.columns import JSON, PREDICTION, ReadRows, Row, prediction_names, table_format
-from baselines.core.files.formats import Format, format_of
+from baselines.core.files.columns import JSON, PREDICTED, PREDICTION, Row, prediction_names, table_format
+from baselines.core.files.formats import TABLE_SUFFIXES, format_of
 from baselines.core.files.matching import Answer, Input, match
 from baselines.core.files.tables import write_table
 from baselines.core.ids import Ids, RowNumber
@@ -18,38 +18,30 @@ from baselines.corpora.text import clean
 from baselines.wsi.contexts import Context, Sense
 
 COLUMNS = ("context_id", "word", "gold_sense_id", "predict_sense_id", "positions", "context")
-ROLES = {
-    "id": ["context_id"],
-    "word": ["word"],
-    "text": ["context", "text"],
-    "positions": ["positions"],
-    "gold": ["gold_sense_id"],
-    PREDICTION: prediction_names("predict_sense_id"),
+CONTEXT = {"id": ["context_id"], "word": ["word"], "text": ["context", "text"], "positions": ["positions"]}
+GOLD = {"gold": ["gold_sense_id"]}
+# The kit's name is the system's alone, so only the column that `predict` adds beside it outranks it.
+ANSWER = {
+    PREDICTION: [
+        *(f"{PREDICTED * times}predict_sense_id" for times in (3, 2, 1, 0)),
+        *prediction_names("sense_id")[:-1],
+    ]
 }
+ROLES = {**CONTEXT, **GOLD, **ANSWER}
+FORMATS = (replace(table_format(ROLES), suffixes=(*TABLE_SUFFIXES, ".txt")), JSON)
 POSITIONS = re.compile(r"(?:\s*+\d{1,9}+\s*+-\s*+\d{1,9}+(?!\d)\s*+[,;]?)*+")  # it never backtracks
 
 log = logging.getLogger(__name__)
 
 
-def _refuse_sentences(path: Path, *_: object) -> Iterator[Row]:
-    raise UserError(
-        f"{path} has no header with the columns word, context. Name them on the first line, separated "
-        "by tabs, commas or semicolons. To predict for plain sentences, name their ambiguous word with "
-        "word=, as in word=лук."
-    )
-
-
-FORMATS = (table_format(ROLES), JSON, Format[ReadRows]("lines", (".txt",), None, _refuse_sentences))
-
-
-def _rows(path: Path, *required: str, on_error: OnError = fail) -> Iterator[Row]:
-    return format_of(path, FORMATS).read(path, ROLES, required, on_error)
-
-
 def read_examples(path: Path) -> Examples[Context, Sense]:
     """Only `word` and `context` are needed. Without ids, rows are numbered from 1."""
-    ids, contexts, gold, stale = Ids(), [], {}, []
-    for number, row in enumerate(_rows(path, "word", "text"), start=1):
+    format, ids, contexts, gold, stale = format_of(path, FORMATS), Ids(), [], {}, []
+    try:
+        rows = format.read(path, CONTEXT | GOLD, ["word", "text"])
+    except UserError as error:
+        raise UserError(f"{error} For plain sentences, name their word with word=, as in word=лук.") from None
+    for number, row in enumerate(rows, start=1):
         cells = {role: row.text(role) for role in row.columns}
         context = context_of(_id(row) or RowNumber(number), cells, row.where)
         contexts.append(replace(context, file_ids=_other_ids(row)))
@@ -77,7 +69,7 @@ def context_of(id: str, cells: Mapping[str, str], where: str) -> Context:
 
 
 def has_gold(path: Path) -> bool:
-    return any(row.text("gold").strip() for row in _rows(path, PREDICTION))
+    return any(row.text("gold").strip() for row in format_of(path, FORMATS).read(path, ROLES, [PREDICTION]))
 
 
 def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense]:
@@ -85,12 +77,12 @@ def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense
     known_words, skipped = set(words.values()), list[Row]()
 
     def read(on_error: OnError) -> Iterator[Answer]:
-        for row in _rows(path, PREDICTION, on_error=on_error):
+        for row in format_of(path, FORMATS).read(path, CONTEXT | ANSWER, [PREDICTION], on_error):
             if (word := _word(row.text("word"))) and word not in known_words and row.id not in words:
                 skipped.append(row)  # the gold of wiki-wiki's test lacks a whole word
             else:
-                answer = Answer.of(row, row.text(PREDICTION).strip(), row.text("text") or None)
-                yield answer._replace(other_ids=_other_ids(row))
+                label = row.text(PREDICTION).strip()
+                yield Answer(row.where, label, row.id, row.text("text") or None, _other_ids(row), row)
 
     def parse(id: str, answer: Answer) -> Sense:
         if answer.row and (word := _word(answer.row.text("word"))) not in ("", words[id]):
@@ -100,7 +92,8 @@ def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense
             )
         if not answer.value:
             raise UserError(
-                f"{answer.where}: predict_sense_id is empty. Give every row a label; any will do."
+                f"{answer.where}: predict_sense_id is empty. Give every row a label, of any kind, or name "
+                "the system's column with columns.prediction=."
             )
         return Sense(answer.value)
 

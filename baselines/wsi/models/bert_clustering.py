@@ -5,16 +5,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from baselines.core.settings import (
-    BatchSize,
-    CountOrZero,
-    Model,
-)
-from baselines.engine.feeding import require_known_words
-from baselines.engine.models.pretrained import resolved_revision
+from baselines.core.settings import BatchSize, CountOrZero, Model
 from baselines.engine.runtime import Runtime
-from baselines.wsi.contexts import Context, Passage
-from baselines.wsi.models.clustered import Clustered
+from baselines.wsi.contexts import Context
+from baselines.wsi.models.clustered import Clustered, Word
 from baselines.wsi.models.clustering import Matrix, similarities
 from baselines.wsi.models.encoding.encoder import Encoder
 
@@ -40,17 +34,13 @@ class BertClustering(Clustered):
 
     @cached_property
     def _encoder(self) -> Encoder:
-        encoder = Encoder(self._model, self._revision, self._context, self._batch_size)
-        self.revisions[self._model] = resolved_revision(self._model, self._revision)
-        return encoder
+        return Encoder.pinned(self.revisions, self._model, self._revision, self._context, self._batch_size)
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
-        tokenizer = self._encoder.tokenizer
-        if words:
-            require_known_words(tokenizer, words)
+        self._encoder.require_words(words)
 
-    def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        vectors = self._encoder.vectors(passages, runtime)
+    def compare(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        vectors = self._encoder.vectors(word.passages, runtime)
         target, context = (similarities(vectors[key], centred=self._centred) for key in ("target", "context"))
         yield "target", target
         yield "target+context", (target + context) / 2

@@ -12,16 +12,10 @@ from typing import Annotated
 from baselines.core.errors import UserError, some, unknown
 from baselines.core.interfaces import Baseline, Examples
 from baselines.core.reading import read_text
-from baselines.core.settings import (
-    Count,
-    Range,
-    Role,
-    Share,
-    Tuned,
-)
+from baselines.core.settings import Count, Range, Role, Share, Tuned
 from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
-from baselines.wsi.contexts import Context, Passage, Sense, by_word, has_target, passage
+from baselines.wsi.contexts import Context, Sense, by_word, has_target, passage
 from baselines.wsi.metric import adjusted_rand_index
 from baselines.wsi.models.clustering import LINKAGES, Labels, Matrix, Setting, best_setting, partitions
 
@@ -79,16 +73,12 @@ class Clustered(Baseline[Context, Sense]):
         """Load the models, and refuse them if they do not know the language. With no words, only load."""
 
     @abstractmethod
-    def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        """Encode one word's passages once, and yield each of `views` with its matrix of similarities."""
+    def compare(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        """Encode the word's passages once, and yield each of `views` with its matrix of similarities."""
 
     def assign(self, word: Word, runtime: Runtime) -> Labels | None:
         """Give labels for a word that needs no clustering."""
         return None
-
-    def views_of(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        """Stand in for `compare`, in a baseline that needs to know the word."""
-        return self.compare(word.passages, runtime)
 
     def name(self, word: Word, labels: Labels, runtime: Runtime) -> Labels:
         """Give the clusters better labels than their numbers."""
@@ -107,7 +97,7 @@ class Clustered(Baseline[Context, Sense]):
         senses: dict[str, Sense] = {}
         for word in _words(inputs, runtime):
             if (labels := self.assign(word, runtime)) is None:
-                similarity = next(matrix for name, matrix in self.views_of(word, runtime) if name == view)
+                similarity = next(matrix for name, matrix in self.compare(word, runtime) if name == view)
                 [clusters] = partitions(similarity, linkage, [limit], self._min_silhouette)
                 labels = self.name(word, clusters, runtime)
             senses |= word.senses(labels)
@@ -147,7 +137,7 @@ class Clustered(Baseline[Context, Sense]):
         limits = sorted({*SENSE_LIMITS, self._default.max_senses})
         return {
             Setting(view, linkage, limit): labels
-            for view, similarity in self.views_of(word, runtime)
+            for view, similarity in self.compare(word, runtime)
             for linkage in LINKAGES
             for limit, labels in zip(
                 limits, partitions(similarity, linkage, limits, self._min_silhouette), strict=True

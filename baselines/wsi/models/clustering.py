@@ -45,11 +45,11 @@ def smoothed(similarity: Matrix, neighbours: int) -> Matrix:
     if not (count := min(neighbours, size - 1)):
         return similarity
     others = np.where(np.eye(size, dtype=bool), -np.inf, similarity)
-    nearest = np.argsort(-others, axis=1, kind="stable")[:, :count].ravel()
-    rows = np.repeat(np.arange(size), count)
-    mixing = sparse.eye_array(size) + sparse.csr_array(
-        (np.full(len(rows), 1 / count), (rows, nearest)), (size, size)
-    )
+    rows, mixing = np.arange(size), sparse.eye_array(size)
+    for _ in range(count):  # unlike argpartition, argmax gives a tie to the first
+        nearest = others.argmax(1)
+        mixing += sparse.csr_array((np.full(size, 1 / count), (rows, nearest)), (size, size))
+        others[rows, nearest] = -np.inf
     products = mixing @ (mixing @ similarity).T
     norms = np.sqrt(products.diagonal().clip(min=1e-12))
     cosines: Matrix = products / np.outer(norms, norms)

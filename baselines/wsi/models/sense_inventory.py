@@ -14,13 +14,7 @@ from baselines.core.digests import digest
 from baselines.core.errors import some
 from baselines.core.files.source import Source
 from baselines.core.reading import read_text
-from baselines.core.settings import (
-    BatchSize,
-    Count,
-    File,
-    Model,
-    Role,
-)
+from baselines.core.settings import BatchSize, Count, File, Model, Role
 from baselines.core.writing import write_json
 from baselines.corpora.text import normalize
 from baselines.engine import feeding
@@ -30,6 +24,7 @@ from baselines.wsi.contexts import Context, Passage, Sense
 from baselines.wsi.models.clustered import Clustered, Word
 from baselines.wsi.models.clustering import Labels, Matrix, similarities
 from baselines.wsi.models.dictionaries.dictionary import Entry, read_senses, wiktionary
+from baselines.wsi.models.dictionaries.wiktionary import VERSION
 
 log = logging.getLogger(__name__)
 
@@ -67,7 +62,7 @@ class SenseInventory(Clustered):
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
         self._report_gaps(words)
         if "dictionary" not in self.revisions:
-            self.revisions["dictionary"] = digest(self._entries) if self._entries else "wiki-ru-wordnet 1.0.3"
+            self.revisions["dictionary"] = digest(self._entries) if self._entries else VERSION
         tokenizer = self._encoder.tokenizer
         if words:
             feeding.require_known_words(tokenizer, words)
@@ -89,8 +84,8 @@ class SenseInventory(Clustered):
         self._report_gaps(sorted({context.word for context in inputs}))
         return super().predict(inputs, runtime)
 
-    def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        yield "sentence", similarities(self._vectors(passages, runtime), centred=True)
+    def compare(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        yield "sentence", similarities(self._vectors(word.passages, runtime), centred=True)
 
     def save(self, folder: Path) -> None:
         super().save(folder)

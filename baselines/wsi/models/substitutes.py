@@ -2,8 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,21 +11,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 
 from baselines.core.errors import UserError, require_number, unknown
 from baselines.core.reading import read_text
-from baselines.core.settings import (
-    BatchSize,
-    Count,
-    CountOrZero,
-    Model,
-    Pretrained,
-    Role,
-    Share,
-)
+from baselines.core.settings import BatchSize, Count, CountOrZero, Model, Pretrained, Role, Share
 from baselines.core.writing import write_json
-from baselines.engine.feeding import require_known_words
-from baselines.engine.models.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.wsi.contexts import Context, Passage
-from baselines.wsi.models.clustered import Clustered
+from baselines.wsi.models.clustered import Clustered, Word
 from baselines.wsi.models.clustering import Matrix, partly_centred, similarities, smoothed
 from baselines.wsi.models.encoding.continuation import Continuation
 from baselines.wsi.models.encoding.encoder import Encoder
@@ -105,17 +95,14 @@ class Substitutes(Clustered):
 
     @cached_property
     def _masked(self) -> MaskedModel:
-        masked = MaskedModel(self._model, self._revision, self._context, self._batch_size)
-        self.revisions[self._model] = resolved_revision(self._model, self._revision)
-        return masked
+        return MaskedModel.pinned(
+            self.revisions, self._model, self._revision, self._context, self._batch_size
+        )
 
     @cached_property
     def _encoder(self) -> Encoder | None:
-        if not (name := self._encoder_name):
-            return None
-        encoder = Encoder(name, self._encoder_revision, self._encoder_context, self._batch_size)
-        self.revisions[name] = resolved_revision(name, self._encoder_revision)
-        return encoder
+        name, revision, context = self._encoder_name, self._encoder_revision, self._encoder_context
+        return Encoder.pinned(self.revisions, name, revision, context, self._batch_size) if name else None
 
     @cached_property
     def _nouns(self) -> Nouns:
@@ -127,25 +114,35 @@ class Substitutes(Clustered):
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
         for model in filter(None, (self._masked, self._encoder)):
-            if words:
-                require_known_words(model.tokenizer, words)
+            model.require_words(words)
 
-    def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        if self._blends or not self._is_continued:
-            states = self._masked.mask_states(passages, self._conjunction, runtime)
+    def compare(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        passages = word.passages
+        mask_states = cache(lambda: self._masked.mask_states(passages, self._conjunction, runtime))
+        substitutes = self._substitutes(passages, mask_states, runtime)
+        yield from self._plain(substitutes, passages, runtime)
+        if self._blends:
+            yield from self._blended(substitutes, mask_states().reshape(len(passages), -1), passages, runtime)
+
+    def _substitutes(
+        self, passages: Sequence[Passage], mask_states: Callable[[], Matrix], runtime: Runtime
+    ) -> Matrix:
+        """Give the cosines of the passages' bags of substitutes, weighted by TF-IDF."""
         if self._is_continued:
             bags = self._continuation.likeliest(passages, self._top, runtime)
         else:
-            bags = self._nouns.likeliest(states, self._top)
+            bags = self._nouns.likeliest(mask_states(), self._top)
         bags = without_extremes(bags, *self._shares)
-        substitutes = similarities(TfidfVectorizer(analyzer=list).fit_transform(bags))
+        return similarities(TfidfVectorizer(analyzer=list).fit_transform(bags))
+
+    def _plain(
+        self, substitutes: Matrix, passages: Sequence[Passage], runtime: Runtime
+    ) -> Iterator[tuple[str, Matrix]]:
         if "substitutes" in self.views:
             yield "substitutes", substitutes
         if self._encoder and "joined" in self.views:
             target = similarities(self._encoder.vectors(passages, runtime)["target"], centred=True)
             yield "joined", (substitutes + target) / 2
-        if self._blends:
-            yield from self._blended(substitutes, states.reshape(len(states), -1), passages, runtime)
 
     def _blended(
         self, substitutes: Matrix, states: Matrix, passages: Sequence[Passage], runtime: Runtime

@@ -5,10 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from baselines.core.interfaces import Stateless
-from baselines.core.settings import (
-    Count,
-    Role,
-)
+from baselines.core.settings import Count, Role
 from baselines.wsi.contexts import Context, Sense
 
 

@@ -8,20 +8,15 @@ from typing import Annotated, Any
 import numpy as np
 from sklearn.preprocessing import normalize
 
-from baselines.core.files.source import Source
 from baselines.core.interfaces import Download
-from baselines.core.settings import (
-    Count,
-    File,
-    Role,
-)
+from baselines.core.settings import Count, File, Role
 from baselines.corpora.corpus import CorpusSource
 from baselines.corpora.vectors.skip_gram import skip_gram
 from baselines.corpora.vectors.vector_table import VectorTable
 from baselines.corpora.vectors.word2vec import read_cased
 from baselines.engine.runtime import Runtime
-from baselines.wsi.contexts import Context, Passage
-from baselines.wsi.models.clustered import Clustered
+from baselines.wsi.contexts import Context
+from baselines.wsi.models.clustered import Clustered, Word
 from baselines.wsi.models.clustering import Matrix, similarities
 
 HALF_WEIGHT_RANKS = {"soft-weights": 100, "sharp-weights": 1000}
@@ -58,7 +53,7 @@ class Word2VecClustering(Clustered):
     @cached_property
     def _table(self) -> VectorTable:
         if self._file:
-            return VectorTable.of(*read_cased(Source.of(self._file)))
+            return VectorTable.of(*read_cased(self._file))
         corpus = self._corpus.load()
         self.revisions["corpus"] = corpus.digest()
         return VectorTable.of(corpus.words, self._train(corpus).wv[corpus.words])
@@ -69,8 +64,8 @@ class Word2VecClustering(Clustered):
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
         self._table.require_coverage([context.text for context in contexts], lemmas=self._lemmas)
 
-    def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        known = [self._table.known(f"{left} {right}", lemmas=self._lemmas) for left, _, right in passages]
+    def compare(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        known = [self._table.known(f"{p.left} {p.right}", lemmas=self._lemmas) for p in word.passages]
         for view, half in HALF_WEIGHT_RANKS.items():
             sums = np.stack([self._table.weighted_sum(ranks, half) for ranks in known])
             yield view, similarities(normalize(sums), centred=True)

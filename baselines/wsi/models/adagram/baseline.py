@@ -10,16 +10,9 @@ import torch
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError, require_number, some, unknown
-from baselines.core.files.source import Source
 from baselines.core.interfaces import Baseline, Download, Examples, Learner
 from baselines.core.reading import read_text
-from baselines.core.settings import (
-    Count,
-    CountOrZero,
-    File,
-    Range,
-    Role,
-)
+from baselines.core.settings import Count, CountOrZero, File, Range, Role
 from baselines.core.writing import write_text
 from baselines.corpora import text
 from baselines.corpora.corpus import CorpusSource
@@ -106,7 +99,7 @@ class AdaGram(Baseline[Context, Sense]):
             corpus = self._corpus.load()
             frequencies = torch.from_numpy(corpus.counts) * keep_chances(corpus, self._subsample)
             file = news_vectors() if self._uses_navec else self._vectors_file
-            given = starting_vectors(Source.of(file), corpus, self._size) if file else None
+            given = starting_vectors(file, corpus, self._size) if file else None
             self._model, self._corpus_digest = self._start(corpus, frequencies, given=given), corpus.digest()
         self._require_same_corpus()
         self.revisions["corpus"] = self._corpus_digest

@@ -73,7 +73,7 @@ class AutoExtend(Baseline[Context, Sense]):
         if not hasattr(self, "_model"):
             folder, file = self._thesaurus_folder, self._vectors_file
             thesaurus = read_ruwordnet(Source.of(folder)) if folder else of_wiktionary()
-            self._table = VectorTable.of(*read_cased(Source.of(file) if file else navec.news_vectors()))
+            self._table = VectorTable.of(*read_cased(file or navec.news_vectors()))
             self._build(thesaurus)
             self.revisions["thesaurus"] = digest(thesaurus)
         self._table.require_coverage([context.text for context in train.inputs], lemmas=self._lemmas)

@@ -12,12 +12,17 @@ import mwparserfromhell
 from mwparserfromhell.wikicode import Wikicode
 
 from baselines.core.errors import UserError, some
-from baselines.core.files.tables import read_table
+from baselines.core.files.cells import as_list, as_text
+from baselines.core.files.columns import JSON, Row, table_format
+from baselines.core.files.formats import format_of
 from baselines.corpora.text import clean, normalize
 from baselines.wsi.models.dictionaries.glosses import Gloss, Glosses, example_of
 from baselines.wsi.models.dictionaries.wiktionary import articles
 
 Entry = dict[str, list[str]]  # a word's senses: label -> its definition and examples
+ROLES = {"word": ["word"], "sense_id": ["sense_id"], "definition": ["definition"], "example": ["example"]}
+FORMATS = (table_format(ROLES), JSON)
+MORE_EXAMPLES = re.compile(r"examples?_?\d*")  # the names of further columns, such as example2
 HOMONYM = re.compile(r"(.+?)(?:\s*([⁰¹²³⁴-⁹]+)|\s+(\d))")
 
 log = logging.getLogger(__name__)
@@ -50,26 +55,32 @@ def read_glosses(path: Path) -> dict[str, Glosses]:
 def _rows(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
     """Rows with one `sense_id` are one sense. Without that column, each distinct definition is a sense."""
     counts, first_rows = Counter[str](), dict[tuple[str, str], str]()
-    rows = list(read_table(path, ["word", "definition"]))
-    homonyms = _homonyms({normalize(row["word"].strip()) for _, row in rows})
-    for where, row in rows:
-        headword, definition = normalize(row["word"].strip()), row["definition"].strip()
+    rows = list(format_of(path, FORMATS).read(path, ROLES, ["word", "definition"]))
+    homonyms = _homonyms({normalize(row.text("word").strip()) for row in rows})
+    for row in rows:
+        headword, definition = normalize(row.text("word").strip()), row.text("definition").strip()
         word, prefix = homonyms.get(headword, (headword, ""))
-        examples = [
-            text
-            for key, cell in row.items()
-            if re.fullmatch(r"examples?_?\d*", key) and (text := cell.strip())
-        ]
+        examples = _examples(row)
         counts[headword] += 1
         number = first_rows.setdefault((headword, definition or " ".join(examples)), str(counts[headword]))
-        label = row.get("sense_id", number).strip()
+        label = row.text("sense_id").strip() if row.has("sense_id") else number
         if not (word and label and (definition or examples)):
             raise UserError(
-                f"{where}: a cell is empty. Give the word, its sense_id, and a definition or an example."
+                f"{row.where}: a cell is empty. Give the word, its sense_id, and a definition or an example."
             )
         yield word, prefix + label, definition, examples
     if not counts:
         raise UserError(f"{path} has no senses. Check that it is the right file.")
+
+
+def _examples(row: Row) -> list[str]:
+    """A cell has one example, or a list of them."""
+    cells = [
+        row.text("example"),
+        *(cell for name, cell in row.others.items() if MORE_EXAMPLES.fullmatch(name)),
+    ]
+    lists = ([cell] if (listed := as_list(cell, row.where)) is None else listed for cell in cells)
+    return [text for examples in lists for example in examples if (text := as_text(example).strip())]
 
 
 def _homonyms(headwords: Iterable[str]) -> dict[str, tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import torch
@@ -50,6 +50,19 @@ class Encoder:
         most = (feeding.max_length(self.model, self.tokenizer) - MAX_TARGET_SUBWORDS - SPARE_SUBWORDS) // 2
         if context > most:
             raise UserError(f"baseline.context is {context} subwords, but {name} has room for {most}.")
+
+    @classmethod
+    def pinned(
+        cls, revisions: dict[str, Any], name: str, revision: str | None, context: int, batch_size: int
+    ) -> Self:
+        """Load a pretrained model, and note in `revisions` which commit it is."""
+        encoder = cls(name, revision, context, batch_size)
+        revisions[name] = pretrained.resolved_revision(name, revision)
+        return encoder
+
+    def require_words(self, words: Sequence[str]) -> None:
+        if words:
+            feeding.require_known_words(self.tokenizer, words)
 
     def save(self, folder: Path) -> None:
         pretrained.save_pretrained(folder, self.model, self.tokenizer)

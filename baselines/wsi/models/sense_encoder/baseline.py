@@ -19,8 +19,6 @@ from baselines.core.reading import read_text
 from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, Role, Share
 from baselines.core.writing import write_json
 from baselines.corpora.text import can_be_noun, normalize
-from baselines.engine.feeding import require_known_words
-from baselines.engine.models.pretrained import resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.wsi.contexts import Context, Passage, Sense
@@ -74,7 +72,7 @@ class SenseEncoder(Clustered):
                 "train init_from=RUN train_file=FILE baseline.learn=false baseline.tune=true"
             )
         self._learns, self._min_cosine = learn, min_cosine
-        self._source = digest(dictionary)  # not the path itself, which an export must not show
+        self._source = digest(dictionary and str(dictionary))  # an export must not show the path itself
         self._reported: set[str] = set()
         self._last_passages: tuple[Sequence[Passage], dict[str, Matrix]] | None = None
         self._last_senses: Matrix | None = None
@@ -98,9 +96,7 @@ class SenseEncoder(Clustered):
 
     @cached_property
     def _encoder(self) -> Encoder:
-        encoder = Encoder(self._model, self._revision, self._context, self._batch_size)
-        self.revisions[self._model] = resolved_revision(self._model, self._revision)
-        return encoder
+        return Encoder.pinned(self.revisions, self._model, self._revision, self._context, self._batch_size)
 
     @cached_property
     def _lessons(self) -> dict[str, list[Gloss]]:
@@ -130,9 +126,7 @@ class SenseEncoder(Clustered):
         super().prepare(train)
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
-        tokenizer = self._encoder.tokenizer
-        if words:
-            require_known_words(tokenizer, words)
+        self._encoder.require_words(words)
 
     def learner(
         self, train: Examples[Context, Sense], runtime: Runtime, settings: TrainerSettings
@@ -149,19 +143,15 @@ class SenseEncoder(Clustered):
             self._reported.update(lacking)
         return super().predict(inputs, runtime)
 
-    def compare(self, passages: Sequence[Passage], runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        vectors = self._vectors(passages, runtime)
+    def compare(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
+        """Contexts are also alike if they spread their probability over the dictionary's senses alike."""
+        vectors, overlaps = self._vectors(word.passages, runtime), None
+        if len(entry := self._entry(word.name)) > 1:
+            cosines = vectors["target"] @ self._senses(entry, runtime).T
+            overlaps = similarities(np.sqrt(softmax(SHARPNESS * cosines, axis=1)))
         for view, share in CENTRING.items():
             target, context = (partly_centred(vectors[key], share) for key in ("target", "context"))
-            yield view, (target + CONTEXT_WEIGHT * context) / (1 + CONTEXT_WEIGHT)
-
-    def views_of(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        """Contexts are also alike if they spread their probability over the dictionary's senses alike."""
-        overlaps = None
-        if len(entry := self._entry(word.name)) > 1:
-            cosines = self._vectors(word.passages, runtime)["target"] @ self._senses(entry, runtime).T
-            overlaps = similarities(np.sqrt(softmax(SHARPNESS * cosines, axis=1)))
-        for view, similarity in self.compare(word.passages, runtime):
+            similarity = (target + CONTEXT_WEIGHT * context) / (1 + CONTEXT_WEIGHT)
             if overlaps is not None and view != "plain":
                 similarity = (1 - DICTIONARY_SHARE) * similarity + DICTIONARY_SHARE * overlaps
             yield view, similarity
@@ -205,10 +195,8 @@ class SenseEncoder(Clustered):
         """A word's passages and senses are each needed twice: to cluster, and to name the clusters."""
         if self._last_passages is None or self._last_passages[0] is not passages:
             vectors = self._encoder.vectors(passages, runtime)
-            self._last_passages, self._last_senses = (
-                (passages, {k: unit_rows(v) for k, v in vectors.items()}),
-                None,
-            )
+            self._last_passages = passages, {k: unit_rows(v) for k, v in vectors.items()}
+            self._last_senses = None
         return self._last_passages[1]
 
     def _senses(self, entry: Glosses, runtime: Runtime) -> Matrix:
