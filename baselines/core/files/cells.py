@@ -47,4 +47,4 @@ def no_formula(cell: object) -> object:
 
 def unguarded(cell: str) -> str:
     """Take away the apostrophe that `no_formula` added."""
-    return cell[1:] if cell and no_formula(cell[1:]) == cell else cell
+    return cell[1:] if cell.startswith("'") and no_formula(cell[1:]) == cell else cell

@@ -24,7 +24,7 @@ PREDICTED = "predicted_"  # goes before the name of an answer's column, if the u
 _IDENTIFIED = (
     "doc document text sent sentence post tweet weibo article review example sample record row query"
 )
-OTHER_IDS = (*(f"{name}_id" for name in _IDENTIFIED.split()), "uid", "uuid", "guid")
+OTHER_IDS = frozenset({*(f"{name}_id" for name in _IDENTIFIED.split()), "uid", "uuid", "guid"})
 
 log = logging.getLogger(__name__)
 
@@ -110,7 +110,7 @@ class Row(NamedTuple):
     @property
     def other_ids(self) -> dict[str, str]:
         """Its cells such as `doc_id`, which can match it with a row of another file."""
-        cells = ((name, as_text(self.cells[name]).strip()) for name in OTHER_IDS if name in self.cells)
+        cells = ((name, as_text(self.cells[name]).strip()) for name in self.cells if name in OTHER_IDS)
         return {name: cell for name, cell in cells if cell}
 
 

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -60,9 +61,10 @@ def match(
         matcher = _Matcher(path, inputs, [item for item in items if isinstance(item, Answer)])
         way = iter(matcher.by_keys() or matcher.by_order(items, wanted))
         for item in items:
+            if isinstance(item, UserError):
+                checklist.note(item)
+                continue
             with checklist.row():
-                if isinstance(item, UserError):
-                    raise item
                 if (record := next(way)) is None or matcher.contradicts(item, record):
                     checklist.note(
                         matcher.why_unmatched(item, record), record.id if record else item.id or ""
@@ -78,7 +80,10 @@ class _Matcher:
         self._path, self._inputs, self._answers = path, inputs, answers
         self._are_numbered = all(isinstance(record.id, RowNumber) for record in inputs)
         self._has_texts = any(answer.text is not None for answer in answers)
-        self._by_text = {_squeezed(record.text): record for record in inputs} if self._has_texts else {}
+
+    @cached_property
+    def _by_text(self) -> dict[Text, Input]:
+        return {_squeezed(record.text): record for record in self._inputs}
 
     def by_keys(self) -> Way:
         """Match by id, or else by text. If no way fits, give the first, whose faults are then reported."""
@@ -93,7 +98,9 @@ class _Matcher:
         if fitting:
             return next(iter(fitting.values()))
         if self._has_texts and (self._are_numbered or not all(answer.id for answer in self._answers)):
-            by_text = max(map(self._by_same_text, (_trimmed, _squeezed, folded)), key=_found)
+            for form in (_trimmed, _squeezed, folded):  # the strictest that finds them all
+                if all(by_text := self._by_same_text(form)):
+                    break
             if all(by_text) or not ways:
                 return self._unambiguous(by_text)
         return next(iter(ways.values()), [])
@@ -187,9 +194,11 @@ class _Matcher:
     def _require_same_order(self, pool: Sequence[Input]) -> None:
         """A column with no role is never read, but it can show that the rows have been moved."""
         rows = [answer.row.others for answer in self._answers if answer.row]
+        if len(rows) != len(pool) or not rows[0]:
+            return
         texts, ids = [_squeezed(record.text) for record in pool], [_squeezed(record.id) for record in pool]
         known = {"text": texts} | ({} if all(record.id.isdigit() for record in pool) else {"id": ids})
-        for name in rows[0] if len(rows) == len(pool) else ():
+        for name in rows[0]:
             cells = [_squeezed(row.get(name, "")) for row in rows]
             if name in ROW_NUMBERS and all(cell.isdecimal() for (cell,) in cells):
                 known["id"] = sorted(cells, key=lambda cell: (len(cell[0]), cell))
@@ -209,16 +218,16 @@ def _are_distinct(records: Sequence[Input | Answer], name: str) -> bool:
     return len({_ids(record).get(name) for record in records} - {None}) == len(records)
 
 
-def _found(way: Way) -> int:
-    return len(way) - way.count(None)
-
-
 def _parts(text: Text) -> tuple[str, ...]:
     return (text,) if isinstance(text, str) else text
 
 
 def _trimmed(text: Text) -> tuple[str, ...]:
-    return tuple(unguarded(part).strip() for part in _parts(text))
+    return (
+        (unguarded(text).strip(),)
+        if isinstance(text, str)
+        else tuple(unguarded(part).strip() for part in text)
+    )
 
 
 def _squeezed(text: Text) -> tuple[str, ...]:
