@@ -24,7 +24,9 @@ PREDICTED = "predicted_"  # goes before the name of an answer's column, if the u
 _IDENTIFIED = (
     "doc document text sent sentence post tweet weibo article review example sample record row query"
 )
-OTHER_IDS = frozenset({*(f"{name}_id" for name in _IDENTIFIED.split()), "uid", "uuid", "guid"})
+OTHER_IDS = frozenset(
+    {*(f"{name}_id" for name in _IDENTIFIED.split()), "uid", "uuid", "guid", "filename", "file_name"}
+)
 
 log = logging.getLogger(__name__)
 
@@ -203,11 +205,14 @@ JSON = Format[ReadRows]("jsonl", JSON_SUFFIXES, is_json, json_rows)
 
 
 def columns_of(path: Path, roles: Roles) -> Collection[str]:
-    """Give a table's columns, or the keys of JSON records. Any other file has none."""
+    """Give the keys of JSON records, or the names in a header, which spaces may separate, as in CoNLL."""
     with suppress(UserError):
-        if is_json(Head(path)):
+        if is_json(head := Head(path)):
             return names_in(path)
-        return column_names(open_table(path, needed_names(path, roles, ())).header)
+        if has_header(path, needed := needed_names(path, roles, ())):
+            return column_names(open_table(path, needed).header)
+        words = column_names(" ".join(head.lines[:1]).split())
+        return words if set(words) & set(needed[0].names) else ()
     return ()
 
 

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 
 from baselines.core.errors import UserError
 from baselines.core.files.source import Source
-from baselines.core.reading import BINARY_TABLES, plain_name, stream_lines, unpacked_name
+from baselines.core.reading import BINARY_TABLES, DATASETS_PREFIX, plain_name, stream_lines, unpacked_name
 
 HEAD_LINES = 200
 TABLE_SUFFIXES = (".csv", ".tsv", *BINARY_TABLES)
@@ -23,7 +23,7 @@ class Head:
     """The start of a file, which is all that the test of a format may look at."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.is_folder = Source.of(path), path.is_dir()
+        self.path, self.is_folder = Source.of(path), path.is_dir() or str(path).startswith(DATASETS_PREFIX)
         self.suffix = "" if self.is_folder else unpacked_name(path).suffix.lower()
 
     @cached_property

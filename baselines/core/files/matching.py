@@ -21,6 +21,7 @@ class Input(NamedTuple):
     id: str  # a `RowNumber` if its file gave it none
     text: Text
     other_ids: Mapping[str, str] = {}  # by column, such as doc_id
+    others: Mapping[str, str] = {}  # its cells that have no role
 
 
 class Answer(NamedTuple):
@@ -87,23 +88,26 @@ class _Matcher:
 
     def by_keys(self) -> Way:
         """Match by id, or else by text. If no way fits, give the first, whose faults are then reported."""
-        ways = {columns: self._by_id(*columns) for columns in self._id_columns()}
-        fitting = {columns: way for columns, way in ways.items() if self._fits(way)}
-        if any(way != next(iter(fitting.values())) for way in fitting.values()):
-            names = list(dict.fromkeys(name for columns in fitting for name in columns))
-            raise UserError(
-                f"{self._path}: {some(names)} match it to the inputs in different ways. "
-                f"Say which is the id, as in columns.id={names[-1]}."
-            )
-        if fitting:
-            return next(iter(fitting.values()))
+        tried: list[Way] = []
+        for pairs in self._id_columns():
+            ways = {columns: self._by_id(*columns) for columns in pairs}
+            fitting = {columns: way for columns, way in ways.items() if self._fits(way)}
+            if any(way != next(iter(fitting.values())) for way in fitting.values()):
+                names = list(dict.fromkeys(name for columns in fitting for name in columns))
+                raise UserError(
+                    f"{self._path}: {some(names)} match it to the inputs in different ways. "
+                    f"Say which is the id, as in columns.id={names[-1]}."
+                )
+            if fitting:
+                return next(iter(fitting.values()))
+            tried += ways.values()
         if self._has_texts and (self._are_numbered or not all(answer.id for answer in self._answers)):
             for form in (_trimmed, _squeezed, folded):  # the strictest that finds them all
                 if all(by_text := self._by_same_text(form)):
                     break
-            if all(by_text) or not ways:
+            if all(by_text) or not tried:
                 return self._unambiguous(by_text)
-        return next(iter(ways.values()), [])
+        return next(iter(tried), [])
 
     def by_order(self, items: Sequence[Answer | UserError], wanted: Sequence[Input]) -> Way:
         if not self._answers:
@@ -146,17 +150,18 @@ class _Matcher:
         text = " ".join(_parts(answer.text))[:60]
         return UserError(f"{answer.where}: there is no id, and no input has the text {text!r}. {advice}")
 
-    def _id_columns(self) -> list[tuple[str, str]]:
-        """Pair the answers' columns of ids with the inputs'. Those of one name belong together."""
+    def _id_columns(self) -> tuple[list[tuple[str, str]], ...]:
+        """Pair the answers' columns of ids with the inputs': first those of one name, and then the rest."""
         ours = dict.fromkeys(name for answer in self._answers for name in _ids(answer))
         names = dict.fromkeys(name for record in self._inputs[:1] for name in _ids(record))
         theirs = [name for name in names if _are_distinct(self._inputs, name)]
-        if same := [(n, n) for n in ours if n in theirs and not (n == "id" and self._are_numbered)]:
-            return same
+        real = [name for name in theirs if name != "id" or not self._are_numbered]
+        same = [name for name in ours if name in real]
+        if same:  # a tool such as Label Studio has ids of its own, and keeps the user's under another name
+            return [(name, name) for name in same], [(own, n) for own in same for n in real if n not in ours]
         # The doc_id of sentences has one value for many answers, and names none of them.
-        ours = dict.fromkeys(name for name in ours if name == "id" or _are_distinct(self._answers, name))
-        real = [name for name in theirs if name != "id" or not self._are_numbered] or theirs
-        return [(own, name) for own in ours for name in (theirs if own == "id" else real)]
+        distinct = [name for name in ours if name == "id" or _are_distinct(self._answers, name)]
+        return ([(own, name) for own in distinct for name in (theirs if own == "id" else real or theirs)],)
 
     def _by_id(self, own: str, theirs: str) -> Way:
         index = {_ids(record)[theirs]: record for record in self._inputs}
@@ -197,12 +202,16 @@ class _Matcher:
         if len(rows) != len(pool) or not rows[0]:
             return
         texts, ids = [_squeezed(record.text) for record in pool], [_squeezed(record.id) for record in pool]
-        known = {"text": texts} | ({} if all(record.id.isdigit() for record in pool) else {"id": ids})
         for name in rows[0]:
-            cells = [_squeezed(row.get(name, "")) for row in rows]
-            if name in ROW_NUMBERS and all(cell.isdecimal() for (cell,) in cells):
-                known["id"] = sorted(cells, key=lambda cell: (len(cell[0]), cell))
-            for role, values in known.items():
+            cells, theirs = (
+                [_squeezed(r.get(name, "")) for r in side] for side in (rows, [r.others for r in pool])
+            )
+            known = [("text", texts)] + [("id", ids)] * (not all(record.id.isdigit() for record in pool))
+            if len(set(theirs)) == len(theirs):
+                known.append(("id", theirs))
+            elif name in ROW_NUMBERS and all(cell.isdecimal() for (cell,) in cells):
+                known.append(("id", sorted(cells, key=lambda cell: (len(cell[0]), cell))))
+            for role, values in known:
                 if cells != values and sorted(cells) == sorted(values):
                     raise UserError(
                         f"{self._path}: the column {name!r} shows that the rows have been moved. "
