@@ -10,7 +10,7 @@ from baselines.detox.models.simple import Delete
 from baselines.detox.task import DetoxTask
 from baselines.linking import records
 from baselines.linking.formats import corpora as linking_corpora
-from baselines.linking.formats import documents
+from baselines.linking.formats.bases import read_base
 from baselines.linking.task import LinkingTask
 from baselines.ner.formats import corpora
 from baselines.ner.spans import Document
@@ -137,18 +137,18 @@ SAMPLES = {
         '<kb id="1">NA</kb>\n</weibo>\n',
     ),
     "kb.xml": Sample(
-        LINKING.read_base,
+        read_base,
         '<!-- a\n<entity>\n-->\n<entity enity_id="1.10" name="北京">\n<简称>京</简称>\n</entity>\n',
     ),
-    "kb.jsonl": Sample(LINKING.read_base, '{"id": "1.10", "name": "北京", "assertions": [["简称", "京"]]}\n'),
+    "kb.jsonl": Sample(read_base, '{"id": "1.10", "name": "北京", "assertions": [["简称", "京"]]}\n'),
     "chip.csv": Sample(
-        lambda path: documents.check_spans(linking_corpora.read_chip(path, "dev")),
+        lambda path: linking_corpora.read_chip(path, "dev"),
         [["原始词", "标准词"], ["切除", "切除术"]],
     ),
     "chip-codes.txt": Sample(linking_corpora.read_chip_base, "1.10\t切除术\n2\t缝合术\n"),
     "nerel.ann": Sample(beside(nerel, txt=TEXT), BRAT + "N1\tReference T1 Wikidata:Q5685\tЧехов\n"),
     "ccks.json": Sample(
-        lambda path: documents.check_spans(linking_corpora.read_ccks(path)),
+        linking_corpora.read_ccks,
         '{"text_id": "1", "text": "北京", '
         '"mention_data": [{"kb_id": "7", "mention": "北京", "offset": "0"}]}\n',
     ),

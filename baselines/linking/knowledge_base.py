@@ -9,18 +9,17 @@ from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples, Resource
 from baselines.linking import nil
 from baselines.linking.formats import mismatches
-from baselines.linking.records import Base, Link
-from baselines.linking.task import LinkingTask
+from baselines.linking.formats.bases import read_base
+from baselines.linking.records import NIL, Base, Link
 
 log = logging.getLogger(__name__)
 
 
 class KnowledgeBase(Resource):
     title = "knowledge base"
-    task: LinkingTask
 
     def read(self, path: Path) -> Base:
-        return self.task.read_base(path)
+        return read_base(path)
 
     def of_dataset(self, dataset: Any) -> Base | None:
         return dataset.base() if hasattr(dataset, "base") else None
@@ -40,32 +39,33 @@ class KnowledgeBase(Resource):
 
     def check_gold(self, value: Any, examples: Examples[Any, Any], *, is_users: bool) -> None:
         """Refuse a user's file with unknown gold ids. Only warn for a named data set: users cannot fix it."""
-        if not (outside := self.task.gold_outside(value, examples)):
+        if not (outside := _outside(value, examples)):
             return
-        found = f"{outside[0][0]}: the knowledge base lacks the gold id {outside[0][1]!r}."
+        ids = list(dict.fromkeys(link.entity for link in outside))
+        found = f"{outside[0].place}: the knowledge base lacks the gold id {ids[0]!r}."
         if len(outside) > 1:
-            found += (
-                f" It lacks {len(outside)} answers in all: {some(dict.fromkeys(id for _, id in outside))}."
-            )
+            found += f" It lacks {len(outside)} answers in all: {some(ids)}."
         if is_users:
-            fix = (
-                mismatches.with_base(value, [id for _, id in outside])
-                or "Name the right knowledge base with kb=, add the entry, or write NIL."
-            )
-            raise UserError(f"{found} {fix}")
+            cause = mismatches.with_base(value, ids)
+            fix = cause or "Name the right knowledge base with kb=, add the entry, or write NIL."
+            raise UserError(f"{found} {fix} If another column has the ids, name it with columns.gold=.")
         log.warning("%s No system can give them.", found)
 
     def mismatches(self, value: Any, predicted: Examples[Any, Any]) -> list[str]:
-        if value is None or not (outside := self.task.gold_outside(value, predicted)):
+        if value is None or not (outside := _outside(value, predicted)):
             return []
-        ids = some(dict.fromkeys(id for _, id in outside))
+        ids = list(dict.fromkeys(link.entity for link in outside))
         counted = f"{len(outside)} answers are" if len(outside) > 1 else "1 answer is"
-        found = f"{counted} not in the knowledge base, and will count as wrong: {ids}."
-        fix = (
-            mismatches.with_base(value, [id for _, id in outside])
-            or "Name the knowledge base that was linked to with kb=, or write NIL."
-        )
-        return [f"{found} The first is at {outside[0][0]}. {fix}"]
+        found = f"{counted} not in the knowledge base, and will count as wrong: {some(ids)}."
+        cause = mismatches.with_base(value, ids)
+        fix = cause or "Name the knowledge base that was linked to with kb=, or write NIL."
+        return [f"{found} The first is at {outside[0].place}. {fix}"]
+
+
+def _outside(base: Base, examples: Examples[Any, Any]) -> list[Link]:
+    ids = {NIL, *(entry.id for entry in base)}
+    links = (link for links in nil.resolved(examples.gold, ids).values() for link in links.values())
+    return [link for link in links if link.entity not in ids]
 
 
 def _unfloated(link: Link, ids: set[str]) -> Link:

@@ -1,6 +1,6 @@
 """Documents with mentions, the entries of a knowledge base, and the links between them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Document:
     text: str
     mentions: tuple[Mention, ...]
     id_prefix: str = field(default="", compare=False)  # what a submission writes before the id
-    other_id: str = field(default="", compare=False, repr=False)  # its doc_id, where a file gave it no id
+    other_ids: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)  # such as doc_id
     first_id: str = field(default="", compare=False, repr=False)  # its id before several files were joined
 
     def name(self, mention: Mention) -> str:
@@ -75,7 +75,3 @@ Base = Sequence[Entry]
 
 def entity_id(written: str) -> str:
     return NIL if written.strip().upper() == NIL else written.strip()
-
-
-def query_id(document_id: str, mention_id: str) -> str:
-    return f"{document_id}, name {mention_id}"

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from baselines.core.spec import Ready, TaskSpec
 
+ROLES = "id text left right mention mention_id start stop mentions links gold prediction name aliases"
 SPECS = [
     TaskSpec(
         "linking",
@@ -16,6 +17,7 @@ SPECS = [
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
         resources={"kb": "baselines.linking.knowledge_base.KnowledgeBase"},
+        column_roles=ROLES.split(),
         text_keys=["mentions"],
         upstream={"mentions": "ner"},
         ready=Ready(

@@ -5,25 +5,26 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from baselines.core.files.columns import Tables
+from baselines.core.files.formats import format_to_write
 from baselines.core.interfaces import Examples, Rows, StreamedTask
-from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
 from baselines.linking import nil
-from baselines.linking.formats import documents, mention_table, mismatches
-from baselines.linking.formats.answers import LinkedMentions, linked_mentions
-from baselines.linking.formats.bases import read_base
-from baselines.linking.formats.mentions import ENTITY_KEYS
+from baselines.linking.formats import documents, mismatches
+from baselines.linking.formats.answers import LinkedMentions, answer_cells, linked_mentions
 from baselines.linking.formats.nlpcc import submission
 from baselines.linking.formats.predictions import read_predictions
+from baselines.linking.formats.rows import ROLES
 from baselines.linking.metric import Accuracy
-from baselines.linking.records import NIL, Base, Document, Links
+from baselines.linking.records import NIL, Document, Links
 from baselines.linking.review import review
 
 
 class LinkingTask(StreamedTask[Document, Links]):
     metric = Accuracy()
     formats = ("tsv", "jsonl")
-    label_columns = ENTITY_KEYS
+    # A listed mention and NLPCC's submission have these keys, so none is taken for a system's column.
+    tables = Tables({**ROLES, "own": ["name", "name_id", "system_id"]}, documents.FORMATS, reads_rows=True)
     inputs_name = "documents"
     takes_zip = False
     submission_help = (
@@ -33,7 +34,7 @@ class LinkingTask(StreamedTask[Document, Links]):
 
     def __init__(self, name: str, system_id: str = "baseline") -> None:
         super().__init__(name)
-        self._system_id, self._reader = system_id, documents.Reader()
+        self._system_id = system_id
 
     def stream_inputs(self, path: Path) -> Iterable[Document]:
         return (document for document, _ in documents.stream(path))
@@ -52,16 +53,13 @@ class LinkingTask(StreamedTask[Document, Links]):
         return super().joined(marked)
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Document:
-        return self._reader.from_text(id, text, fields)
-
-    def text_column(self, path: Path) -> str | None:
-        return mention_table.text_column(path)
+        return documents.from_text(id, text, fields.get("mentions"))
 
     def answer(self, record: Document, prediction: Links) -> LinkedMentions:
         return linked_mentions(record, prediction)
 
     def answer_cells(self, record: Document, prediction: Links) -> dict[str, Any]:
-        return mention_table.answer_cells(linked_mentions(record, prediction))
+        return answer_cells(self.answer(record, prediction))
 
     def labels_in(self, gold: Links) -> list[str]:
         return [NIL if link.entity == NIL else "linked" for link in gold.values()]
@@ -74,14 +72,6 @@ class LinkingTask(StreamedTask[Document, Links]):
         links = nil.resolved({record.id: gold}, ())[record.id]
         return {(m.start, m.stop): links[m.id].entity for m in record.mentions if m.id in links}
 
-    def read_base(self, path: Path) -> Base:
-        return read_base(path)
-
-    def gold_outside(self, base: Base, examples: Examples[Document, Links]) -> list[tuple[str, str]]:
-        ids = {NIL, *(entry.id for entry in base)}
-        links = (link for links in nil.resolved(examples.gold, ids).values() for link in links.values())
-        return [(link.place, link.entity) for link in links if link.entity not in ids]
-
     def read_predictions(self, path: Path, inputs: Sequence[Document]) -> dict[str, Links]:
         return read_predictions(path, inputs)
 
@@ -89,7 +79,7 @@ class LinkingTask(StreamedTask[Document, Links]):
         return mismatches.with_gold(*nil.as_scored(examples, predictions))
 
     def format_for(self, output: Path) -> str:
-        return "jsonl" if names_jsonl(output) else "tsv"
+        return format_to_write(output, [documents.JSONL, documents.PUBTATOR]) or "tsv"
 
     def write_stream(self, path: Path, answers: Iterable[tuple[Document, Links]], format: str) -> None:
         if format == "jsonl":

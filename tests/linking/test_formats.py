@@ -6,7 +6,6 @@ from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.linking.formats.bases import read_base
 from baselines.linking.formats.documents import read_examples
-from baselines.linking.formats.offsets import Query, locate
 from baselines.linking.records import Assertion
 from tests.linking import world
 from tests.tiny import read_jsonl, write_jsonl
@@ -45,38 +44,53 @@ def saved(text, name="file.xml"):
 
 
 @pytest.mark.parametrize("form", [str, lambda text: "\ufeff标题\r\n" + text.replace("\n", "\r\n\r\n")])
-def test_loose_queries_are_read_and_their_repairs_reported(form, caplog):
+def test_loose_queries_are_read_and_their_counting_reported(form, caplog):
     examples = read_examples(saved(form(QUERIES)))
     [document] = examples.inputs
     assert document.text == "早上 8 点，北大 & 长江 <b> 都在《北大》里"
     assert document.mentions == (("1", 7, 9), ("02", 21, 25))
     assert {id: link.entity for id, link in examples.gold["7"].items()} == {"1": "pku", "02": "NIL"}
-    assert "Repaired 2 spans" in caplog.text and "5-7 is now 7-9" in caplog.text
+    assert "its offsets count no spaces" in caplog.text
 
 
 @pytest.mark.parametrize(
-    ("text", "given", "repaired"),
+    ("text", "given", "wanted"),
     [
         ("北大和北大", [("北大", 0, 2), ("北大", 3, 5)], [(0, 2), (3, 5)]),
         ("北大和北大", [("北大", 0, 1), ("北大", 3, 4)], [(0, 2), (3, 5)]),  # the end is included
         ("北大和北大", [("北大", 1, 2), ("北大", 4, 5)], [(0, 2), (3, 5)]),  # and counted from 1
         ("😀北大和北大", [("北大", 5, 7)], [(4, 6)]),
         ("读《北大》和《北大》", [("《北大》", 7, 9)], [(7, 9)]),
-        ("他在北大", [("北大", 40, 42)], [(2, 4)]),
         # The second fits as it stands, but by chance: the others show how the document was counted.
         ("  江北大北大河", [("江", 0, 1), ("北大", 3, 5), ("河", 5, 6)], [(2, 3), (5, 7), (7, 8)]),
     ],
 )
-def test_spans_are_repaired_by_the_reading_that_fits(text, given, repaired):
-    mentions, _ = locate(text, [Query("1", *query, "here") for query in given])
-    assert [mention[1:] for mention in mentions] == repaired
+def test_offsets_are_counted_in_the_way_that_the_names_prove(text, given, wanted):
+    mentions = [dict(zip(("name", "start", "stop"), own, strict=True)) for own in given]
+    [document] = read_examples(write_jsonl(Path("in.jsonl"), [{"text": text, "mentions": mentions}])).inputs
+    assert [mention[1:] for mention in document.mentions] == wanted
+
+
+def test_one_counting_holds_for_the_whole_file():
+    def starts(*rows):
+        path = saved("\n".join(["text,mention,start,end", *rows]), "in.csv")
+        return [document.mentions[0].start for document in read_examples(path).inputs]
+
+    assert starts("See Venus,Venus,4,9", "😀 Venus,Venus,3,8", "😀😀 Venus,,5,10") == [4, 2, 3]
+    for rows in (
+        ("See Venus,Venus,4,9", "See Venus,Venus,4,8"),
+        ("See Venus,Venus,4,9", "See Venus,Venus,40,45"),
+        ("See Venus,,4,8", "See Venus,Venus,4,8"),
+    ):
+        with pytest.raises(UserError, match=r"line 3: the span 4.*the end is exclusive"):
+            starts(*rows)
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        (">5<", ">40<", "line 3: the span 40-7 .* occurs 2 times"),
-        (">北大</name>", ">清华</name>", "line 3: .* is not in the text"),
+        (">5<", ">40<", "line 3: the span 40-7 is empty or outside"),
+        (">北大</name>", ">清华</name>", "line 3: .* not the name '清华'"),
         (">5<", ">five<", "line 3: the offset 'five'"),
         ("<endoffset id=02>19</endoffset>", "", "line 6: the query '02' has no <endoffset"),
         ("ID='02'", "id='1'", "line 6: .* is repeated"),
@@ -181,8 +195,8 @@ def test_a_submission_is_read_with_or_without_its_header(submission):
         ("1\tme\t7\t1\tpku", "missing predictions for 1 of the inputs: '7, name 02'"),
         ("1\tme\t7\t1\tpku\n2\tme\tweibo-7\t1\tpku", "line 2: the id '7, name 1' is repeated"),
         ("1\tme\t7\t2\tpku", "line 1: unknown id '7, name 2'"),
-        ("1\tme\t7\t1\t", "line 1: KB-id is empty"),
-        ('{"id": 7, "mentions": [{"start": 0, "stop": 2, "entity": "pku"}]}', r"at \[0, 2\] here"),
+        ("1\tme\t7\t1\t", "line 1: the mention '1' has no answer"),
+        ('{"id": 7, "mentions": [{"start": 0, "stop": 2, "entity": "pku"}]}', "unknown id '7, at 0-2'"),
     ],
 )
 def test_a_submission_must_answer_each_query_once(rows, message):

@@ -1,4 +1,4 @@
-"""Where a file's layout has to be guessed, it is read correctly, or refused, or warned of."""
+"""A file that could be misread is read correctly, or refused."""
 
 import json
 import logging
@@ -10,7 +10,7 @@ import pytest
 import baselines
 from baselines import workflows
 from baselines.core.errors import UserError
-from baselines.linking.task import LinkingTask
+from baselines.linking.formats.bases import read_base
 from tests.linking.test_own_data import BASE, GOLD, TASK, UNTRAINED, accuracy, table
 from tests.tiny import write_jsonl
 
@@ -37,7 +37,7 @@ def test_the_gold_beside_a_prediction_is_not_scored(column):
 
 
 def test_two_columns_of_predictions_are_refused():
-    with pytest.raises(UserError, match="'pred', 'prediction' may all hold"):
+    with pytest.raises(UserError, match=r"could each be the prediction.*columns\.prediction="):
         accuracy(table("gold.csv", GOLD[:2]), saved("id,pred,prediction\n1,E1,E2"))
 
 
@@ -53,8 +53,10 @@ def test_a_text_overrules_a_rows_number_but_not_an_id():
 
     gold, moved = table("gold.csv", GOLD), [ROWS[1], ROWS[0], *ROWS[2:]]
     assert accuracy(gold, numbered("mine.csv", "1234", moved)) == 1
-    assert accuracy(gold, table("mine.csv", [["body", *HEADER[1:]], *moved])) == 1
-    with pytest.raises(UserError, match="the id is 'a', but the text is that of the input 'b'"):
+    with pytest.raises(UserError, match=r"'body' shows that the rows have been moved.*columns\.text="):
+        accuracy(gold, table("mine.csv", [["body", *HEADER[1:]], *moved]))
+    assert accuracy(gold, "mine.csv", **{"columns.predictions.text": "body"}) == 1
+    with pytest.raises(UserError, match="the id is 'a, mercury', but the input with this text has the id 'b"):
         accuracy(numbered("gold.csv", "abcd", ROWS), numbered("mine.csv", "abcd", moved))
 
 
@@ -69,7 +71,8 @@ def test_a_text_overrules_a_rows_number_but_not_an_id():
         ("text,mention,start,end\nЯлта или в Ялте,Ялта,11,15", [(11, 15)]),
         ("term,entity\nan old term of more than five words,an old term", [(0, 35)]),
         ({"sentence": TEXT, "mention": "singer"}, [(35, 41)]),
-        ({"text": TEXT, "mentions": [{"start": 0, "stop": 18, "mention": "planet"}]}, [(0, 18)]),
+        ({"text": TEXT, "mentions": [{"start": 0, "stop": 6, "text": "Mercury"}]}, [(0, 7)]),
+        ("left_context,mention\nSee,Mercury", [(4, 11)]),
     ],
 )
 def test_a_mention_is_where_its_file_means(content, wanted):
@@ -81,11 +84,15 @@ def test_a_mention_is_where_its_file_means(content, wanted):
     [
         (f"body,mention\n{TEXT},Mercury", "text_column=body"),
         ({"post": TEXT, "mention": "Mercury"}, "text_column=post"),
-        ("left_context,mention\nSee,Mercury", "both sides of its context"),
+        ("left_context,mention,after\nSee,Mercury,rise", "columns.right=after"),
+        ("before,mention,after\nSee,Mercury,rise", "columns.left= and columns.right="),
         (f"text,mention,start,end\n{TEXT},Venus,0,7", "holds 'Mercury', not the name 'Venus'"),
-        ("text,name\nMercury rises,Mercury", "the text has 'Mercury' of the column \"name\""),
-        ({"text": TEXT, "mentions": [{"start": 0, "stop": 7, "text": "Venus"}]}, "not 'Venus'. Correct"),
-        ({"text": TEXT, "mentions": [{"start": 0, "stop": 6, "text": "Mercury"}]}, "'Mercur', not"),
+        ("text,name\nMercury rises,Mercury", "columns.mention=name"),
+        ({"text": TEXT, "mentions": [{"start": 0, "stop": 7, "text": "Venus"}]}, "not the name 'Venus'"),
+        (
+            {"text": TEXT, "mentions": [{"start": 0, "stop": 18, "mention": "planet"}]},
+            "not the name 'planet'",
+        ),
         ("text\nMercury is hot.", "no mentions are marked"),
         (f"text\n{TEXT}", "no mentions are marked"),
     ],
@@ -108,13 +115,9 @@ def test_a_doubtful_mention_is_reported(content, message, caplog):
     assert message in caplog.text
 
 
-def test_plain_texts_get_a_few_warnings_and_errors_with_no_place(caplog):
-    task = LinkingTask("linking")
-    for number in range(30):
-        task.from_text(str(number), "See Venus", {"mention": "Venus", "start": "4", "end": "8"})
-    assert len(caplog.records) == 11
+def test_a_plain_text_gets_errors_with_no_place():
     with pytest.raises(UserError, match=r"^the mention 'Mars'"):
-        task.from_text("1", "See Venus", {"mention": "Mars"})
+        TASK.from_text("1", "See Venus", {"mentions": ["Mars"]})
 
 
 @pytest.mark.parametrize(
@@ -169,18 +172,18 @@ def test_the_default_linker_with_no_run_takes_any_threshold(threshold, entity):
     ],
 )
 def test_a_bases_columns_are_named_only_if_in_doubt(content, entry, warning, caplog):
-    assert [own[:3] for own in TASK.read_base(saved(content))] == [entry]
+    assert [own[:3] for own in read_base(saved(content))] == [entry]
     assert warning in caplog.text and bool(warning) == bool(caplog.text)
 
 
 @pytest.mark.parametrize(("columns", "role"), [("id,label,title", "name"), ("qid,code,name", "id")])
 def test_two_columns_that_could_have_one_role_are_refused(columns, role):
-    with pytest.raises(UserError, match=f'Name the right column "{role}"'):
-        TASK.read_base(saved(f"{columns}\nE1,planet,Venus"))
+    with pytest.raises(UserError, match=f"columns.{role}="):
+        read_base(saved(f"{columns}\nE1,planet,Venus"))
 
 
 def test_a_json_entrys_other_keys_are_its_assertions():
-    [entry] = TASK.read_base(saved({"id": "E1", "name": "Venus", "description": {"en": "hot"}, "moons": 0}))
+    [entry] = read_base(saved({"id": "E1", "name": "Venus", "description": {"en": "hot"}, "moons": 0}))
     assert [own[:2] for own in entry.assertions] == [("description", '{"en": "hot"}'), ("moons", "0")]
 
 
@@ -196,7 +199,7 @@ def test_nested_and_overlapping_mentions_are_all_linked_and_scored():
 
 def test_a_description_may_be_nan():
     Path("base.jsonl").write_text(json.dumps({"id": "E1", "name": "Venus", "description": float("nan")}))
-    assert TASK.read_base(Path("base.jsonl")) == [("E1", "Venus", (), ())]
+    assert read_base(Path("base.jsonl")) == [("E1", "Venus", (), ())]
 
 
 def test_a_listed_prediction_may_have_its_entrys_name():

@@ -11,6 +11,7 @@ from baselines.core.errors import UserError
 from baselines.core.files import parquet, workbooks
 from baselines.core.files.tables import read_table, write_table
 from baselines.core.interfaces import Examples
+from baselines.linking.formats.bases import read_base
 from baselines.linking.knowledge_base import KnowledgeBase
 from baselines.linking.models.index.names import Names
 from baselines.linking.records import Assertion, Document, Entry
@@ -108,7 +109,7 @@ def test_a_base_is_the_same_in_each_format(suffix):
         Path("base.json").write_text(json.dumps(records, indent=2))
     else:
         write_jsonl(Path("base.jsonl"), records) if suffix == "jsonl" else table(f"base.{suffix}", BASE)
-    entries = TASK.read_base(Path(f"base.{suffix}"))
+    entries = read_base(Path(f"base.{suffix}"))
     assert [entry.id for entry in entries] == ["E1", "E2", "E3"]
     assert entries[1] == ("E2", "Mercury", ("quicksilver", "Hg"), (Assertion("description", BASE[2][3]),))
 
@@ -125,12 +126,12 @@ def test_a_base_is_the_same_in_each_format(suffix):
 )
 def test_aliases_are_split_as_they_were_joined(cells, aliases):
     rows = [["id", "name", "Synonyms"], *([n, "x", cell] for n, cell in enumerate(cells))]
-    assert TASK.read_base(table("base.csv", rows))[1].aliases == aliases
+    assert read_base(table("base.csv", rows))[1].aliases == aliases
 
 
 def test_rows_of_one_entry_are_joined_and_other_columns_are_assertions():
     rows = [["", "Code", "Label", "Alias 1", "Capital"], [0, "ID", "Idaho", "Ida.", "Boise"]]
-    entries = TASK.read_base(table("base.csv", [*rows, [1, "ID", "Idaho", "Gem State", "Boise"]]))
+    entries = read_base(table("base.csv", [*rows, [1, "ID", "Idaho", "Gem State", "Boise"]]))
     assert entries == [Entry("ID", "Idaho", ("Ida.", "Gem State"), (Assertion("capital", "Boise"),))]
 
 
@@ -145,7 +146,7 @@ def test_rows_of_one_entry_are_joined_and_other_columns_are_assertions():
 )
 def test_a_bad_table_of_entries_is_refused(rows, message):
     with pytest.raises(UserError, match=message):
-        TASK.read_base(table("base.csv", rows))
+        read_base(table("base.csv", rows))
 
 
 @pytest.mark.parametrize("baseline", ["tfidf_ranker", "candidate_ranker"])
@@ -258,7 +259,7 @@ def test_predictions_with_doc_id_are_not_matched_by_their_lines(gold_key):
     gold = write_jsonl(Path("gold.jsonl"), [record(gold_key, id) | {"text": "a"} for id in (2, 1)])
     assert accuracy(gold, write_jsonl(Path("mine.jsonl"), [record("doc_id", id) for id in (1, 2)])) == 1
     other = write_jsonl(Path("other.jsonl"), [record("post_id", id) for id in (7, 8)])
-    assert "unknown id '7, name 1'" in problems(other, input=gold)
+    assert "unknown id '7, at 0-1'" in problems(other, input=gold)
 
 
 @pytest.mark.parametrize(
@@ -266,7 +267,7 @@ def test_predictions_with_doc_id_are_not_matched_by_their_lines(gold_key):
     [
         ("in.txt", "Чехов жил в Ялте.", "in.txt, line 1: no mentions are marked.*mentions=runs/ner"),
         ("in.jsonl", '{"text": "Ялта"}', 'no "mentions" list.*mentions=runs/ner'),
-        ("in.csv", "body,span\nЯлта,Ялта", "no column named text or mention"),
+        ("in.csv", "body,span\nЯлта,Ялта", "no header with the columns text.*text_column="),
         ("in.csv", "text,mention\nЯлта,Тверь", "line 2: the mention 'Тверь' is not in its text"),
         ("in.csv", "text, start, end\nЯлта, 0, 3.5", "line 2: .* Give whole numbers"),
         ("in.csv", "start, end, text\n0, 4, Ялта", "line 2: the span starts at a space"),

@@ -1,9 +1,14 @@
-"""A document's links as a loaded model returns them."""
+"""A document's links as a loaded model returns them, and as a table's cells."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from baselines.linking.records import Candidate, Document, Link, Links, Mention
+
+JOINER = " | "  # between the answers for a row's mentions
+COLUMNS = ("entity", "entity_name", "score", "candidates", "links")
+CANDIDATES_SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -39,3 +44,16 @@ def _linked(document: Document, mention: Mention, link: Link) -> LinkedMention:
     return LinkedMention(
         mention.start, mention.stop, document.name(mention), link.entity, name, score, candidates
     )
+
+
+def answer_cells(linked: Sequence[LinkedMention]) -> dict[str, Any]:
+    """Candidates are given only for a lone mention: an article's would not fit in a spreadsheet's cell."""
+    only = linked[0] if len(linked) == 1 else None
+    values = (
+        JOINER.join(mention.entity for mention in linked),
+        JOINER.join(mention.name for mention in linked),
+        only.score if only else None,
+        [candidate._asdict() for candidate in only.candidates[:CANDIDATES_SHOWN]] if only else [],
+        [{key: value for key, value in vars(m).items() if key != "candidates"} for m in linked],
+    )
+    return dict(zip(COLUMNS, values, strict=True))

@@ -3,33 +3,32 @@
 import logging
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from baselines.core.errors import UserError, expecting
+from baselines.core.files.cells import as_text
 from baselines.core.files.tables import read_table
 from baselines.core.interfaces import Examples
 from baselines.core.reading import read_lines, read_text
 from baselines.core.records import read_jsonl
-from baselines.linking.formats.nlpcc.queries import Draft
-from baselines.linking.formats.offsets import Query
+from baselines.linking.formats.drafts import Draft, Given, examples_of, placed, with_distinct_ids
 from baselines.linking.records import NIL, Assertion, Document, Entry, Link, Links, Mention, entity_id
 
 log = logging.getLogger(__name__)
 
 
-def read_chip(path: Path, split: str) -> Iterator[Draft]:
+def read_chip(path: Path, split: str) -> Examples[Document, Links]:
     """Read each row's term as a document. An entry's id is its name, since the gold answers are names."""
-    several = 0
-    for number, (where, row) in enumerate(read_table(path, ["原始词", "标准词"]), start=1):
+    drafts, rows = [], list(read_table(path, ["原始词", "标准词"]))
+    for number, (where, row) in enumerate(rows, start=1):
         term, answer = row["原始词"], row["标准词"].strip()
-        if "##" in answer:
-            several += 1
-        else:
-            query = Query("1", term, 0, len(term), where)
-            yield Draft(f"{split}-{number}", where, term, [query], {"1": Link(answer, place=where)})
-    log.info("%s: left out %d rows that have several answers.", path.name, several)
+        if "##" not in answer:
+            mention = Given(where, term, (0, len(term)), Link(answer, place=where))
+            drafts.append(Draft(where, f"{split}-{number}", term, [mention]))
+    log.info("%s: left out %d rows that have several answers.", path.name, len(rows) - len(drafts))
+    return examples_of(map(placed, drafts))
 
 
 def read_chip_base(path: Path) -> list[Entry]:
@@ -103,21 +102,18 @@ def nerel_base(train: Iterable[Article], others: Iterable[Article]) -> list[Entr
     return entries
 
 
-def read_ccks(path: Path) -> Iterator[Draft]:
+def read_ccks(path: Path) -> Examples[Document, Links]:
+    drafts = []
     for where, record in read_jsonl(path):
         with expecting('"text_id", "text" and "mention_data"', where):
-            draft = Draft(str(record["text_id"]), where, _string(record["text"]))
-            for number, mention in enumerate(record["mention_data"], start=1):
-                name, start = _string(mention["mention"]), int(mention["offset"])
-                draft.queries.append(Query(str(number), name, start, start + len(name), where))
-                draft.gold[str(number)] = Link(entity_id(str(mention["kb_id"])), place=where)
-        yield draft
+            mentions = [_ccks_mention(where, **mention) for mention in record["mention_data"]]
+            drafts.append(Draft(where, str(record["text_id"]), as_text(record["text"]), mentions))
+    return examples_of(map(placed, with_distinct_ids(drafts)))
 
 
-def _string(value: object) -> str:
-    if not isinstance(value, str):
-        raise TypeError
-    return value
+def _ccks_mention(where: str, /, mention: object, offset: str, kb_id: object, **_: object) -> Given:
+    name, start = as_text(mention), int(offset)
+    return Given(where, name, (start, start + len(name)), Link(entity_id(str(kb_id)), place=where))
 
 
 def ccks_base(train: Examples[Document, Links]) -> list[Entry]:

@@ -1,64 +1,83 @@
-"""Documents with their mentions, from a file of any layout or from a plain text."""
+"""Documents with their mentions and their gold, from a file of any format or from a plain text."""
 
 import logging
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import closing
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from baselines.core.digests import digest
-from baselines.core.errors import UserError
-from baselines.core.ids import StreamedIds, json_id
+from baselines.core.errors import UserError, some
+from baselines.core.files.columns import JSON, OTHER_IDS, PREDICTED, ReadRows, Row, table_format, with_ids
+from baselines.core.files.formats import Format, format_of
+from baselines.core.files.offsets import CHARACTERS, Counting
+from baselines.core.files.source import Source
+from baselines.core.ids import RowNumber
 from baselines.core.interfaces import Examples
 from baselines.core.reading import read_lines
 from baselines.core.writing import write_jsonl
-from baselines.linking.formats import layouts, mention_table, mentions, spelling, terms
-from baselines.linking.formats.mentions import NAME_KEYS, Given
-from baselines.linking.formats.nlpcc.queries import Draft, read_weibos
-from baselines.linking.formats.offsets import locate
-from baselines.linking.records import Document, Link, Links
+from baselines.corpora.pubtator import SUFFIXES, fits
+from baselines.linking.formats import answers, pubtator, rows, spelling
+from baselines.linking.formats.drafts import Draft, Given, Miscounted, counting_of, examples_of, placed
+from baselines.linking.formats.nlpcc import markup, queries
+from baselines.linking.records import Document, Links
 
-OTHER_ID_KEY = re.compile(
-    r"(doc(ument)?|text|sent(ence)?|post|tweet|weibo|article|review|example|sample|record|row|g?u|uu)[_-]?id|idx"
-)
-WEIBO_PREFIX = "weibo-"
-SPANS_SHOWN = 10
+MAX_TERM_CHARACTERS, MAX_TERM_WORDS = 200, 5
+SENTENCE = re.compile(r"\s.*[.!?…][\"'»”)]?$|[。！？\t]", re.DOTALL)
+ABBREVIATION = re.compile(r"\b(?:\w\.\w|Inc|Ltd|Corp|Co|Jr|Sr)\.$")
+KNOWN_COLUMNS = {"", "unnamed:_0", *OTHER_IDS, *answers.COLUMNS, *rows.GOLD_NAMES, "prediction"}
+LINKED_WHOLE = "%s marks no mentions, so each text is linked as a whole. mentions=RUN finds them."
+TABLE = table_format(rows.ROLES, "text")
 
 log = logging.getLogger(__name__)
 
 
 def read_examples(path: Path) -> Examples[Document, Links]:
-    return _collect(stream(path))
-
-
-def check_spans(drafts: Iterable[Draft]) -> Examples[Document, Links]:
-    return _collect(Reader().checked(drafts))
+    return examples_of(stream(path))
 
 
 def stream(path: Path) -> Iterator[tuple[Document, Links]]:
-    """Yield each document with its gold."""
-    layout, reader = layouts.of(path, mention_table.TEXT_COLUMNS, "weibo"), Reader()
-    if layout != "xml":
-        read = {"json": reader.json_drafts, "table": reader.table_drafts, "text": reader.line_drafts}[layout]
-        return reader.checked(read(path))
-    drafts = read_weibos(path)
-    numbered = all(draft.id.isdigit() for draft in drafts)  # the guideline submits id="1" as weibo-1
-    return reader.checked(drafts, WEIBO_PREFIX if numbered else "")
+    """Yield each document with its gold. The file is read again only if a span misses its name."""
+    read, counting, turns = format_of(path, FORMATS).read, CHARACTERS, Counter[Hashable]()
+    cut = []
+    for number, draft in enumerate(read(path)):
+        try:
+            document, gold = placed(draft, counting, turns)
+        except Miscounted:
+            if counting is not CHARACTERS or not (proven := _recounted(list(read(path)), number)):
+                raise
+            log.warning("%s: the names show that its offsets count %s.", path, proven.name)
+            document, gold = placed(draft, counting := proven, turns)
+        for given, mention in zip(draft.mentions, document.mentions, strict=True):
+            if not given.name and spelling.cuts_word(mention[1:], draft.text):
+                cut.append(f"{given.where}: the span holds {document.name(mention)!r}")
+        yield document, gold
+    if cut:
+        log.warning("%s, which cuts a word. The end is exclusive. Such spans: %d.", cut[0], len(cut))
 
 
-def other_id(record: Mapping[str, Any]) -> str:
-    """Give the id that a record has under another key, if it has none under "id"."""
-    keys = () if "id" in record else ("doc_id", *filter(OTHER_ID_KEY.fullmatch, record))
-    value = mentions.first_of(record, keys)
-    return "" if value is None else str(value).strip()
+def _recounted(drafts: list[Draft], given_out: int) -> Counting | None:
+    """Give the file's own counting, unless it would move the spans that were given out already."""
+    if (counting := counting_of(drafts)) in (None, CHARACTERS):
+        return None
+    earlier = ((d.text, [m.span for m in d.mentions if m.span]) for d in drafts[:given_out])
+    return counting if all(counting.in_characters(text, spans) == spans for text, spans in earlier) else None
 
 
-def write_links(path: Path, answers: Iterable[tuple[Document, Links]]) -> None:
+def from_text(id: str, text: str, mentions: object) -> Document:
+    where = f"Text {id}"
+    try:
+        given = _whole(Given(where), text) if mentions is None else rows.PLAIN.listed(mentions, text, where)
+        return placed(Draft(where, id, text, given))[0]
+    except UserError as error:  # the caller knows the place better
+        raise UserError(str(error).removeprefix(f"{where}: ")) from None
+
+
+def write_links(path: Path, linked: Iterable[tuple[Document, Links]]) -> None:
     """Write each document's mentions as JSON Lines, with the links of those that have one."""
 
-    def linked(document: Document, links: Links) -> Iterator[dict[str, Any]]:
+    def mentions(document: Document, links: Links) -> Iterator[dict[str, Any]]:
         for mention in document.mentions:
             record: dict[str, Any] = mention._asdict()
             if link := links.get(mention.id):
@@ -67,110 +86,88 @@ def write_links(path: Path, answers: Iterable[tuple[Document, Links]]) -> None:
                     record["candidates"] = [candidate._asdict() for candidate in link.candidates]
             yield record
 
-    write_jsonl(path, ({"id": d.id, "text": d.text, "mentions": list(linked(d, own))} for d, own in answers))
+    write_jsonl(path, ({"id": d.id, "text": d.text, "mentions": list(mentions(d, own))} for d, own in linked))
 
 
-def _collect(labelled: Iterable[tuple[Document, Links]]) -> Examples[Document, Links]:
-    pairs = list(labelled)
-    return Examples([document for document, _ in pairs], {d.id: gold for d, gold in pairs if gold})
+def _read_rows(read: ReadRows, path: Path) -> Iterator[Draft]:
+    reader, named, blank, whole = rows.RowReader(path, "gold"), Source.of(path).columns, 0, 0
+    required = ["mention" if "mention" in named else "text"]
+    for id, row in with_ids(partial(read, path, reader.roles, required), path):
+        draft = reader.draft(id, row)
+        if isinstance(id, RowNumber) and row.id:  # rows may share the id of their document
+            draft = draft._replace(other_ids={**draft.other_ids, "shared id": row.id})
+        if draft.row and not draft.mentions:
+            blank += 1
+        elif draft.row and rows.has_context(row) and not rows.marks_one(row):
+            draft, whole = _as_term(draft, row), whole + 1
+        elif draft.row:
+            _check_context(draft, row, is_named="text" in named)
+            draft = draft if draft.text.strip() else draft._replace(text=draft.mentions[0].name)
+        yield draft
+    if blank:
+        log.warning("%s: nothing is linked in a row with no mention. Such rows: %d.", path, blank)
+    if whole:
+        log.info(LINKED_WHOLE, path)
 
 
-class Reader:
-    """Makes the documents of one file, or of the texts that one model is given."""
-
-    def __init__(self) -> None:
-        self._repairs = self._warnings = 0
-        self._is_whole = False
-        self._rows: defaultdict[str, dict[str, int]] = defaultdict(dict)  # that share a text and a name
-
-    def checked(self, drafts: Iterable[Draft], id_prefix: str = "") -> Iterator[tuple[Document, Links]]:
-        with closing(StreamedIds()) as ids:
-            for draft in drafts:
-                ids.add(draft.id, draft.place)
-                yield self._document(draft, id_prefix), draft.gold
-        if self._repairs > 1:
-            log.warning("Repaired %d spans in all.", self._repairs)
-
-    def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Document:
-        where = f"Text {id}"
-        try:
-            return self._document(self._row_draft(id, where, text, fields))
-        except UserError as error:  # the caller knows the place better
-            raise UserError(str(error).removeprefix(f"{where}: ")) from None
-
-    def json_drafts(self, path: Path) -> Iterator[Draft]:
-        for number, (where, record) in enumerate(layouts.read_json(path), start=1):
-            id = json_id(record.get("id", number), where)
-            key = next((key for key in mention_table.TEXT_COLUMNS if key in record), "text")
-            if not isinstance(text := record.get(key), str):
-                raise UserError(
-                    f'{where}: no "text" string. Write {{"id": "1", "text": "...", "mentions": []}}, '
-                    "or name the key of the texts with text_column=."
-                )
-            if key in NAME_KEYS:
-                terms.require_no_context(text, record, where)
-            if (given := self._listed(id, where, text, record)) is None:
-                raise UserError(
-                    f'{where}: no "mentions" list. Write [{mentions.EXAMPLE}], or [] if there are none. '
-                    "Or name an NER run that finds them, with mentions=runs/ner."
-                )
-            yield _draft(id, where, text, given, other_id(record))
-
-    def table_drafts(self, path: Path) -> Iterator[Draft]:
-        blank = 0
-        for row in mention_table.read_rows(path):
-            yield (draft := self._row_draft(*row))
-            blank += not draft.queries
-        if blank:
-            log.warning("%s: nothing is linked in a row with no mention. Such rows: %d.", path, blank)
-
-    def line_drafts(self, path: Path) -> Iterator[Draft]:
-        log.info("%s marks no mentions, so each line is linked as a whole. mentions=RUN finds them.", path)
-        for number, (where, line) in enumerate(read_lines(path), start=1):
-            yield self._row_draft(str(number), where, line, {})
-
-    def _row_draft(self, id: str, where: str, text: str, row: Mapping[str, Any]) -> Draft:
-        text = text if text.strip() else str(mentions.first_of(row, NAME_KEYS) or text)
-        if (given := self._listed(id, where, text, row)) is None:
-            given = self._whole(where, text, row)
-        if text[:1] == " " and any(g.span and not g.name and text[g.span[0] :][:1] == " " for g in given):
-            raise UserError(
-                f"{where}: the span starts at a space. Remove the space before the text, or count it."
-            )
-        shared_id = str(row.get("id", "")).strip()  # where ids repeat, the rows are numbered instead
-        return _draft(id, where, text, given, other_id(row) if shared_id in ("", id) else shared_id)
-
-    def _listed(self, id: str, where: str, text: str, row: Mapping[str, Any]) -> list[Given] | None:
-        """Rows that repeat a text and a name take the name's occurrences in turn."""
-        given = mentions.listed_in(row, text, where)
-        if not given or given[0].span or row.get("mentions") is not None or not row.keys() & set(NAME_KEYS):
-            return given
-        if len(spans := spelling.occurrences(given[0].name, text)) < 2:
-            return given
-        rows = self._rows[digest([text, given[0].name])]
-        return [given[0]._replace(span=spans[rows.setdefault(id, len(rows)) % len(spans)])]
-
-    def _whole(self, where: str, text: str, row: Mapping[str, Any]) -> list[Given]:
-        terms.require_term(text, row, where)
-        if row.keys() - {"mentions"} and not self._is_whole:
-            log.info("No column marks mentions, so each text is linked as a whole. mentions=RUN finds them.")
-            self._is_whole = True
-        return [Given(None, None, text.strip(), mentions.link_in(row, where))] if text.strip() else []
-
-    def _document(self, draft: Draft, id_prefix: str = "") -> Document:
-        located, repairs = locate(draft.text or "", draft.queries)
-        self._repairs += len(repairs)
-        for warning in (*(f"{repair}. The span did not hold its name." for repair in repairs), *draft.doubts):
-            self._warnings += 1
-            if self._warnings <= SPANS_SHOWN:
-                log.warning("%s", warning)
-            elif self._warnings == SPANS_SHOWN + 1:
-                log.warning("More spans are like these. They are not shown.")
-        return Document(draft.id, draft.text or "", located, id_prefix, draft.other_id)
+def _check_context(draft: Draft, row: Row, *, is_named: bool) -> None:
+    [(_, name, span, *_)], own = draft.mentions, row.columns.get("mention")
+    if rows.has_sides(row):
+        for side in (side for side in ("left", "right") if not row.has(side)):
+            _refuse_others(row, f"{side} context", f"columns.{side}", "Or add an empty column for it.")
+    elif not (rows.has_context(row) or is_named or own == "term"):
+        fix = f"For two sides, give columns.left= and columns.right=. For no context, give text_column={own}."
+        _refuse_others(row, "context", "text_column", fix)
+    elif span and not name and draft.text[:1] == draft.text[span[0] :][:1] == " ":
+        raise UserError(
+            f"{row.where}: the span starts at a space. Remove the space before the text, or count it."
+        )
 
 
-def _draft(id: str, where: str, text: str, given: Sequence[Given], other: str) -> Draft:
-    queries = list(mentions.queries(given, text, where))
-    links = ((query.id, own.link) for query, own in zip(queries, given, strict=True) if own.link)
-    gold = {id: Link(link.entity, place=where, is_entry=link.is_entry) for id, link in links}
-    return Draft(id, where, text, queries, gold, other, list(mentions.doubts(given, text, where)))
+def _as_term(draft: Draft, row: Row) -> Draft:
+    if row.is_json:
+        raise UserError(
+            f'{row.where}: no "mentions" list. Write [{rows.EXAMPLE}], or [] if there are none, or name its '
+            "key with columns.mentions=. Or name an NER run that finds them, with mentions=runs/ner."
+        )
+    mentions = _whole(draft.mentions[0], draft.text)
+    _refuse_others(row, "mention", "columns.mention", 'To link each text whole, name its column "term".')
+    return draft._replace(mentions=mentions)
+
+
+def _refuse_others(row: Row, lacked: str, key: str, otherwise: str) -> None:
+    """A column with no role may hold what the row lacks, and linking without that would be wrong."""
+    if others := [name for name in row.others if name.removeprefix(PREDICTED) not in KNOWN_COLUMNS]:
+        raise UserError(
+            f"{row.where}: no column is known to hold the {lacked}. If one of {some(others)} does, name it, "
+            f"as in {key}={others[0]}. {otherwise}"
+        )
+
+
+def _whole(given: Given, text: str) -> list[Given]:
+    """A text with no marked mention is linked whole, as in term normalisation. A sentence is no term."""
+    is_long = len(term := text.strip()) > MAX_TERM_CHARACTERS or len(term.split()) > MAX_TERM_WORDS
+    if is_long or SENTENCE.search(ABBREVIATION.sub("", term)):
+        raise UserError(
+            f"{given.where}: no mentions are marked in {term[:40]!r}. Name an NER run that finds them, with "
+            "mentions=runs/ner. Or give them: in a table's column that columns.mention= names, or in Python "
+            "as mentions=[name, ...] or mentions=[(start, stop), ...]. A long term is its own mention."
+        )
+    return [given._replace(name=term)] if term else []
+
+
+def _read_terms(path: Path) -> Iterator[Draft]:
+    log.info(LINKED_WHOLE, path)
+    for number, (where, line) in enumerate(read_lines(path), start=1):
+        yield Draft(where, RowNumber(number), line, _whole(Given(where), line))
+
+
+JSONL = Format(JSON.name, JSON.suffixes, JSON.fits, partial(_read_rows, JSON.read), write_links)
+PUBTATOR = Format("pubtator", SUFFIXES, fits, pubtator.read_documents)
+FORMATS: tuple[Format[Any], ...] = (
+    Format(TABLE.name, TABLE.suffixes, TABLE.fits, partial(_read_rows, TABLE.read)),
+    JSONL,
+    PUBTATOR,
+    Format("nlpcc", (".xml",), partial(markup.has_tag, "weibo"), queries.read_weibos),
+    Format("lines", (".txt",), None, _read_terms),
+)

@@ -3,15 +3,15 @@
 import logging
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 from baselines.core.errors import UserError, place, some
 from baselines.core.reading import read_text
+from baselines.linking.formats.drafts import Draft, Given, with_distinct_ids
 from baselines.linking.formats.nlpcc import markup
-from baselines.linking.formats.offsets import Query
-from baselines.linking.records import Link, Links, entity_id
+from baselines.linking.records import Link, entity_id
 
+WEIBO_PREFIX = "weibo-"  # the guideline submits id="1" as weibo-1
 FIELDS = ("name", "startoffset", "endoffset", "kb")
 TAG = re.compile(
     rf"<!--[\s\S]*?-->|<\s*(/?)\s*(weibo|content|{'|'.join(FIELDS)})((?:\s[^<>]*)?/?)>", re.IGNORECASE
@@ -20,50 +20,34 @@ CONTENT_END = re.compile(r"<\s*/?\s*(content)\s*>|<\s*/?\s*weibo[\s>]", re.IGNOR
 
 log = logging.getLogger(__name__)
 
-
-@dataclass
-class Draft:
-    """A document as its file gives it, before its spans are checked."""
-
-    id: str
-    place: str
-    text: str | None = None
-    queries: list[Query] = field(default_factory=list)
-    gold: Links = field(default_factory=dict)
-    other_id: str = ""
-    doubts: list[str] = field(default_factory=list)  # about spans that cannot be repaired
-
-
-Fields = dict[str, dict[str, tuple[str, str]]]  # a query's id -> a tag -> its value and place
+Fields = dict[str, tuple[str, str]]  # a tag -> its value and place
 
 
 def read_weibos(path: Path) -> list[Draft]:
-    weibos: list[tuple[Draft, Fields]] = []
+    weibos: list[tuple[str, str, dict[str, Fields]]] = []  # with each query's fields; the content has no id
     for tag, id, value, where in _elements(path):
         if tag != "content" and not id:
             raise UserError(f'{where}: <{tag}> has no id. Write it like <{tag} id="1">.')
         if tag == "weibo":
-            weibos.append((Draft(id, where), {}))
+            weibos.append((where, id, {}))
             continue
         if not weibos:
             raise UserError(f'{where}: <{tag}> is outside any <weibo id="...">. Open one before it.')
-        draft, fields = weibos[-1]
-        if draft.text is not None if tag == "content" else tag in fields.get(id, ()):
+        if tag in (fields := weibos[-1][2].setdefault("" if tag == "content" else id, {})):
             which = f'<{tag} id="{id}">' if id else f"<{tag}>"
-            raise UserError(f"{where}: {which} is repeated in the weibo {draft.id!r}. Give it once.")
-        if tag == "content":
-            draft.text = value
-        else:
-            fields.setdefault(id, {})[tag] = value.strip(), where
+            raise UserError(f"{where}: {which} is repeated in the weibo {weibos[-1][1]!r}. Give it once.")
+        fields[tag] = value if tag == "content" else value.strip(), where
     if not weibos:
         raise UserError(f'{path} has no document. In NLPCC\'s XML, each starts with <weibo id="...">.')
-    if not any(fields for _, fields in weibos):
+    prefix = WEIBO_PREFIX * all(id.isdigit() for _, id, _ in weibos)
+    drafts = list(with_distinct_ids(_draft(*weibo)._replace(id_prefix=prefix) for weibo in weibos))
+    if len(empty := [draft.id for draft in drafts if not draft.mentions]) == len(drafts):
         raise UserError(
-            f'{weibos[0][0].place}: no weibo has a mention. Write each as <name id="1">, with its offsets.'
+            f'{drafts[0].where}: no weibo has a mention. Write each as <name id="1">, with its offsets.'
         )
-    if empty := [draft.id for draft, fields in weibos if not fields]:
+    if empty:
         log.warning('%s: %d weibos have no <name id="..."> to link: %s.', path, len(empty), some(empty))
-    return [_complete(draft, fields) for draft, fields in weibos]
+    return drafts
 
 
 def _elements(path: Path) -> Iterator[tuple[str, str, str, str]]:
@@ -93,21 +77,20 @@ def _elements(path: Path) -> Iterator[tuple[str, str, str, str]]:
         )
 
 
-def _complete(draft: Draft, fields: Fields) -> Draft:
-    if draft.text is None:
-        raise UserError(f"{draft.place}: the weibo {draft.id!r} has no <content>. Add its text.")
-    for id, given in fields.items():
-        where = next(iter(given.values()))[1]
-        if missing := [tag for tag in FIELDS[:3] if not given.get(tag, ("", ""))[0]]:
-            raise UserError(
-                f'{where}: the query {id!r} has no <{missing[0]} id="{id}"> with a value. Add it.'
-            )
-        start, stop = (_offset(*given[tag]) for tag in ("startoffset", "endoffset"))
-        draft.queries.append(Query(id, given["name"][0], start, stop, where))
-        entity, where = given.get("kb", ("", ""))
-        if entity:
-            draft.gold[id] = Link(entity_id(entity), place=where)
-    return draft
+def _draft(where: str, id: str, queries: dict[str, Fields]) -> Draft:
+    if "" not in queries:
+        raise UserError(f"{where}: the weibo {id!r} has no <content>. Add its text.")
+    return Draft(where, id, queries.pop("")["content"][0], [_mention(*query) for query in queries.items()])
+
+
+def _mention(id: str, fields: Fields) -> Given:
+    where = next(iter(fields.values()))[1]
+    if missing := [tag for tag in FIELDS[:3] if not fields.get(tag, ("", ""))[0]]:
+        raise UserError(f'{where}: the query {id!r} has no <{missing[0]} id="{id}"> with a value. Add it.')
+    span = _offset(*fields["startoffset"]), _offset(*fields["endoffset"])
+    entity, its_place = fields.get("kb", ("", ""))
+    link = Link(entity_id(entity), place=its_place) if entity else None
+    return Given(where, fields["name"][0], span, link, id)
 
 
 def _offset(value: str, where: str) -> int:

@@ -1,22 +1,33 @@
-"""NLPCC's submission."""
+"""NLPCC's submission, whose header is optional."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from baselines.core.files.tables import read_table, write_table
-from baselines.core.ids import Checklist
+from baselines.core.errors import OnError
+from baselines.core.files.columns import PREDICTION, names_for
+from baselines.core.files.formats import Head
+from baselines.core.files.tables import Needed, has_header, read_table, write_table
+from baselines.linking.formats.drafts import Draft, Given
 from baselines.linking.records import Document, Link, Links, entity_id
 
 HEADER = ("id", "system-id", "doc-id", "name-id", "KB-id")
 COLUMNS = ("id", "system_id", "doc_id", "name_id", "kb_id")
-OWN_COLUMNS = ("system", "system_id", "name_id")  # they tell it from another table
+ROW = re.compile(r"""["']?\d+["']?([\t,;])(?:.*\1){3}""")
 
 
-def read_links(path: Path, ids: Checklist) -> Iterator[tuple[str, str, Link]]:
-    """Yield the document's id, the mention's id and the link of each row."""
-    for where, row in read_table(path, COLUMNS[2:], unnamed=COLUMNS, on_error=ids.note):
-        yield row["doc_id"].strip(), row["name_id"].strip(), Link(entity_id(row["kb_id"]), place=where)
+def fits(head: Head) -> bool:
+    """With no header, its first row starts with a number. A title has no separators."""
+    first = next((line for line in head.lines if len(re.findall("[^\t,;][\t,;]", line)) > 1), "")
+    return bool(ROW.match(first)) or has_header(head.path, [Needed(name, [name]) for name in COLUMNS[2:4]])
+
+
+def read(path: Path, on_error: OnError) -> Iterator[Draft]:
+    [answer] = names_for(path, {PREDICTION: ["kb_id"]}, PREDICTION)
+    for where, row in read_table(path, [*COLUMNS[2:4], answer], unnamed=COLUMNS, on_error=on_error):
+        link = Link(entity, place=where) if (entity := entity_id(row.get(answer, ""))) else None
+        yield Draft(where, row["doc_id"].strip(), "", [Given(where, link=link, id=row["name_id"].strip())])
 
 
 def write(path: Path, answers: Iterable[tuple[Document, Links]], system_id: str) -> None:
