@@ -24,7 +24,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification
 from baselines.core.downloads.sources import Remote
 from baselines.detox.comments import Comments
 from baselines.detox.datasets import RUSSE
-from baselines.detox.protocol import FACTORS
+from baselines.detox.scorers.curves import FACTORS
 from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime
 from baselines.workflows.support.command import Command

@@ -19,6 +19,7 @@ from baselines.core.writing import write_json
 from baselines.detox.comments import Comment, Comments, Rewrite, texts_of
 from baselines.detox.metric import Chrf
 from baselines.detox.scorers.curves import (
+    FACTORS,
     MERAS_KNOTS,
     RAW,
     SOURCE,
@@ -32,7 +33,6 @@ from baselines.detox.scorers.curves import (
 if TYPE_CHECKING:
     from baselines.detox.scorers.judge import Judge
 
-FACTORS = ("sta", "sim", "fl")
 METRICS = (*FACTORS, "j", "chrf")
 CALIBRATIONS = ("human_benchmark", "harness")
 Scores = NDArray[np.floating[Any]]

@@ -15,8 +15,9 @@ from baselines import workflows
 from baselines.config.composition import configure
 from baselines.core.errors import UserError
 from baselines.core.evaluation import SavedEvaluation
-from baselines.detox.protocol import FACTORS, Mera, Russe2022
+from baselines.detox.protocol import Mera, Russe2022
 from baselines.detox.scorers import curves
+from baselines.detox.scorers.curves import FACTORS
 from baselines.detox.verbs.votes import calibration
 from baselines.detox.verbs.votes.intervals import auc
 from tests.detox import world

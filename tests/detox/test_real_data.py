@@ -62,7 +62,7 @@ def test_meras_curves_have_the_expected_knots():
         present(data_folder().parent / "expected" / "mera-calibration-knots.json").read_text()
     )
     ours = curves.read_curves(present(curves.SOURCE.location))
-    for name, theirs in zip(curves.ORDER, ("style", "content", "fluency"), strict=True):
+    for name, theirs in zip(curves.FACTORS, ("style", "content", "fluency"), strict=True):
         assert ours[name].x.tolist() == expected[theirs]["x"]
         assert ours[name].y.tolist() == expected[theirs]["y"]
 
@@ -70,6 +70,6 @@ def test_meras_curves_have_the_expected_knots():
 def test_meras_curves_are_known_in_a_bundles_copy_too(tmp_path):
     theirs = curves.read_curves(present(curves.SOURCE.location))
     (copy := tmp_path / "curves.json").write_text(json.dumps(curves.document(theirs)))
-    models = {factor: {"model": tmp_path, "revision": None} for factor in curves.ORDER}
+    models = {factor: {"model": tmp_path, "revision": None} for factor in curves.FACTORS}
     used = Mera("harness", str(copy), name="mera", **models).load_curves()
     assert [curve.y.tolist() for curve in used.values()] == [theirs["sta"].y.tolist()] * 3

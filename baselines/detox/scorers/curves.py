@@ -22,7 +22,7 @@ SOURCE = Remote(
     "c06cf986b68a94c12ecb93edfb3075fb370b982a6b3e3d4498debf73359dfcf0",
 )
 MERAS_KNOTS = "729dd999"  # the `knots_digest` of that file
-ORDER = ("sta", "sim", "fl")
+FACTORS = ("sta", "sim", "fl")
 VERSION = 1  # of the JSON
 RAW = "raw_"  # before a factor's name, in a comment's row: its score before the curve
 PICKLE_START = b"\x80"
@@ -70,11 +70,11 @@ def _read_json(path: Path) -> dict[str, Curve]:
         raise UserError(
             f"{path} has version {version}, and this release reads {VERSION}. Fit the curves again."
         )
-    if others := saved["curves"].keys() - set(ORDER):
-        raise UserError(f"{path} has a curve for {min(others)!r}. Name each curve one of {', '.join(ORDER)}.")
+    if others := saved["curves"].keys() - set(FACTORS):
+        raise UserError(f"{path} has a curve for {min(others)!r}. Name each one of {', '.join(FACTORS)}.")
     return {
         name: _from_record(saved["curves"][name], f"{path}: the curve of {name}")
-        for name in ORDER
+        for name in FACTORS
         if name in saved["curves"]
     }
 
@@ -96,7 +96,9 @@ def _from_record(record: Any, subject: str) -> Curve:
 def _read_pickles(path: Path) -> dict[str, Curve]:
     try:
         with path.open("rb") as file:
-            return {name: _curve([argument for _, argument, _ in pickletools.genops(file)]) for name in ORDER}
+            return {
+                name: _curve([argument for _, argument, _ in pickletools.genops(file)]) for name in FACTORS
+            }
     except (ValueError, StopIteration):
         raise UserError(f"{path} does not hold three isotonic curves. Name MERA's own file.") from None
 

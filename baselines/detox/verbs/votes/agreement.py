@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from baselines.detox.scorers.curves import ORDER, Curve
+from baselines.detox.scorers.curves import FACTORS, Curve
 from baselines.detox.verbs.votes import calibration
 from baselines.detox.verbs.votes.automatic import Automatic
 from baselines.detox.verbs.votes.intervals import Numbers, auc
@@ -65,10 +65,9 @@ def by_system(study: Study, automatic: Automatic) -> Iterator[dict[str, Any]]:
 def calibrate(study: Study, automatic: Automatic, folds: int) -> tuple[dict[str, Curve], dict[str, Any]]:
     """Give a curve for each factor that can have one, and its cross-validation."""
     curves, checks = {}, {}
-    factors = [factor for factor in ORDER if factor in study.is_good and factor in automatic.raw]
-    if not factors:
-        wanted = ", ".join(factor for factor in ORDER if factor in study.is_good)
-        log.info("No curve is fitted. That needs an automatic score with one of these names: %s.", wanted)
+    judged = [factor for factor in FACTORS if factor in study.is_good]
+    if not (factors := [factor for factor in judged if factor in automatic.raw]):
+        log.info("No curve is fitted. That needs an automatic score named %s.", " or ".join(judged))
     for factor in factors:
         pairs = _pairs(study, automatic.raw[factor], factor)
         if not pairs.has_both_verdicts or len(set(pairs.sources)) < 2:

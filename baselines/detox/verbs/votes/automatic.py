@@ -15,8 +15,8 @@ from baselines.core.files.matching import ROW_NUMBERS
 from baselines.core.reading import read_text
 from baselines.core.run import Run
 from baselines.detox.metric import Chrf
-from baselines.detox.protocol import FACTORS, METRICS
-from baselines.detox.scorers.curves import RAW
+from baselines.detox.protocol import METRICS
+from baselines.detox.scorers.curves import FACTORS, RAW
 from baselines.detox.verbs.votes.formats import ABOUT_ITEM, ITEM, REWRITE, one_spacing
 from baselines.detox.verbs.votes.pools import MISSING, Item, counted
 from baselines.detox.verbs.votes.questions import plain_id
