@@ -196,7 +196,13 @@ def _fault(cells: list[str], columns: list[str], required: Collection[str], sepa
             f"one that has {separator!r} or a line break in quotes, with no space before them."
         )
     row_tabs = max(len(columns) - 1, 1) if len(cells) == len(columns) else 1
-    if separator == "\t" and any("\t" in c.partition("\n")[2] and c.count("\t") >= row_tabs for c in cells):
+
+    def takes_rows(cell: str) -> bool:
+        """Lines that are wider than the table, as in a cell of CoNLL-U, are no rows of it."""
+        tabs = [line.count("\t") for line in cell.split("\n")[1:] if "\t" in line]
+        return bool(tabs) and cell.count("\t") >= row_tabs and not min(tabs) >= len(columns) > 1
+
+    if separator == "\t" and any("\n" in cell and takes_rows(cell) for cell in cells):
         return f"a quote opens a cell that takes in the rows below. {QUOTING}"
     return None
 
