@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from baselines.core.errors import OnError, UserError, fail
-from baselines.core.files.formats import Head
+from baselines.core.files.formats import Format, Head
+from baselines.core.files.offsets import Bounds
 from baselines.core.reading import plain_name, stream_lines
 from baselines.core.writing import write_text
 
@@ -174,11 +175,21 @@ def _row(line: str, columns: Sequence[str], next_word: int) -> Row:
     return row
 
 
-def comments_for(document: str, number: int, text: str) -> tuple[str, ...]:
-    """Give the comments of a raw text's sentence, counted from 1. A sent_id may have no space or slash."""
-    name = " ".join(document.split())
-    opening = [f"# newdoc id = {name}"] if number == 1 else []
-    return *opening, f"# sent_id = {re.sub('[ /]', '_', name)}-{number}", f"# text = {' '.join(text.split())}"
+def sentences_of(document: str, text: str, sentences: Iterable[Sequence[Bounds]]) -> Iterator[Sentence]:
+    """Make the sentences of a raw text from their tokens' offsets. A sent_id may have no space or slash."""
+    name = one_line(document)
+    for number, tokens in enumerate(sentences, start=1):
+        rows = (
+            Row(str(n), one_line(text[start:stop]), misc=NO_SPACE if text[stop : stop + 1].strip() else EMPTY)
+            for n, (start, stop) in enumerate(tokens, start=1)
+        )
+        opening = [f"# newdoc id = {name}"] if number == 1 else []
+        sent_id, own = f"{re.sub('[ /]', '_', name)}-{number}", one_line(text[tokens[0][0] : tokens[-1][1]])
+        yield Sentence(tuple(rows), (*opening, f"# sent_id = {sent_id}", f"# text = {own}"))
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
 
 
 def to_text(sentence: Sentence) -> str:
@@ -190,3 +201,6 @@ def write(path: Path, sentences: Iterable[Sentence]) -> None:
     is_plus = plain_name(path).suffix.lower() in PLUS_SUFFIXES
     header = f"# global.columns = {' '.join(Row._fields).upper()}\n" * is_plus
     write_text(path, chain([header], map(to_text, sentences)), ".conllu")
+
+
+FORMAT = Format("conllu", SUFFIXES, is_conllu, read, write)

@@ -16,6 +16,7 @@ SPECS = [
             "reproduce parsing-wide",
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
+        column_roles=("id", "text", "prediction"),
         text_keys=["segmenter"],
         upstream={"segmenter": "segmentation"},
         ready=Ready(

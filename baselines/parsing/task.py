@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, some
-from baselines.core.files.tables import find_column, names_table
+from baselines.core.files.columns import Tables
+from baselines.core.files.formats import names_json, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
-from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
 from baselines.corpora import conllu
+from baselines.corpora.plain_texts import INPUTS
 from baselines.parsing.formats import reading, texts
+from baselines.parsing.formats.predictions import ROLES, read_predictions
 from baselines.parsing.metric import Attachment
 from baselines.parsing.records import Passage, Trees, Word, is_annotated
 from baselines.parsing.review import review
@@ -20,6 +22,7 @@ class ParsingTask(StreamedTask[Passage, Trees]):
     metric = Attachment()
     inputs_name = "sentences"
     formats = ("conllu",)
+    tables = Tables(ROLES, INPUTS)
     examples_suffix = "conllu"
     agreement_scores = ("las", "uas", "upos", "ufeats")
     submission_help = (
@@ -34,7 +37,7 @@ class ParsingTask(StreamedTask[Passage, Trees]):
         return reading.read_examples(path)
 
     def write_examples(self, path: Path, examples: Examples[Passage, Trees]) -> None:
-        reading.write_examples(path, examples)
+        reading.write(path, ((passage, examples.gold.get(passage.id)) for passage in examples.inputs))
 
     def describe_data(self, examples: Examples[Passage, Trees]) -> str:
         words = sum(len(forms) for passage in examples.inputs for forms in passage.words)
@@ -47,7 +50,7 @@ class ParsingTask(StreamedTask[Passage, Trees]):
         """No order of the sentences tells their trees."""
 
     def format_for(self, output: Path) -> str:
-        if names_jsonl(output):
+        if names_json(output):
             raise UserError(
                 f"output={output} names a format that we do not write. End it in .conllu or .csv."
             )
@@ -55,9 +58,6 @@ class ParsingTask(StreamedTask[Passage, Trees]):
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Passage:
         return texts.passage_of(id, text, fields.get("segmenter"))
-
-    def text_column(self, path: Path) -> str | None:
-        return find_column(path, ["text"]) if names_table(path) and not reading.is_conllu(path) else None
 
     def answer(self, record: Passage, prediction: Trees) -> list[tuple[Word, ...]]:
         return list(texts.located(record, prediction))
@@ -80,7 +80,7 @@ class ParsingTask(StreamedTask[Passage, Trees]):
         return []
 
     def read_predictions(self, path: Path, inputs: Sequence[Passage]) -> dict[str, Trees]:
-        return reading.read_predictions(path, inputs)
+        return read_predictions(path, inputs)
 
     def write_stream(self, path: Path, answers: Iterable[tuple[Passage, Trees]], format: str) -> None:
         reading.write(path, answers)

@@ -6,7 +6,7 @@ from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
 from baselines.corpora.sample import BundledSample
 from baselines.corpora.treebanks import LICENCES, SOURCES
-from baselines.segmentation.formats import treebank
+from baselines.segmentation.formats.reading import read_examples
 from baselines.segmentation.naeval import naevals_form
 from baselines.segmentation.segments import Segmentation, Text
 
@@ -24,7 +24,7 @@ class Treebank(Dataset[Text, Segmentation]):
 
     def read(self, split: str) -> Examples[Text, Segmentation]:
         file = self._file("test" if split == "all" else split)
-        if not (examples := treebank.read_examples(file)).inputs:
+        if not (examples := read_examples(file)).inputs:
             raise UserError(f"{file} has no sentences. Check that it is the right file.")
         return naevals_form(examples) if split == "all" else examples
 
@@ -45,4 +45,4 @@ class Treebank(Dataset[Text, Segmentation]):
 
 class Sample(BundledSample[Text, Segmentation]):
     def read(self, split: str) -> Examples[Text, Segmentation]:
-        return treebank.read_examples(self.file(f"{split}.conllu"))
+        return read_examples(self.file(f"{split}.conllu"))

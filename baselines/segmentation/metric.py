@@ -3,7 +3,7 @@
 import logging
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -17,15 +17,15 @@ from baselines.segmentation.segments import (
     SENTENCE,
     Segmentation,
     Text,
+    Untokenised,
     sentence_bounds,
     token_bounds,
 )
 
 LEVELS = {"token": token_bounds, "sentence": sentence_bounds}
 OVERVIEW = ("sentence_f1", "token_f1", "sentence_errors", "token_errors")
-UNIT_SENTENCES = (
-    10  # a wrong boundary spoils the sentences on both sides, so one sentence is too small a unit
-)
+# A wrong boundary spoils the sentences on both sides, so one sentence is too small a unit.
+UNIT_SENTENCES = 10
 
 log = logging.getLogger(__name__)
 
@@ -73,8 +73,8 @@ class SegmentationMetric(SummedMetric[Text, Segmentation]):
             else:
                 level = "token" if record.kind == SENTENCE else "sentence"
                 sides = Sides(*(_gaps(LEVELS[level](side)) for side in (gold, predicted)))
-                rows[record.id] = _gap_counts({level: sides})
-        if not all(rows.values()):
+                rows[record.id] = _gap_counts({level: sides}) if level in levels_of(gold, predicted) else {}
+        if any(record.id not in predictions for record in examples.inputs):
             log.warning(
                 "The predictions are of the running text alone, so they get only the F1 scores. Naeval's "
                 "errors need answers to its own texts. split=test counts the errors in the running text."
@@ -109,6 +109,11 @@ class SegmentationMetric(SummedMetric[Text, Segmentation]):
         return [Breakdown("Gaps", ["Between", "Gold", "Missed", "Extra"], lines)] if lines else []
 
 
+def levels_of(*sides: Segmentation) -> Mapping[str, Callable[[Segmentation], list[Bounds]]]:
+    """Tokens are scored only if both sides have them."""
+    return {"sentence": sentence_bounds} if any(isinstance(side, Untokenised) for side in sides) else LEVELS
+
+
 def passages(id: str, gold: Segmentation, predicted: Segmentation) -> Iterator[Passage]:
     """Cut a text's counts into units for resampling. The baseline saw it whole, so no sum changes."""
     starts = [tokens[0][0] for tokens in gold[::UNIT_SENTENCES]]
@@ -121,14 +126,14 @@ def passages(id: str, gold: Segmentation, predicted: Segmentation) -> Iterator[P
         return parts
 
     spans, gaps = {}, {}
-    for level, bounds_of in LEVELS.items():
+    for level, bounds_of in levels_of(gold, predicted).items():
         # Naeval tokenises each sentence alone, so the gaps between gold sentences are no token gaps.
         ignored = _gaps(sentence_bounds(gold)) if level == "token" else set()
         spans[level] = dealt(bounds_of(side) for side in (gold, predicted))
         gaps[level] = dealt(_gaps(bounds_of(side)) - ignored for side in (gold, predicted))
     for number, first in enumerate(range(0, len(gold), UNIT_SENTENCES)):
         unit = f"{id}, sentences {first + 1}-{min(first + UNIT_SENTENCES, len(gold))}"
-        yield Passage(unit, *({level: parts[level][number] for level in LEVELS} for parts in (spans, gaps)))
+        yield Passage(unit, *({level: parts[level][number] for level in spans} for parts in (spans, gaps)))
 
 
 def _gaps(segments: Sequence[Bounds]) -> set[Bounds]:

@@ -9,25 +9,20 @@ from baselines.segmentation.segments import (
     SENTENCE,
     WINDOW,
     Segmentation,
+    Segmented,
     Text,
+    apart,
     joined,
-    sentences_of,
 )
 
 WINDOW_SENTENCES = 10
 ENDINGS = tuple('.?!…;)»"')
 CITATION = re.compile(r"^[•↑]|— С\. \d|[-–—]\s*(СПб|[МM])\.[,:]")  # a Cyrillic and a Latin M
 
-Segmented = tuple[str, Segmentation]
-
 
 def naevals_form(examples: Examples[Text, Segmentation]) -> Examples[Text, Segmentation]:
     """Put windows of ten sentences, and each sentence alone, before the running text."""
-    sentences = [
-        (s.text, (tuple((token.start - s.start, token.stop - s.start) for token in s.tokens),))
-        for record in examples.inputs
-        for s in sentences_of(record.text, examples.gold[record.id])
-    ]
+    sentences = [part for record in examples.inputs for part in apart(record.text, examples.gold[record.id])]
     inputs, gold = [], dict(examples.gold)
     for kind, parts in ((WINDOW, _windows(sentences)), (SENTENCE, sentences)):
         for number, (text, segmentation) in enumerate(parts, start=1):

@@ -1,8 +1,8 @@
 """Segmentation's records. Offsets count code points of the whole text, and `stop` is exclusive."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from baselines.core.files.offsets import Bounds
@@ -13,6 +13,13 @@ UNSPACED_END = re.compile(r"[。！？][”’」』）]*\Z")  # Chinese and Jap
 
 # Each sentence's tokens, in order. They cover all of the text but its white space.
 Segmentation = tuple[tuple[Bounds, ...], ...]
+Segmented = tuple[str, Segmentation]
+
+
+class Untokenised(Segmentation):
+    """Sentences whose file gave no tokens. Each has one span, which is the whole of it."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True)
@@ -20,6 +27,7 @@ class Text:
     id: str
     text: str
     kind: str = RUNNING
+    file_ids: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)  # such as doc_id
 
 
 class Token(NamedTuple):
@@ -44,21 +52,25 @@ def sentence_bounds(segmentation: Segmentation) -> list[Bounds]:
 
 
 def sentences_of(text: str, segmentation: Segmentation) -> list[Sentence]:
+    has_tokens = not isinstance(segmentation, Untokenised)
     return [
-        Sentence(start, stop, text[start:stop], [Token(a, b, text[a:b]) for a, b in tokens])
+        Sentence(start, stop, text[start:stop], [Token(a, b, text[a:b]) for a, b in tokens if has_tokens])
         for (start, stop), tokens in zip(sentence_bounds(segmentation), segmentation, strict=True)
     ]
 
 
-def joined(parts: Iterable[tuple[str, Segmentation]]) -> tuple[str, Segmentation]:
-    """Join segmented texts with spaces."""
-    texts, sentences, offset = [], [], 0
+def apart(text: str, segmentation: Segmentation) -> Iterator[Segmented]:
+    """Give each sentence as a text of its own."""
+    for (start, stop), tokens in zip(sentence_bounds(segmentation), segmentation, strict=True):
+        yield text[start:stop], type(segmentation)([tuple((a - start, b - start) for a, b in tokens)])
+
+
+def joined(parts: Iterable[Segmented]) -> Segmented:
+    """Join segmented texts with spaces. The whole has tokens only if each of them has."""
+    texts, sentences, offset, has_tokens = [], [], 0, True
     for text, segmentation in parts:
         texts.append(text if UNSPACED_END.search(text) else f"{text} ")
         sentences += [tuple((a + offset, b + offset) for a, b in tokens) for tokens in segmentation]
         offset += len(texts[-1])
-    return "".join(texts).removesuffix(" "), tuple(sentences)
-
-
-def on_one_line(text: str) -> str:
-    return " ".join(text.split())
+        has_tokens &= not isinstance(segmentation, Untokenised)
+    return "".join(texts).removesuffix(" "), (tuple if has_tokens else Untokenised)(sentences)

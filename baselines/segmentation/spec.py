@@ -19,6 +19,7 @@ SPECS = [
             "bundle task=segmentation gold=public.conllu private_gold=private.conllu",
         ],
         recorded=Path(__file__).with_name("recorded.yaml"),
+        column_roles=("id", "text", "gold", "prediction"),
         ready=Ready(
             "baseline=razdel",
             "razdel's rules for Russian",

@@ -5,15 +5,18 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
-from baselines.core.files.tables import find_column, names_table
+from baselines.core.files.columns import Tables
+from baselines.core.files.formats import names_json, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
-from baselines.core.records import names_jsonl
 from baselines.core.review import Mistake
-from baselines.segmentation.formats import plain, records, treebank
-from baselines.segmentation.metric import SegmentationMetric
+from baselines.corpora.conllu import one_line
+from baselines.corpora.plain_texts import INPUTS
+from baselines.segmentation.formats import reading, records, treebank
+from baselines.segmentation.formats.running import TEXT_ID
+from baselines.segmentation.metric import SegmentationMetric, levels_of
 from baselines.segmentation.naeval import is_naevals
 from baselines.segmentation.review import review
-from baselines.segmentation.segments import Segmentation, Sentence, Text, joined, on_one_line, sentences_of
+from baselines.segmentation.segments import Segmentation, Sentence, Text, apart, joined, sentences_of
 
 WRITERS = {"conllu": treebank.write, "jsonl": records.write_predictions, "udeval": treebank.write_for_udeval}
 
@@ -22,7 +25,7 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
     metric = SegmentationMetric()
     inputs_name = "texts"
     formats = tuple(WRITERS)
-    label_columns = ("sentences", "tokens")
+    tables = Tables(records.ROLES, INPUTS)
     agreement_scores = ("sentence_f1", "token_f1")
     submission_help = (
         "CoNLL-U, with the sentences of all the texts in their order. Only the ids and the forms are read, "
@@ -31,14 +34,10 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
     )
 
     def stream_inputs(self, path: Path) -> Iterable[Text]:
-        if path.is_dir():
-            return plain.read_folder(path)
-        if records.has_records(path):
-            return records.stream_texts(path)
-        return treebank.read_examples(path).inputs if treebank.is_conllu(path) else [plain.read_file(path)]
+        return reading.stream_texts(path)
 
     def read_examples(self, path: Path) -> Examples[Text, Segmentation]:
-        return records.read_examples(path) if records.has_records(path) else treebank.read_examples(path)
+        return reading.read_examples(path)
 
     def write_examples(self, path: Path, examples: Examples[Text, Segmentation]) -> None:
         records.write_examples(path, examples)
@@ -54,27 +53,24 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
         for record in examples.inputs:
             if not examples.gold.get(record.id):
                 pieces.append(record)
-            for number, s in enumerate(sentences_of(record.text, examples.gold.get(record.id, ())), start=1):
-                pieces.append(Text(id := f"{record.id}-{number}", s.text))
-                gold[id] = (tuple((token.start - s.start, token.stop - s.start) for token in s.tokens),)
+            for number, (text, own) in enumerate(apart(record.text, examples.gold.get(record.id, ())), 1):
+                pieces.append(Text(id := f"{record.id}-{number}", text))
+                gold[id] = own
         return Examples(pieces, gold)
 
     def join_pieces(self, pieces: Examples[Text, Segmentation]) -> Examples[Text, Segmentation]:
         text, gold = joined((piece.text, pieces.gold[piece.id]) for piece in pieces.inputs)
-        return Examples([Text(treebank.TEXT_ID, text)], {treebank.TEXT_ID: gold})
+        return Examples([Text(TEXT_ID, text)], {TEXT_ID: gold})
 
     def describe_data(self, examples: Examples[Text, Segmentation]) -> str:
-        sentences = [tokens for gold in examples.gold.values() for tokens in gold]
-        return f"{len(sentences):,} sentences, {sum(map(len, sentences)):,} tokens"
+        tokens = sum(sum(map(len, gold)) for gold in examples.gold.values() if "token" in levels_of(gold))
+        return f"{sum(map(len, examples.gold.values())):,} sentences, {tokens:,} tokens"
 
     def format_for(self, output: Path) -> str:
-        return TABLE if names_table(output) else "jsonl" if names_jsonl(output) else "conllu"
+        return TABLE if names_table(output) else "jsonl" if names_json(output) else "conllu"
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Text:
         return Text(id, text)
-
-    def text_column(self, path: Path) -> str | None:
-        return find_column(path, ["text"]) if path.is_file() and records.is_table(path) else None
 
     def answer(self, record: Text, prediction: Segmentation) -> list[Sentence]:
         return sentences_of(record.text, prediction)
@@ -83,9 +79,11 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
         sentences = [sentence.text for sentence in self.answer(record, prediction)]
         return {"sentences": sentences, "tokens": records.forms(record.text, prediction)}
 
+    def is_gold(self, prediction: Segmentation, gold: Segmentation) -> bool:
+        return all(spans(prediction) == spans(gold) for spans in levels_of(prediction, gold).values())
+
     def read_predictions(self, path: Path, inputs: Sequence[Text]) -> dict[str, Segmentation]:
-        read = records.read_predictions if records.has_records(path) else treebank.read_predictions
-        return read(path, inputs)
+        return reading.read_predictions(path, inputs)
 
     def write_predictions(
         self,
@@ -103,7 +101,7 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
 
     def show(self, record: Text, prediction: Segmentation) -> str:
         sentences = records.forms(record.text, prediction)
-        return "\n".join(" | ".join(map(on_one_line, tokens)) for tokens in sentences)
+        return "\n".join(" | ".join(map(one_line, tokens)) for tokens in sentences)
 
     def review(
         self, examples: Examples[Text, Segmentation], predictions: Mapping[str, Segmentation], rows: Rows

@@ -13,6 +13,7 @@ import pytest
 import baselines
 from baselines import workflows
 from baselines.core.errors import UserError
+from baselines.core.files.tables import write_table
 from baselines.corpora import conllu
 from baselines.parsing.task import ParsingTask
 from tests.parsing.cases import LABELLED
@@ -99,7 +100,7 @@ def test_predictions_match_in_any_order_and_every_fault_is_listed():
     changed, repeated, missing = str(error.value).splitlines()
     assert "line 3" in changed
     assert "word 2 is 'купил', where the input in that place has 'купила'" in changed
-    assert "more often than in the inputs" in repeated
+    assert "is repeated from mine.conllu, line 11" in repeated
     assert "missing predictions for 2 of the inputs: '1', '8'" in missing
 
 
@@ -149,13 +150,44 @@ def test_a_segmenter_that_is_no_run_is_refused():
         baselines.load(**CHAIN)("Кот спит.", segmenter="razdel")
 
 
-def test_a_table_keeps_its_rows(saved, refusal):
+def test_a_table_keeps_its_rows_and_reads_back(saved, refusal):
     saved("posts.csv", "likes,text\n3,Кот спит. Пёс тоже.\n4,\n")
     workflows.predict(**CHAIN, input="posts.csv", output="parsed.csv")
     with open("parsed.csv", encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert [(row["likes"], row["conllu"].count("\troot\t")) for row in rows] == [("3", 2), ("4", 0)]
-    assert "text_column=text" in refusal("predict", "task=parsing", "baseline=chain", "input=posts.csv")
+    inputs = TASK.read_inputs(Path("posts.csv")).inputs
+    assert TASK.read_predictions(Path("parsed.csv"), inputs) == workflows.predict(**CHAIN, input="posts.csv")
+    saved("other.csv", "likes,body\n3,Кот спит.\n")
+    assert "text_column=" in refusal("predict", "task=parsing", "baseline=chain", "input=other.csv")
+
+
+def test_a_copy_of_the_gold_beside_a_parsers_column_is_refused(saved):
+    gold = saved("es.conllu", SPANISH)
+    workflows.predict(**CHAIN, input=gold, output="mine.conllu")
+    cells = [Path(name).read_text(encoding="utf-8") for name in (gold, "mine.conllu")]
+    write_table(Path("both.csv"), [["conllu", "parser"], cells], ".csv", ",")
+    with pytest.raises(UserError, match=r"columns\.prediction=parser"):
+        workflows.evaluate(task="parsing", gold=gold, predictions="both.csv")
+    named = workflows.evaluate("columns.prediction=parser", task="parsing", gold=gold, predictions="both.csv")
+    assert named == workflows.evaluate(**CHAIN, gold=gold)
+    with pytest.raises(UserError, match="is no table"):
+        workflows.evaluate("columns.prediction=parser", task="parsing", gold=gold, predictions=gold)
+
+
+def test_sentences_with_the_same_words_are_told_apart_by_sent_id_or_by_order():
+    def sentence(id, tag, form="Да"):
+        return conllu.Sentence((conllu.Row("1", form, upos=tag),), (f"# sent_id = {id}",))
+
+    conllu.write(file := Path("a.conllu"), [sentence(1, "PART"), sentence(2, "INTJ"), sentence(3, "X", "Ну")])
+    examples = TASK.read_examples(file)
+    conllu.write(file, [sentence(3, "X", "Ну"), sentence(2, "INTJ"), sentence(1, "PART")])
+    assert TASK.read_predictions(file, examples.inputs) == examples.gold
+    conllu.write(file, [sentence(0, "PART"), sentence(1, "INTJ"), sentence(2, "X", "Ну")])
+    assert TASK.read_predictions(file, examples.inputs) == examples.gold
+    conllu.write(file, [sentence("c", "X", "Ну"), sentence("b", "INTJ"), sentence("a", "PART")])
+    with pytest.raises(UserError, match="with another answer"):
+        TASK.read_predictions(file, examples.inputs)
 
 
 @pytest.mark.slow
@@ -188,7 +220,7 @@ def test_a_treebanks_folder_is_read_without_its_licence(saved, caplog):
     assert [passage.text for passage in TASK.stream_inputs(Path("ud"))] == ["Free to use."]
     saved("ud/es.conllu", SPANISH)
     assert [passage.id for passage in TASK.stream_inputs(Path("ud"))] == ["es.conllu:1"]
-    assert "left out: 'LICENSE.txt'" in caplog.text
+    assert "left out LICENSE.txt" in caplog.text
 
 
 def test_a_partly_labelled_file_scores_the_predictions_for_all_of_it(saved):

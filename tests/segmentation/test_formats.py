@@ -7,6 +7,7 @@ import pytest
 
 from baselines import workflows
 from baselines.core.errors import UserError
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Examples
 from baselines.segmentation.segments import Text
 from tests.segmentation.treebanks import TASK, block, row, write
@@ -54,11 +55,12 @@ def test_gold_with_no_spacing_gets_a_warning(caplog):
         ("# text = Да!\n" + block("Да|."), r"line 3: the next token is '\.', but the text goes on with '!'"),
         ("# text = Да. Нет\n" + block("Да|."), "line 2: the tokens end, but the text goes on: 'Нет'"),
         ("# text = мои\u0306\n" + block("мой"), "in another Unicode normal form"),
-        ("Да. Нет\n", "line 1: expected the 10 tab-separated fields"),
+        (block("Да|.") + "Нет\n", "line 4: expected the 10 tab-separated fields"),
         ('{"text": "Да", "tokens": ["Да"]}', "a list of strings for each sentence"),
         ('{"text": "Да", "tokens": [[1]]}', "a list of strings for each sentence"),
-        ('{"text": "Да"}', "a list of strings for each sentence"),
-        ('{"id": 1, "tokens": [["Да"]]}', 'no "text" string'),
+        ('{"text": "Да"}', 'no "tokens"'),
+        ('{"id": 1, "tokens": [["Да"]]}', 'no "text"'),
+        ('{"text": null, "tokens": []}', '"text" is no string'),
     ],
 )
 def test_bad_gold_is_refused_with_its_place(text, message):
@@ -123,11 +125,61 @@ def test_predictions_with_no_ids_follow_the_inputs_order():
         TASK.read_predictions(file, inputs[::-1])
 
 
-def test_tokens_are_read_as_pandas_saves_them_but_not_as_numpy_prints_them():
+def test_tokens_are_read_as_pandas_saves_them_and_as_numpy_prints_them():
     file = saved("gold.tsv", "text\ttokens\nO'Neil да\t" + str([["O'Neil", "да"]]))
     assert TASK.read_examples(file).gold == {"1": (((0, 6), (7, 9)),)}
-    with pytest.raises(UserError, match="a list of strings for each sentence"):
-        TASK.read_examples(saved("gold.tsv", "text\ttokens\nну да\t[['ну' 'да']]\n"))
+    file = saved("gold.tsv", "text\ttokens\nну да\t[['ну' 'да']]\n")
+    assert TASK.read_examples(file).gold == {"1": (((0, 2), (3, 5)),)}
+
+
+def test_rows_with_no_ids_are_matched_by_their_texts_or_their_doc_ids():
+    gold = saved("gold.tsv", "doc_id\ttext\nb\tДа\na\tНет\n")
+    inputs, wanted = TASK.read_inputs(gold).inputs, {"1": (((0, 2),),), "2": (((0, 3),),)}
+    for name, first, second in (("text", "Нет", "Да"), ("doc_id", "a", "b")):
+        file = saved("mine.tsv", f"{name}\ttokens\n{first}\t[['Нет']]\n{second}\t[['Да']]\n")
+        assert TASK.read_predictions(file, inputs) == wanted
+
+
+@pytest.mark.parametrize("suffix", ["tsv", "jsonl"])
+@pytest.mark.parametrize(
+    ("copied", "column", "answer"),
+    [
+        ("tokens", "system", [["Да.", "Нет"]]),
+        ("tokens", "system", ["Да. Нет"]),
+        ("tokens", "sentences", ["Да. Нет"]),
+        ("sentences", "system", ["Да. Нет"]),
+    ],
+)
+def test_a_copy_of_the_gold_beside_a_systems_column_is_refused(suffix, copied, column, answer):
+    gold = {"tokens": [["Да", "."], ["Нет"]], "sentences": ["Да.", "Нет"]}
+    record = {"text": "Да. Нет", copied: gold[copied], column: answer}
+    table = "\t".join(record) + "\n" + "\t".join(map(str, record.values()))
+    files = {
+        "gold": saved("gold.jsonl", json.dumps({"text": "Да. Нет", "tokens": gold["tokens"]})),
+        "predictions": saved(f"mine.{suffix}", table if suffix == "tsv" else json.dumps(record)),
+    }
+    with pytest.raises(UserError, match=f"columns.prediction={column}"):
+        workflows.evaluate(task="segmentation", **files)
+    named = workflows.evaluate(f"columns.prediction={column}", task="segmentation", **files)
+    assert named["scores"]["sentence_f1"] == 0
+
+
+@pytest.mark.parametrize("name", ["article.txt", "article.md", "article"])
+def test_any_other_file_is_one_text_unless_it_is_read_as_lines(name):
+    file = saved(name, "# Да\n\n1\tНет\n")
+    assert TASK.read_inputs(file).inputs == [Text("article", "# Да\n\n1\tНет\n")]
+    assert TASK.read_inputs(Source.of(file, format="lines")).inputs == [
+        Text("1", "# Да"),
+        Text("2", "1\tНет"),
+    ]
+
+
+@pytest.mark.parametrize("text", ["Да\tPART\n.\tPUNCT\n", "My corpus\n" + block("Да|.")])
+def test_columns_are_not_taken_for_prose(text):
+    for read in (TASK.read_inputs, TASK.read_examples):
+        with pytest.raises(UserError, match="has columns"):
+            read(saved("corpus.txt", text))
+    assert TASK.read_inputs(Source.of("corpus.txt", format="text")).inputs == [Text("corpus", text)]
 
 
 def test_conllu_may_be_named_tsv_but_is_no_folder():

@@ -1,14 +1,13 @@
 """Raw text: cutting it into sentences and words, and finding the words in it again."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from baselines.core.errors import UserError
-from baselines.corpora.conllu import EMPTY, NO_SPACE, Row, Sentence, comments_for
+from baselines.core.files.offsets import Bounds
+from baselines.corpora.conllu import sentences_of
 from baselines.parsing.records import Passage, Trees, Word
-
-Bounds = tuple[int, int]
 
 
 def passage_of(id: str, text: str, segments: Any = None) -> Passage:
@@ -24,7 +23,7 @@ def passage_of(id: str, text: str, segments: Any = None) -> Passage:
             f"segmenter is {segments!r:.60}. Name the folder of a segmenter's run, or give a loaded one."
         ) from None
     kept = filter(None, ([(a, b) for a, b in tokens if text[a:b].strip()] for tokens in bounds))
-    return Passage.of(id, [_sentence(id, n, text, tokens) for n, tokens in enumerate(kept, start=1)], text)
+    return Passage.of(id, list(sentences_of(id, text, kept)), text)
 
 
 def _by_razdel(text: str) -> Iterator[list[Bounds]]:
@@ -36,18 +35,6 @@ def _by_razdel(text: str) -> Iterator[list[Bounds]]:
             offset = start + sentence.start
             yield [(offset + token.start, offset + token.stop) for token in razdel.tokenize(sentence.text)]
         start += len(paragraph)
-
-
-def _sentence(id: str, number: int, text: str, tokens: Sequence[Bounds]) -> Sentence:
-    rows = (
-        Row(str(n), one_line(text[start:stop]), misc=NO_SPACE if text[stop : stop + 1].strip() else EMPTY)
-        for n, (start, stop) in enumerate(tokens, start=1)
-    )
-    return Sentence(tuple(rows), comments_for(id, number, text[tokens[0][0] : tokens[-1][1]]))
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def located(passage: Passage, trees: Trees) -> Iterable[tuple[Word, ...]]:

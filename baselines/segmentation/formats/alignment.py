@@ -5,7 +5,7 @@ from unicodedata import normalize
 
 from baselines.core.errors import UserError
 from baselines.core.files.offsets import Bounds
-from baselines.segmentation.segments import on_one_line
+from baselines.corpora.conllu import one_line
 
 VISIBLE = re.compile(r"\S")
 SHOWN_CHARACTERS = 30
@@ -51,7 +51,7 @@ class Cursor:
 
     def _rest(self) -> str:
         start = self._next(self._stop)
-        return repr(on_one_line(self._text[start : start + SHOWN_CHARACTERS]))
+        return repr(one_line(self._text[start : start + SHOWN_CHARACTERS]))
 
 
 def without_spaces(text: str) -> str:

@@ -1,62 +1,60 @@
 """Segmentations in JSON Lines and in tables, which have a record or a row for each text."""
 
-import ast
-import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import OnError, UserError, fail
-from baselines.core.files.tables import is_binary_table, names_table, read_table, with_answers
-from baselines.core.ids import Checklist, StreamedIds, are_distinct, json_id
+from baselines.core.errors import OnError, UserError
+from baselines.core.files.columns import PREDICTION, TEXTS, ReadRows, Row, prediction_names
+from baselines.core.files.matching import Answer, Input, match
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Examples
-from baselines.core.records import Record, is_jsonl, parse_json, read_json_records
+from baselines.core.records import Record
 from baselines.core.writing import write_jsonl
-from baselines.segmentation.formats.alignment import Cursor
-from baselines.segmentation.formats.treebank import is_conllu
-from baselines.segmentation.segments import KINDS, RUNNING, Segmentation, Text, sentences_of
+from baselines.corpora.plain_texts import Prose, prose_in_rows
+from baselines.segmentation.formats.alignment import Cursor, without_spaces
+from baselines.segmentation.segments import KINDS, RUNNING, Segmentation, Text, Untokenised, sentences_of
 
-EXAMPLE = '{"id": "1", "text": "Да. Нет", "tokens": [["Да", "."], ["Нет"]]}'
+GOLD = ("tokens", "sentences")  # our own tables have both, and the tokens say more
+ROLES = {**TEXTS, "gold": GOLD, PREDICTION: [*chain(*zip(*map(prediction_names, GOLD), strict=True))]}
+EXAMPLE = '{"text": "Да. Нет", "tokens": [["Да", "."], ["Нет"]]}, or "sentences": ["Да.", "Нет"]'
 SAME_TEXT = "The tokens must have every character of the text, in order, apart from white space."
 
 
-def has_records(path: Path) -> bool:
-    if path.is_dir():
-        raise UserError(f"{path} is a folder. Gold and predictions are one file: CoNLL-U, JSON or a table.")
-    return is_table(path) or is_jsonl(path)
+def text_of(prose: Prose) -> Text:
+    """Naeval's texts have ids like sentence-7. Beside any other id, `kind` is the user's own key."""
+    id, text, row = prose
+    kind = id.rpartition("-")[0]
+    kind = kind if row and kind in KINDS and kind == row.cells.get("kind") else RUNNING
+    return Text(id, text, kind, row.other_ids if row else {})
 
 
-def is_table(path: Path) -> bool:
-    return is_binary_table(path) or (names_table(path) and not (is_jsonl(path) or is_conllu(path)))
+def read_examples(read: ReadRows, path: Path) -> Examples[Text, Segmentation]:
+    found = list(prose_in_rows(read, path, {**TEXTS, "gold": GOLD}, "gold"))
+    gold = {id: _segmentation(row, "gold", text, path) for id, text, row in found if row}
+    return Examples(list(map(text_of, found)), _alike(gold, path))
 
 
-def stream_texts(path: Path) -> Iterator[Text]:
-    return (text for text, _, _ in _texts(path, ["text"]))
+def read_predictions(read: ReadRows, path: Path, inputs: Sequence[Text]) -> dict[str, Segmentation]:
+    texts = {record.id: record.text for record in inputs}
 
+    def answers(on_error: OnError) -> Iterator[Answer]:
+        for row in read(path, ROLES, [PREDICTION], on_error):
+            yield Answer.of(row, row.get(PREDICTION), row.text("text") if row.has("text") else None)
 
-def read_examples(path: Path) -> Examples[Text, Segmentation]:
-    entries = list(_texts(path, ["text", "tokens"]))
-    gold = {text.id: _segmentation(record, text.text, where) for text, record, where in entries}
-    return Examples([text for text, _, _ in entries], gold)
+    def parse(id: str, answer: Answer) -> Segmentation:
+        assert answer.row
+        return _segmentation(answer.row, PREDICTION, texts[id], path)
 
-
-def read_predictions(path: Path, inputs: Sequence[Text]) -> dict[str, Segmentation]:
-    """A record with no id answers the input at its place. Its characters show whether it really does."""
-    texts, predictions = {record.id: record.text for record in inputs}, {}
-    in_order = dict(enumerate(texts, start=1))
-    with Checklist(texts, path) as checklist:
-        for number, (where, record) in enumerate(_records(path, ["tokens"], checklist.note), start=1):
-            with checklist.row():
-                checklist.add(id := json_id(record.get("id", in_order.get(number, number)), where), where)
-                answers = with_answers(record) if is_table(path) else record
-                predictions[id] = _segmentation(answers, texts[id], where)
-    return predictions
+    return _alike(match(path, [Input(r.id, r.text, r.file_ids) for r in inputs], answers, parse), path)
 
 
 def write_examples(path: Path, examples: Examples[Text, Segmentation]) -> None:
     def entry(record: Text) -> Record:
-        gold = examples.gold.get(record.id)
+        if isinstance(gold := examples.gold.get(record.id), Untokenised):
+            return _input(record) | {"sentences": [s.text for s in sentences_of(record.text, gold)]}
         return _input(record) | ({} if gold is None else {"tokens": forms(record.text, gold)})
 
     write_jsonl(path, map(entry, examples.inputs))
@@ -81,68 +79,46 @@ def _input(record: Text) -> Record:
     return {"id": record.id, "text": record.text} | ({} if record.kind == RUNNING else {"kind": record.kind})
 
 
-def _records(path: Path, columns: Sequence[str], on_error: OnError = fail) -> Iterator[tuple[str, Record]]:
-    if not is_table(path):
-        yield from read_json_records(path, on_error=on_error)
-        return
-    # As everywhere, a table's rows are numbered if an id is empty or repeated.
-    has_ids = are_distinct(row.get("id", "") for _, row in read_table(path, columns, on_error=lambda _: None))
-    for where, row in read_table(path, columns, on_error=on_error):
-        yield where, {name: cell for name, cell in row.items() if has_ids or name != "id"}
-
-
-def _texts(path: Path, columns: Sequence[str]) -> Iterator[tuple[Text, Record, str]]:
-    with closing(StreamedIds()) as seen:
-        for number, (where, record) in enumerate(_records(path, columns), start=1):
-            seen.add(id := json_id(record.get("id", number), where), where)
-            if not isinstance(text := record.get("text"), str):
-                raise UserError(f'{where}: no "text" string. Write {EXAMPLE}.')
-            # Naeval's texts have ids like sentence-7. Beside any other id, `kind` is the user's own key.
-            kind = id.rpartition("-")[0]
-            yield (
-                Text(id, text, kind if kind in KINDS and kind == record.get("kind") else RUNNING),
-                record,
-                where,
+def _segmentation(row: Row, role: str, text: str, path: Path) -> Segmentation:
+    column, written = row.columns[role], _written(row, role, row.text("text") or text)
+    # Someone may have corrected only one of our two columns, or put a system's sentences beside the gold.
+    other = column.removesuffix("tokens") + "sentences"
+    if row.cells.get(other) and role not in Source.of(path).columns:
+        sentences = _written(row._replace(columns={role: other}), role, row.text("text") or text)
+        if _squeezed(sentences) != _squeezed(written):
+            raise UserError(
+                f'{row.where}: "{column}" and "{other}" end sentences in different places. '
+                f"Choose one, as in columns.{role}={other}."
             )
+    cursor, whole = Cursor(text, SAME_TEXT), [[s.strip()] for s in written if isinstance(s, str)]
+    found = [
+        tuple(cursor.take(form, row.where) for form in tokens if form.strip())  # spaCy has tokens of spaces
+        for tokens in whole or written
+    ]
+    cursor.require_end(row.where)
+    return (Untokenised if whole else tuple)(filter(None, found))
 
 
-def _segmentation(record: Record, text: str, where: str) -> Segmentation:
-    cursor = Cursor(text, SAME_TEXT)
-    sentences = tuple(
-        tuple(cursor.take(form, where) for form in written if form.strip())  # spaCy has tokens of spaces
-        for written in _written(record, text, where)
+def _written(row: Row, role: str, text: str) -> list[str | list[str]]:
+    """Give each sentence's tokens, or else its text. A cell that is no list has a sentence on each line."""
+    with suppress(KeyError, TypeError):
+        listed = row.listed(role)
+        if listed is None and not row.is_json:
+            listed = row.text(role).splitlines()
+        sentences = [_sentence(sentence, text) for sentence in listed or ()]
+        kinds = set(map(type, sentences)) | ({list} if row.columns[role].endswith("tokens") else set())
+        if listed is not None and len(kinds) < 2:
+            return sentences
+    raise UserError(
+        f'{row.where}: "{row.columns[role]}" must have a list of strings for each sentence. '
+        f"Write {EXAMPLE}, or name another column with columns.{role}=."
     )
-    cursor.require_end(where)
-    return tuple(filter(None, sentences))
 
 
-def _written(record: Record, text: str, where: str) -> list[list[str]]:
-    """Read lists of strings, or the objects that `write_predictions` writes."""
-    sentences = record.get("tokens", record.get("sentences"))
-    try:
-        if isinstance(sentences, str):  # a table's cell
-            sentences = _parsed(sentences.strip() or "[]", where)
-        lists = (_listed(s["tokens"] if isinstance(s, dict) else s) for s in _listed(sentences))
-        return [[_form(token, text) for token in tokens] for tokens in lists]
-    except (json.JSONDecodeError, KeyError, TypeError):
-        raise UserError(
-            f'{where}: "tokens" must have a list of strings for each sentence. Write {EXAMPLE}.'
-        ) from None
-
-
-def _parsed(cell: str, where: str) -> Any:
-    """pandas saves a list as Python prints it. NumPy leaves out the commas, which would join the tokens."""
-    if "'" in cell:
-        with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
-            if repr(value := ast.literal_eval(cell)) == cell:
-                return value
-    return parse_json(cell, where)
-
-
-def _listed(value: object) -> list[Any]:
-    if not isinstance(value, list):
-        raise TypeError
-    return value
+def _sentence(sentence: Any, text: str) -> str | list[str]:
+    """A sentence or a token may be an object, as `write_predictions` writes it."""
+    tokens = (sentence.get("tokens") or None) if isinstance(sentence, dict) else sentence
+    return [_form(token, text) for token in tokens] if isinstance(tokens, list) else _form(sentence, text)
 
 
 def _form(token: Any, text: str) -> str:
@@ -151,3 +127,15 @@ def _form(token: Any, text: str) -> str:
     if not isinstance(token, str):
         raise TypeError
     return token
+
+
+def _squeezed(sentences: Iterable[Iterable[str]]) -> list[str]:
+    return [text for sentence in sentences if (text := without_spaces("".join(sentence)))]
+
+
+def _alike(segmentations: dict[str, Segmentation], path: Path) -> dict[str, Segmentation]:
+    """Token scores of only some texts would pass for those of all."""
+    ids = {isinstance(found, Untokenised): id for id, found in segmentations.items() if found}
+    if len(ids) > 1:
+        raise UserError(f"{path}: id {ids[False]} has tokens, but id {ids[True]} has none. Write them alike.")
+    return segmentations

@@ -20,7 +20,15 @@ from baselines.core.stored import reading_versioned
 from baselines.core.writing import write_text
 from baselines.segmentation.models.features import LINE, PARAGRAPH, TEMPLATES, Boundaries, Feature
 from baselines.segmentation.models.regression import Floats, fit, logits_of
-from baselines.segmentation.segments import SENTENCE, Segmentation, Text, sentence_bounds, token_bounds
+from baselines.segmentation.models.rules import Razdel
+from baselines.segmentation.segments import (
+    SENTENCE,
+    Segmentation,
+    Text,
+    Untokenised,
+    sentence_bounds,
+    token_bounds,
+)
 
 FILE, FORMAT_VERSION = "weights.json", 1
 MIN_WEIGHT = 0.03  # a feature with less is dropped, which makes the model several times smaller
@@ -38,7 +46,7 @@ class Problem(NamedTuple):
     texts: list[Boundaries]
     names: list[Feature]  # of the features
     features: NDArray[np.int32]  # (boundaries, templates)
-    labels: Floats  # (boundaries, 2): whether a token starts there, and whether a sentence does
+    labels: Floats  # (boundaries, 2): whether a token starts there, and whether a sentence does, or NaN
     prior: Floats  # (features, 2), the weights that training starts from and is pulled towards
 
 
@@ -130,15 +138,21 @@ class BoundaryClassifier(Baseline[Text, Segmentation]):
         numbers = defaultdict(count(len(self._numbers)).__next__, zip(self._numbers, count()))
         texts = [Boundaries(record.text) for record in train.inputs]
         features, labels, tokens = [], [], 0
+        # Sentences alone teach no tokens. A model that has nothing else to learn them from takes razdel's.
+        needs_razdel = not self._numbers and all(isinstance(g, Untokenised) for g in train.gold.values() if g)
         for record, text in zip(train.inputs, texts, strict=True):
             gold = train.gold[record.id]
+            gold = Razdel().tokenised(record.text, sentence_bounds(gold)) if needs_razdel else gold
             starts = [{start for start, _ in bounds(gold)} for bounds in (token_bounds, sentence_bounds)]
-            labels += [[start in level for level in starts] for start, _ in text.atoms]
+            has_tokens = not isinstance(gold, Untokenised)
+            labels += [[a in starts[0] if has_tokens else np.nan, a in starts[1]] for a, _ in text.atoms]
+            tokens += len(starts[0]) * has_tokens
             features.append(_matrix(map(numbers.__getitem__, text.features())))
-            tokens += len(starts[0])
         if not labels:
             raise UserError("The training data has no tokens. Check that it is the labelled file.")
-        if (unreachable := tokens - sum(is_token for is_token, _ in labels)) > MAX_UNREACHABLE * tokens:
+        if (
+            unreachable := tokens - sum(is_token is True for is_token, _ in labels)
+        ) > MAX_UNREACHABLE * tokens:
             log.warning(
                 "%d of the %d gold tokens start inside a word or a number, where this model cannot split.",
                 unreachable,

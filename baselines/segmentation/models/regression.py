@@ -22,7 +22,7 @@ def logits_of(features: NDArray[np.int32], weights: Floats) -> Floats:
 
 
 def fit(features: NDArray[np.int32], labels: Floats, prior: Floats, l2: float) -> Floats:
-    """Give weights for each column of `labels`. The penalty pulls them towards `prior`."""
+    """Give weights for each column of `labels`. The penalty pulls them towards `prior`. NaN is no label."""
     from scipy.optimize import minimize  # slow to import, and prediction needs none of it
     from scipy.sparse import csr_array
     from scipy.special import expit
@@ -30,11 +30,14 @@ def fit(features: NDArray[np.int32], labels: Floats, prior: Floats, l2: float) -
     items, width = features.shape
     entries = (np.ones(features.size), features.ravel(), np.arange(items + 1) * width)
     matrix = csr_array(entries, (items, len(prior)))
+    known, labels = ~np.isnan(labels), np.nan_to_num(labels)
 
     def loss(change: Floats, column: int) -> tuple[float, Floats]:
         logits, wanted = matrix @ (prior[:, column] + change), labels[:, column]
-        value = np.logaddexp(0, logits).sum() - logits @ wanted + l2 * (change @ change) / 2
-        return value, matrix.T @ (expit(logits) - wanted) + l2 * change
+        value = (
+            (np.logaddexp(0, logits) * known[:, column]).sum() - logits @ wanted + l2 * (change @ change) / 2
+        )
+        return value, matrix.T @ (expit(logits) * known[:, column] - wanted) + l2 * change
 
     changes: list[Floats] = [
         minimize(loss, np.zeros(len(prior)), (column,), "L-BFGS-B", jac=True, options=OPTIONS).x

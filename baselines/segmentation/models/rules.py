@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import razdel
@@ -30,20 +30,19 @@ class Rules(Stateless[Text, Segmentation]):
     def tokens(self, sentence: str) -> Iterable[Bounds]: ...
 
     def predict(self, inputs: Sequence[Text], runtime: object) -> dict[str, Segmentation]:
-        return {record.id: self._segment(record) for record in inputs}
+        return {record.id: self.tokenised(record.text, self._sentences_of(record)) for record in inputs}
 
-    def _segment(self, record: Text) -> Segmentation:
+    def tokenised(self, text: str, sentences: Iterable[Bounds]) -> Segmentation:
+        found = (tuple((at + a, at + b) for a, b in self.tokens(text[at:stop])) for at, stop in sentences)
+        return tuple(filter(None, found))
+
+    def _sentences_of(self, record: Text) -> Iterable[Bounds]:
         text = record.text
-        sentences = (
-            tuple((start + a, start + b) for a, b in self.tokens(text[start:stop]))
-            for start, stop in ([(0, len(text))] if record.kind == SENTENCE else self._sentences_of(text))
-        )
-        return tuple(filter(None, sentences))
-
-    def _sentences_of(self, text: str) -> Iterator[Bounds]:
+        if record.kind == SENTENCE:
+            return [(0, len(text))]
         cuts = [match.end() for match in BLANK_LINE.finditer(text)] if self._split_paragraphs else []
-        for start, stop in pairwise([0, *cuts, len(text)]):
-            yield from ((start + a, start + b) for a, b in self.sentences(text[start:stop]))
+        parts = pairwise([0, *cuts, len(text)])
+        return ((at + a, at + b) for at, stop in parts for a, b in self.sentences(text[at:stop]))
 
 
 class Razdel(Rules):

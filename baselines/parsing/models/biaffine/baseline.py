@@ -51,12 +51,8 @@ class BiaffineParser(Baseline[Passage, Trees]):
         predict_batch_size: BatchSize = 32,
     ) -> None:
         super().__init__()
-        self._model, self._revision, self._layers, self._freeze_layers = (
-            model,
-            revision,
-            layers,
-            freeze_layers,
-        )
+        self._model, self._revision = model, revision
+        self._layers, self._freeze_layers = layers, freeze_layers
         self._size, self._dropout, self._head_rate_factor = size, dropout, head_rate_factor
         self._pymorphy, self._treebank, self._predict_batch_size = pymorphy, treebank, predict_batch_size
         self._vocabulary = Vocabulary()

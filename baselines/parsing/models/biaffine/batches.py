@@ -37,12 +37,8 @@ class Item(NamedTuple):
 
 class Batcher:
     def __init__(self, encoder: Any, tokenizer: Any, vocabulary: Vocabulary, pymorphy: bool) -> None:
-        self._encoder, self._tokenizer, self._vocabulary, self._pymorphy = (
-            encoder,
-            tokenizer,
-            vocabulary,
-            pymorphy,
-        )
+        self._encoder, self._tokenizer = encoder, tokenizer
+        self._vocabulary, self._pymorphy = vocabulary, pymorphy
         self._opening, self._closing = feeding.special_ids(tokenizer)
         # RoBERTa keeps two of its positions for padding.
         room = feeding.max_length(encoder, tokenizer) - len(self._opening + self._closing) - 2
