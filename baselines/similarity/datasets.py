@@ -9,7 +9,9 @@ from pathlib import Path
 
 from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError, unknown
+from baselines.core.ids import RowNumber
 from baselines.core.interfaces import Dataset, Examples
+from baselines.corpora.sample import BundledSample
 from baselines.similarity.formats.table import read_examples, read_inputs
 from baselines.similarity.metric import NAEVAL, RUSSE
 from baselines.similarity.pairs import Pair
@@ -62,7 +64,7 @@ class Russe(Dataset[Pair, float]):
         if split == "train":
             held = {_unordered(pair.word1, pair.word2) for pair in self.read("submission").inputs}
             rows = [row for row in rows if _unordered(row[0], row[1]) not in held]
-        pairs = [Pair(str(n), first, second, split == "all") for n, (first, second, _) in enumerate(rows, 1)]
+        pairs = [Pair(RowNumber(n), *row[:2], split == "all") for n, row in enumerate(rows, 1)]
         gold = {str(n): value for n, (_, _, value) in enumerate(rows, 1) if value is not None}
         return Examples(pairs, gold, rules=NAEVAL if split == "all" else RUSSE)
 
@@ -95,15 +97,12 @@ class Naeval(Dataset[Pair, float]):
         return replace(examples, inputs=pairs, rules=NAEVAL)
 
 
-class Sample(Dataset[Pair, float]):
-    """Model-written and model-labelled pairs: enough to try the commands, too few to measure with."""
-
-    licence = "MIT"
+class Sample(BundledSample[Pair, float]):
     splits = ("train", "test")
-    default_split = "test"
+    dev_split, default_split = None, "test"
 
     def read(self, split: str) -> Examples[Pair, float]:
-        file = (self.path or Path(__file__).with_name("sample")) / f"{split}.csv"
+        file = self.file(f"{split}.csv")
         return replace(read_examples(file), rules=RUSSE)
 
 

@@ -45,4 +45,5 @@ def _separator(line: str) -> str:
 
 
 def _cells(line: str, separator: str) -> list[str]:
-    return next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
+    cells = next(csv.reader([line.strip(" ")], delimiter=separator, skipinitialspace=True))
+    return cells if any(cells[len(COLUMNS) :]) else cells[: len(COLUMNS)]  # a separator may end the line

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import dropwhile
 from pathlib import Path
 
@@ -124,9 +125,9 @@ def _looked_up(pairs: Sequence[Pair], rows: Iterable[Row], on_error: OnError) ->
             exact[_words(row)] = row
         except UserError as error:
             on_error(error)
-    loose = {folded(words): row for words, row in exact.items()}
+    loose = cache(lambda: {folded(words): row for words, row in exact.items()})
     for pair in pairs:
-        found = exact.get(words := (pair.word1, pair.word2)) or loose.get(folded(words))
+        found = exact.get(words := (pair.word1, pair.word2)) or loose().get(folded(words))
         yield Answer(found.where if found else "", found, pair.id, None, _ids(pair.file_id))
 
 
