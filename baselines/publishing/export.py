@@ -17,7 +17,6 @@ from baselines.config.nodes import Node, build, leaves, set_leaf, stored_config
 from baselines.config.overrides import Argument, parse
 from baselines.config.sources import FIELDS
 from baselines.core.errors import UserError, unknown
-from baselines.core.evaluation import SavedEvaluation
 from baselines.core.interfaces import HasOnnxForm
 from baselines.core.run import ONNX_FORMAT_VERSION, Run
 from baselines.core.seen import SEEN_FILE
@@ -26,7 +25,7 @@ from baselines.core.spec import TaskSpec
 from baselines.core.writing import require_new_folder, staged, write_text
 from baselines.engine import onnx
 from baselines.engine.onnx.quantization import quantize
-from baselines.publishing.card import hub_id, licence_in, model_card
+from baselines.publishing.card import model_card
 
 OWN_FILES = ("README.md", "run.json", "config.yaml", "metrics.jsonl", SEEN_FILE)
 FORMATS = ("native", "onnx")
@@ -63,13 +62,7 @@ def export(*overrides: Argument, **keywords: object) -> Path:
         record = record | {"onnx": {"format_version": ONNX_FORMAT_VERSION, "precision": onnx_precision}}
     converter = _converter(config) if onnx_precision and not run.onnx_precision else None
     card = model_card(
-        name=settings["upload"] or output.name,
-        licence=hub_id(settings["license"] or licence_in(run.model / "README.md")),
-        note=spec.card_note,
-        config=config,
-        record=record,
-        model=run.model,
-        evaluations=SavedEvaluation.of_run(run),
+        run, settings["upload"] or output.name, settings["license"], config, record, spec.card_note
     )
     with staged(output) as draft:
         # An export may be a clone or a download, with hidden folders.
@@ -82,10 +75,8 @@ def export(*overrides: Argument, **keywords: object) -> Path:
                 quantize(graph)
         exported = Run(draft, record)
         exported.update()
-        write_text(
-            exported.config_file,
-            yaml.safe_dump(_public_config(config, declared), allow_unicode=True, sort_keys=False),
-        )
+        public = _public_config(config, declared)
+        write_text(exported.config_file, yaml.safe_dump(public, allow_unicode=True, sort_keys=False))
         write_text(draft / "README.md", card)
         for file in filter(Path.exists, (run.metrics_file, run.folder / SEEN_FILE)):
             shutil.copy(file, draft)
@@ -104,12 +95,10 @@ def _onnx_precision(settings: Node, run: Run) -> str | None:
         raise unknown("format", settings["format"], FORMATS)
     if precision not in onnx.PRECISIONS:
         raise unknown("precision", settings["precision"], onnx.PRECISIONS)
-    if format == "native" and precision != "fp32":
-        raise UserError(
-            f"An export in {precision} needs format=onnx. To use int8 without ONNX, give precision=int8 "
-            "to `predict`."
-        )
     if format == "native":
+        if precision != "fp32":
+            advice = "To use int8 without ONNX, give precision=int8 to `predict`."
+            raise UserError(f"An export in {precision} needs format=onnx. {advice}")
         return run.onnx_precision
     if run.onnx_precision == "int8" and precision == "fp32":
         raise UserError(

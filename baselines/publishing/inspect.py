@@ -11,6 +11,7 @@ from baselines.config.config import Config
 from baselines.config.overrides import Argument
 from baselines.core.errors import UserError
 from baselines.core.files.source import Source
+from baselines.core.interfaces import Examples
 from baselines.core.reading import plain_name, read_text
 from baselines.core.settings import as_list
 from baselines.core.writing import require_new_folder, require_writable, write_json
@@ -158,6 +159,6 @@ def _write(config: Config, data: Data) -> list[splits.Written]:
         shares = {splits.TRAINING: round(1 - dev - test, 9), "dev": dev, "test": test}
         written += splits.write_splits(data, Path(config["split_dir"]), shares, config["split_seed"])
     if file := config["inputs_output"]:
-        data.task.write_examples(Path(file), splits.bare(data.whole))
+        data.task.write_examples(Path(file), Examples(data.whole.inputs))
         written.append(splits.Written(file, len(data.whole.inputs), has_gold=False))
     return written

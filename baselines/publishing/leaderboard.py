@@ -98,10 +98,10 @@ def _implied_by_bundle(named: Mapping[str, object]) -> dict[str, object]:
 def _board(
     command: Command, referee: Referee, part: str, examples: AnyExamples, verdicts: Mapping[str, Verdict]
 ) -> Board:
-    metric, heading = command.task.metric, (command.task.name, part, signature_of(command.task, examples))
+    metric, about = command.task.metric, (command.task.name, part, signature_of(command.task, examples))
     results = {team: verdict.results[part] for team, verdict in verdicts.items() if part in verdict.results}
     if not (names := [name for result in results.values() for name in result.scores]):
-        return Board(*heading, units=0, standings=[])
+        return Board(*about, units=0, standings=[])
     if (name := referee.ranking_score(names)) not in names:
         raise unknown("score", name, dict.fromkeys(names))
     for team in [team for team, result in results.items() if name not in result.scores]:
@@ -112,11 +112,10 @@ def _board(
         Standing(team, result.scores, {name: interval}, submission=result.submission)
         for (team, result), interval in zip(results.items(), intervals, strict=True)
     ]
-    board = Board(*heading, len(rows[0]), standings).ranked(metric, name)
+    board = Board(*about, len(rows[0]), standings).ranked(metric, name)
     groups = rank_groups(metric, [results[own.team].rows for own in board.standings], name)
-    return replace(
-        board, standings=[replace(s, group=g) for s, g in zip(board.standings, groups, strict=True)]
-    )
+    grouped = [replace(own, group=group) for own, group in zip(board.standings, groups, strict=True)]
+    return replace(board, standings=grouped)
 
 
 @contextmanager

@@ -16,11 +16,11 @@ LATEX_SIGNS = str.maketrans(
 
 
 def render(template: str, **values: object) -> str:
-    is_html = template.endswith(".html")
+    is_html, escape = template.endswith(".html"), _latex if template.endswith(".tex") else _markdown
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__),
         autoescape=is_html,
-        finalize=None if is_html else _latex if template.endswith(".tex") else _markdown,
+        finalize=None if is_html else lambda value: value if isinstance(value, Markup) else escape(value),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -31,14 +31,10 @@ def render(template: str, **values: object) -> str:
 
 
 def _markdown(value: object) -> str:
-    if isinstance(value, Markup):
-        return value
     return MARKDOWN_SIGNS.sub(r"\\\g<0>", " ".join(str(value).split()))
 
 
 def _latex(value: object) -> str:
-    if isinstance(value, Markup):
-        return value
     return re.sub("-(?=-)", "-{}", " ".join(str(value).split()).translate(LATEX_SIGNS))
 
 

@@ -108,14 +108,10 @@ def _system(record: Record, seed: int, config: Config) -> tuple[Path, dict[str, 
 
 def _result(record: Record, seed: int, config: Config) -> SavedEvaluation:
     folder = _folder(record, seed, config)
-    machine = _machine(record, config)
     if record.experiment:
         recipe = [f"experiment={record.experiment}", *record.train, f"seed={seed}"]
-        train_once(
-            Kept(
-                folder, recipe, machine | {"tracker": config["tracker"], "first_stage_dir": config["run_dir"]}
-            )
-        )
+        free = _machine(record, config) | {"tracker": config["tracker"], "first_stage_dir": config["run_dir"]}
+        train_once(Kept(folder, recipe, free))
         tuned = next(folder.glob(f"eval/*-{CROSS_VALIDATED}"), None)
         if tuned and not (record.evaluate or record.export):
             return SavedEvaluation.open(tuned)
@@ -146,20 +142,11 @@ def _outcome(record: Record, seed: int, saved: SavedEvaluation, metric: Metric[A
     held_to = [record.seeds[seed]] if seed in record.seeds else list(record.seeds.values())
     recorded, value = resampling.mean_scores(held_to or [{}]).get(name), saved.scores[name]
     within = recorded is not None and abs(value - recorded) <= record.tolerance + 1e-6
-    status = WITHIN if within else OUTSIDE
-    if FINGERPRINT.sub("", record.signature) != FINGERPRINT.sub("", saved.signature):
+    status = WITHIN if within else OUTSIDE if record.seeds else UNRECORDED
+    if record.seeds and FINGERPRINT.sub("", record.signature) != FINGERPRINT.sub("", saved.signature):
         status = INCOMPARABLE
-    return Outcome(
-        system=record.system,
-        data=saved.data,
-        seed=seed,
-        status=status if record.seeds else UNRECORDED,
-        score=name,
-        value=value,
-        recorded=recorded,
-        tolerance=record.tolerance,
-        remark="" if record.signature in ("", saved.signature) else f"its signature is now {saved.signature}",
-    )
+    remark = "" if record.signature in ("", saved.signature) else f"its signature is now {saved.signature}"
+    return Outcome(record.system, saved.data, seed, status, name, value, recorded, record.tolerance, remark)
 
 
 def _update(

@@ -40,19 +40,17 @@ class Contest:
 def read_contest(command: Command, scratch: Path) -> Contest:
     config, resources = command.config, command.read_resources(named_only=True)
     private_data.check_keys(config)
-    whole = None
-    if config["bundle"]:
-        asked = _of_bundle(command, scratch)
-        parts = _corrected(asked, command) if config["gold"] else asked
+    asked, whole = _of_bundle(command, scratch) if config["bundle"] else {}, None
+    own = [part.examples for part in private_data.read_parts(command)] if config["gold"] or not asked else []
+    if asked:
+        parts = _corrected(asked, own) if own else asked
     else:
-        own = _own_gold(command)
         if config["private_fraction"]:
             own = private_data.divided(command.task, whole := own[0], config["private_fraction"])
         asked = parts = _named(own)
     for name, examples in parts.items():
-        private_data.require_labels(
-            command.task, examples, "The data" if name == WHOLE else f"The {name} part"
-        )
+        subject = "The data" if name == WHOLE else f"The {name} part"
+        private_data.require_labels(command.task, examples, subject)
 
     forms = [Form(examples.inputs, {name: _same(examples)}) for name, examples in asked.items()]
     if len(forms) > 1:
@@ -66,10 +64,6 @@ def bundle_settings(bundle: Path) -> dict[str, Any]:
     with _opened(bundle) as archive, zipfile.ZipFile(archive.open("scoring_program.zip")) as program:
         settings = json.loads(program.read("settings.json"))
         return {"task": settings["task"]["name"], "metric": settings["metric"]}
-
-
-def _own_gold(command: Command) -> list[AnyExamples]:
-    return [part.examples for part in private_data.read_parts(command)]
 
 
 def _named(parts: Sequence[AnyExamples]) -> Parts:
@@ -100,9 +94,9 @@ def _of_bundle(command: Command, scratch: Path) -> Parts:
     return _named(parts)
 
 
-def _corrected(asked: Parts, command: Command) -> Parts:
+def _corrected(asked: Parts, own: Sequence[AnyExamples]) -> Parts:
     """Give the bundle's inputs the organiser's own labels. Ids may differ, so content matches them."""
-    own, parts = _own_gold(command), {}
+    parts = {}
     if len(own) > len(asked):
         raise UserError("The bundle has no private phase. Leave the private data out.")
     for (name, examples), source in zip(asked.items(), (own[0], own[-1]), strict=False):

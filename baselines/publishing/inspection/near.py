@@ -28,7 +28,7 @@ class Sketches:
 
     def __init__(self, texts: Sequence[str]) -> None:
         firsts = {text: n for n, text in reversed(list(enumerate(texts))) if len(text) >= MIN_CHARACTERS}
-        self.texts, self.places = texts, np.array(sorted(firsts.values()), dtype=np.intp)
+        self.places = np.array(sorted(firsts.values()), dtype=np.intp)
         self.signatures = np.empty((len(firsts), HASHES), np.uint32)
         for row, place in enumerate(self.places):
             self.signatures[row] = _signature(texts[place])

@@ -14,6 +14,7 @@ from baselines.core.interfaces import Examples, with_id
 from baselines.core.writing import staged
 from baselines.publishing.competition import references
 from baselines.publishing.inspection import duplicates, leaks
+from baselines.publishing.inspection.duplicates import Texts
 from baselines.publishing.inspection.profiles import Data
 from baselines.workflows.support.parts import AnyExamples
 
@@ -32,9 +33,7 @@ def write_splits(data: Data, folder: Path, shares: Mapping[str, float], seed: in
     """Write each split with its gold, the inputs alone of those that are held out, and the map of the ids."""
     task, by_piece = data.task, len(data.whole.inputs) == 1  # other inputs stay whole
     source = data.examples if by_piece else data.whole
-    texts = data.texts
-    if source is not data.examples:
-        texts = duplicates.Texts(task, source.inputs, texts.threshold)
+    texts = data.texts if source is data.examples else Texts(task, source.inputs, data.texts.threshold)
     places = _assign(duplicates.groups(task, texts), shares, seed)
     has_leak, written, rows = bool(leaks.find(task, data.examples)), [], []
     with staged(folder) as draft:
@@ -53,7 +52,8 @@ def write_splits(data: Data, folder: Path, shares: Mapping[str, float], seed: in
                 rows += references.write_gold(task, draft / file, examples, originals)
             written.append(Written(str(folder / file), len(own), has_gold=True))
             if name != TRAINING:
-                task.write_examples(draft / (file := f"{name}-inputs.{task.examples_suffix}"), bare(examples))
+                file = f"{name}-inputs.{task.examples_suffix}"
+                task.write_examples(draft / file, Examples(examples.inputs))
                 written.append(Written(str(folder / file), len(own), has_gold=False))
         references.write_id_map(draft, rows)
     return written
@@ -62,10 +62,6 @@ def write_splits(data: Data, folder: Path, shares: Mapping[str, float], seed: in
 def names_own_file(path: Path, suffix: str) -> bool:
     own = re.fullmatch(rf"(train|(dev|test)(-inputs)?)\.{re.escape(suffix)}", path.name)
     return bool(own) or path.name == references.ID_MAP
-
-
-def bare(examples: AnyExamples) -> AnyExamples:
-    return Examples(examples.inputs)
 
 
 def _assign(groups: list[list[int]], shares: Mapping[str, float], seed: int) -> dict[str, list[int]]:

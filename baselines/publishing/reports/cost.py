@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from pathlib import Path
-from typing import NamedTuple
 
 from baselines.config.overrides import from_keywords
 from baselines.core.errors import UserError
@@ -19,32 +18,24 @@ from baselines.workflows.training import provenance
 
 log = logging.getLogger(__name__)
 
-
-class Cost(NamedTuple):
-    figures: dict[str, float]
-    hardware: str
+Cost = tuple[dict[str, float], str]  # the figures, and the hardware
 
 
 def measure(run: Run, saved: SavedEvaluation, **settings: object) -> Cost:
     """Time a run on the inputs that an evaluation has kept. A failure leaves the columns empty."""
     if (inputs := saved.timed_inputs()) is None:
-        return Cost({}, "")
+        return {}, ""
     log.info("Measuring the cost of %s on %s", run.folder, saved.data)
     overrides = from_keywords({"run": run.folder.absolute(), "input": inputs, **saved.changed, **settings})
-    command = [
-        sys.executable,
-        "-c",
-        f"from {__name__} import main; main()",
-        str(time.time()),
-        *map(str, overrides),
-    ]
+    program = f"from {__name__} import main; main()"
+    command = [sys.executable, "-c", program, str(time.time()), *map(str, overrides)]
     child = subprocess.run(command, capture_output=True, encoding="utf-8", errors="replace")
     if child.returncode:
         log.warning("Its cost was not measured: %s", child.stderr.strip().rpartition("\n")[2])
-        return Cost({}, "")
+        return {}, ""
     figures, hardware = json.loads(child.stdout.splitlines()[-1])
     figures["disk_mb"] = disk_mb(run.model)
-    return Cost({name: round(value, 2) for name, value in figures.items()}, hardware)
+    return {name: round(value, 2) for name, value in figures.items()}, hardware
 
 
 def disk_mb(model: Path) -> float:
@@ -60,12 +51,9 @@ def _measure_here(launched: float, overrides: list[str]) -> Cost:
     answer(inputs[:1])  # what loads lazily belongs to the start-up
     startup_seconds, started = time.time() - launched, time.perf_counter()
     answer(inputs)
-    figures = {
-        "startup_seconds": startup_seconds,
-        "items_per_second": len(inputs) / (time.perf_counter() - started),
-        **provenance.peak_memory(),
-    }
-    return Cost(figures, provenance.hardware(command.prediction_runtime.describe()))
+    speed = len(inputs) / (time.perf_counter() - started)
+    figures = {"startup_seconds": startup_seconds, "items_per_second": speed, **provenance.peak_memory()}
+    return figures, provenance.hardware(command.prediction_runtime.describe())
 
 
 def main() -> None:

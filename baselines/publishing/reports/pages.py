@@ -54,6 +54,7 @@ class Pages:
     def _csv(self, rows: Sequence[Mapping[str, object]]) -> str:
         names = (name for row in rows for name in row if name not in self._last)
         columns, text = [*dict.fromkeys([*self._first.split(","), *names]), *self._last], io.StringIO()
-        lines = [columns, *([row.get(name) for name in columns] for row in rows)]
-        csv.writer(text).writerows(map(no_formula, line) for line in lines)
+        writer = csv.writer(text)
+        writer.writerow(map(no_formula, columns))
+        writer.writerows([no_formula(row.get(name)) for name in columns] for row in rows)
         return "\ufeff" + text.getvalue()  # or Excel garbles Cyrillic

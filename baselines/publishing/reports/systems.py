@@ -91,13 +91,8 @@ def _up_to_date(
             task, file = command.task, saved.folder / f"predictions.{command.task.formats[0]}"
             evaluation = Evaluation(task, dev.examples, task.read_predictions(file, dev.examples.inputs))
             if evaluation.signature in others:
-                evaluation.save(
-                    folder := _new_folder(scratch),
-                    saved.data,
-                    saved.note,
-                    saved.changed,
-                    is_published=dev.is_published,
-                )
+                folder = _new_folder(scratch)
+                evaluation.save(folder, saved.data, saved.note, saved.changed, is_published=dev.is_published)
                 return SavedEvaluation.open(folder)
     return saved
 
@@ -105,18 +100,7 @@ def _up_to_date(
 def score_anew(
     system: System, among: Sequence[System], settings: Sequence[Override], scratch: Path
 ) -> System:
-    """A setting such as `columns.id=` may be meant for another system's file, which is then no mistake."""
-
-    def needs(one: System, override: Override) -> bool:
-        config = configure("evaluate", [*_data_for(one, among, settings), *settings], one.setting)
-        with suppress(UserError):
-            require_effect(config, {catalog.full_key(override.key): override.value})
-            return True
-        return False
-
-    options = [o for o in settings if option_of(catalog.full_key(o.key)) and len(among) > 1]
-    idle = [o for o in options if not needs(system, o) and any(needs(other, o) for other in among)]
-    own = [override for override in settings if override not in idle]
+    own = [override for override in settings if not _is_for_others(override, system, among, settings)]
     command = Command("evaluate", [*_data_for(system, among, settings), *own], system.setting)
     if not system.run and system.path.is_dir() and not command.task.folder_formats:
         raise _nothing_in(system.source)
@@ -162,6 +146,23 @@ def _with_short_names(systems: Sequence[System]) -> list[System]:
     return [replace(s, name=s.name or s.path.relative_to(common).as_posix()) for s in systems]
 
 
+def _is_for_others(
+    override: Override, system: System, among: Sequence[System], settings: Sequence[Override]
+) -> bool:
+    """`columns.id=` and the like may be meant for another system's file, and are then no mistake."""
+
+    def has_effect(one: System) -> bool:
+        config = configure("evaluate", [*_data_for(one, among, settings), *settings], one.setting)
+        try:
+            require_effect(config, {key: override.value})
+        except UserError:
+            return False
+        return True
+
+    is_shared = len(among) > 1 and option_of(key := catalog.full_key(override.key)) is not None
+    return is_shared and not has_effect(system) and any(map(has_effect, among))
+
+
 def _data_for(system: System, among: Sequence[System], settings: Sequence[Override]) -> list[Override]:
     """Files are scored on the task and the data of the first run, unless the settings name others."""
     if system.run or not (run := next((other.run for other in among if other.run), None)):
@@ -173,7 +174,5 @@ def _data_for(system: System, among: Sequence[System], settings: Sequence[Overri
             keys |= {"dataset": dataset.get("name"), "dataset.path": dataset.get("path")}
         else:  # its dev file is read as it was in training
             keys["gold"] = stored["dev_file"]
-            keys |= {
-                f"{name}.gold": options.get("dev_file") for name in FIELDS if (options := stored.get(name))
-            }
-    return [o for o in from_keywords(keys) if o.value and not {o.key, o.key.replace(".gold", "")} & named]
+            keys |= {f"{name}.gold": (stored.get(name) or {}).get("dev_file") for name in FIELDS}
+    return [o for o in from_keywords(keys) if o.value and not {o.key, o.key.replace(".gold", "", 1)} & named]

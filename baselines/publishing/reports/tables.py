@@ -26,7 +26,7 @@ class Table(NamedTuple):
         """Lay out this many of the columns for a terminal."""
         columns, rows = self.columns[:width], [row[:width] for row in self.rows]
         sides = ["left" if column in self.text_columns else "right" for column in columns]
-        return tabulate(rows, columns, disable_numparse=True, colalign=sides)
+        return str(tabulate(rows, columns, disable_numparse=True, colalign=sides))
 
 
 def score_table(board: Board) -> Table:
