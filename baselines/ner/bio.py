@@ -15,6 +15,7 @@ UNTYPED = "ENTITY"  # the type of spans whose tags have none
 OTHERWISE_MARKED = re.compile(
     r"(?P<prefix>[BIES])[.:+/ ](?P<type>\w[^|]*)|(?P<first>\w[^|]*)[-_](?P<last>[BIES])"
 )
+NUMBERS_ADVICE = "If the tags are numbers, give a name for each, from 0 on: labels=[O,B-PER,I-PER]."
 BARE_TYPE = re.compile(r"[^\W\d_][^|]*")
 
 
@@ -26,14 +27,13 @@ def is_prefixed(value: str) -> bool:
     return len(value) > 1 and bool(TAG.fullmatch(value))
 
 
-def are_tags(values: Sequence[str]) -> bool:
-    """Tell a column that mostly holds O and tags like B-PER."""
-    return 2 * sum(bool(TAG.fullmatch(value)) for value in values) >= len(values) > 0
-
-
-def may_be_tags(values: Sequence[str]) -> bool:
-    """Tags that lack a prefix or a type look like any word. They are known by the O among them."""
-    return are_tags(values) or 8 * values.count(outside_in(values)) >= len(values) > 0
+def look_like_tags(values: Sequence[str]) -> bool:
+    """Tell a CoNLL file's column from the words of prose, in which "E-mail" looks like a tag."""
+    tags = list(filter(TAG.fullmatch, values))
+    if len(tags) >= max(2, 0.8 * len(values)):
+        return any(tag[:2] in (OUTSIDE, "B-", "I-") for tag in tags)
+    # Tags that lack a prefix or a type look like any word. They are known by the O among them.
+    return values.count(outside_in(values)) >= max(2, len(values) / 4)
 
 
 def outside_in(values: Collection[str]) -> str:
@@ -59,6 +59,7 @@ def tag_reader(written: Iterable[str], labels: Sequence[str] = ()) -> Callable[[
         # If one tag has a prefix then all must, or a slip would become a type.
         return {outside: OUTSIDE} | ({} if any(map(is_prefixed, others)) else _spelled_out(others))
 
+    @cache
     def read(value: str) -> str | None:
         tag = names.get(value, value)
         return tag if TAG.fullmatch(tag) else spelled().get(tag)

@@ -11,7 +11,17 @@ from typing import Any, NamedTuple
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, SummedMetric
 from baselines.core.review import Breakdown
-from baselines.ner.spans import NAEVAL, Bounds, Document, Span, Spans, flatten, to_token_spans, tokenize
+from baselines.ner.spans import (
+    NAEVAL,
+    Bounds,
+    Document,
+    Span,
+    Spans,
+    flatten,
+    to_token_spans,
+    tokenize,
+    type_key,
+)
 from baselines.ner.splitting import Splitter, split_at, touched
 
 log = logging.getLogger(__name__)
@@ -61,7 +71,7 @@ class TokenF1(SummedMetric[Document, Spans]):
             )
         for document in examples.inputs:
             gold, predicted = (
-                {Span(a, b, type.lower()) for a, b, type in spans[document.id]}
+                {Span(a, b, type_key(type)) for a, b, type in spans[document.id]}
                 for spans in (examples.gold, predictions)
             )
             row, distinct = make_row(document.text, gold, predicted), distinct + len(predicted)

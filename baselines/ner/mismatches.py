@@ -5,17 +5,16 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import starmap
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from baselines.core.errors import some
-from baselines.core.files import offsets
+from baselines.core.files.offsets import UTF16, Counting, crlf_as_one, utf8_bytes
 from baselines.core.interfaces import Examples
 from baselines.ner import bio
-from baselines.ner.formats.repairs import cuts_a_spaced_word, cuts_a_word, is_whole
-from baselines.ner.formats.span_lists import Tidied
-from baselines.ner.spans import Bounds, Document, Spans, tokenize
+from baselines.ner.formats.offsets import Tidied, cuts_a_spaced_word, cuts_a_word, is_whole
+from baselines.ner.spans import Bounds, Document, Spans, tokenize, type_key
 from baselines.ner.splitting import UNSPACED
 
 MIN_SHIFTED, SHIFTED_SHARE = 2, 2 / 3  # how many spans, and what share, another count must put right
@@ -37,49 +36,37 @@ class Answer(NamedTuple):
 
 class Miscount(NamedTuple):
     cause: str
-    reading: Callable[[str], offsets.Reading]
+    recount: Callable[[str, Sequence[Bounds]], list[Bounds | None]]
     needs_gold: bool = False  # true if it puts any offsets on whole words
 
 
-def _shifted(shift: Bounds) -> Callable[[str], offsets.Reading]:
-    return lambda text: lambda start, stop: (start + shift[0], stop + shift[1])
-
-
-def _counted(width: offsets.Width) -> Callable[[str], offsets.Reading]:
-    return lambda text: offsets.readings(text, [width])[0]
-
-
-def _in_tokens(split: Callable[[str], list[Bounds]]) -> Callable[[str], offsets.Reading]:
-    def reading(text: str) -> offsets.Reading:
-        tokens = split(text)
-        return lambda start, stop: (tokens[start][0], tokens[stop - 1][1]) if stop <= len(tokens) else None
-
-    return reading
+def _in_tokens(
+    split: Callable[[str], list[Bounds]], text: str, spans: Sequence[Bounds]
+) -> list[Bounds | None]:
+    tokens = split(text)
+    return [(tokens[start][0], tokens[stop - 1][1]) if stop <= len(tokens) else None for start, stop in spans]
 
 
 def _words(text: str) -> list[Bounds]:
     return [match.span() for match in re.finditer(r"\S+", text)]
 
 
+COUNTINGS = {  # each with its fix
+    Counting("the last character in", stop=1): "The ends seem to be inclusive, so add 1 to each stop",
+    Counting("from 1", start=-1, stop=-1): "Subtract 1 from each start and stop",
+    Counting("from 1, with inclusive ends", start=-1): "Subtract 1 from each start",
+    Counting("from -1", start=1, stop=1): "Add 1 to each start and stop",
+    UTF16: "Count code points instead",
+    Counting("UTF-8 bytes", utf8_bytes): "Count characters instead",
+    Counting("CRLF as one character", crlf_as_one): "Predict on the text with its own line ends",
+}
 IN_TOKENS = "The offsets seem to count tokens. Count characters instead"
 MISCOUNTS = (
-    Miscount("The ends seem to be inclusive. Add 1 to each stop, which is exclusive", _shifted((0, 1))),
-    Miscount("The offsets seem to count from 1. Subtract 1 from each start and stop", _shifted((-1, -1))),
-    Miscount(
-        "The offsets seem to count from 1, with inclusive ends. Subtract 1 from each start", _shifted((-1, 0))
+    *(
+        Miscount(f"The offsets seem to count {c.name}. {fix}", c.in_characters)
+        for c, fix in COUNTINGS.items()
     ),
-    Miscount("The offsets seem to be 1 too small. Add 1 to each start and stop", _shifted((1, 1))),
-    Miscount(
-        "The offsets seem to count UTF-16 units, in which an emoji is two. Count code points instead",
-        _counted(offsets.utf16_units),
-    ),
-    Miscount("The offsets seem to count UTF-8 bytes. Count characters instead", _counted(offsets.utf8_bytes)),
-    Miscount(
-        "The offsets seem to count CRLF as one character. Predict on the text with its own line ends",
-        _counted(offsets.crlf_as_one),
-    ),
-    Miscount(IN_TOKENS, _in_tokens(_words), needs_gold=True),
-    Miscount(IN_TOKENS, _in_tokens(tokenize), needs_gold=True),
+    *(Miscount(IN_TOKENS, partial(_in_tokens, split), needs_gold=True) for split in (_words, tokenize)),
 )
 
 
@@ -106,17 +93,17 @@ def _types(gold: Mapping[str, Spans], predictions: Mapping[str, Spans]) -> Itera
     """Look for a type that only the predictions have, which lies on a type that only the gold has."""
     predicted = {id: predictions.get(id, ()) for id in gold}
     wanted, given = (
-        {span.type.lower(): span.type for spans in side.values() for span in spans}
+        {type_key(span.type): span.type for spans in side.values() for span in spans}
         for side in (gold, predicted)
     )
-    counts = Counter(span.type.lower() for spans in predicted.values() for span in spans)
+    counts = Counter(type_key(span.type) for spans in predicted.values() for span in spans)
     pairs = Counter(
-        (span.type.lower(), other.type.lower())
+        (type_key(span.type), type_key(other.type))
         for id, spans in predicted.items()
         for span in spans
-        if span.type.lower() not in wanted
+        if type_key(span.type) not in wanted
         for other in gold[id]
-        if other.type.lower() not in given and span.start < other.stop and other.start < span.stop
+        if type_key(other.type) not in given and span.start < other.stop and other.start < span.stop
     )
     renamed = [
         f"{given[own]} for {wanted[theirs]}"
@@ -164,7 +151,7 @@ def _mended(answer: Answer, miscount: Miscount) -> Iterator[str]:
     id, text = answer.document.id, answer.document.text
     if not (broken := [old for old in answer.given if old not in answer.gold and cuts_a_word(text, old)]):
         return
-    for old, new in zip(broken, starmap(miscount.reading(text), broken), strict=True):
+    for old, new in zip(broken, miscount.recount(text, broken), strict=True):
         held = text[new[0] : new[1]] if new else ""
         is_word = new and is_whole(text, new) and not (miscount.needs_gold or UNSPACED.search(held))
         if is_word or new in answer.gold:
@@ -172,5 +159,5 @@ def _mended(answer: Answer, miscount: Miscount) -> Iterator[str]:
 
 
 def _moved(answers: Iterable[Answer], miscount: Miscount) -> int:
-    readings = ((answer, miscount.reading(answer.document.text)) for answer in answers if answer.given)
-    return sum(read(*span) != span for answer, read in readings for span in answer.given)
+    ways = ((a.given, miscount.recount(a.document.text, a.given)) for a in answers if a.given)
+    return sum(old != new for given, found in ways for old, new in zip(given, found, strict=True))

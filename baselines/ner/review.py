@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from baselines.core.interfaces import Examples
 from baselines.core.review import Line, Mark, Mistake, Piece, in_context
-from baselines.ner.spans import Document, Span, Spans, in_order
+from baselines.ner.spans import Document, Span, Spans, in_order, type_key
 
 MAX_LINES = 12
 
@@ -35,7 +35,7 @@ def bracketed(text: str, spans: Spans) -> str:
 def review(examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Iterator[Mistake]:
     for document in examples.inputs:
         gold, predicted = (
-            {span._replace(type=span.type.upper()) for span in spans[document.id]}
+            {span._replace(type=type_key(span.type).upper()) for span in spans[document.id]}
             for spans in (examples.gold, predictions)
         )
         wrong: list[tuple[Span, Mark]] = [(span, "missed") for span in gold - predicted]

@@ -1,7 +1,9 @@
 """NER's records, and the rules that order spans, flatten them, and align them with tokens."""
 
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
 import razdel
@@ -54,6 +56,13 @@ class Entity(Span):
 Spans = tuple[Span, ...]  # they may nest, cross, or share both offsets
 
 NAEVAL = "naeval"  # the `Examples.rules` of the data sets that are scored as Naeval scores them
+
+
+@lru_cache(10_000)
+def type_key(type: str) -> str:
+    """Give what stays the same however a type is typed: in any case or Unicode form, or with a full stop."""
+    visible = "".join(c for c in unicodedata.normalize("NFKC", type) if unicodedata.category(c) != "Cf")
+    return " ".join(visible.lower().split()).rstrip(".。") or type
 
 
 def tokenize(text: str) -> list[Bounds]:

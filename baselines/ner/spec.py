@@ -32,6 +32,7 @@ SPECS = [
             if_not_russian="Name a tagger of that language, as baseline.model=dslim/bert-base-NER is for "
             "English, or train one with train_file=.",
         ),
+        column_roles=("id", "text", "token", "gold", "prediction"),
         reference_experiment="ner-collection5",
         trivial_baseline="no_entities",
         scoring_packages=["razdel"],

@@ -6,28 +6,20 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from baselines.core.errors import UserError
-from baselines.core.files.tables import names_table
+from baselines.core.files.columns import Tables
+from baselines.core.files.formats import format_to_write, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
-from baselines.core.reading import plain_name
 from baselines.core.review import Mistake
 from baselines.core.settings import Role, as_list
 from baselines.ner import mismatches
-from baselines.ner.formats import conll_writer, factru, jsonl, reading, table
-from baselines.ner.formats.columns import TAG_NAMES
-from baselines.ner.formats.tools import label_studio
+from baselines.ner.formats import jsonl, reading, table
+from baselines.ner.formats.roles import ROLES
 from baselines.ner.metric import TokenF1, as_scored
 from baselines.ner.review import bracketed, review
 from baselines.ner.spans import Document, Entity, Spans, flatten
 from baselines.ner.systems import adapters, saved
 
-WRITERS = {
-    "jsonl": jsonl.write_predictions,
-    "factru": factru.write,
-    "conll": conll_writer.write,
-    "label_studio": label_studio.write,
-}
-CONLL_SUFFIXES = (".conll", ".conll03", ".conll2003", ".bio", ".iob", ".iob2")
-UNWRITTEN_SUFFIXES = (".ann", ".conllu", ".spacy")
+WRITERS = {format.name: format.write for format in reading.FORMATS if format.write}
 
 
 class NerTask(StreamedTask[Document, Spans]):
@@ -35,7 +27,7 @@ class NerTask(StreamedTask[Document, Spans]):
     inputs_name = "documents"
     formats = tuple(WRITERS)
     folder_formats = ("factru",)
-    label_columns = frozenset((*jsonl.SPAN_KEYS, *TAG_NAMES))
+    tables = Tables(ROLES, reading.FORMATS)
     agreement_scores = ("span_f1", "f1")  # kappa needs a count of the non-entities, which spans do not give
     submission_help = (
         'JSON Lines, one line a document: `{"id": "1", "spans": [{"start": 0, "stop": 6, "type": "LOC"}]}`. '
@@ -55,7 +47,7 @@ class NerTask(StreamedTask[Document, Spans]):
         self._system = adapters.find_system("replies_of", replies_of) if replies_of else None
 
     def stream_inputs(self, path: Path) -> Iterable[Document]:
-        return reading.stream_documents(path, self._tag_names)
+        return reading.stream_documents(path)
 
     def read_examples(self, path: Path) -> Examples[Document, Spans]:
         return reading.read_examples(path, self._tag_names)
@@ -77,18 +69,11 @@ class NerTask(StreamedTask[Document, Spans]):
         return [span.type for span in gold]
 
     def format_for(self, output: Path) -> str:
-        suffix = plain_name(output).suffix.lower()
-        if suffix in UNWRITTEN_SUFFIXES:
-            raise UserError(
-                f"output={output} names a format that we do not write. End it in .jsonl, .conll or .csv."
-            )
-        return TABLE if names_table(output) else "conll" if suffix in CONLL_SUFFIXES else "jsonl"
+        formats = [format for format in reading.FORMATS if format.name != "text"]  # out.txt gets JSON Lines
+        return TABLE if names_table(output) else format_to_write(output, formats) or "jsonl"
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Document:
         return Document(id, text)
-
-    def text_column(self, path: Path) -> str | None:
-        return reading.text_column(path)
 
     def answer(self, record: Document, prediction: Spans) -> tuple[Entity, ...]:
         return tuple(

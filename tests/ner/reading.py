@@ -3,6 +3,7 @@
 import json
 from pathlib import Path
 
+from baselines.core.files.source import Source
 from baselines.ner.task import NerTask
 
 TASK = NerTask("ner")
@@ -17,19 +18,23 @@ def write(name, content):
     return path
 
 
+def source(path, format=None, **columns):
+    return Source.of(path, format=format, columns=columns)
+
+
 def named(documents, spans):
     return {d.id: [(d.text[start:stop], type) for start, stop, type in spans[d.id]] for d in documents}
 
 
 def gold(path, task=TASK):
-    examples = task.read_examples(Path(path))
+    examples = task.read_examples(Source.of(path))
     return named(examples.inputs, examples.gold)
 
 
 def predicted(path, gold_path):
-    documents = TASK.read_examples(Path(gold_path)).inputs
-    return named(documents, TASK.read_predictions(Path(path), documents))
+    documents = TASK.read_examples(Source.of(gold_path)).inputs
+    return named(documents, TASK.read_predictions(Source.of(path), documents))
 
 
 def texts(path):
-    return {document.id: document.text for document in TASK.stream_inputs(Path(path))}
+    return {document.id: document.text for document in TASK.stream_inputs(Source.of(path))}

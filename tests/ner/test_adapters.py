@@ -222,8 +222,8 @@ def test_saved_replies_are_read_in_each_form(system):
     numbered = [Document("1", TEXT), Document("2", TEXT)]
     lines = write("lines.txt", "\n".join(as_text(r).replace("\n", "") for r in EXCHANGES[system][2:]))
     assert named(numbered, task.read_predictions(lines, numbered)) == {"1": expected(system), "2": []}
-    with pytest.raises(workflows.UserError, match="2 lines with no ids"):
-        task.read_predictions(lines, DOCUMENTS)
+    with pytest.raises(workflows.UserError, match="2 predictions for 3 inputs"):
+        task.read_predictions(lines, [*numbered, Document("3", TEXT)])
 
 
 def test_a_blank_document_needs_no_line_among_bare_replies():

@@ -9,7 +9,7 @@ import pytest
 from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.ner.task import NerTask
-from tests.ner.reading import TASK, gold, predicted, texts, write
+from tests.ner.reading import TASK, gold, predicted, source, texts, write
 
 TEXT, EMPTY = "Зоя Лапина живёт в Твери.", "Дождь."
 TRIPLES = [[0, 10, "PER"], [19, 24, "LOC"]]
@@ -54,10 +54,16 @@ def test_an_export_serves_as_inputs_gold_and_predictions(tool, name):
         assert gold(path) == predicted(path, path) == WANTED, form
 
 
-@pytest.mark.parametrize("start", [11, 14], ids=["imported", "annotated in the browser"])
-def test_doccano_may_count_an_emoji_as_two(start):
-    record = {"text": "🎉🎉🎉 Ура, в Твери сегодня праздник", "label": [[start, start + 5, "LOC"]]}
-    assert gold(write("a.jsonl", [record])) == {"1": [("Твери", "LOC")]}
+def test_doccano_counts_an_emoji_as_two_and_other_offsets_need_a_setting():
+    def export(start):
+        return write(
+            "a.jsonl", [{"text": "🎉🎉🎉 Ура, в Твери сегодня", "label": [[start, start + 5, "LOC"]]}]
+        )
+
+    assert gold(export(14)) == {"1": [("Твери", "LOC")]}
+    with pytest.raises(UserError, match="read_as=jsonl"):
+        gold(export(11))
+    assert gold(source("a.jsonl", "jsonl")) == {"1": [("Твери", "LOC")]}
 
 
 def test_what_prodigys_user_declined_is_no_gold_but_may_be_predicted(caplog):

@@ -8,7 +8,7 @@ from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
 from baselines.ner.spans import Document, Span
-from tests.ner.reading import TASK, gold, predicted, write
+from tests.ner.reading import TASK, gold, predicted, source, write
 
 RECORDS = [
     {"text": "Зоя спит", "spans": [[0, 3, "PER"]]},
@@ -22,7 +22,9 @@ def keyed(key, values, *, with_text=True):
 
 
 @pytest.mark.parametrize("values", [["a", "b"], [1, 2], [2, 1], [0, 1]])
-@pytest.mark.parametrize(("theirs", "own"), [("id", "doc_id"), ("id", "guid"), ("doc_id", "doc_id")])
+@pytest.mark.parametrize(
+    ("theirs", "own"), [("id", "doc_id"), ("id", "guid"), ("doc_id", "doc_id"), ("filename", "filename")]
+)
 def test_predictions_are_matched_by_a_key_that_stands_for_the_id(theirs, own, values):
     path = write("gold.jsonl", keyed(theirs, values))
     assert predicted(write("mine.jsonl", keyed(own, values, with_text=False)[::-1]), path) == gold(path)
@@ -49,10 +51,11 @@ def test_the_order_decides_where_the_inputs_are_only_numbered(key, values):
 @pytest.mark.parametrize(
     ("ids", "records", "cause"),
     [
-        ([2, 1], keyed(None, "ab", with_text=False), 'line 1: the record has no "id", and matches no input'),
-        ([1, 2], keyed("doc_id", "ab", with_text=False), "line 1: .* Its doc_id is 'a'"),
-        ("ab", keyed("doc_id", "ac", with_text=False), "^mine.jsonl, line 2: .* Its doc_id is 'c'"),
-        ("ab", [RECORDS[0]] * 2, "line 2: .* No input is left with the text 'Зоя спит'"),
+        ([1, 2], keyed("doc_id", "ab", with_text=False), "line 1: unknown id 'a'"),
+        ("ab", keyed("doc_id", "ac", with_text=False), "^mine.jsonl, line 2: unknown id 'c'"),
+        ("ab", [RECORDS[0]] * 2, "line 2: this text comes more often"),
+        ("ab", keyed("id", "ba"), "line 1: the id is 'b', but the input with this text has the id 'a'"),
+        ("ab", [{"spans": []}], "1 predictions for 2 inputs"),
     ],
 )
 def test_records_that_match_no_input_are_refused(ids, records, cause):
@@ -60,14 +63,18 @@ def test_records_that_match_no_input_are_refused(ids, records, cause):
         predicted(write("mine.jsonl", records), write("gold.jsonl", keyed("id", ids)))
 
 
-@pytest.mark.parametrize("key", ["articleId", "doc-id", "line", "номер"])
-def test_a_key_that_is_named_as_an_id_outweighs_the_order(key):
+def test_a_key_with_no_role_is_never_the_id():
     path = write("gold.jsonl", RECORDS)
-    assert predicted(write("mine.jsonl", keyed(key, [1, 2], with_text=False)[::-1]), path) == gold(path)
-    with pytest.raises(UserError, match="its 'count' has the inputs' ids in another order"):
-        predicted(write("mine.jsonl", keyed("count", [2, 1], with_text=False)), path)
-    with pytest.raises(UserError, match="matches no input"):
-        predicted(write("mine.jsonl", keyed(key, [0, 1], with_text=False)[::-1]), path)
+    assert predicted(write("mine.jsonl", keyed("count", [2, 1], with_text=False)), path) == gold(path)
+
+
+@pytest.mark.parametrize(("theirs", "own"), [(None, "line"), ("номер", "номер")])
+def test_a_key_that_shows_moved_rows_must_be_named_as_the_id(theirs, own):
+    path = write("gold.jsonl", keyed(theirs, [1, 2]))
+    mine = write("mine.jsonl", keyed(own, [1, 2], with_text=False)[::-1])
+    with pytest.raises(UserError, match=r"have been moved.*columns\.id="):
+        predicted(mine, path)
+    assert predicted(source(mine, id=own), path) == gold(path)
 
 
 def test_such_a_key_is_not_taken_for_the_id_if_the_inputs_have_it_or_the_texts_are_there():
@@ -78,15 +85,9 @@ def test_such_a_key_is_not_taken_for_the_id_if_the_inputs_have_it_or_the_texts_a
     assert predicted(table, "a.jsonl") == {"1": [("Зоя", "PER")], "2": []}
 
 
-def test_two_keys_that_disagree_are_refused():
-    mine = write("mine.jsonl", [{"line": n, "article": 3 - n, "spans": []} for n in (1, 2)])
-    with pytest.raises(UserError, match="'line', 'article' may each hold"):
-        predicted(mine, write("gold.jsonl", RECORDS))
-
-
-def test_the_right_texts_under_other_ids_are_refused_with_that_cause():
-    with pytest.raises(UserError, match=r"line 1: the id is 0, but the input with this text has the id '1'"):
-        predicted(write("mine.jsonl", keyed("id", [0, 1])), write("gold.jsonl", RECORDS))
+def test_texts_outrank_the_numbers_of_inputs_that_have_no_ids():
+    path = write("gold.jsonl", RECORDS)
+    assert predicted(write("mine.jsonl", keyed("id", [0, 1])), path) == gold(path)
 
 
 SENTENCES = ["Зоя B-PER\nЛи I-PER\n\n", "в O\nТвери B-LOC\n\n", "Клуб O\nМетеор B-ORG\n\n"]

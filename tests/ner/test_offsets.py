@@ -8,7 +8,7 @@ import pytest
 from baselines.core.errors import UserError
 from baselines.ner.spans import Document
 from tests.files import as_text
-from tests.ner.reading import TASK, gold, write
+from tests.ner.reading import TASK, gold, predicted, write
 
 TEXT = "Зоя пишет:\r\n🎉🎉🎉 Ян едет в Омск,\r\nа из Омска едет Ян."
 SPANS = [(0, 3, "PER"), (16, 18, "PER"), (26, 30, "LOC"), (49, 51, "PER")]
@@ -52,7 +52,7 @@ def form(request):
 def test_offsets_that_miss_their_own_text_are_repaired(form, count, caplog):
     path = saved(form, [(*COUNTS[count](a, b), type, TEXT[a:b]) for a, b, type in SPANS])
     assert both_sides(path) == (tuple(SPANS),) * 2
-    assert "repaired the offsets" in caplog.text
+    assert "recounted the offsets" in caplog.text
 
 
 def test_right_offsets_give_no_warning(form, caplog):
@@ -74,18 +74,34 @@ def test_overlapping_spans_are_all_kept(form):
     assert both_sides(path) == (tuple(spans),) * 2
 
 
-@pytest.mark.parametrize(("name", "cause"), [("Ян", "occurs 2 times"), ("Тверь", "is not in the text")])
-def test_a_span_that_no_count_explains_is_refused(form, name, cause):
-    with pytest.raises(UserError, match=f"the span 4-8 holds 'пише', not the name '{name}', which {cause}"):
+@pytest.mark.parametrize("name", ["Ян", "Тверь", "Омск"])
+def test_a_span_that_no_count_explains_is_refused(form, name):
+    with pytest.raises(UserError, match=f"the span 4-8 holds 'пише', not its own text '{name}'"):
         gold(saved(form, [(4, 8, "PER", name)]))
 
 
-@pytest.mark.parametrize("name", ["Зоя", "Город на Иртыше"])
-def test_offsets_on_whole_words_outweigh_a_normal_form_except_in_brat(name, caplog):
-    assert gold(saved("jsonl", [(38, 43, "LOC", name)])) == {"1": [("Омска", "LOC")]}
+def test_one_way_of_counting_must_fit_the_whole_file():
+    records = [
+        {"text": "Зоя спит", "spans": [{"start": 0, "stop": n, "type": "PER", "text": "Зоя"}]} for n in (3, 2)
+    ]
+    with pytest.raises(UserError, match=r"line 2: .* no one way of counting fits"):
+        gold(write("a.jsonl", records))
+
+
+def test_the_proven_counting_holds_for_predictions_with_no_texts_and_spans_with_no_quote():
+    path = write("gold.jsonl", [{"text": "Зоя спит", "spans": [[0, 3, "PER"]]}] * 2)
+    quoted = {"start": 0, "stop": 2, "type": "PER", "text": "Зоя"}
+    assert predicted(write("mine.jsonl", [{"spans": [[0, 2, "PER"]]}, {"spans": [quoted]}]), path) == gold(
+        path
+    )
+
+
+def test_a_normal_form_keeps_its_offsets_except_in_brat_and_another_name_is_refused(caplog):
+    assert gold(saved("jsonl", [(38, 43, "LOC", "Омский")])) == {"1": [("Омска", "LOC")]}
     assert "kept the offsets of 1 spans" in caplog.text
-    with pytest.raises(UserError, match="holds 'Омска', not the name 'Ян'"):
-        gold(saved("brat", [(38, 43, "LOC", "Ян")]))
+    for form, name in (("brat", "Омский"), ("jsonl", "Зоя"), ("jsonl", "Омска едет")):
+        with pytest.raises(UserError, match=f"holds 'Омска', not its own text '{name}'"):
+            gold(saved(form, [(38, 43, "LOC", name)]))
 
 
 def test_the_word_of_a_transformers_pipeline_is_checked_like_a_text():

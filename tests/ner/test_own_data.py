@@ -10,6 +10,7 @@ from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.ner.task import NerTask
 from tests import tiny
+from tests.ner.reading import gold, source
 
 TASK = NerTask("ner")
 WORDS = ["Анна", "Ахматова", "Чехов", ",", '"', "#", "Туле"]
@@ -53,7 +54,7 @@ def test_every_scheme_gives_the_same_spans(scheme):
         "# sent_id = 1\n# text = a b\n" + sentence("{n}\t{word}\t_\t{tag}"),
         sentence("doc1 0 {n} {word} NNP {tag}"),
         "#\thttp://a.example [2009]\n" + sentence("{n}\t{word}\t{tag}"),
-        "word\ttag\tlabel\n" + sentence("{word}\tNN\t{tag}"),
+        "word\ttag\tner\n" + sentence("{word}\tNN\t{tag}"),
         sentence('"{word}"\t"{tag}"').replace('"""', '""""'),
         "My corpus\nTag\tGuess\tToken\n" + sentence("{tag}\tO\t{word}"),
         sentence("{word}\t{tag}").replace(",", '","').replace('\n"\t', '\n""""\t'),
@@ -78,8 +79,8 @@ def test_a_column_may_name_the_sentence():
     [
         (sentence().replace("I-PER", "PER"), r"line 2: expected a token .* not 'Ахматова' and 'PER'"),
         ("My corpus\n" + sentence(), "line 1: .* under a title"),
-        (sentence("{word} {tag} O O"), "'column 2', 'column 3', 'column 4' all hold tags"),
-        (sentence("{word}"), "neither JSON Lines nor CoNLL"),
+        (sentence("{word} {tag} O O"), "columns 2, 3, 4 all hold tags.*columns.gold=2"),
+        (sentence("{word}"), "no column for the gold"),
     ],
 )
 def test_unclear_columns_are_refused(text, message):
@@ -105,7 +106,7 @@ def test_gold_that_stays_beside_predictions_is_not_what_is_scored(name, text):
     Path(name).write_text(text.format("predictions"), encoding="utf-8")
     assert workflows.evaluate(task="ner", gold=name, predictions=name)["scores"]["f1"] == 0
     Path(name).write_text(text.format("guess"), encoding="utf-8")
-    with pytest.raises(UserError, match=r"all hold tags\. Name the one to read prediction"):
+    with pytest.raises(UserError, match=r"columns\.prediction=guess"):
         workflows.evaluate(task="ner", gold=name, predictions=name)
 
 
@@ -156,9 +157,9 @@ def test_a_brat_folder(brat):
 def test_a_brat_text_whose_line_ends_changed_is_repaired_and_another_text_is_refused(brat, caplog):
     (brat / "part/a.txt").write_bytes("Заголовок\nМузей Чехова в Ялте".encode())
     assert read(brat)[0][1] == BRAT_SPANS
-    assert "a.ann, line 1: 11-23 is now 10-22" in caplog.text
+    assert "recounted the offsets of 1 files" in caplog.text
     (brat / "part/a.txt").write_bytes("Заголовок\r\nТеатр имени Горького".encode())
-    with pytest.raises(UserError, match=r"a\.ann, line 1: .* 'Музей Чехова', which is not in the text"):
+    with pytest.raises(UserError, match=r"a\.ann, line 1: .* not its own text 'Музей Чехова'"):
         read(brat)
 
 
@@ -226,9 +227,10 @@ def test_a_type_may_have_spaces_in_a_file_with_no_o():
 
 
 @pytest.mark.parametrize("field", ["Q12", "0.98", "Омск", "city"])
-def test_a_field_that_only_entities_have_is_no_part_of_the_type(field, caplog):
-    assert read("a.conll", f"Вот O\nОмск B-LOC {field}\nнаш O\n") == [("Вот Омск наш", [("Омск", "LOC")])]
-    assert "ignoring what follows a tag" in caplog.text
+def test_a_field_that_only_entities_have_is_no_part_of_the_type(field):
+    with pytest.raises(UserError, match=r"line 2: .* add columns\.gold=2"):
+        read("a.conll", f"Вот O\nОмск B-LOC {field}\nнаш O\n")
+    assert gold(source("a.conll", gold="2")) == {"1": [("Омск", "LOC")]}
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from baselines.core.errors import UserError
 from baselines.core.files import parquet, workbooks
 from baselines.core.interfaces import Examples
 from baselines.ner.spans import Document, Entity, Span
-from tests.ner.reading import TASK, gold, predicted, texts, write
+from tests.ner.reading import TASK, gold, predicted, source, texts, write
 
 TEXT = 'Зоя живёт в Твери,\nа "не" здесь.'
 ROWS = [["ID", "Text", "spans"], ["a", TEXT, '[[0, 3, "PER"], [12, 17, "LOC"]]'], ["b", "Дождь", ""]]
@@ -33,7 +33,7 @@ def table(name, rows):
 @pytest.mark.parametrize("name", ["a.csv", "a.tsv", "stdin.txt", "a.xlsx", "a.parquet"])
 def test_a_row_is_a_document(name):
     path = table(name, [row[:2] for row in ROWS])
-    assert (texts(path), TASK.text_column(path)) == ({"a": TEXT, "b": "Дождь"}, "text")
+    assert texts(path) == {"a": TEXT, "b": "Дождь"}
     with pytest.raises(UserError, match='no "spans" list'):
         gold(path)
     assert gold(table(name, ROWS)) == predicted(path, path) == WANTED
@@ -44,7 +44,6 @@ def test_a_row_may_be_a_token(name):
     rows = [["sentence_id", "text", "tag"], [1, "Зоя", "B-PER"], [1, "text", "O"], [2, "Омск", "B-LOC"]]
     assert gold(table(name, rows)) == {"1": [("Зоя", "PER")], "2": [("Омск", "LOC")]}
     assert texts(table(name, [row[:2] for row in rows])) == {"1": "Зоя text", "2": "Омск"}
-    assert TASK.text_column(Path(name)) is None
 
 
 def test_an_empty_row_of_a_sheet_ends_a_sentence():
@@ -66,7 +65,6 @@ def test_an_empty_row_of_a_sheet_ends_a_sentence():
         ("a.csv", "text,grade\nОмск,O\nТверь,A\n", ["Омск", "Тверь"]),
         ("a.csv", "text,b_score\nЗоя спит,1\n", ["Зоя спит"]),
         ("a.csv", "id,tokens,content\n1,2,Зоя спит\n", ["Зоя спит"]),
-        ("a.csv", "sentence,content\n1,Зоя спит\n", ["Зоя спит"]),
         ("a.json", '[\n  "Зоя спит",\n  "Омск"\n]', ["Зоя спит", "Омск"]),
         ("a.txt", "Омск 10\nТверь 0\nТула 0", ["Омск 10\nТверь 0\nТула 0"]),
         ("a.txt", "Sound, text, and image\nmake a film, too", ["Sound, text, and image\nmake a film, too"]),
@@ -86,10 +84,10 @@ def test_a_table_whose_texts_have_an_unknown_name_is_refused(content):
 
 def test_a_cell_may_hold_a_list_as_pandas_saves_it():
     assert gold(table("a.csv", [ROWS[0], ["a", TEXT, "[(0, 3, 'PER')]"]])) == {"a": [("Зоя", "PER")]}
-    with pytest.raises(UserError, match="line 2: the cell under spans is not a JSON list"):
+    with pytest.raises(UserError, match='line 2: no "spans" list'):
         gold(table("a.csv", [ROWS[0], ["a", TEXT, '[[0, 3, "PE']]))
-    with pytest.raises(UserError, match="cannot read the tokens"):
-        gold(table("a.csv", [["id", "tokens", "tags"], [1, "['Зоя' 'спит']", "['B-PER' 'O']"]]))
+    numpys = table("a.csv", [["id", "tokens", "tags"], [1, "['Зоя' 'спит']", "['B-PER' 'O']"]])
+    assert gold(numpys) == {"1": [("Зоя", "PER")]}
 
 
 @pytest.mark.parametrize("output", ["out.csv", "out.xlsx", "out.parquet", "out.conll"])
@@ -113,10 +111,14 @@ def test_a_file_whose_sides_share_a_key_in_any_record_has_no_gold():
     assert not TASK.carries_gold(write("a.jsonl", records))
 
 
-def test_a_guessed_column_is_named_and_parquet_is_read_quietly(caplog, capfd):
-    caplog.set_level("INFO", "baselines")
+def test_two_columns_that_could_be_the_text_are_refused():
+    with pytest.raises(UserError, match="'sentence', 'content' could each be the text"):
+        texts(path := write("a.csv", "sentence,content\n1,Зоя спит\n"))
+    assert texts(source(path, text="content")) == {"1": "Зоя спит"}
+
+
+def test_parquet_is_read_quietly(capfd):
     assert texts(table("a.parquet", [["stars", "body"], [5, "Омск"], [1, None]])) == {"1": "Омск", "2": ""}
-    assert "the texts are read from body" in caplog.text
     assert "Generating" not in capfd.readouterr().err
 
 

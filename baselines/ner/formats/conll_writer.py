@@ -12,14 +12,13 @@ import razdel
 from baselines.core.errors import UserError
 from baselines.core.writing import write_text
 from baselines.ner import bio
-from baselines.ner.formats.conll import DOCUMENT_START
-from baselines.ner.formats.entries import has_marker, is_tokenized
+from baselines.ner.formats.layouts import DOCUMENT_START
+from baselines.ner.formats.raw import WORD, FileDocument
 from baselines.ner.spans import Bounds, Document, Spans, in_order
 from baselines.ner.splitting import Splitter, split_at, touched
 
 MARKER = f"{DOCUMENT_START}\tO\n\n"
 TEXT_START = "\t\n"  # stands in for a marker in the draft; no token's line starts with a tab
-WORD = re.compile(r"[^\s\ufeff]+")
 
 log = logging.getLogger(__name__)
 
@@ -34,8 +33,8 @@ def _lines(answers: Iterable[tuple[Document, Spans]]) -> Iterator[str]:
     with TemporaryFile("w+", encoding="utf-8", newline="\n") as draft:
         for document, spans in answers:
             _require_tags_can_hold(document, spans)
-            if is_tokenized(document):
-                draft.write(MARKER * has_marker(document))
+            if isinstance(document, FileDocument) and document.is_tokenized:
+                draft.write(MARKER * document.has_marker)
                 words = [match.span() for match in WORD.finditer(document.text)]
                 cut += len(split_at(words, _edges(spans))) - len(words)
                 draft.writelines(_sentences(document.text, spans, _shared_edges(spans, words)))

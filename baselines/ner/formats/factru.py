@@ -6,9 +6,14 @@ from pathlib import Path, PurePosixPath
 from baselines.core.errors import UserError, some
 from baselines.core.ids import Ids
 from baselines.core.writing import staged
+from baselines.ner.formats.raw import RawDocument, Request
 from baselines.ner.spans import Document, Spans
 
 TYPES = {"per", "loc", "org"}
+
+
+def read(folder: Path, request: Request) -> Iterable[RawDocument]:
+    raise UserError(f"{folder}: factru is only written. For the corpus, use dataset=factru dataset.path=.")
 
 
 def write(folder: Path, answers: Iterable[tuple[Document, Spans]]) -> None:

@@ -1,63 +1,107 @@
-"""Reading users' files: telling the format, and making documents, gold or predictions of its entries."""
+"""The table of NER's formats, and making documents, gold or predictions of any of them."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from functools import partial
-from itertools import chain
 from pathlib import Path
 
-from baselines.core.errors import OnError, UserError, fail
-from baselines.core.files.tables import is_binary_table
-from baselines.core.ids import StreamedIds, json_id
+from baselines.core.errors import UserError
+from baselines.core.files.columns import PREDICTION, Row, table_format
+from baselines.core.files.formats import JSON_SUFFIXES, TABLE_SUFFIXES, Format, Head, format_of, is_json
+from baselines.core.files.source import Source
+from baselines.core.ids import RowNumber, StreamedIds
 from baselines.core.interfaces import Examples
-from baselines.core.reading import read_lines
-from baselines.core.records import Record, is_jsonl
+from baselines.corpora.pubtator import SUFFIXES as PUBTATOR_SUFFIXES
+from baselines.corpora.pubtator import fits as is_pubtator
 from baselines.ner import mismatches
-from baselines.ner.formats import conll, jsonl, matching, plain, table, tokenized
-from baselines.ner.formats.columns import RENAME
-from baselines.ner.formats.entries import TEXT_KEYS, Entry, FileDocument, LabelledPart, Role, others_in
-from baselines.ner.formats.repairs import Repairs
-from baselines.ner.formats.span_lists import quotes_its_spans, read_spans
-from baselines.ner.formats.tools import brat, hf_datasets, label_studio, spacy_docs
-from baselines.ner.spans import Document, Span, Spans
+from baselines.ner.formats import (
+    conll,
+    conll_writer,
+    factru,
+    jsonl,
+    layouts,
+    matching,
+    plain,
+    pubtator,
+    table,
+)
+from baselines.ner.formats.offsets import SpanReader
+from baselines.ner.formats.raw import FileDocument, LabelledPart, RawDocument, Request
+from baselines.ner.formats.roles import ROLES
+from baselines.ner.formats.tools import brat, doccano, hf_datasets, label_studio, spacy_pairs
+from baselines.ner.spans import Document, Span, Spans, type_key
 
 EXAMPLE = '{"id": "1", "text": "...", "spans": [...]}'
-MAX_ID_LENGTH = 100
+MAX_KEY_LENGTH = 200
 
 Labels = Sequence[str]  # the names of tags that a file gives as numbers
-Records = Iterator[tuple[str, Record]]
+Test = Callable[[Head], bool]
 
 log = logging.getLogger(__name__)
 
 
-def stream_documents(path: Path, labels: Labels = ()) -> Iterator[Document]:
-    if path.is_dir() and not (hf_datasets.names_dataset(path) or brat.files(path, ".ann")):
-        yield from plain.read_folder(path, partial(_is_plain, labels=labels))
-    elif not path.is_dir() and _is_plain(path, labels):
-        yield plain.read_file(path)
-    else:
-        yield from (document for document, _ in _documents(path, "inputs", labels))
+def _unless(fits: Test | None, *others: Test) -> Test:
+    """A tool's export is JSON or a table too, and a table may be CoNLL. The narrower format is meant."""
+    return lambda head: not any(other(head) for other in others) and bool(fits and fits(head))
+
+
+def _is_folder(head: Head) -> bool:
+    return head.is_folder
+
+
+def _read_text(path: Path, request: Request) -> Iterable[RawDocument]:
+    """Plain text has no spans. The reader of the format that was probably meant names the fault."""
+    if request.role:
+        return (brat if path.is_dir() else conll).read(path, request)  # type: ignore[no-any-return]
+    return plain.read(path, lambda file: format_of(file, FORMATS).name == "text")
+
+
+_is_conll = _unless(layouts.fits, _is_folder, is_json, is_pubtator, spacy_pairs.fits, label_studio.fits)
+_is_table = _unless(table_format(ROLES).fits, is_pubtator, spacy_pairs.fits, label_studio.fits, _is_conll)
+FORMATS: Sequence[Format[Callable[[Path, Request], Iterable[RawDocument]]]] = (
+    Format(
+        "jsonl", JSON_SUFFIXES, _unless(is_json, label_studio.fits, doccano.fits), jsonl.read, jsonl.write
+    ),
+    Format("factru", (), None, factru.read, factru.write),
+    Format("conll", layouts.SUFFIXES, _is_conll, conll.read, conll_writer.write),
+    Format("label_studio", (), label_studio.fits, label_studio.read, label_studio.write),
+    Format("table", TABLE_SUFFIXES, _is_table, table.read),
+    Format("conllu", (".conllu", ".conllup"), None, conll.read),
+    Format("doccano", (), _unless(doccano.fits, label_studio.fits), doccano.read),
+    Format("spacy", (".spacy",), spacy_pairs.fits, spacy_pairs.read),
+    Format("brat", (".ann",), brat.fits, brat.read),
+    Format("datasets", (), hf_datasets.fits, hf_datasets.read),
+    Format("pubtator", PUBTATOR_SUFFIXES, is_pubtator, pubtator.read),
+    Format("text", (".txt",), _unless(_is_folder, brat.fits, hf_datasets.fits), _read_text),
+)
+
+
+def _read(path: Path, request: Request) -> Iterable[RawDocument]:
+    return format_of(path, FORMATS).read(path, request)
+
+
+def stream_documents(path: Path) -> Iterator[Document]:
+    return (document for document, _ in _documents(path, Request()))
 
 
 def read_examples(path: Path, labels: Labels = ()) -> Examples[Document, Spans]:
-    documents, unquoted, gold, repairs = [], [], {}, Repairs()
-    for document, entry in _documents(path, "gold", labels):
-        documents.append(document)
-        if entry.is_labelled:
-            gold[document.id] = read_spans(entry, document.text, repairs)
-            unquoted += [] if quotes_its_spans(entry) else [document]
+    listed = list(_documents(path, Request("gold", labels)))
+    labelled = [(document, raw) for document, raw in listed if raw.is_labelled]
+    reader = SpanReader().prove((raw, document.text) for document, raw in labelled)
+    gold = {document.id: reader.read(raw, document.text) for document, raw in labelled}
+    documents = [document for document, _ in labelled]
+    unquoted = [document for document, raw in labelled if not any(span.quote for span in raw.spans)]
     if miscount := mismatches.miscount_in_gold(Examples(documents, gold).select(unquoted)):
         raise UserError(
             f'{path}: spans start or end inside words. {miscount} If they are meant so, give each its "text".'
         )
-    repairs.warn(path)
-    if len(gold) < len(documents):
+    reader.warn(path)
+    if len(gold) < len(listed):
         reason = "were not annotated, or were skipped or rejected"
         if not gold:
             raise UserError(f"{path}: all of its documents {reason}. Export the annotated ones.")
-        log.warning("%s: left out %d documents that %s.", path, len(documents) - len(gold), reason)
-        documents = LabelledPart((document for document in documents if document.id in gold), documents)
+        log.warning("%s: left out %d documents that %s.", path, len(listed) - len(gold), reason)
+        documents = LabelledPart(documents, [document for document, _ in listed])
     if cut := mismatches.cut_words(Examples(documents, gold)):
         log.warning("%s: %d spans start or end inside a word, such as %s.", path, len(cut), cut[0])
     return Examples(documents, spelt_alike(gold))
@@ -67,102 +111,58 @@ def spelt_alike(gold: Mapping[str, Spans]) -> dict[str, Spans]:
     """`per` and `PER` are one type, spelt as it first was."""
     spellings: dict[str, str] = {}
     return {
-        id: tuple(Span(start, stop, spellings.setdefault(type.lower(), type)) for start, stop, type in spans)
+        id: tuple(
+            Span(start, stop, spellings.setdefault(type_key(type), type)) for start, stop, type in spans
+        )
         for id, spans in gold.items()
     }
 
 
 def read_predictions(path: Path, documents: Sequence[Document], labels: Labels = ()) -> dict[str, Spans]:
-    entries: list[Entry] = []
-
-    def keep(error: UserError) -> None:
-        entries.append(Entry("", fault=error))
-
-    for entry in _entries(path, "predictions", labels, keep):
-        entries += [entry] if entry.is_labelled else []
-    return matching.match(entries, documents, path)
+    format, items = format_of(path, FORMATS), list[RawDocument | UserError]()
+    if PREDICTION in Source.of(path).columns and format.name in ("label_studio", "brat", "pubtator"):
+        raise UserError(
+            f"{path} is read as {format.name}, which has no columns. Leave columns.prediction= out."
+        )
+    for raw in format.read(path, Request(PREDICTION, labels, items.append)):
+        items += [raw] if raw.is_labelled else []
+    return matching.spans_by_input(path, items, documents)
 
 
 def carries_gold(path: Path, labels: Labels = ()) -> bool:
-    """Tell whether a file has both gold and predicted labels, as conlleval's input does."""
-    with suppress(UserError):  # reading it will name the fault
-        if (records := _records(path, "gold", fail)) is None:
-            return not path.is_dir() and conll.has_both_sides(path, labels)
-        listed = [record for _, record in records]
-        if listed and label_studio.is_export(listed[0]):
-            return any(map(label_studio.has_both_sides, listed))
-        return jsonl.has_both_sides(listed)
+    """Tell whether a file has predictions beside its gold, and never in the same column."""
+
+    def columns(role: str) -> set[str]:
+        return {raw.column for raw in _read(path, Request(role, labels, lambda _: None)) if raw.is_labelled}
+
+    predicted = columns(PREDICTION)
+    with suppress(UserError):  # as from a file that has predictions alone
+        gold = columns("gold")
+        return bool(gold) and all(gold) and any(predicted) and not gold & predicted
     return False
 
 
-def text_column(path: Path) -> str | None:
-    column = table.key_column(path) if path.is_file() else None
-    table.tell_of_guess(path, column)
-    return column if column in TEXT_KEYS else None
-
-
-def _is_plain(file: Path, labels: Labels) -> bool:
-    tells = (is_jsonl, spacy_docs.holds_pairs, partial(conll.is_conll, labels=labels), table.key_column)
-    return plain.names_text(file) and not any(tell(file) for tell in tells)
-
-
-def _records(path: Path, role: Role, on_error: OnError) -> Records | None:
-    """Give the records of a file that has one for each document. CoNLL and brat have none."""
-    if hf_datasets.names_dataset(path):
-        is_conll = path.is_file() and conll.names_tokens(path) and not table.key_column(path)
-        rows = hf_datasets.read_dataset(path)
-        return None if is_conll else ((where, table.decoded(row, where, role)) for where, row in rows)
-    if path.is_dir():
-        return None
-    if not is_binary_table(path):
-        if spacy_docs.holds_pairs(path):
-            return spacy_docs.read_pairs(path)
-        if is_jsonl(path) or not any(read_lines(path)):
-            return jsonl.read_records(path, on_error)
-    column = table.key_column(path)
-    return table.read_records(path, column, role, on_error) if column else None
-
-
-def _entries(path: Path, role: Role, labels: Labels, on_error: OnError = fail) -> Iterator[Entry]:
-    if (records := _records(path, role, on_error)) is None:
-        is_brat = path.is_dir()
-        yield from brat.read_folder(path, role) if is_brat else conll.read_conll(path, role, labels)
-        return
-    if (first := next(records, None)) is None:
-        return
-    if label_studio.is_export(first[1]):
-        yield from label_studio.read_entries(chain([first], records), role, path)
-        return
-    is_table = path.is_file() and (is_binary_table(path) or not is_jsonl(path))
-    column = table.key_column(path) if is_table and role != "predictions" else None
-    table.tell_of_guess(path, column)
-    passed_over = set(TEXT_KEYS) - {column} if column else set()
-    spelling = tokenized.Spelling(
-        lambda: (r for _, r in _records(path, role, lambda _: None) or ()), role, labels
-    )
-    for where, record in chain([first], records):
-        kept = {key: value for key, value in record.items() if key not in passed_over}
-        if column in TEXT_KEYS and kept.get(column) is None:  # Parquet's empty cell
-            kept[column] = ""
-        entry = jsonl.entry_of(kept, where, role, spelling)._replace(others=others_in(record))
-        yield entry._replace(source="cell") if is_table and entry.source == "text" else entry
-
-
-def _documents(path: Path, role: Role, labels: Labels) -> Iterator[tuple[Document, Entry]]:
+def _documents(path: Path, request: Request) -> Iterator[tuple[Document, RawDocument]]:
     with closing(StreamedIds()) as seen:
-        for number, entry in enumerate(_entries(path, role, labels), start=1):
-            if entry.fault:
-                raise entry.fault
-            seen.add(id := json_id(entry.ids.get("id", number), entry.where), entry.where)
-            if not isinstance(entry.text, str):
-                if entry.source == "cell":
-                    raise UserError(f"{entry.where}: the row has no text. {RENAME}")
-                raise UserError(f'{entry.where}: no "text" string. Write {EXAMPLE}.')
-            ids, is_tokenized = {k: str(v).strip() for k, v in entry.ids.items()}, entry.source == "tokens"
-            others = {
-                k: v.strip() for k, v in entry.others.items() if len(v) <= MAX_ID_LENGTH and v != entry.text
-            }
-            if is_tokenized or others or ids.keys() - {"id"}:
-                yield FileDocument(id, entry.text, ids, is_tokenized, others, entry.has_marker), entry
+        for number, raw in enumerate(_read(path, request), start=1):
+            if raw.fault:
+                raise raw.fault
+            if raw.text is None:
+                raise UserError(
+                    f'{raw.where}: no "text" string. Write {EXAMPLE}, or name its key with text_column=.'
+                )
+            if raw.id and not raw.row:  # `with_ids` has checked those of rows
+                seen.add(raw.id, raw.where)
+            id, is_tokenized = raw.id or RowNumber(number), raw.kind == "tokens"
+            others = _short_cells(raw.row) if raw.row else {}
+            if is_tokenized or raw.other_ids or others:
+                yield FileDocument(id, raw.text, raw.other_ids, others, is_tokenized, raw.has_marker), raw
             else:
-                yield Document(id, entry.text), entry
+                yield Document(id, raw.text), raw
+
+
+def _short_cells(row: Row) -> dict[str, str]:
+    cells = ((name, str(cell)) for name, cell in row.cells.items() if type(cell) in (str, int))
+    return {
+        name: cell for name, cell in cells if name not in row.columns.values() and len(cell) < MAX_KEY_LENGTH
+    }

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Annotated
 
 import requests
@@ -10,12 +11,14 @@ from tqdm.auto import tqdm
 from urllib3.util import Retry
 
 from baselines.core.errors import UserError
+from baselines.core.files.columns import PREDICTION, rows_of
 from baselines.core.interfaces import Stateless
 from baselines.core.records import parse_json
 from baselines.core.settings import Range, Role
-from baselines.ner.formats.jsonl import entry_of
 from baselines.ner.formats.matching import spans_in
-from baselines.ner.formats.repairs import Repairs
+from baselines.ner.formats.offsets import SpanReader
+from baselines.ner.formats.raw import Request
+from baselines.ner.formats.records import RecordReader
 from baselines.ner.spans import Document, Spans
 from baselines.ner.systems.adapters import find_system
 from baselines.ner.systems.replies import ReplyReader
@@ -65,18 +68,19 @@ class Http(Stateless[Document, Spans]):
                 answers |= {d.id: self._ask_system(session, d, reader) for d in documents}
                 reader.warn()
             else:
-                repairs = Repairs()
-                answers |= {d.id: self._ask(session, d, repairs) for d in documents}
-                repairs.warn(self._url)
+                spans = SpanReader()
+                answers |= {d.id: self._ask(session, d, spans) for d in documents}
+                spans.warn(self._url)
         return answers
 
-    def _ask(self, session: requests.Session, document: Document, repairs: Repairs) -> Spans:
+    def _ask(self, session: requests.Session, document: Document, reader: SpanReader) -> Spans:
         where = f"The answer of {self._url} for the document {document.id!r}"
         body = self._post(session, document.text, TEXT, where)
         try:
             answer = parse_json(body.decode("utf-8-sig"), where)
-            entry = entry_of(answer if isinstance(answer, dict) else {"spans": answer}, where, "predictions")
-            return tuple(spans_in(document.text, entry, repairs))
+            record, request = answer if isinstance(answer, dict) else {"spans": answer}, Request(PREDICTION)
+            [raw] = RecordReader(Path(), request, lambda _: rows_of(Path(), [(where, record)], request.roles))
+            return tuple(spans_in(raw, document.text, reader.prove([(raw, raw.text or document.text)])))
         except ValueError:
             raise UserError(f'{where} is not JSON. Answer like {{"spans": [...]}}. {OTHER_SYSTEMS}') from None
         except UserError as error:

@@ -9,8 +9,9 @@ from typing import Any
 from xml.etree.ElementTree import ParseError
 
 from baselines.core.errors import UserError, some
+from baselines.core.files.offsets import Bounds, Counting, Width
 from baselines.core.records import parse_json
-from baselines.ner.formats.repairs import likeliest
+from baselines.ner.formats.offsets import is_whole
 from baselines.ner.spans import Span, Spans, in_order, trim
 from baselines.ner.systems.adapters import System
 
@@ -61,7 +62,7 @@ class ReplyReader:
         """Check the spans, and count their offsets in code points."""
         if wrong := [span for span in spans if tuple(map(type, span)) != (int, int, str)]:
             raise ValueError(f"the span {list(wrong[0])} is not two whole numbers and a type")
-        bounds = likeliest(text, [(span.start, span.stop) for span in spans], self.system.widths)
+        bounds = _likeliest(text, [(span.start, span.stop) for span in spans], self.system.widths)
         placed = [Span(start, stop, span.type) for (start, stop), span in zip(bounds, spans, strict=True)]
         if wrong := [span for span in placed if not 0 <= span.start <= span.stop <= len(text)]:
             raise ValueError(f"the span {list(wrong[0])} does not lie in the text of {len(text)} characters")
@@ -76,6 +77,15 @@ class ReplyReader:
                 f"{where} is malformed: {_cause(error)}. It starts with {body[:SHOWN_CHARACTERS]!r}. "
                 f"Check that it comes from {self.system.name}, whose replies look like {self.system.example}"
             ) from None
+
+
+def _likeliest(text: str, spans: list[Bounds], widths: Sequence[Width]) -> list[Bounds]:
+    """A system's builds differ in how they count an emoji. Take the way that puts most spans on words."""
+    if max(text, default="") <= "\uffff":
+        return spans
+    ways = (Counting("", width).in_characters(text, spans) for width in widths)
+    possible = [list(filter(None, way)) for way in ways if all(way)]
+    return max(possible, key=lambda way: sum(is_whole(text, span) for span in way), default=spans)
 
 
 def _cause(error: Exception) -> str:

@@ -5,15 +5,13 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
-from typing import NamedTuple
 
 from baselines.core.errors import UserError, expecting, some
-from baselines.core.files.offsets import Named
-from baselines.core.ids import file_id
+from baselines.core.files.formats import Head
 from baselines.core.reading import read_lines, read_text
-from baselines.ner.formats import folders
-from baselines.ner.formats.entries import Entry, Role
-from baselines.ner.formats.repairs import JOINED, Repairs, locate
+from baselines.ner.formats import plain
+from baselines.ner.formats.offsets import SpanReader
+from baselines.ner.formats.raw import RawDocument, RawSpan, Request
 from baselines.ner.spans import Bounds, Span
 
 NOT_AN_ENTITY = re.compile(r"[REAMN#*]\d*\s")  # relations, events, attributes, links and notes
@@ -22,65 +20,67 @@ ANY_ID = re.compile(r"[TREAMN]\d+\s|[#*]\d*\s|\S+\s+\S+\s+\d+\s+\d+")  # or a li
 log = logging.getLogger(__name__)
 
 
-class Annotation(NamedTuple):
-    type: str
-    pieces: list[Named]  # several, if the span is discontinuous
+def fits(head: Head) -> bool:
+    return head.is_folder and any(file.suffix.lower() == ".ann" for file in plain.contents(head.path))
 
 
-def files(folder: Path, suffix: str) -> list[Path]:
-    return [file for file in folders.contents(folder) if file.suffix.lower() == suffix]
-
-
-def read_folder(folder: Path, role: Role) -> Iterator[Entry]:
-    """A document's id is its path within the folder, without the suffix."""
-    texts, annotations = ({f.with_suffix(""): f for f in files(folder, kind)} for kind in (".txt", ".ann"))
+def read(folder: Path, request: Request) -> Iterator[RawDocument]:
+    if not folder.is_dir():
+        raise UserError(f"{folder} is no folder. For brat, name the folder of the .txt and .ann files.")
+    files = [file for file in plain.contents(folder) if file.suffix != ".conf"]  # brat's own settings
+    texts, annotations = (
+        {f.with_suffix(""): f for f in files if f.suffix.lower() == kind} for kind in (".txt", ".ann")
+    )
     alone = sorted(str(texts.get(stem) or annotations[stem]) for stem in texts.keys() ^ annotations)
-    if alone and role != "inputs":
+    if alone and request.role:
         raise UserError(
             f"Each .txt file needs an .ann file, even an empty one, and the reverse: {some(alone)}."
         )
     known = {*texts.values(), *(file for stem, file in annotations.items() if stem in texts)}
-    others = (file for file in folders.contents(folder) if file.suffix != ".conf")  # brat's own settings
-    folders.warn_of_unread(folder, others, known, "brat's .txt and .ann")
-    repairs = Repairs()
+    plain.warn_of_unread(folder, set(files) - known, "brat's .txt and .ann")
+    joined, reader = list[str](), SpanReader(takes_lemmas=False)
     for stem, file in texts.items():
-        id, text = file_id(stem.relative_to(folder).as_posix(), folder), read_text(file)
-        spans = _repaired_spans(annotations[stem], text, repairs) if role != "inputs" else []
-        quoted = [span._asdict() | {"text": text[span.start : span.stop]} for span in sorted(spans)]
-        yield Entry(str(annotations.get(stem, file)), text, quoted, {"id": id})
-    repairs.warn(folder)
+        id, text = plain.id_in(folder, file), read_text(file)
+        listed = list(_annotations(annotations[stem], text)) if request.role else []
+        joined += [pieces[0].where for pieces in listed if len(pieces) > 1]
+        where = str(annotations.get(stem, file))
+        yield RawDocument(where, text, sorted(_recounted(listed, text, where, reader)), id)
+    reader.warn(folder)
+    if joined:
+        message = "%s: read %d discontinuous spans from their first character to their last. The first: %s"
+        log.warning(message, folder, len(joined), joined[0])
 
 
 def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:
     """Read a named corpus, whose offsets are known to be right: a span that misses its text is refused."""
-    for type, pieces in _annotations(annotation_file, text):
-        for name, start, stop, where in pieces:
+    for pieces in _annotations(annotation_file, text):
+        for start, stop, _, name, _, where in pieces:
             if name != text[start:stop]:
                 raise UserError(
                     f"{where}: the text at {start} {stop} is {text[start:stop][:80]!r}, not {name[:80]!r}. "
                     "Offsets count an emoji as one, no byte-order mark, and both characters of CRLF. "
                     "If the text was saved again, restore the text's line ends."
                 )
-        yield _span(type, [(piece.start, piece.stop) for piece in pieces])
+        yield _joined(pieces)
 
 
-def _repaired_spans(annotation_file: Path, text: str, repairs: Repairs) -> list[Span]:
-    annotations = list(_annotations(annotation_file, text))
-    for _, pieces in annotations:
-        if len(pieces) > 1:
-            repairs.note(JOINED, pieces[0].place)
-    places = iter(
-        locate(text, [piece for _, pieces in annotations for piece in pieces], repairs, verbatim=True)
-    )
-    return [_span(type, list(islice(places, len(pieces)))) for type, pieces in annotations]
+def _recounted(
+    annotations: Sequence[Sequence[RawSpan]], text: str, where: str, reader: SpanReader
+) -> Iterator[RawSpan]:
+    """Each .ann file proves its own way of counting, since one text may have been saved again."""
+    raw = RawDocument(where, text, [piece for pieces in annotations for piece in pieces])
+    placed = iter(reader.prove([(raw, text)]).placed(raw, text))
+    for span in (_joined(list(islice(placed, len(pieces)))) for pieces in annotations):
+        yield RawSpan(*span, text[span.start : span.stop])
 
 
-def _span(type: str, pieces: Sequence[Bounds]) -> Span:
+def _joined(pieces: Sequence[Span | RawSpan]) -> Span:
     """A discontinuous span is read as one span, from its first character to its last."""
-    return Span(min(pieces)[0], max(pieces)[1], type)
+    return Span(min(p.start for p in pieces), max(p.stop for p in pieces), pieces[0].type)
 
 
-def _annotations(annotation_file: Path, text: str) -> Iterator[Annotation]:
+def _annotations(annotation_file: Path, text: str) -> Iterator[list[RawSpan]]:
+    """Yield the pieces of each entity."""
     for where, line, *rest in _entity_lines(annotation_file, text):
         with expecting("an id, a type, a start, a stop and the entity's text", where):
             _, type, offsets, surface = re.findall(r"^(\S+)\s+(\S+)\s+(\d+\s+\d+(?:;\d+ \d+)*)(.*)", line)[0]
@@ -93,7 +93,7 @@ def _annotations(annotation_file: Path, text: str) -> Iterator[Annotation]:
         )
         if " ".join(names).split() not in [surface.split() for surface in surfaces]:
             names = _names(surfaces, bounds)
-        yield Annotation(type, [Named(name, *own, where) for name, own in zip(names, bounds, strict=True)])
+        yield [RawSpan(*own, type, name, where=where) for name, own in zip(names, bounds, strict=True)]
 
 
 def _names(surfaces: Sequence[str], bounds: Sequence[Bounds]) -> list[str]:

@@ -1,14 +1,26 @@
 """doccano's two JSON Lines exports: triples under `label`, or objects under `entities`."""
 
-from baselines.core.files import offsets
-from baselines.core.records import Record
+import re
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
-# Its page counts as JavaScript does. Offsets that a script imported stay in code points.
-WIDTHS = (offsets.utf16_units, offsets.code_points)
+from baselines.core.files.columns import json_rows
+from baselines.core.files.formats import Head, is_json
+from baselines.core.files.offsets import CHARACTERS, UTF16
+from baselines.ner.formats.raw import RawDocument, Request
+from baselines.ner.formats.records import RecordReader
+
+SPANS = re.compile(r'"labels?"\s*:\s*\[\s*\[|"start_offset"\s*:', re.IGNORECASE)
 
 
-def is_export(record: Record, spans_key: str) -> bool:
-    return any(
-        "start_offset" in span if isinstance(span, dict) else spans_key in ("label", "labels")
-        for span in record.get(spans_key) or ()
-    )
+def fits(head: Head) -> bool:
+    return is_json(head) and bool(SPANS.search("".join(head.lines)))
+
+
+def read(path: Path, request: Request) -> Iterator[RawDocument]:
+    """Its page counts as JavaScript does. Offsets that a script imported or added are in characters."""
+    roles = {**request.roles, "text": [*request.roles["text"], "data"]}  # as older versions name it
+    for raw in RecordReader(path, request, partial(json_rows, path, roles, ())):
+        is_own = raw.column in ("label", "labels", "entities", "annotations")
+        yield raw._replace(countings=(UTF16, CHARACTERS)) if is_own else raw

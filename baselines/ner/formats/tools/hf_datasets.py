@@ -1,55 +1,54 @@
 """Sets of the datasets library: on the Hub, saved to a folder, or in a Parquet file."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError, some
 from baselines.core.files import parquet
-from baselines.core.files.tables import column_names
-from baselines.core.ids import are_distinct
+from baselines.core.files.columns import Row, rows_of
+from baselines.core.files.formats import Head
+from baselines.core.files.tables import column_name
 from baselines.core.reading import DATASETS_PREFIX
-from baselines.core.records import Record
+from baselines.ner.formats.raw import RawDocument, Request
+from baselines.ner.formats.records import RecordReader
 
 SAVED_FILES = ("state.json", "dataset_dict.json")  # by `save_to_disk`
 
-# For each column the names of its ClassLabel, if it has one, and a function that gives the rows.
-Source = tuple[dict[str, list[str] | None], Callable[[], Iterable[Record]]]
+
+def fits(head: Head) -> bool:
+    is_saved = any((head.path / name).is_file() for name in SAVED_FILES)
+    return is_saved or str(head.path).startswith(DATASETS_PREFIX)
 
 
-def names_dataset(path: Path) -> bool:
-    is_saved = any((path / name).is_file() for name in SAVED_FILES)
-    return is_saved or str(path).startswith(DATASETS_PREFIX) or _is_parquet(path)
+def read(path: Path, request: Request) -> Iterable[RawDocument]:
+    loaded = _load(path)
+    names = {
+        key: getattr(getattr(kind, "feature", None), "names", None) for key, kind in loaded.features.items()
+    }
+
+    def rows(_: object) -> Iterator[Row]:
+        records = ((f"{path}, row {number}", record) for number, record in enumerate(loaded, start=1))
+        return _decoded(rows_of(path, records, request.roles), names)
+
+    return RecordReader(path, request, rows)
 
 
-def _is_parquet(path: Path) -> bool:
-    return path.suffix.lower() == ".parquet" and not (path.is_dir() or str(path).startswith(DATASETS_PREFIX))
-
-
-def read_dataset(path: Path) -> Iterator[tuple[str, Record]]:
-    """Ids in such sets often start again in each document. The rows are then numbered instead."""
-    names, read_rows = _parquet(path) if _is_parquet(path) else _dataset(path)
-    columns = dict(zip(names, column_names(list(names)), strict=True))
-    has_ids = any(are_distinct(str(row[key]) for row in read_rows()) for key in names if columns[key] == "id")
-    for number, row in enumerate(read_rows(), start=1):
-        record = {columns[key]: _named(value, names[key]) for key, value in row.items()}
-        yield f"{path}, row {number}", {key: value for key, value in record.items() if has_ids or key != "id"}
-
-
-def _dataset(path: Path) -> Source:
-    rows = _load(path)
-    kinds = {key: getattr(kind, "feature", None) for key, kind in rows.features.items()}
-    return {key: getattr(kind, "names", None) for key, kind in kinds.items()}, lambda: rows
-
-
-def _parquet(path: Path) -> Source:
+def from_parquet(path: Path, rows: Iterable[Row]) -> Iterator[Row]:
     """The library keeps its features in the file's metadata."""
-    schema = parquet.read_schema(path)
-    metadata = schema.metadata or {}
+    metadata = parquet.read_schema(path).metadata or {}
     features = json.loads(metadata.get(b"huggingface", "{}")).get("info", {}).get("features", {})
-    names = {key: _class_names(features.get(key, {})) for key in schema.names}
-    return names, lambda: (dict(zip(schema.names, row, strict=True)) for row in parquet.read_rows(path))
+    return _decoded(rows, {key: _class_names(feature) for key, feature in features.items()})
+
+
+def _decoded(rows: Iterable[Row], names: Mapping[str, list[str] | None]) -> Iterator[Row]:
+    """`names` are those of each column's ClassLabel. As in any table, ids may repeat."""
+    names = {column_name(key): own for key, own in names.items()}
+    for row in rows:
+        yield Row(
+            row.where, {key: _named(cell, names.get(key)) for key, cell in row.cells.items()}, row.columns
+        )
 
 
 def _class_names(feature: Any) -> list[str] | None:
@@ -59,8 +58,6 @@ def _class_names(feature: Any) -> list[str] | None:
 
 
 def _named(value: Any, names: list[str] | None) -> Any:
-    if isinstance(value, float) and value.is_integer():  # as pandas keeps a column of ids
-        return int(value)
     if isinstance(value, dict) and value and all(isinstance(field, list) for field in value.values()):
         # A list of spans may be stored as a list of starts, a list of ends, and so on.
         return [dict(zip(value, span, strict=False)) for span in zip(*value.values(), strict=False)]

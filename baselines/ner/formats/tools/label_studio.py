@@ -3,25 +3,33 @@
 import json
 import logging
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
 from baselines.core.errors import UserError, some
-from baselines.core.files import offsets
-from baselines.core.records import Record
+from baselines.core.files.cells import as_list, as_text
+from baselines.core.files.columns import OTHER_IDS, PREDICTION, assign, table_format, table_rows
+from baselines.core.files.formats import Head, is_json
+from baselines.core.files.offsets import CHARACTERS, UTF16
+from baselines.core.records import Record, read_json_records
 from baselines.core.writing import write_text
-from baselines.ner.formats.entries import TEXT_KEYS, Entry, Role, ids_in
 from baselines.ner.formats.jsonl import span_records
+from baselines.ner.formats.raw import RawDocument, Request, squeezed
+from baselines.ner.formats.records import parse_spans
+from baselines.ner.formats.roles import ROLES
 from baselines.ner.spans import Document, Spans
 
-WIDTHS = (offsets.code_points, offsets.utf16_units)  # it depends on the version
+COUNTINGS = (CHARACTERS, UTF16)  # it depends on the version
+SIGNS = re.compile(r'"(data|annotation_id|lead_time)"\s*:', re.IGNORECASE)
+TABLE_ROLES = {"annotation": ["annotation_id"]}
 BOOKKEEPING = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time", "agreement")
 AUTHOR_KEYS = ("completed_by", "annotator", "model_version")
 CONTROL = {"from_name": "label", "to_name": "text", "type": "labels"}  # as in its template for NER
 UPLOAD = re.compile(r"/data/(upload|local-files)/.+")
+MAX_QUOTES = 20
 URL = re.compile(r"(https?|s3|gs|azure-blob)://\S+")
 
 log = logging.getLogger(__name__)
@@ -30,44 +38,67 @@ log = logging.getLogger(__name__)
 class Task(NamedTuple):
     where: str
     data: Record
-    ids: dict[str, object]
+    id: str
     annotations: list[Record]  # those that were not cancelled
     predictions: list[Record]
 
 
-def is_export(record: Record) -> bool:
+@lru_cache(1)  # the tests of other formats ask too
+def fits(head: Head) -> bool:
     """JSON has the text under `data`. JSON-MIN and CSV have it beside the annotation's id."""
-    if "spans" in record or "tokens" in record:
-        return False
-    is_full = isinstance(record.get("data"), dict) and "text" not in record
-    return is_full or "annotation_id" in record or "lead_time" in record
+    if not is_json(head):
+        is_table = table_format(TABLE_ROLES).fits
+        return bool(is_table and is_table(head))
+    records = read_json_records(head.path, lambda _: None) if any(map(SIGNS.search, head.lines)) else ()
+    first: Record = next((record for _, record in records), {})
+    is_full = isinstance(first.get("data"), dict) and "text" not in first
+    return (is_full or "annotation_id" in first or "lead_time" in first) and not {"spans", "tokens"} & {
+        *first
+    }
 
 
-def has_both_sides(record: Record) -> bool:
-    return all(_objects(record.get(key)) for key in ("annotations", "predictions"))
-
-
-def read_entries(records: Iterable[tuple[str, Record]], role: Role, path: Path) -> Iterator[Entry]:
-    tasks = _tasks(records)
-    takes_predictions = role == "predictions" and any(task.predictions for task in tasks)
-    if role == "predictions" and not takes_predictions:
+def read(path: Path, request: Request) -> Iterator[RawDocument]:
+    tasks, role = _tasks(_records(path)), request.role
+    takes_predictions = role == PREDICTION and any(task.predictions for task in tasks)
+    if role == PREDICTION and not takes_predictions:
         log.info("%s has no predictions, so its annotations stand for them.", path)
     kind = "predictions" if takes_predictions else "annotations"
-    key = _text_key(tasks, _targets(tasks, kind, role, path))
+    results = [result for task in tasks for own in getattr(task, kind) for result in _span_results(own)]
+    key = _text_key(path, tasks, results, role)
     _require_texts(tasks, key)
-    if role != "inputs" and (several := sum(len(getattr(task, kind)) > 1 for task in tasks)):
+    if role and (several := sum(len(getattr(task, kind)) > 1 for task in tasks)):
         log.warning(
             "%s: %d tasks have several %s. Each task's ground truth is read, or else its latest.",
             *(path, several, kind),
         )
     for task in tasks:
         chosen = max(reversed(getattr(task, kind)), key=_rank, default=None)
-        if chosen and role != "inputs":
+        spans = []
+        if chosen and role:
             _require_one_answer(chosen, getattr(task, kind), kind, task.where)
+            spans = parse_spans(_spans(chosen, task.where), task.where)
+        ids = {name: as_text(task.data[name]).strip() for name in OTHER_IDS if as_text(task.data.get(name))}
         # Label Studio numbers the tasks itself, so its id need not be that of the input.
-        ids = {"task_id" if (k, role) == ("id", "predictions") else k: v for k, v in task.ids.items()}
-        spans = _spans(chosen, task.where) if chosen and role != "inputs" else []
-        yield Entry(task.where, task.data.get(key), spans, ids, widths=WIDTHS, is_labelled=bool(chosen))
+        id, ids = (
+            (None, ids | {"task_id": task.id}) if task.id and role == PREDICTION else (task.id or None, ids)
+        )
+        text = value if isinstance(value := task.data.get(key), str) else None
+        yield RawDocument(
+            task.where, text, spans, id, ids, column=kind, countings=COUNTINGS, is_labelled=bool(chosen)
+        )
+
+
+def _records(path: Path) -> Iterator[tuple[str, Record]]:
+    if is_json(Head(path)):
+        yield from read_json_records(path)
+        return
+    for where, cells, *_ in table_rows(path, TABLE_ROLES):
+        lists = {
+            name: as_list(cell, where) for name, cell in cells.items() if as_text(cell).startswith('[{"')
+        }
+        if None in lists.values():
+            raise UserError(f"{where}: a cell of spans is not a JSON list. Export the project again.")
+        yield where, {name: as_text(cell) for name, cell in cells.items()} | lists
 
 
 def _tasks(records: Iterable[tuple[str, Record]]) -> list[Task]:
@@ -75,23 +106,20 @@ def _tasks(records: Iterable[tuple[str, Record]]) -> list[Task]:
     tasks: list[Task] = []
     seen: dict[str, Task] = {}
     for where, record in records:
+        id = as_text(record.get("id")).strip()
         if isinstance(data := record.get("data"), dict):
             annotations = _objects(record.get("annotations") or record.get("completions"))
             kept = [a for a in annotations if not (a.get("was_cancelled") or a.get("skipped"))]
-            tasks.append(Task(where, data, _ids(record, data), kept, _objects(record.get("predictions"))))
+            tasks.append(Task(where, data, id, kept, _objects(record.get("predictions"))))
             continue
         data = {key: value for key, value in record.items() if key not in BOOKKEEPING}
-        name = repr([record.get("id", where), *(data.get(key) for key in TEXT_KEYS)])
+        name = repr([id or where, data.get("text")])
         if name not in seen:
-            tasks.append(seen.setdefault(name, Task(where, data, _ids(record, data), [], [])))
+            tasks.append(seen.setdefault(name, Task(where, data, id, [], [])))
         result = [{"value": value} for values in data.values() for value in _objects(values)]
         if result or record.get("annotation_id") not in (None, ""):
             seen[name].annotations.insert(0, record | {"result": result})
     return tasks
-
-
-def _ids(record: Record, data: Record) -> dict[str, object]:
-    return ids_in(data) | ({"id": record["id"]} if "id" in record else {})
 
 
 def _objects(value: object) -> list[Record]:
@@ -99,25 +127,23 @@ def _objects(value: object) -> list[Record]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def _targets(tasks: Sequence[Task], kind: str, role: Role, path: Path) -> list[str]:
-    """Name the <Text> tag that the spans point into. It is usually named after its field."""
-    results = (result for task in tasks for own in getattr(task, kind) for result in _span_results(own))
-    names = sorted({str(result["to_name"]) for result in results if "to_name" in result})
-    if len(names) > 1 and role != "inputs":
+def _text_key(path: Path, tasks: Sequence[Task], results: Sequence[Record], role: str | None) -> str:
+    """Take the field that a setting names, or the <Text> tag of the spans, or the field that they quote."""
+    targets = sorted({str(result["to_name"]) for result in results if "to_name" in result})
+    if len(targets) > 1 and role:
         raise UserError(
-            f"{path}: the spans point into several texts of a task: {some(names)}. "
+            f"{path}: the spans point into several texts of a task: {some(targets)}. "
             "A document has one text, so keep the spans of only one to_name in each file."
         )
-    return names if len(names) == 1 else []
-
-
-def _text_key(tasks: Sequence[Task], targets: Sequence[str]) -> str:
-    """A project names its text as it likes. Failing a known name, take the field with the most text."""
-    sizes = Counter[str]()
-    for task in tasks:
-        sizes.update({key: len(value) for key, value in task.data.items() if isinstance(value, str)})
-    known = (key for key in (*map(str.lower, targets), *TEXT_KEYS) if key in sizes)
-    return next(known, max(sizes, key=sizes.__getitem__, default=""))
+    fields = {key for task in tasks for key, value in task.data.items() if isinstance(value, str)}
+    if key := assign(path, fields, {"text": [*map(str.lower, targets), *ROLES["text"]]}).get("text"):
+        return key
+    quotes = [squeezed(as_text(result["value"].get("text"))) for result in results[:MAX_QUOTES]]
+    texts = {key: squeezed("".join(as_text(task.data.get(key)) for task in tasks)) for key in fields}
+    found = sorted(key for key in fields - {*OTHER_IDS} if all(quote in texts[key] for quote in quotes))
+    if len(found) != 1:
+        raise UserError(f"{path}: name the field of the texts with text_column=: {some(sorted(fields))}.")
+    return found[0]
 
 
 def _require_texts(tasks: Sequence[Task], key: str) -> None:

@@ -1,10 +1,8 @@
 """WikiANN: a language code before every token, and on the Hub a list of names under `spans`."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
-
-from baselines.core.records import Record
 
 PREFIX = re.compile(r"[a-z]{2,3}(-[a-z]+)*:(?=.)")
 TOP_SENTENCES = 500
@@ -20,13 +18,9 @@ def without_prefix(word: str) -> str:
     return word.removeprefix(_prefix(word))
 
 
-def standard(record: Record) -> Record:
+def tags_for_spans(column: str | None, record: Mapping[str, object]) -> str | None:
     """Its `spans`, such as ["PER: Чехов"], only repeat the tags."""
-    spans = record.get("spans")
-    are_names = isinstance(spans, list) and all(isinstance(span, str) for span in spans)
-    if are_names and "tokens" in record and (spans or "langs" in record):
-        return {key: value for key, value in record.items() if key != "spans"}
-    return record
+    return "ner_tags" if column == "spans" and "langs" in record and "ner_tags" in record else column
 
 
 def _prefix(word: str) -> str:

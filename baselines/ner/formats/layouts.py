@@ -1,0 +1,248 @@
+"""The columns of a CoNLL file: those that a header or a setting names, or else those of a usual layout."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import groupby, islice
+from pathlib import Path
+from typing import NamedTuple
+
+from baselines.core.errors import UserError, place, some
+from baselines.core.files.cells import as_text
+from baselines.core.files.columns import PREDICTION, Roles, assign, names_for, needed_names
+from baselines.core.files.formats import Head, names_table
+from baselines.core.files.source import Source
+from baselines.core.files.tables import MAX_TITLE_LINES, column_names, has_header, is_binary_table, open_table
+from baselines.core.reading import stream_lines
+from baselines.ner import bio
+from baselines.ner.formats import roles
+from baselines.ner.splitting import UNSPACED
+
+ROLES: Roles = {**roles.ROLES, "token": [*roles.ROLES["token"], "text"]}
+SUFFIXES = (".conll", ".conll03", ".conll2003", ".bio", ".iob", ".iob2")
+DOCUMENT_START = "-DOCSTART-"
+GROUP = re.compile(r"(sent|doc)(ence|ument)?(_?(#|id|idx|index|no|num|number))?")
+CONLLU_PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
+CHUNK = re.compile(r"[BIES]-(NP|VP|PP)")  # CoNLL-2003 has a column of these before the entities
+QUOTED = re.compile(r'"((?:[^"]|"")++)"')
+TOP_LINES, MAX_COLUMNS, MAX_CHINESE_WORD = 500, 50, 4
+MIN_AGREEMENT = 0.1  # the share of the gold's spans that even a weak system finds
+
+Cells = Sequence[str]
+
+
+class Layout(NamedTuple):
+    token: int | None  # None if the file has tags alone
+    tags: Sequence[int]  # several if spans nest
+    groups: Sequence[int]  # columns that name a token's sentence or document
+    tag_ends_line: bool = False  # then a type may have spaces, even where spaces separate the columns
+
+
+class Top:
+    """The first lines of a file of columns."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self.separator = Source.of(path), _separator(Head(path))
+        lines = [cells for _, cells in islice(self.lines(), TOP_LINES)]
+        self.comments = [cells for cells in lines if self.is_comment(cells)]
+        lines = [cells for cells in lines if not (self.is_comment(cells) or DOCUMENT_START in cells)]
+        self.header, start = self._header(lines)
+        self.has_title = start > 0
+        self.has_gaps = sum(is_filled for is_filled, _ in groupby(lines[start:], any)) > 1
+        self.rows = list(filter(any, lines[start:]))
+        width = len(self.header) or sorted(map(len, self.rows or [()]))[len(self.rows) // 2]
+        self.columns = [[cell(row, n) for row in self.rows] for n in range(min(width, MAX_COLUMNS))]
+
+    def lines(self) -> Iterator[tuple[str, Cells]]:
+        """Yield the place and the cells of every line of the file."""
+        if is_binary_table(self.path):
+            yield from _table_lines(self.path)
+            return
+        for number, line in enumerate(stream_lines(self.path, translate_newlines=True), start=1):
+            bare = line.removeprefix("\ufeff").removesuffix("\n")  # files get joined
+            yield place(self.path, number), _cells(bare, self.separator)
+
+    def is_comment(self, cells: Cells) -> bool:
+        """Tell a comment from a line whose token is #."""
+        is_hash = cell(cells, 0) == "#" and len(cells) > 1 and self.separator in " \t"
+        if not (is_hash or cell(cells, 0).startswith("# ")):
+            return False
+        return not any(value == "_" or bio.TAG.fullmatch(value) for value in [*cells[1:2], cells[-1]])
+
+    def named(self, *wanted: str) -> list[int]:
+        """Give the header's columns that may have these roles."""
+        names = [name for role in wanted for name in names_for(self.path, ROLES, role)]
+        return [self.header.index(name) for name in dict.fromkeys(names) if name in self.header]
+
+    def _header(self, lines: Sequence[Cells]) -> tuple[list[str], int]:
+        """Give the columns' names, if there are any, and the number of lines before the tokens."""
+        if self.comments and (declared := CONLLU_PLUS.match(" ".join(self.comments[0]))):
+            return [name.rpartition(":")[2] for name in column_names(declared[1].split())], 0
+        tokens, texts, tags = (set(names_for(self.path, ROLES, r)) for r in ("token", "text", "gold"))
+        tags |= set(names_for(self.path, ROLES, PREDICTION))
+        is_first = True  # of the lines that are wider than a title
+        for number, cells in enumerate(lines[: MAX_TITLE_LINES + 1]):
+            names, is_wide = column_names(cells), sum(map(bool, cells)) > 1
+            has_tags = any(name in tags or roles.LAYER.fullmatch(name) for name in names)
+            # Elsewhere, one such word alone is a token.
+            may_open = is_first and (is_wide or (number == 0 and names_table(self.path)))
+            has_role = has_tags or not (tokens | texts).isdisjoint(names)
+            is_header = (may_open and has_role) or (has_tags and tokens.intersection(names))
+            if is_header and not any(map(bio.TAG.fullmatch, cells)):
+                return names, number + 1
+            is_first = is_first and not is_wide
+        return [], 0
+
+
+@lru_cache(1)  # the test of a table asks too
+def fits(head: Head) -> bool:
+    top = Top(head.path)
+    if not top.header:
+        is_declared = head.suffix in SUFFIXES or any(map(str.isdecimal, head.path.columns.values()))
+        return (
+            is_declared or any(map(bio.look_like_tags, top.columns[1:] or top.columns)) or _is_untagged(top)
+        )
+    if not (tokens := top.named("token")):
+        return len(top.header) == 1 and bio.look_like_tags(top.columns[0])
+    words, tags = top.columns[tokens[0]], [top.columns[n] for n in top.named("gold", PREDICTION)]
+    if any(len(word) > 2 and word.startswith("[") for word in words[:1]):  # a row has a list of tokens
+        return False
+    has_tags = any(value == bio.OUTSIDE or bio.is_prefixed(value) for column in tags for value in column)
+    if top.header[tokens[0]] == "text" and "token" not in head.path.columns:  # the usual name for documents
+        sentences = [c for name, c in zip(top.header, top.columns, strict=False) if name.startswith("sent")]
+        return (has_tags or any(map(_are_runs, sentences))) and not any(" " in word for word in words)
+    texts = {top.header[n] for n in top.named("text")} - {"sentence", top.header[tokens[0]]}
+    return has_tags or (not texts and (names_table(head.path) or top.separator == "\t"))
+
+
+def _is_untagged(top: Top) -> bool:
+    """A blind test file has single words, in the same columns, in sentences. Prose may have those too."""
+    cells = [value for row in top.rows for value in row]
+    if not (top.has_gaps or top.comments) or len(set(map(len, top.rows))) != 1 or top.separator in ",;":
+        return False
+    is_prose = any(" " in value or len(UNSPACED.findall(value)) > MAX_CHINESE_WORD for value in cells)
+    has_fillers = len(top.columns) > 1 and not {"_", "0"}.isdisjoint(top.columns[-1])
+    return not is_prose and (top.separator == "\t" or has_fillers or names_table(top.path))
+
+
+def find_layout(top: Top, role: str | None) -> Layout:
+    """`role` says whose tags are wanted, if any are."""
+    token, tags = _numbered(top, "token"), _numbered(top, role)
+    if top.header:
+        found = assign(top.path, top.header, {r: ROLES[r] for r in ("token", role) if r})
+        token = token or [top.header.index(found["token"])] if "token" in found else token
+        if role and not tags:
+            layers = () if role == PREDICTION and role in top.path.columns else top.header
+            tags = list(map(top.header.index, roles.with_layers(found.get(role), layers)))
+        groups = [n for n, name in enumerate(top.header) if GROUP.fullmatch(name)]
+        ids = top.named("id")
+    else:
+        is_tags_alone = role == PREDICTION and len(top.columns) == 1
+        words = (n for n, column in enumerate(top.columns) if _may_be_tokens(column))
+        token = token or ([] if is_tags_alone else [next(words, 0)])
+        if role and not tags and not (role == PREDICTION and role in top.path.columns):
+            tags = _usual_tags(top, token[0], role) if token else [0]
+        groups, ids = [], list(range(token[0] if token else 0))
+    if (role and not tags) or (not token and role != PREDICTION):
+        missing = role if role and not tags else "token"
+        raise UserError(
+            f"{top.path} has no column for the {missing}. Write a token and a tag, such as B-PER or O, on "
+            f"each line, or name the column with columns.{missing}=. See docs/ner-files.md."
+        )
+    groups = groups or [n for n in ids if not top.has_gaps and _are_runs(top.columns[n])]
+    is_open = top.separator == " " and len(tags) == 1 and role not in top.path.columns
+    # If other columns follow an O, they follow every tag.
+    is_open = is_open and not any(row[tags[0] : -1][:1] == [bio.OUTSIDE] for row in top.rows)
+    return Layout(token[0] if token else None, tags, groups, is_open and not top.header[tags[0] + 1 :])
+
+
+def _numbered(top: Top, role: str | None) -> list[int]:
+    name = top.path.columns.get(role or "", "")
+    if not name.isdecimal() or name in top.header:
+        return []
+    if not 1 <= int(name) <= len(top.columns):
+        raise UserError(f"columns.{role}={name}, but {top.path} has the columns 1 to {len(top.columns)}.")
+    return [int(name) - 1]
+
+
+def _may_be_tokens(column: Cells) -> bool:
+    """Numbers and ids may come before the tokens."""
+    are_ids = all(re.search(r"\d|^$", value) for value in column) or len(column) > len(set(column)) == 1
+    return not are_ids and not all(map(bio.TAG.fullmatch, column))
+
+
+def _are_runs(column: Cells) -> bool:
+    """Tell whether neighbours share a value that then never comes back, as the number of a sentence."""
+    filled = list(filter(None, column))
+    return len(list(groupby(filled))) == len(set(filled)) < len(column)
+
+
+def _usual_tags(top: Top, token: int, role: str) -> list[int]:
+    others = {n: column for n, column in enumerate(top.columns) if n != token}
+    entities = {n: column for n, column in others.items() if not any(map(CHUNK.fullmatch, column))}
+    tagged = _with_tags(entities, token) or _with_tags(others, token)
+    if len(tagged) < 2:
+        return tagged or [n for n in others if n > token][-1:]
+    # GermEval numbers the tokens, under a comment with the sentence's source, and has two layers.
+    has_sources = top.separator == "\t" and any(comment[0] == "#" for comment in top.comments)
+    if has_sources and token == 1 and len(tagged) in (2, 4):
+        return tagged[-2:] if role == PREDICTION else tagged[:2]
+    if tagged == [len(top.columns) - 2, len(top.columns) - 1]:  # conlleval's input
+        places = [(n, n + 1) for n in range(len(top.rows))]
+        gold, predicted = (
+            set(bio.tags_to_spans([bio.as_tag(tag) for tag in others[n]], places)) for n in tagged
+        )
+        if len(gold & predicted) >= MIN_AGREEMENT * len(gold):
+            return [tagged[role == PREDICTION]]
+    raise UserError(
+        f"{top.path}: the columns {some([str(n + 1) for n in tagged], show=str)} all hold tags. Choose, "
+        f"as in columns.{role}={tagged[-(role == PREDICTION)] + 1}. Or add a header that names the words "
+        "token, and the tags either tag and prediction, or layer1 and layer2 if they are nested spans."
+    )
+
+
+def _with_tags(columns: dict[int, list[str]], token: int) -> list[int]:
+    """List every column that may hold tags, so that a second one is never passed over."""
+    found = [n for n, c in columns.items() if set(c) == {"O"} or any(v[:2] in ("B-", "I-") for v in c)]
+    found += [n for n, column in columns.items() if n > max([token, *found]) and bio.OUTSIDE in column]
+    return found or [n for n, column in columns.items() if n > token and "0" in column]
+
+
+def _separator(head: Head) -> str:
+    lines = [line for line in head.lines if not line.startswith("# ") and DOCUMENT_START not in line]
+    usual = (mark for mark in "\t;," if 2 * sum(mark in line for line in lines) > len(lines))
+    return next(usual, " " if lines else ",")
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    """A lone quote is a token, so no cell runs on into the next line."""
+    if separator == " ":
+        return re.findall("[^ \t]+", line)
+    cells = line.split(separator)
+    if '"' in line and separator == "\t":  # a spreadsheet quotes a cell with a quote or a comma, and R all
+        quoted = [QUOTED.fullmatch(value) for value in cells]
+        cells = [
+            match[1].replace('""', '"') if match and (all(quoted) or re.search('[",;]', match[1])) else value
+            for match, value in zip(quoted, cells, strict=True)
+        ]
+    elif '"' in line:
+        with suppress(csv.Error):
+            cells = next(csv.reader([line], delimiter=separator, strict=True), [])
+    return [value.strip(" ") for value in cells]
+
+
+def _table_lines(path: Path) -> Iterator[tuple[str, Cells]]:
+    if has_header(path, needed := needed_names(path, ROLES, ["token"])):
+        header, rows, last = *open_table(path, needed), 0
+        yield str(path), header
+        for where, cells in rows:
+            if (number := int(where.rpartition(" ")[2])) > last + 1 > 1:  # empty rows were left out
+                yield where, []
+            yield where, [as_text(value).strip() for value in cells]
+            last = number
+
+
+def cell(cells: Cells, column: int) -> str:
+    return cells[column] if column < len(cells) else ""
