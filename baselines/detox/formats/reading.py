@@ -39,7 +39,7 @@ ROLES = INPUT_ROLES | {
     "gold": FIRST_REFERENCE,
     PREDICTION: [
         *("predicted_predicted_prediction", "predicted_prediction"),  # beside a user's own `prediction`
-        *prediction_names("output rewrite", *FIRST_REFERENCE),
+        *prediction_names("prediction", "output rewrite", *FIRST_REFERENCE),
     ],
 }
 TABLE = table_format(ROLES)
