@@ -4,7 +4,7 @@ import logging
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from baselines.core.errors import UserError, some
@@ -27,6 +27,7 @@ MORE_ALIASES = re.compile(
     r"|abbreviations?|nicknames?|синонимы?|псевдонимы?|другие_(названия|имена)|别名|别称|简称|同义词)"
     r"(_?\d+|_?\(.*\)|_(list|names?|en|ru|zh))?"
 )
+names_aliases = lru_cache(1000)(MORE_ALIASES.fullmatch)
 LIKE_ALIASES = re.compile("alias|synonym|variant|surface|names$|синоним|вариант")
 LIKE_NAMES = ("entity", "item", "term", "concept", "word", "mention", "text")
 INDEX_COLUMN = re.compile(r"|unnamed:_\d+|__index_level_\d+__")  # as pandas saves its index
@@ -99,8 +100,8 @@ def _entries(path: Path, rows: Iterable[Row], *, at_commas: bool) -> Entries:
 
 def _check_columns(path: Path, row: Row, *, repeats_name: bool) -> None:
     """`label` is a name in Wikidata, but a type such as PERSON in many tables."""
-    others = [c for c in row.others if not (c == "description" or INDEX_COLUMN.fullmatch(c))]
-    others = [column for column in others if not MORE_ALIASES.fullmatch(column)]
+    others = [c for c in row.others if not (c in ("description", "text") or INDEX_COLUMN.fullmatch(c))]
+    others = [column for column in others if not names_aliases(column)]
     if row.columns["name"] == "label" and "name" not in Source.of(path).columns:
         rivals = [column for column in row.cells if column in LIKE_NAMES]
         if rivals := rivals or (others if repeats_name or not row.has("id") else []):
@@ -116,12 +117,12 @@ def _check_columns(path: Path, row: Row, *, repeats_name: bool) -> None:
 
 
 def _alias_columns(row: Row) -> list[str]:
-    return [c for c in row.cells if c == row.columns.get("aliases") or MORE_ALIASES.fullmatch(c)]
+    return [c for c in row.cells if c == row.columns.get("aliases") or names_aliases(c)]
 
 
 def _aliases(row: Row, column: str, *, at_commas: bool) -> list[str]:
     value = row.cells[column]
-    if row.is_json and value and as_text(value) and not isinstance(value, str | list):
+    if row.is_json and not isinstance(value, str | list) and value and as_text(value):
         raise UserError(f'{row.where}: cannot read "{column}". Write a list of names, as in ["京"].')
     if (listed := value if isinstance(value, list) else as_list(value, row.where)) is not None:
         return [name for item in listed if (name := as_text(item).strip())]
@@ -136,11 +137,9 @@ def _assertions(row: Row, alias_columns: Sequence[str]) -> Iterator[Assertion]:
             yield Assertion(sys.intern(column), text)
     pairs = (row.is_json and row.cells.get("assertions")) or []
     for pair in pairs if isinstance(pairs, list) else [pairs]:
-        match pair:
-            case [str() | int() | float() as predicate, str() | int() | float() as value]:
-                yield Assertion(sys.intern(str(predicate).strip()), str(value))
-            case _:
-                raise UserError(f'{row.where}: cannot read "assertions". Write them like [["国家", "中国"]].')
+        if not (isinstance(pair, list) and len(pair) == 2 and {*map(type, pair)} <= {str, int, float, bool}):
+            raise UserError(f'{row.where}: cannot read "assertions". Write them like [["国家", "中国"]].')
+        yield Assertion(sys.intern(str(pair[0]).strip()), str(pair[1]))
 
 
 FORMATS: tuple[Format[Callable[[Path], Entries]], ...] = (

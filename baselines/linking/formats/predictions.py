@@ -1,6 +1,5 @@
 """A file's links, matched to the mentions of the inputs."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -30,7 +29,7 @@ LABELS: Mapping[str, Callable[[Given], str]] = {
 def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Links]:
     """Require exactly one link for each mention. Its id and its text are its document's, with its label."""
     errors, ids = list[UserError](), {document.id for document in documents}
-    drafts = [d._replace(id=_known_id(d.id, ids)) for d in format_of(path, FORMATS).read(path, errors.append)]
+    drafts = [_with_known_id(draft, ids) for draft in format_of(path, FORMATS).read(path, errors.append)]
     if not (errors or any(d.id or d.text or d.other_ids or d.row for d in drafts)):
         drafts = _with_ids_by_order(path, drafts, documents)
     kind = next((kind for kind in LABELS if all(getattr(m, kind) for d in drafts for m in d.mentions)), None)
@@ -44,10 +43,14 @@ def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Lin
     has_texts = any(draft.text for draft in drafts)
     by_name = kind == "name" and len({m[2] for m in mentions}) == len({(m[0].text, m[2]) for m in mentions})
 
-    def keys(own: Document | Draft, label: str) -> tuple[str, Any, dict[str, str]]:
+    def keys(own: Document | Draft, label: str) -> tuple[str, Any, Mapping[str, str]]:
         id = (RowNumber if isinstance(own.id, RowNumber) else str)(own.id and f"{own.id}, {label}")
         text = (own.text, label) if has_texts else label if by_name else own.text
-        return id, text, {column: f"{other}, {label}" for column, other in own.other_ids.items()}
+        return (
+            id,
+            text,
+            own.other_ids and {column: f"{other}, {label}" for column, other in own.other_ids.items()},
+        )
 
     def read(on_error: OnError) -> Iterator[Answer]:
         for error in errors:
@@ -55,9 +58,7 @@ def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Lin
         for draft in drafts:
             for given, label in zip(draft.mentions, labels(draft.mentions), strict=True):
                 id, text, others = keys(draft, label)
-                yield Answer(
-                    given.where, given._replace(where=""), id or None, text or None, others, draft.row
-                )
+                yield Answer(given.where, given[1:], id or None, text or None, others, draft.row)
 
     inputs = [Input(*keys(document, label)) for document, _, label in mentions]
     places = {record.id: own[:2] for record, own in zip(inputs, mentions, strict=True)}
@@ -70,9 +71,12 @@ def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Lin
     return predictions
 
 
-def _known_id(written: str, ids: set[str]) -> str:
-    bare = written[len(WEIBO_PREFIX) :] if written.lower().startswith(WEIBO_PREFIX) else written
-    return next((form for form in (written, bare, WEIBO_PREFIX + bare) if form in ids), written)
+def _with_known_id(draft: Draft, ids: set[str]) -> Draft:
+    """The prefix of NLPCC's submission is optional on either side."""
+    if not draft.id or draft.id in ids:
+        return draft
+    bare = draft.id[len(WEIBO_PREFIX) :] if draft.id.lower().startswith(WEIBO_PREFIX) else draft.id
+    return draft._replace(id=next((id for id in (bare, WEIBO_PREFIX + bare) if id in ids), draft.id))
 
 
 def _with_ids_by_order(path: Path, drafts: Sequence[Draft], documents: Sequence[Document]) -> list[Draft]:
@@ -88,9 +92,9 @@ def _as_given(document: Document) -> list[Given]:
 
 def _labels(label: Callable[[Given], str], mentions: Iterable[Given]) -> Iterator[str]:
     """A label that comes again in one list is numbered."""
-    times = Counter[str]()
+    times: dict[str, int] = {}
     for own in map(label, mentions):
-        times[own] += 1
+        times[own] = times.get(own, 0) + 1
         yield own if times[own] == 1 else f"{own} #{times[own]}"
 
 
@@ -102,22 +106,19 @@ def _refuse_inclusive_ends(drafts: Sequence[Draft], documents: Sequence[Document
 
 
 def _checked(answer: Answer, document: Document, mention: Mention) -> Link:
-    given: Given = answer.value
-    here = f"{answer.where}: the mention {mention.id!r}"
-    if not given.link:
+    name, span, link, id = answer.value
+    here, own = f"{answer.where}: the mention {mention.id!r}", document.name(mention)
+    if not isinstance(link, Link):
         raise UserError(
             f"{here} has no answer. Give an entry's id or NIL, or name their column with columns.prediction=."
         )
-    if given.span and given.span != mention[1:]:
-        is_inclusive = given.span == (mention.start, mention.stop - 1)
+    if span and span != mention[1:]:
+        is_inclusive = span == (mention.start, mention.stop - 1)
         fix = "The end is exclusive." if is_inclusive else "Keep each mention's id with its offsets."
-        raise UserError(
-            f"{here} is at {list(given.span)} here, but at {list(mention[1:])} in the inputs. {fix}"
-        )
-    name = document.name(mention)
-    if given.name and not (given.id or given.span) and spelling.folded(given.name) != spelling.folded(name):
-        raise UserError(f"{here} is {given.name!r} here, but {name!r} in the inputs. Keep the inputs' order.")
-    return given.link
+        raise UserError(f"{here} is at {list(span)} here, but at {list(mention[1:])} in the inputs. {fix}")
+    if name and not (id or span) and spelling.folded(name) != spelling.folded(own):
+        raise UserError(f"{here} is {name!r} here, but {own!r} in the inputs. Keep the inputs' order.")
+    return link
 
 
 def _read_rows(read: ReadRows, path: Path, on_error: OnError) -> Iterator[Draft]:

@@ -9,6 +9,7 @@ from baselines.core.errors import OnError
 from baselines.core.files.columns import PREDICTION, names_for
 from baselines.core.files.formats import Head
 from baselines.core.files.tables import Needed, has_header, read_table, write_table
+from baselines.corpora import pubtator
 from baselines.linking.formats.drafts import Draft, Given
 from baselines.linking.records import Document, Link, Links, entity_id
 
@@ -19,8 +20,9 @@ ROW = re.compile(r"""["']?\d+["']?([\t,;])(?:.*\1){3}""")
 
 def fits(head: Head) -> bool:
     """With no header, its first row starts with a number. A title has no separators."""
-    first = next((line for line in head.lines if len(re.findall("[^\t,;][\t,;]", line)) > 1), "")
-    return bool(ROW.match(first)) or has_header(head.path, [Needed(name, [name]) for name in COLUMNS[2:4]])
+    first = next((line for line in head.lines if re.search("[\t,;][^\t,;]", line)), "")
+    is_bare = bool(ROW.match(first)) and not pubtator.fits(head)
+    return is_bare or has_header(head.path, [Needed(name, [name]) for name in COLUMNS[2:4]])
 
 
 def read(path: Path, on_error: OnError) -> Iterator[Draft]:
