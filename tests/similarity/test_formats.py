@@ -149,7 +149,13 @@ def test_each_column_may_have_a_name_of_the_users():
 
 
 @pytest.mark.parametrize(
-    "text", ["sim\n0.2\n0.7\n", "id,sim\n1,0.7\n2,0.2\n", "кот\tстарый стол\t0.7\nкот\tкошка\t0.2\n"]
+    "text",
+    [
+        "sim\n0.2\n0.7\n",
+        ",sim\n0,0.2\n1,0.7\n",
+        "id,note,sim\n1,a,0.7\n2,b,0.2\n",
+        "кот\tстарый стол\t0.7\nкот\tкошка\t0.2\n",
+    ],
 )
 def test_predictions_are_matched_by_order_by_id_or_by_words(text):
     pairs = TASK.read_inputs(saved("id,word1,word2\n2,кот,кошка\n1,кот,старый стол\n")).inputs

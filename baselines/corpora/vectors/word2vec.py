@@ -66,10 +66,10 @@ def read_as_spelled(path: str | Path) -> Vectors:
         )
     if not (rows := _first_rows(keys)):  # gensim leaves None for a repeated word
         raise UserError(f"{path} has no vectors. Check that it is the right file.")
-    vectors = vectors[list(rows.values())]
-    if broken := [word for word, fine in zip(rows, np.isfinite(vectors).all(1), strict=True) if not fine]:
+    keys, vectors = list(rows), vectors[list(rows.values())]
+    if broken := [keys[row] for row in np.flatnonzero(~np.isfinite(vectors).all(1))]:
         raise UserError(f"{path}: the vectors of {some(broken)} have NaN or infinity. Remove those words.")
-    return list(rows), vectors, ngrams
+    return keys, vectors, ngrams
 
 
 def _first_rows(keys: Iterable[str | None]) -> dict[str, int]:

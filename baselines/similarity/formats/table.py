@@ -19,7 +19,7 @@ from baselines.core.files.columns import (
     table_format,
 )
 from baselines.core.files.formats import Format, Head, format_of
-from baselines.core.files.matching import Answer, Input, folded, match
+from baselines.core.files.matching import ROW_NUMBERS, Answer, Input, folded, match
 from baselines.core.files.tables import write_table
 from baselines.core.ids import RowNumber
 from baselines.core.interfaces import Examples
@@ -79,7 +79,7 @@ def has_gold_and_answers(path: Path) -> bool:
 
 
 def read_predictions(path: Path, pairs: Sequence[Pair]) -> dict[str, Score]:
-    """A file with no words has only the numbers, with ids or in the inputs' order."""
+    """A file with no words is matched by its ids, or else by order."""
     by_id = {pair.id: pair for pair in pairs}
 
     def read(on_error: OnError) -> Iterable[Answer]:
@@ -89,13 +89,14 @@ def read_predictions(path: Path, pairs: Sequence[Pair]) -> dict[str, Score]:
                 f"{path}: {rows[0].columns[PREDICTION]} is empty on every row. "
                 "Fill it in, or name the system's column with columns.prediction=."
             )
-        if all(len(row.cells) == 1 + row.has("id") for row in rows):
-            return [Answer(row.where, row, row.id, None, _ids(row.id)) for row in rows]
-        if not all(map(rows[0].has, WORDS)):  # they may be in the other columns, and in another order
+        if not rows or all(map(rows[0].has, WORDS)):
+            return _looked_up(pairs, rows, on_error)
+        # With no ids, another column may have the words, and show that the order is not the inputs'.
+        if not rows[0].has("id") and len(rows[0].cells.keys() - ROW_NUMBERS) > 1:
             raise UserError(
                 f"{path} lacks word1 or word2. Name your own columns with columns.word1= and columns.word2=."
             )
-        return _looked_up(pairs, rows, on_error)
+        return [Answer(row.where, row, row.id, None, _ids(row.id), row) for row in rows]
 
     def parse(id: str, answer: Answer) -> Score:
         if answer.value is None:
