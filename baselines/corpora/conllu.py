@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from baselines.core.errors import OnError, UserError, fail
 from baselines.core.files.formats import Format, Head
@@ -203,4 +203,4 @@ def write(path: Path, sentences: Iterable[Sentence]) -> None:
     write_text(path, chain([header], map(to_text, sentences)), ".conllu")
 
 
-FORMAT = Format("conllu", SUFFIXES, is_conllu, read, write)
+FORMAT = Format[Any]("conllu", SUFFIXES, is_conllu, read, write)

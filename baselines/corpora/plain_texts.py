@@ -79,6 +79,7 @@ def prose_in_rows(read: ReadRows, path: Path, roles: Roles = TEXTS, *required: s
         yield Prose(id, row.text("text"), row)
 
 
-_WITH_ROWS = [replace(f, read=partial(prose_in_rows, f.read)) for f in (table_format(TEXTS, "text"), JSON)]
+_ROWS: Sequence[Format[Any]] = (table_format(TEXTS, "text"), JSON)
+_WITH_ROWS = [replace(format, read=partial(prose_in_rows, format.read)) for format in _ROWS]
 # Each task takes what it needs of CoNLL-U's sentences. The other formats give `Prose`.
 INPUTS = or_else([conllu.FORMAT, *_WITH_ROWS, Format("lines", (), None, _lines)], "text", _documents)

@@ -166,10 +166,10 @@ def test_a_copy_of_the_gold_beside_a_parsers_column_is_refused(saved):
     gold = saved("es.conllu", SPANISH)
     workflows.predict(**CHAIN, input=gold, output="mine.conllu")
     cells = [Path(name).read_text(encoding="utf-8") for name in (gold, "mine.conllu")]
-    write_table(Path("both.csv"), [["conllu", "parser"], cells], ".csv", ",")
+    write_table(Path("both.tsv"), [["conllu", "parser"], cells], ".tsv")
     with pytest.raises(UserError, match=r"columns\.prediction=parser"):
-        workflows.evaluate(task="parsing", gold=gold, predictions="both.csv")
-    named = workflows.evaluate("columns.prediction=parser", task="parsing", gold=gold, predictions="both.csv")
+        workflows.evaluate(task="parsing", gold=gold, predictions="both.tsv")
+    named = workflows.evaluate("columns.prediction=parser", task="parsing", gold=gold, predictions="both.tsv")
     assert named == workflows.evaluate(**CHAIN, gold=gold)
     with pytest.raises(UserError, match="is no table"):
         workflows.evaluate("columns.prediction=parser", task="parsing", gold=gold, predictions=gold)

@@ -64,7 +64,7 @@ def _inputs(passage: Passage) -> Iterator[Input]:
 
 
 def _ids(sentence: conllu.Sentence) -> dict[str, str]:
-    return {"sent_id": id} if (id := sentence.comment("sent_id")) else {}
+    return {"sent_id": name} if (name := sentence.comment("sent_id")) else {}
 
 
 def _why_unknown(forms: Sequence[str], expected: Sequence[Sequence[str]]) -> str:

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain, repeat
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from baselines.parsing.records import Analysis, Passage, Tree, Trees, feats_text
 
 Labelled = tuple[Passage, Trees]
 
+HEAD = re.compile("[0-9]{1,9}")
 # Where no prose is read, a file under these names that fits nothing gets the fault of its first bad line.
 CONLLU = replace(conllu.FORMAT, suffixes=(*conllu.SUFFIXES, ".txt", ""))
 
@@ -105,22 +107,31 @@ def _bare(sentence: Sentence) -> Sentence:
 
 
 def tree_of(sentence: Sentence, source: str) -> Tree:
-    size, rows = len(sentence.words), enumerate(sentence.rows, start=sentence.line)
-    return tuple(_analysis(row, size, f"{source}, line {line}") for line, row in rows if row.is_word)
+    size, tree = len(sentence.words), []
+    for line, row in enumerate(sentence.rows, start=sentence.line):
+        try:
+            tree += [_analysis(row, size)] if row.is_word else []
+        except UserError as error:
+            raise UserError(f"{source}, line {line}: {error}") from None
+    return tuple(tree)
 
 
-def _analysis(row: Row, size: int, where: str) -> Analysis:
-    if row.head != EMPTY and not (re.fullmatch("[0-9]{1,9}", row.head) and int(row.head) <= size):
+def _analysis(row: Row, size: int) -> Analysis:
+    if row.head != EMPTY and not (HEAD.fullmatch(row.head) and int(row.head) <= size):
         raise UserError(
-            f"{where}: the head is {row.head!r:.40}. It must be 0 for the root, "
+            f"the head is {row.head!r:.40}. It must be 0 for the root, "
             f"or a word's id, from 1 to {size}. A blank line ends a sentence."
         )
-    pairs = [pair.partition("=") for pair in row.feats.split("|") if pair != EMPTY]
+    head = None if row.head == EMPTY else int(row.head)
+    return Analysis(row.upos.upper(), _in_order(row.feats), head, row.deprel.lower())
+
+
+@lru_cache(10_000)
+def _in_order(feats: str) -> str:
+    pairs = [pair.partition("=") for pair in feats.split("|") if pair != EMPTY]
     features = {name.strip(): value.strip() for name, _, value in pairs}
     if len(features) < len(pairs) or not all([*features, *features.values()]):
         raise UserError(
-            f"{where}: the features are {row.feats!r:.80}. "
-            "Name each once, as in Case=Nom|Number=Sing, or write _."
+            f"the features are {feats!r:.80}. Name each once, as in Case=Nom|Number=Sing, or write _."
         )
-    head = None if row.head == EMPTY else int(row.head)
-    return Analysis(row.upos.upper(), feats_text(features), head, row.deprel.lower())
+    return feats_text(features)

@@ -26,24 +26,26 @@ class Cursor:
             raise UserError(f"{where}: the tokens end, but the text goes on: {self._rest()}. {self._advice}")
 
     def take(self, form: str, where: str) -> Bounds:
-        start = self._next(self._stop)
-        if (stop := self._stop_of(form, start)) is None:
-            found = "has ended" if self.is_at_end else f"goes on with {self._rest()}"
-            if normalize("NFD", self._text[start : start + 3 * len(form)]).startswith(normalize("NFD", form)):
-                found += ", in another Unicode normal form"  # the two look the same
-            raise UserError(f"{where}: the next token is {form!r:.80}, but the text {found}. {self._advice}")
+        start = self._stop + self._text.startswith(" ", self._stop)
+        if form == form.strip() and self._text.startswith(form, start):  # as nearly every token does
+            self._stop = start + len(form)
+            return start, self._stop
+        start = stop = self._next(self._stop)
+        for character in without_spaces(form):
+            if not self._text.startswith(character, stop := self._next(stop)):
+                raise UserError(
+                    f"{where}: the next token is {form!r:.80}, but {self._found(form)}. {self._advice}"
+                )
+            stop += 1
         self._stop = stop
         return start, stop
 
-    def _stop_of(self, form: str, start: int) -> int | None:
-        if form == form.strip() and self._text.startswith(form, start):
-            return start + len(form)
-        stop = start
-        for character in without_spaces(form):
-            if not self._text.startswith(character, stop := self._next(stop)):
-                return None
-            stop += 1
-        return stop
+    def _found(self, form: str) -> str:
+        start = self._next(self._stop)
+        found = "the text has ended" if self.is_at_end else f"the text goes on with {self._rest()}"
+        if normalize("NFD", self._text[start : start + 3 * len(form)]).startswith(normalize("NFD", form)):
+            found += ", in another Unicode normal form"  # the two look the same
+        return found
 
     def _next(self, position: int) -> int:
         match = VISIBLE.search(self._text, position)

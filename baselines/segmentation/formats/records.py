@@ -32,9 +32,12 @@ def text_of(prose: Prose) -> Text:
 
 
 def read_examples(read: ReadRows, path: Path) -> Examples[Text, Segmentation]:
-    found = list(prose_in_rows(read, path, {**TEXTS, "gold": GOLD}, "gold"))
-    gold = {id: _segmentation(row, "gold", text, path) for id, text, row in found if row}
-    return Examples(list(map(text_of, found)), _alike(gold, path))
+    texts, gold = [], {}
+    for prose in prose_in_rows(read, path, {**TEXTS, "gold": GOLD}, "gold"):
+        assert prose.row
+        texts.append(text_of(prose))
+        gold[prose.id] = _segmentation(prose.row, "gold", prose.text, path)
+    return Examples(texts, _alike(gold, path))
 
 
 def read_predictions(read: ReadRows, path: Path, inputs: Sequence[Text]) -> dict[str, Segmentation]:
@@ -80,15 +83,16 @@ def _input(record: Text) -> Record:
 
 
 def _segmentation(row: Row, role: str, text: str, path: Path) -> Segmentation:
-    column, written = row.columns[role], _written(row, role, row.text("text") or text)
+    column, own_text = row.columns[role], row.text("text") or text
+    written = _written(row, role, own_text)
     # Someone may have corrected only one of our two columns, or put a system's sentences beside the gold.
     other = column.removesuffix("tokens") + "sentences"
     if row.cells.get(other) and role not in Source.of(path).columns:
-        sentences = _written(row._replace(columns={role: other}), role, row.text("text") or text)
+        sentences = _written(row._replace(columns={role: other}), role, own_text)
         if _squeezed(sentences) != _squeezed(written):
             raise UserError(
                 f'{row.where}: "{column}" and "{other}" end sentences in different places. '
-                f"Choose one, as in columns.{role}={other}."
+                f"Choose one, with columns.{role}={other} or columns.{role}={column}."
             )
     cursor, whole = Cursor(text, SAME_TEXT), [[s.strip()] for s in written if isinstance(s, str)]
     found = [
@@ -118,7 +122,9 @@ def _written(row: Row, role: str, text: str) -> list[str | list[str]]:
 def _sentence(sentence: Any, text: str) -> str | list[str]:
     """A sentence or a token may be an object, as `write_predictions` writes it."""
     tokens = (sentence.get("tokens") or None) if isinstance(sentence, dict) else sentence
-    return [_form(token, text) for token in tokens] if isinstance(tokens, list) else _form(sentence, text)
+    if not isinstance(tokens, list):
+        return _form(sentence, text)
+    return [token if isinstance(token, str) else _form(token, text) for token in tokens]
 
 
 def _form(token: Any, text: str) -> str:
