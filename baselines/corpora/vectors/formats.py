@@ -121,5 +121,5 @@ FORMATS: Sequence[Format[Callable[[Source], Vectors]]] = (
     Format("word2vec", (".vec", ".txt"), _is_text, _read_text),
     Format("word2vec-binary", (".bin",), _is_binary, _read_binary),
     Format("fasttext", (), _is_fasttext, _read_fasttext),
-    Format("navec", (".tar",), None, lambda file: (*read_navec(file), None)),
+    Format("navec-tar", (".tar",), None, lambda file: (*read_navec(file), None)),
 )
