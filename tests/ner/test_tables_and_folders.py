@@ -82,6 +82,17 @@ def test_a_table_whose_texts_have_an_unknown_name_is_refused(content):
         texts(write("a.csv", content))
 
 
+def test_a_padded_cell_is_refused_unless_its_spans_show_where_they_point():
+    def answers(text, span):
+        return predicted(table("mine.csv", [["text", "spans"], [text, json.dumps([span])]]), path)
+
+    path = write("gold.jsonl", [{"text": "Зоя спит", "spans": []}])
+    quoted = {"start": 1, "stop": 4, "type": "PER", "text": "Зоя"}
+    assert answers("Зоя спит ", [0, 3, "PER"]) == answers(" Зоя спит", quoted) == {"1": [("Зоя", "PER")]}
+    with pytest.raises(UserError, match="differs from the input's"):
+        answers(" Зоя спит", [0, 3, "PER"])
+
+
 def test_a_cell_may_hold_a_list_as_pandas_saves_it():
     assert gold(table("a.csv", [ROWS[0], ["a", TEXT, "[(0, 3, 'PER')]"]])) == {"a": [("Зоя", "PER")]}
     with pytest.raises(UserError, match='line 2: no "spans" list'):

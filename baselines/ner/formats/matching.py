@@ -71,7 +71,10 @@ def spans_in(raw: RawDocument, text: str, reader: SpanReader) -> Spans:
         raise raw.fault
     if raw.text is None or raw.text == text:
         return reader.read(raw, text)
-    if raw.kind == "text" or squeezed(raw.text) != squeezed(text):
+    # Of a cell that was padded, or got other line ends, nothing tells which text the offsets were made for.
+    moved = (not span.quote and raw.text[: span.stop] != text[: span.stop] for span in raw.spans)
+    is_unclear = raw.kind == "cell" and raw.text.split() == text.split() and any(moved)
+    if raw.kind == "text" or is_unclear or squeezed(raw.text) != squeezed(text):
         raise UserError(
             f'{raw.where}: the "text" differs from the input\'s, so its offsets may point elsewhere. '
             "Predict on the untouched text, with its own line ends."

@@ -58,7 +58,8 @@ class SpanReader:
         return self
 
     def read(self, raw: RawDocument, text: str) -> Spans:
-        given = self.placed(raw, text)
+        if not (given := self.placed(raw, text)):
+            return ()
         trimmed = list(self._trimmed(given, text, raw.where))
         firsts: dict[tuple[int, int, str], Span] = {}
         for span in trimmed:  # a span that is listed twice counts once, with the first spelling of its type

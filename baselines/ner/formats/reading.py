@@ -85,7 +85,7 @@ def stream_documents(path: Path) -> Iterator[Document]:
 
 
 def read_examples(path: Path, labels: Labels = ()) -> Examples[Document, Spans]:
-    listed = list(_documents(path, Request("gold", labels)))
+    listed = [(d, raw._replace(row=None)) for d, raw in _documents(path, Request("gold", labels))]
     labelled = [(document, raw) for document, raw in listed if raw.is_labelled]
     reader = SpanReader().prove((raw, document.text) for document, raw in labelled)
     gold = {document.id: reader.read(raw, document.text) for document, raw in labelled}

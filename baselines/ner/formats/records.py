@@ -189,17 +189,35 @@ def _parse(value: Any, where: str) -> list[RawSpan]:
     """Label Studio gives a list of types, so one value may stand for several spans."""
     fields, quote, score = value, None, None
     if isinstance(value, dict):
-        fields = [next((value[k] for k in keys if value.get(k) is not None), None) for keys in SPAN_KEYS]
+        fields = [_first(value, keys) for keys in SPAN_KEYS]
         quote, score = value.get("text") or _pipeline_word(value), value.get("score")
     if isinstance(fields, list) and len(fields) == 3:
-        start, stop = (WHOLE_NUMBER.fullmatch(str(offset)) for offset in fields[:2])
+        start, stop = _offset(fields[0]), _offset(fields[1])
         types = fields[2] if isinstance(fields[2], list) else [fields[2]]
-        if start and stop and types and all(isinstance(type, str) and type.strip() for type in types):
+        if (
+            start is not None
+            and stop is not None
+            and types
+            and all(isinstance(type, str) and type.strip() for type in types)
+        ):
             quote = quote if isinstance(quote, str) and quote.strip() else ""
             score = score if isinstance(score, float) and math.isfinite(score) else None
-            return [RawSpan(int(start[1]), int(stop[1]), type.strip(), quote, score) for type in types]
+            return [RawSpan(start, stop, type.strip(), quote, score) for type in types]
     shown = json.dumps(value, ensure_ascii=False, default=str)
     raise UserError(f"{where}: {shown} is not a span. Write it like {EXAMPLE}.")
+
+
+def _first(value: dict[str, Any], keys: Sequence[str]) -> Any:
+    for key in keys:
+        if value.get(key) is not None:
+            return value[key]
+    return None
+
+
+def _offset(value: object) -> int | None:
+    if type(value) is int:
+        return value
+    return int(number[1]) if (number := WHOLE_NUMBER.fullmatch(str(value))) else None
 
 
 def _pipeline_word(value: dict[str, Any]) -> str:
