@@ -10,6 +10,9 @@ import yaml
 
 from baselines import workflows
 from baselines.config import records
+from benchmarks import leaderboard as generated
+from tests.runs import ROOT
+from tests.test_layout import TASK_FOLDERS
 
 ROWS = [
     (f"c{n}", word, "ab"[n % 5 % 2], f"{word} номер {n}") for n, word in enumerate(["лук"] * 6 + ["ключ"] * 6)
@@ -146,3 +149,25 @@ def test_a_recorded_result_keeps_its_settings_for_reading():
     workflows.reproduce("mine", results="results", record=True)
     [outcome] = workflows.reproduce("mine", results="results")
     assert (outcome.status, outcome.value) == ("within tolerance", 0)
+
+
+@pytest.mark.parametrize("task", sorted(folder.name for folder in TASK_FOLDERS))
+def test_every_tasks_gold_is_read_as_it_is_told(task):
+    sample = next((ROOT / "baselines" / task / "sample").glob("train.*"))
+    Path("gold.dat").write_text(sample.read_text("utf-8"), "utf-16")
+    format = {".tsv": "table", ".csv": "table"}.get(sample.suffix, sample.suffix[1:])
+    usual, own = [f"gold={sample}"], ["gold=gold.dat", "encoding.gold=utf-16", f"read_as.gold={format}"]
+    scoring = [f"task={task}", *["metrics=chrf"] * (task == "detox")]
+    [file] = generated.write_teams(Path("teams"), [*scoring, *usual], [0.5])
+
+    def results(gold):
+        bundle = unzipped(workflows.bundle(f"task={task}", *gold).read_bytes())
+        report = workflows.report(file, *scoring, *gold, output="report.csv").read_text("utf-8")
+        return (
+            workflows.inspect(f"task={task}", *gold).parts[0]._replace(name=""),
+            unzipped(bundle["public_reference.zip"]),
+            workflows.leaderboard("teams", *scoring, *gold).rankings,
+            report.partition(file.name)[2],
+        )
+
+    assert results(own) == results(usual)

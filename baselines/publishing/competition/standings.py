@@ -29,10 +29,11 @@ class Leaderboard:
     def csv_rows(self) -> Iterator[dict[str, object]]:
         """Every team has a row for each part. Its messages may quote the inputs, so no page has them."""
         for part, board in self.rankings.items():
+            order = dict.fromkeys(["ranked_by", "score", "low", "high", *board.names])
             for own in (*board.standings, *(Standing(team, {}) for team in self.unranked(board))):
                 place = {"part": part, "rank": own.rank, "group": own.group, "team": own.team}
                 sent = {"submission": own.submission, "messages": "\n".join(self.messages.get(own.team, ()))}
-                yield place | sent | tables.figures(board, own)
+                yield place | sent | order | tables.figures(board, own)
 
     def __str__(self) -> str:
         blocks = []
