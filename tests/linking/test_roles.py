@@ -141,7 +141,14 @@ def test_the_rows_of_one_document_need_more_than_its_id():
     assert accuracy(gold, saved("id,start,end,pred\n1,1,2,E2\n1,0,1,E1", "mine.csv")) == 1
     assert accuracy(gold, saved("id,doc_id,mention_id,pred\n7,1,2,E2\n8,1,1,E1", "mine.csv")) == 1
     assert "repeated" in problems(saved("id,pred\n1,E2\n1,E1", "mine.csv"), gold=gold)
+    assert "repeated" in problems(saved("doc_id,pred\n1,E2\n1,E1", "mine.csv"), gold=gold)
+    assert "which mention" in problems(saved("text,pred\nabcdef,E2\nabcdef,E1", "mine.csv"), gold=gold)
     assert "exclusive" in problems(saved("id,start,end,pred\n1,1,1,E2\n1,0,0,E1", "mine.csv"), gold=gold)
+
+
+def test_a_list_that_is_matched_by_its_order_must_not_contradict_it():
+    mine = linked("mine.jsonl", mentions=[{"id": "2", "entity": "E2"}, {"entity": "E1"}])
+    assert "Keep the inputs' order" in problems(mine, gold=linked("gold.jsonl", "E1", "E2"))
 
 
 def test_pubtator_is_gold_input_training_data_and_predictions():

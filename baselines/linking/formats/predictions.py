@@ -58,12 +58,16 @@ def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Lin
         for draft in drafts:
             for given, label in zip(draft.mentions, labels(draft.mentions), strict=True):
                 id, text, others = keys(draft, label)
+                if not (id or text):  # a doc_id that repeats must not leave the rows to their order
+                    id = next(iter(others.values()), "")
                 yield Answer(given.where, given[1:], id or None, text or None, others, draft.row)
 
     inputs = [Input(*keys(document, label)) for document, _, label in mentions]
     places = {record.id: own[:2] for record, own in zip(inputs, mentions, strict=True)}
     if kind == "span":
         _refuse_inclusive_ends(drafts, documents)
+    elif not kind:
+        _refuse_unmarked_rows(drafts)
     predictions: dict[str, Links] = {document.id: {} for document in documents}
     for id, link in match(path, inputs, read, lambda id, answer: _checked(answer, *places[id])).items():
         document, mention = places[id]
@@ -105,6 +109,17 @@ def _refuse_inclusive_ends(drafts: Sequence[Draft], documents: Sequence[Document
         raise UserError(f"{given[0].where}: each span ends one before its input's. The end is exclusive.")
 
 
+def _refuse_unmarked_rows(drafts: Sequence[Draft]) -> None:
+    firsts: dict[tuple[str, ...], Draft] = {}
+    for draft in (draft for draft in drafts if draft.row and draft.text):
+        first = firsts.setdefault((draft.id, draft.text, *draft.other_ids.values()), draft)
+        if [given.link for given in first.mentions] != [given.link for given in draft.mentions]:
+            raise UserError(
+                f"{draft.where} has the same text as {first.where}, with another answer. "
+                'Say which mention each row is for, in a column "mention".'
+            )
+
+
 def _checked(answer: Answer, document: Document, mention: Mention) -> Link:
     name, span, link, id = answer.value
     here, own = f"{answer.where}: the mention {mention.id!r}", document.name(mention)
@@ -116,8 +131,8 @@ def _checked(answer: Answer, document: Document, mention: Mention) -> Link:
         is_inclusive = span == (mention.start, mention.stop - 1)
         fix = "The end is exclusive." if is_inclusive else "Keep each mention's id with its offsets."
         raise UserError(f"{here} is at {list(span)} here, but at {list(mention[1:])} in the inputs. {fix}")
-    if name and not (id or span) and spelling.folded(name) != spelling.folded(own):
-        raise UserError(f"{here} is {name!r} here, but {own!r} in the inputs. Keep the inputs' order.")
+    if not span and (id != mention.id if id else name and spelling.folded(name) != spelling.folded(own)):
+        raise UserError(f"{here}, {own!r}, is {id or name!r} here. Keep the inputs' order.")
     return link
 
 
