@@ -67,6 +67,7 @@ def test_they_still_lack_tokens_when_they_are_read_back(format):
     ("text", "message"),
     [
         ("Да\n.\n\nНет\n", "a token on each line"),
+        ("Да PART O\n. PUNCT O\n", "a token on each line"),
         ('[["Да", "."]]', "not one list of sentences"),
         ('{"text": "Да. Нет", "sentences": ["Да.", ["Нет"]]}', "a list of strings for each sentence"),
         ('{"text": "Да. Нет", "sentences": ["Да."]}', "the text goes on: 'Нет'"),

@@ -16,10 +16,12 @@ from baselines.segmentation.formats.running import Written
 
 def read_lines(path: Path) -> Iterator[Written]:
     lines = [line.strip() for line in re.split(r"\r\n?|\n", read_prose(path, "lines"))]
-    if {".", ","} & set(lines) and not (any(" " in line for line in lines) or Source.of(path).format):
+    rows = [line.split() for line in lines if line]
+    are_tokens = len(set(map(len, rows))) == 1 and any(row[0] in (".", ",") for row in rows)
+    if are_tokens and not Source.of(path).format:
         raise UserError(
-            f"{path} has a token on each line. Make `# global.columns = FORM` its first line, with a blank "
-            "line after each sentence, or add read_as=lines if these are sentences."
+            f"{path} has a token on each line. Name its columns on the first line, as in "
+            "`# global.columns = FORM`, or add read_as=lines if these are sentences."
         )
     return (Written(place(path, number), line) for number, line in enumerate(lines, start=1) if line)
 
