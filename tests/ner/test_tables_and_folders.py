@@ -65,6 +65,10 @@ def test_an_empty_row_of_a_sheet_ends_a_sentence():
         ("a.csv", "text,grade\nОмск,O\nТверь,A\n", ["Омск", "Тверь"]),
         ("a.csv", "text,b_score\nЗоя спит,1\n", ["Зоя спит"]),
         ("a.csv", "id,tokens,content\n1,2,Зоя спит\n", ["Зоя спит"]),
+        ("a.csv", "sentence,words\nЗоя спит,2\n", ["Зоя спит"]),
+        ("a.tsv", "text\tlabel\nNew York\tB-LOC\nis\tO\n", ["New York is"]),
+        ("a.txt", "Review\tgood stuff\nMore", ["Review\tgood stuff\nMore"]),
+        ("a.txt", "Омск 0\n\nТула 0", ["Омск 0\n\nТула 0"]),
         ("a.json", '[\n  "Зоя спит",\n  "Омск"\n]', ["Зоя спит", "Омск"]),
         ("a.txt", "Омск 10\nТверь 0\nТула 0", ["Омск 10\nТверь 0\nТула 0"]),
         ("a.txt", "Sound, text, and image\nmake a film, too", ["Sound, text, and image\nmake a film, too"]),
@@ -91,6 +95,11 @@ def test_a_padded_cell_is_refused_unless_its_spans_show_where_they_point():
     assert answers("Зоя спит ", [0, 3, "PER"]) == answers(" Зоя спит", quoted) == {"1": [("Зоя", "PER")]}
     with pytest.raises(UserError, match="differs from the input's"):
         answers(" Зоя спит", [0, 3, "PER"])
+
+
+def test_a_documents_topics_are_not_taken_for_its_tags():
+    with pytest.raises(UserError, match="'news' is not a span"):
+        gold(write("a.jsonl", [{"text": "Зоя спит", "tags": ["news", "sport"]}]))
 
 
 def test_a_cell_may_hold_a_list_as_pandas_saves_it():

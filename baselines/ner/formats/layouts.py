@@ -50,7 +50,7 @@ class Top:
         lines = [cells for cells in lines if not (self.is_comment(cells) or DOCUMENT_START in cells)]
         self.header, start = self._header(lines)
         self.has_title = start > 0
-        self.has_gaps = sum(is_filled for is_filled, _ in groupby(lines[start:], any)) > 1
+        self.blocks = sum(is_filled for is_filled, _ in groupby(lines[start:], any))  # between empty lines
         self.rows = list(filter(any, lines[start:]))
         width = len(self.header) or sorted(map(len, self.rows or [()]))[len(self.rows) // 2]
         self.columns = [[cell(row, n) for row in self.rows] for n in range(min(width, MAX_COLUMNS))]
@@ -109,18 +109,22 @@ def fits(head: Head) -> bool:
     words, tags = top.columns[tokens[0]], [top.columns[n] for n in top.named("gold", PREDICTION)]
     if any(len(word) > 2 and word.startswith("[") for word in words[:1]):  # a row has a list of tokens
         return False
-    has_tags = any(value == bio.OUTSIDE or bio.is_prefixed(value) for column in tags for value in column)
+    if any(bio.is_prefixed(value) for column in tags for value in column):
+        return True
+    has_outside = any(bio.OUTSIDE in column for column in tags)
+    columns = dict(zip(top.header, top.columns, strict=False))
+    groups = {name for name, column in columns.items() if name.startswith("sent") and _are_runs(column)}
     if top.header[tokens[0]] == "text" and "token" not in head.path.columns:  # the usual name for documents
-        sentences = [c for name, c in zip(top.header, top.columns, strict=False) if name.startswith("sent")]
-        return (has_tags or any(map(_are_runs, sentences))) and not any(" " in word for word in words)
-    texts = {top.header[n] for n in top.named("text")} - {"sentence", top.header[tokens[0]]}
-    return has_tags or (not texts and (names_table(head.path) or top.separator == "\t"))
+        return bool(has_outside or groups) and not any(" " in word for word in words)
+    texts = {top.header[n] for n in top.named("text")} - {*groups, top.header[tokens[0]]}
+    return has_outside or (not texts and (names_table(head.path) or top.separator == "\t"))
 
 
 def _is_untagged(top: Top) -> bool:
     """A blind test file has single words, in the same columns, in sentences. Prose may have those too."""
     cells = [value for row in top.rows for value in row]
-    if not (top.has_gaps or top.comments) or len(set(map(len, top.rows))) != 1 or top.separator in ",;":
+    has_sentences = (top.blocks > 1 or top.comments) and len(top.rows) > top.blocks
+    if not has_sentences or len(set(map(len, top.rows))) != 1 or top.separator in ",;":
         return False
     is_prose = any(" " in value or len(UNSPACED.findall(value)) > MAX_CHINESE_WORD for value in cells)
     has_fillers = len(top.columns) > 1 and not {"_", "0"}.isdisjoint(top.columns[-1])
@@ -151,7 +155,7 @@ def find_layout(top: Top, role: str | None) -> Layout:
             f"{top.path} has no column for the {missing}. Write a token and a tag, such as B-PER or O, on "
             f"each line, or name the column with columns.{missing}=. See docs/ner-files.md."
         )
-    groups = groups or [n for n in ids if not top.has_gaps and _are_runs(top.columns[n])]
+    groups = groups or [n for n in ids if top.blocks == 1 and _are_runs(top.columns[n])]
     is_open = top.separator == " " and len(tags) == 1 and role not in top.path.columns
     # If other columns follow an O, they follow every tag.
     is_open = is_open and not any(row[tags[0] : -1][:1] == [bio.OUTSIDE] for row in top.rows)

@@ -44,17 +44,18 @@ class SpanReader:
         self._takes_lemmas, self._counts, self._first = takes_lemmas, Counter[str](), dict[str, str]()
         self._proven: Counting | None = None
 
-    def prove(self, documents: Iterable[tuple[RawDocument, str]]) -> Self:
+    def prove(self, documents: Sequence[tuple[RawDocument, str]]) -> Self:
         """Find the counting. Each of the file's documents comes with the text that its offsets point into."""
-        quoted, own = [], offsets.CHARACTERS
-        for raw, text in documents:
-            if named := [Named(s.quote, s.start, s.stop, raw.where) for s in raw.spans if s.quote]:
-                quoted.append((text, named))
-                own = raw.countings[0]
-        self._proven = offsets.proven_counting(quoted, _fits, [own]) if quoted else None
-        if quoted and not self._proven and (other := offsets.proven_counting(quoted, _proves, COUNTINGS)):
-            self._proven = other
-            self._note(f"{RECOUNTED} {other.name}", quoted[0][1][0].place)
+        self._proven = None
+        if all(_holds_quotes(raw, text) for raw, text in documents):
+            return self
+        quoted = [
+            (text, [Named(span.quote, span.start, span.stop, raw.where) for span in raw.spans if span.quote])
+            for raw, text in documents
+        ]
+        if counting := offsets.proven_counting(quoted, _proves, COUNTINGS):
+            self._proven = counting
+            self._note(f"{RECOUNTED} {counting.name}", documents[0][0].where)
         return self
 
     def read(self, raw: RawDocument, text: str) -> Spans:
@@ -115,6 +116,13 @@ class SpanReader:
     def _note(self, kind: str, example: str) -> None:
         self._counts[kind] += 1
         self._first.setdefault(kind, example)
+
+
+def _holds_quotes(raw: RawDocument, text: str) -> bool:
+    """Tell whether its tool's own way of counting fits."""
+    spans = [span for span in raw.spans if span.quote]
+    found = raw.countings[0].in_characters(text, [span[:2] for span in spans]) if spans else ()
+    return all(at and _fits(text[at[0] : at[1]], span.quote) for at, span in zip(found, spans, strict=True))
 
 
 def _over_words(raw: RawDocument, text: str) -> list[Span]:

@@ -27,12 +27,13 @@ from baselines.ner.formats import (
 )
 from baselines.ner.formats.offsets import SpanReader
 from baselines.ner.formats.raw import FileDocument, LabelledPart, RawDocument, Request
-from baselines.ner.formats.roles import ROLES
 from baselines.ner.formats.tools import brat, doccano, hf_datasets, label_studio, spacy_pairs
 from baselines.ner.spans import Document, Span, Spans, type_key
 
 EXAMPLE = '{"id": "1", "text": "...", "spans": [...]}'
 MAX_KEY_LENGTH = 200
+# Under a suffix such as .txt, only these names show a header. "Review" may open a line of prose.
+TELLING = {"id": ["id"], "text": ["text"], "token": ["tokens"], PREDICTION: ["spans predicted_spans"]}
 
 Labels = Sequence[str]  # the names of tags that a file gives as numbers
 Test = Callable[[Head], bool]
@@ -57,7 +58,7 @@ def _read_text(path: Path, request: Request) -> Iterable[RawDocument]:
 
 
 _is_conll = _unless(layouts.fits, _is_folder, is_json, is_pubtator, spacy_pairs.fits, label_studio.fits)
-_is_table = _unless(table_format(ROLES).fits, is_pubtator, spacy_pairs.fits, label_studio.fits, _is_conll)
+_is_table = _unless(table_format(TELLING).fits, is_pubtator, spacy_pairs.fits, label_studio.fits, _is_conll)
 FORMATS: Sequence[Format[Callable[[Path, Request], Iterable[RawDocument]]]] = (
     Format(
         "jsonl", JSON_SUFFIXES, _unless(is_json, label_studio.fits, doccano.fits), jsonl.read, jsonl.write
@@ -87,7 +88,7 @@ def stream_documents(path: Path) -> Iterator[Document]:
 def read_examples(path: Path, labels: Labels = ()) -> Examples[Document, Spans]:
     listed = [(d, raw._replace(row=None)) for d, raw in _documents(path, Request("gold", labels))]
     labelled = [(document, raw) for document, raw in listed if raw.is_labelled]
-    reader = SpanReader().prove((raw, document.text) for document, raw in labelled)
+    reader = SpanReader().prove([(raw, document.text) for document, raw in labelled])
     gold = {document.id: reader.read(raw, document.text) for document, raw in labelled}
     documents = [document for document, _ in labelled]
     unquoted = [document for document, raw in labelled if not any(span.quote for span in raw.spans)]

@@ -76,9 +76,11 @@ class RecordReader:
             content = {"text": " ".join(words), "kind": "tokens"}
             if listed and not are_tags:
                 raise UserError(f'{row.where}: spans count characters, so they need the "text". Add it.')
-        if not are_tags:
+        if not are_tags or (words is None and not listed):
             return content | {"spans": parse_spans(listed, row.where)}
         layers = [self._tags(tags, words, row.where) for tags in _layers(row, columns)]
+        if words is None and self._role != PREDICTION:
+            raise UserError(f'{row.where}: {listed[0]!r} is not a span. If it is a tag, add the "tokens".')
         if words is None:
             return content | {"tags": layers}
         places = _places(words, content["text"], row.where)
