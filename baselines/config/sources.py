@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 from baselines.config.nodes import Node
 from baselines.core.errors import UserError, unknown
 from baselines.core.files.columns import PREDICTION, names_in
+from baselines.core.files.formats import names_table
 from baselines.core.files.source import Source
-from baselines.core.files.tables import column_name
+from baselines.core.files.tables import column_name, describe_first_row
 from baselines.core.settings import Role, Setting, paths_in
 
 FIELDS = {"encoding": "encoding", "read_as": "format", "columns": "columns"}  # a key -> that of `Source`
@@ -99,7 +100,8 @@ def require_effect(config: Node, named: Mapping[str, object]) -> None:
         is_checked = role not in ("", PREDICTION) and not value.isdecimal()  # the readers insist on those
         if is_checked and not any(_may_have(source, column_name(value)) for source in files):
             names = " and ".join(map(str, files))
-            raise UserError(f"{shown}={value}, but there is no such column or key in {names}.")
+            seen = describe_first_row(files[0]) if names_table(files[0]) else ""
+            raise UserError(f"{shown}={value}, but there is no such column or key in {names}.{seen}")
 
 
 def _may_have(source: Source, column: str) -> bool:

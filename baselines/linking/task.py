@@ -23,8 +23,7 @@ from baselines.linking.review import review
 class LinkingTask(StreamedTask[Document, Links]):
     metric = Accuracy()
     formats = ("tsv", "jsonl")
-    # A listed mention and NLPCC's submission have these keys, so none is taken for a system's column.
-    tables = Tables({**ROLES, "own": ["name", "name_id", "system_id"]}, documents.FORMATS, reads_rows=True)
+    tables = Tables(ROLES, documents.FORMATS, reads_rows=True, written=("name", "name_id", "system_id"))
     inputs_name = "documents"
     takes_zip = False
     submission_help = (

@@ -72,7 +72,7 @@ def report(*arguments: Argument, **keywords: object) -> Path:
     boards = [board.ranked(metrics[board.task], config["score"]) for board in merged(boards)]
     tasks = {first.task: [board for board in boards if board.task == first.task] for first in boards}
     rows = [_csv_row(board, own) for board in boards for own in board.standings]
-    pages.write(rows, title=str(config["title"]), tasks=tasks, metrics=metrics, plots=plots)
+    pages.write(rows, title=str(config["title"]), tasks=tasks, metric_of=metrics, plots=plots)
     own = {saved.data: None for system in systems for saved in system.evaluations if not saved.is_published}
     if own and config["errors"] is None and pages.paths[0].suffix.lower() == ".html":
         log.info(

@@ -124,13 +124,14 @@ def test_a_table_that_cannot_be_read_or_written_is_refused_with_the_cause(refusa
     assert "row 2: a sheet holds" in refused("long.csv", "output=out.xlsx")
     assert "compressed already" in refused("long.csv", "output=out.xlsx.gz")
     assert not list(Path().glob("*out*"))
-    assert "Name that with input=" in refusal(*COPY, "dataset=sample", "text_column=text")
+    assert "is for a file of your own" in refusal(*COPY, "dataset=sample", "text_column=text")
 
 
 def test_a_setting_may_not_overrule_a_column_nor_two_rows_share_a_tasks_id(refusal):
-    Path("in.csv").write_text("context_id,word,context\n1,Лук,зелёный лук\n1,замок,старый замок\n")
+    Path("in.csv").write_text("context_id,word,context\n1,Лук,зелёный лук\n2,замок,старый замок\n")
     start = ("predict", "task=wsi", "baseline=one_cluster", "input=in.csv")
     assert "line 3: the row's word is 'замок', not 'лук'" in refusal(*start, "word=лук")
+    Path("in.csv").write_text("context_id,word,context\n1,лук,зелёный лук\n1,замок,старый замок\n")
     assert "the id '1' is repeated" in refusal(*start, "text_column=context")
 
 

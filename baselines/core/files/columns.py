@@ -21,12 +21,11 @@ Roles = Mapping[str, Sequence[str]]
 TEXTS: Roles = {"id": ["id"], "text": ["text"]}
 PREDICTION = "prediction"
 PREDICTED = "predicted_"  # goes before the name of an answer's column, if the user's table has that name
-_IDENTIFIED = (
-    "doc document text sent sentence post tweet weibo article review example sample record row query"
-)
-OTHER_IDS = frozenset(
-    {*(f"{name}_id" for name in _IDENTIFIED.split()), "uid", "uuid", "guid", "filename", "file_name"}
-)
+OTHER_IDS = {
+    *("doc_id", "document_id", "text_id", "sent_id", "sentence_id", "post_id", "tweet_id", "weibo_id"),
+    *("article_id", "review_id", "example_id", "sample_id", "record_id", "row_id", "query_id"),
+    *("uid", "uuid", "guid", "filename", "file_name"),
+}
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +38,7 @@ class Tables(NamedTuple):
     first_number: int = 1  # the id of the first row, if there are no ids
     is_own_format: bool = False  # true if its first format is its table of inputs, with the answers filled in
     reads_rows: bool = False  # true if its own reader gives an input for each row, in place of `from_text`
+    written: Collection[str] = ()  # other columns and keys of its own output, which are no system's answers
 
 
 def prediction_names(*answers: str) -> tuple[str, ...]:
@@ -152,11 +152,7 @@ def rows_of(
         names, columns = layout(tuple(record))
         if role := next((role for role in required if role not in columns), None):
             key = Source.of(path).columns.get(role) or usual_name(roles, role)
-            on_error(
-                UserError(
-                    f'{where}: the record has no "{key}". Add it, or name its key with columns.{role}=.'
-                )
-            )
+            on_error(UserError(f'{where}: no "{key}". Add it, or name its key with columns.{role}=.'))
         else:
             yield Row(where, dict(zip(names, record.values(), strict=True)), columns, is_json=True)
 

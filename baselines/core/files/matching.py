@@ -67,9 +67,7 @@ def match(
                 continue
             with checklist.row():
                 if (record := next(way)) is None or matcher.contradicts(item, record):
-                    checklist.note(
-                        matcher.why_unmatched(item, record), record.id if record else item.id or ""
-                    )
+                    checklist.note(matcher.why_unmatched(item, record), (record or item).id or "")
                 elif record.id not in optional:
                     checklist.add(record.id, item.where)
                     predictions[record.id] = parse(record.id, item)
@@ -186,10 +184,8 @@ class _Matcher:
         if (order := [places[record.id] for record in way if record]) != sorted(order):
             firsts: dict[Hashable, Answer] = {}
             for answer, record in zip(self._answers, way, strict=True):
-                if (
-                    record
-                    and (first := firsts.setdefault(_trimmed(record.text), answer)).value != answer.value
-                ):
+                first = firsts.setdefault(_trimmed(record.text), answer) if record else answer
+                if first.value != answer.value:
                     raise UserError(
                         f"{answer.where} has the same text as {first.where}, with another answer, and the "
                         "rows are not in the inputs' order. Put them in that order, or give both files ids."
@@ -203,9 +199,8 @@ class _Matcher:
             return
         texts, ids = [_squeezed(record.text) for record in pool], [_squeezed(record.id) for record in pool]
         for name in rows[0]:
-            cells, theirs = (
-                [_squeezed(r.get(name, "")) for r in side] for side in (rows, [r.others for r in pool])
-            )
+            cells = [_squeezed(row.get(name, "")) for row in rows]
+            theirs = [_squeezed(record.others.get(name, "")) for record in pool]
             known = [("text", texts)] + [("id", ids)] * (not all(record.id.isdigit() for record in pool))
             if len(set(theirs)) == len(theirs):
                 known.append(("id", theirs))
@@ -232,11 +227,7 @@ def _parts(text: Text) -> tuple[str, ...]:
 
 
 def _trimmed(text: Text) -> tuple[str, ...]:
-    return (
-        (unguarded(text).strip(),)
-        if isinstance(text, str)
-        else tuple(unguarded(part).strip() for part in text)
-    )
+    return tuple([unguarded(part).strip() for part in _parts(text)])
 
 
 def _squeezed(text: Text) -> tuple[str, ...]:

@@ -124,6 +124,18 @@ def write_table(path: Path, rows: Iterable[Sequence[object]], kind: str, separat
     write_text(path, (_line(row, separator) for row in rows), kind)
 
 
+def write_named_table(
+    path: Path, rows: Iterable[Sequence[object]], kind: str, types: Sequence[Any] = ()
+) -> None:
+    """Write the kind of table that a suffix names, or else one with tabs. `types` are for Parquet."""
+    if not is_binary_table(path):
+        write_table(path, rows, *((".csv", ",") if kind == ".csv" else (".tsv", "\t")))
+    elif kind == ".xlsx":
+        workbooks.write_sheet(path, rows)
+    else:
+        parquet.write_rows(path, rows, types)
+
+
 def _line(row: Sequence[object], separator: str) -> str:
     """The writer quotes a line break only if it is in its own line end. So it is given both."""
     line = io.StringIO()
@@ -230,10 +242,13 @@ def _find_header(
     return None
 
 
+def describe_first_row(path: Path) -> str:
+    widest = max((top[0] for top in first_rows(path).values() if top), key=len, default=[])
+    return f" Its first row has {some([cell[:30] for cell in widest], 10)}." if len(widest) > 1 else ""
+
+
 def _no_header(path: Path, needed: Sequence[Needed]) -> UserError:
-    tops = first_rows(path).values()
-    widest = max((top[0] for top in tops if top), key=len, default=[])
-    found = f" Its first row has {some([cell[:30] for cell in widest], 10)}." if len(widest) > 1 else ""
+    tops, found = first_rows(path).values(), describe_first_row(path)
     how = "row" if is_binary_table(path) else "line, separated by tabs, commas or semicolons"
     met = {column_name(cell) for top in tops for row in top for cell in row}
     roles = [column.role for column in needed if column.role and met.isdisjoint(column.names)]

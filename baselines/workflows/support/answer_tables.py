@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
-from baselines.core.files import parquet, workbooks
+from baselines.core.files import parquet
 from baselines.core.files.cells import as_text, no_formula
 from baselines.core.files.columns import PREDICTED
 from baselines.core.files.formats import names_table
-from baselines.core.files.tables import Table, column_names, is_binary_table, write_table
+from baselines.core.files.tables import Table, column_names, is_binary_table, write_named_table
 from baselines.core.interfaces import Task
 from baselines.core.reading import plain_name
 from baselines.workflows.support.texts import PlainTexts
@@ -60,13 +60,8 @@ def write_answers(
                 line[place] = for_added(value)
             yield line
 
-    if not is_binary_table(path):
-        write_table(path, lines(), kind if kind == ".csv" else ".tsv", "," if kind == ".csv" else "\t")
-    elif kind == ".xlsx":
-        workbooks.write_sheet(path, lines())
-    else:
-        types = parquet.read_schema(source).types if for_own is _as_it_is else []
-        parquet.write_rows(path, lines(), [None if n in places else type for n, type in enumerate(types)])
+    types = parquet.read_schema(source).types if for_own is _as_it_is else []
+    write_named_table(path, lines(), kind, [None if n in places else type for n, type in enumerate(types)])
 
 
 def _peek(items: Iterator[Any]) -> tuple[Any, Iterator[Any]]:

@@ -35,6 +35,7 @@ def require_no_gold_copy(
         return
     record = next(record for record in part.examples.inputs if record.id in predictions)
     known = {*OTHER_IDS, "", *task.input_cells(record), *task.answer_cells(record, predictions[record.id])}
+    known |= set(task.tables.written)
     known |= {name for role in roles.keys() - {"gold", PREDICTION} for name in names_for(file, roles, role)}
     for other in command.config.sources("gold"):
         if other.is_file() and not other.samefile(file):  # one file may hold the gold and several systems

@@ -5,11 +5,10 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from baselines.core.errors import UserError
-from baselines.core.files import parquet, workbooks
 from baselines.core.files.cells import no_formula
 from baselines.core.files.formats import names_table
 from baselines.core.files.source import Source
-from baselines.core.files.tables import is_binary_table, write_table
+from baselines.core.files.tables import is_binary_table, write_named_table
 from baselines.core.reading import plain_name
 from baselines.core.settings import Count, Files, Range, Role, Share
 from baselines.core.writing import write_json
@@ -85,8 +84,5 @@ def _paths(files: Files) -> list[Source]:
 
 def _write_verdicts(path: Path, records: Sequence[Mapping[str, Any]]) -> None:
     rows = [list(records[0]), *(list(record.values()) for record in records)]
-    kind = plain_name(path).suffix.lower()
-    if is_binary_table(path):
-        (workbooks.write_sheet if kind == ".xlsx" else parquet.write_rows)(path, rows)
-    else:
-        write_table(path, (list(map(no_formula, row)) for row in rows), kind, "," if kind == ".csv" else "\t")
+    guarded = rows if is_binary_table(path) else [list(map(no_formula, row)) for row in rows]
+    write_named_table(path, guarded, plain_name(path).suffix.lower())
