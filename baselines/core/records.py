@@ -15,15 +15,6 @@ HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 Record = dict[str, Any]
 
 
-def names_jsonl(path: Path) -> bool:  # OLD
-    return any(suffix.lower() in (".jsonl", ".json", ".ndjson") for suffix in path.suffixes)
-
-
-def is_jsonl(path: Path) -> bool:  # OLD
-    start = "".join(line for _, line in islice(read_lines(path), 3))
-    return names_jsonl(path) or bool(re.match(r'[\s\[]*\{\s*"[^"]*"\s*:', start))
-
-
 def read_jsonl(path: Path, on_error: OnError = fail) -> Iterator[tuple[str, Record]]:
     """Yield the place and the object of each line, with its keys in lower case at every depth."""
     for where, line in read_lines(path):

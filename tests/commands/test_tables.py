@@ -14,7 +14,7 @@ import pyarrow.parquet
 import pytest
 
 from baselines import workflows
-from baselines.core.files.tables import find_column, read_table
+from baselines.core.files.tables import read_table
 
 COPY = ("predict", "task=detox", "baseline=copy")
 REVIEWS = pandas.DataFrame(
@@ -151,7 +151,7 @@ def test_only_the_organisers_own_inputs_get_the_organisers_table(command):
 
 def test_a_cell_of_data_is_not_taken_for_the_header(command, refusal):
     Path("in.csv").write_text("id,kind,body\n1,photo,раз\n2,text,два\n3,photo,три\n")
-    assert find_column(Path("in.csv"), ["text", "body"]) == "body"
+    assert command(*COPY, "input=in.csv", "text_column=body", "output=-", "format=txt") == "раз\nдва\nтри\n"
     assert "has no header with the columns text" in refusal(*COPY, "input=in.csv", "text_column=text")
     Path("in.csv").write_text("Отзывы\ntext\nраз\ntext\n")
     assert command(*COPY, "input=in.csv", "text_column=text", "output=-", "format=txt") == "раз\ntext\n"

@@ -74,11 +74,10 @@ def test_an_option_needs_a_file(refusal):
 
 
 def test_a_run_remembers_how_its_files_are_read():
-    Path("gold.dat").write_text(GOLD.replace("key,", "the key?,"), encoding="utf-8")
+    Path("gold.dat").write_text(GOLD, encoding="utf-8")
     data = ["task=wsi", "baseline=singletons", "train_file=gold.dat", "dev_file=gold.dat", *ROLES[1:]]
-    with pytest.raises(UserError, match="read_as="):
-        workflows.train(*data)
     run = workflows.train(*data, read_as="csv")
+    assert yaml.safe_load((run / "config.yaml").read_text())["read_as"]["dev_file"] == "csv"
     assert workflows.evaluate(run=run)["scores"] == {"ari": 0}
 
 

@@ -67,7 +67,7 @@ def test_meras_records_are_read_from_lines_a_list_or_its_own_nesting():
         ("a.csv", "text,toxic\nа,1\n", "could each be the text"),
         ("a.json", '{"data": {"test": [{"inputs": "а"}, "б"]}}', "record 2: not a JSON object"),
         ("a.tsv", "toxic_comment\nа\tб\n", "line 2: 2 cells under 1 columns"),
-        ("a.json", '[{"body": "а"}]', 'record 1: the record has no "toxic_comment".*columns.text='),
+        ("a.json", '[{"body": "а"}]', 'record 1: no "toxic_comment".*columns.text='),
         ("a.json", '[{"inputs": ["а"]}]', "is not text"),
         ("a.json", '[{"inputs": "а", "instruction": "Смягчи"}]', "lacks {toxic_comment}"),
         ("a.json", '[{"inputs": "а", "id": 1}, {"inputs": "б", "id": 1}]', "is repeated"),

@@ -12,9 +12,7 @@ from typing import Any, NamedTuple
 
 from baselines.core.errors import OnError, UserError, fail, place, some
 from baselines.core.files import parquet, workbooks
-from baselines.core.files.cells import as_text as as_text  # OLD as a re-export
-from baselines.core.files.cells import no_formula as no_formula  # OLD
-from baselines.core.files.formats import names_table as names_table  # OLD
+from baselines.core.files.cells import as_text
 from baselines.core.files.source import Source
 from baselines.core.reading import BINARY_TABLES, MAX_LINE_CHARACTERS, stream_lines
 from baselines.core.writing import write_text
@@ -23,7 +21,6 @@ SEPARATORS = "\t,;"
 MAX_TITLE_LINES = 20
 QUOTING = 'Put a cell that has quotes in quotes, and double its own: """Замок"" Кафки".'
 COLUMN_NAME = re.compile(r"[\w#:.()]{0,40}")
-PREDICTED = "predicted_"  # OLD
 
 Lines = Iterator[tuple[str, list[Any]]]  # the place and the cells of each row
 
@@ -71,13 +68,6 @@ def read_table(
     columns = column_names(header)
     for where, cells in rows:
         yield where, dict(zip(columns, map(as_text, cells), strict=True))
-
-
-def with_answers(row: dict[str, str]) -> dict[str, str]:  # OLD
-    row = {name: cell[1:] if cell and no_formula(cell[1:]) == cell else cell for name, cell in row.items()}
-    for name in sorted((name for name in row if name.startswith(PREDICTED)), key=len, reverse=True):
-        row[name.removeprefix(PREDICTED)] = row[name]
-    return row
 
 
 def open_table(
@@ -141,11 +131,6 @@ def _line(row: Sequence[object], separator: str) -> str:
     line = io.StringIO()
     csv.writer(line, delimiter=separator, lineterminator="\r\n").writerow(row)
     return line.getvalue().removesuffix("\r\n") + "\n"
-
-
-def find_column(path: Path, names: Sequence[str]) -> str | None:  # OLD
-    headers = sorted(_headers(path, [Needed("", names)]).values())
-    return next(name for name in names if name in column_names(headers[0].cells)) if headers else None
 
 
 def first_rows(path: Path) -> dict[str, list[list[str]]]:
