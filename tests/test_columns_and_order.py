@@ -132,3 +132,66 @@ def test_a_copy_of_the_gold_is_not_scored_in_place_of_a_systems_column(task, suf
         workflows.evaluate(predictions=files["both"], **settings)
     named = workflows.evaluate("columns.prediction=system_output", predictions=files["both"], **settings)
     assert named == workflows.evaluate(predictions=files["clean"], **settings)
+
+
+def evaluated(task, gold, answers, order=range(4), suffix="csv"):
+    files = write(Path(f"gold.{suffix}"), gold, range(4)), write(Path(f"mine.{suffix}"), answers, order)
+    settings = {"metrics": "chrf"} if task == "detox" else {}
+    return workflows.evaluate(task=task, gold=files[0], predictions=files[1], **settings)
+
+
+@pytest.mark.parametrize("task", CASES)
+@pytest.mark.parametrize("shared", [True, False])
+def test_rows_that_a_column_of_the_users_shows_to_be_moved_are_not_matched_by_order(task, shared):
+    inputs, id, gold, answers = CASES[task]
+    keys = [104, 101, 102, 103]
+    with pytest.raises(UserError, match=r"columns\.id="):
+        evaluated(
+            task, inputs | gold | {"item" if shared else id: keys}, answers | {"item": keys}, [1, 0, 2, 3]
+        )
+
+
+@pytest.mark.parametrize("task", CASES)
+def test_a_record_with_no_answer_is_not_scored_on_its_copy_of_the_gold(task):
+    inputs, _, gold, answers = CASES[task]
+    [(usual, own)], [copy] = answers.items(), gold.values()
+    usual, best = (next(iter(gold)), usual) if usual == "prediction" else (usual, f"predicted_{usual}")
+    both = write(Path("both.json"), inputs | {usual: copy, best: own}, range(4))
+    records = json.loads(both.read_text())
+    del records[0][best]
+    both.write_text(json.dumps(records))
+    settings = {"metrics": "chrf"} if task == "detox" else {}
+    with pytest.raises(UserError, match=f'Give each record "{best}"'):
+        workflows.evaluate(
+            task=task, gold=write(Path("gold.json"), inputs | gold, range(4)), predictions=both, **settings
+        )
+
+
+def test_a_copy_of_the_gold_is_refused_by_pack_and_beside_a_system_that_failed_on_a_row():
+    inputs, _, gold, answers = CASES["ner"]
+    with pytest.raises(UserError, match="prediction=mine, or columns"):
+        evaluated("ner", inputs | gold, inputs | gold | {"mine": ["ERROR", *answers["spans"][1:]]})
+    with pytest.raises(UserError, match="prediction=entities"):
+        evaluated("ner", inputs | gold, inputs | gold | {"entities": answers["spans"]}, suffix="jsonl")
+    with pytest.raises(UserError, match="prediction=entities"):
+        workflows.pack(task="ner", input="gold.jsonl", predictions="mine.jsonl")
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_no_column_or_order_changes_the_score_of_a_table_of_parses(suffix):
+    def parse(words, root):
+        lines = (f"{n}\t{w}\t_\tX\t_\t_\t{root * (n != root)}\tdep\t_\t_\n" for n, w in enumerate(words, 1))
+        return "".join(lines)
+
+    Path("gold.conllu").write_text("\n".join(parse(words, 2) for words in WORDS), encoding="utf-8")
+    columns = {
+        "text": TEXTS,
+        "conllu": [parse(words, root) for words, root in zip(WORDS, [2, 2, 2, 1], strict=True)],
+    }
+    chance = random.Random(suffix)
+    for number in range(6):
+        table = changed(chance, columns, [[1, 2, 3, 4], *columns.values()])
+        file = write(Path(f"{number}.{suffix}"), table, shuffled(chance, range(4)))
+        assert (
+            workflows.evaluate(task="parsing", gold="gold.conllu", predictions=file)["scores"]["uas"] == 0.75
+        )

@@ -44,7 +44,11 @@ class Config(dict[str, Any]):
         return {key: value for key, value in leaves(self) if self.declared.get(key, Setting()).has(role)}
 
     def sources(self, key: str) -> list[Source]:
-        return sources_of(self, key)
+        is_data = self.declared.get(key, Setting()).has(Role.DATA)
+        return [
+            file if is_data else Source.of(file, format_key=f"read_as.{key}")
+            for file in sources_of(self, key)
+        ]
 
     def source(self, key: str) -> Source:
         return self.sources(key)[0]

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from baselines.config.nodes import Node
-from baselines.core.errors import UserError, unknown
+from baselines.core.errors import UserError, some, unknown
 from baselines.core.files.columns import PREDICTION, names_in
 from baselines.core.files.formats import names_table
 from baselines.core.files.source import Source
@@ -56,12 +56,16 @@ def check_options(named: Mapping[str, object], file_keys: Collection[str], roles
 def settle_options(
     config: Node, files: Mapping[str, Any], declared: Mapping[str, Setting], named: Node, stored: Node
 ) -> None:
-    """A run's own files are read as they were in training, unless the user says otherwise."""
+    """A run's own files are read as they were in training. One named again may have a new encoding."""
     chosen: dict[str, Node] = {name: {} for name in FIELDS if name in config}
     for key, path in files.items():
         for name, by_file in chosen.items():
             earlier = {str(_at(stored, file)): value for file, value in (stored.get(name) or {}).items()}
-            by_file |= {key: earlier[str(path)]} if path and key not in named and str(path) in earlier else {}
+            by_file |= (
+                {key: earlier[str(path)]}
+                if path and (key not in named or name != "encoding") and str(path) in earlier
+                else {}
+            )
         for _, (name, file, role), value in _options(named) if path and key not in OUR_FILES else ():
             if name in chosen and (file == key or (not file and _is_for(name, declared[key]))):
                 chosen[name][key] = chosen[name].get(key, {}) | {role: value} if role else value
@@ -89,7 +93,7 @@ def sources_of(config: Mapping[str, Any], key: str) -> list[Source]:
     return [Source.of(path, **options_of(config, key)) for path in paths_in(_at(config, key))]
 
 
-def require_effect(config: Node, named: Mapping[str, object]) -> None:
+def require_effect(config: Node, declared: Mapping[str, Setting], named: Mapping[str, object]) -> None:
     """A misspelt column must not leave the role to the column that usually has it."""
     for key, (name, file, role), value in _options(named):
         keys = [file] if file else list(config.get(name) or ())
@@ -102,6 +106,20 @@ def require_effect(config: Node, named: Mapping[str, object]) -> None:
             names = " and ".join(map(str, files))
             seen = describe_first_row(files[0]) if names_table(files[0]) else ""
             raise UserError(f"{shown}={value}, but there is no such column or key in {names}.{seen}")
+        if role == "id" and not file:
+            _require_one_kind(config, {key: declared[key].has(Role.DATA) for key in keys}, value)
+
+
+def _require_one_kind(config: Node, is_data: Mapping[str, bool], column: str) -> None:
+    """The ids of a knowledge base's entries are not those of the inputs."""
+    having = [
+        k for k in is_data if any(_may_have(file, column_name(column)) for file in sources_of(config, k))
+    ]
+    if len({is_data[key] for key in having}) > 1:
+        raise UserError(
+            f"The files of {some(having)} all have {column!r}. "
+            f"Say whose ids it holds, as in columns.{having[0]}.id=."
+        )
 
 
 def _may_have(source: Source, column: str) -> bool:

@@ -3,7 +3,7 @@
 import json
 import re
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -13,10 +13,14 @@ from baselines.core.errors import UserError, some
 MAX_PROBLEMS_SHOWN = 10
 
 
-class RowNumber(str):
-    """The id of an input that had none. It changes if the rows are moved, so a text outranks it."""
+class RowId(str):
+    """An id that keeps its row's cells with no role, which can show that another file's rows were moved."""
 
-    __slots__ = ()
+    others: Mapping[str, str] = {}
+
+
+class RowNumber(RowId):
+    """The id of an input that had none. It changes if the rows are moved, so a text outranks it."""
 
 
 def natural_order(name: str) -> list[str | int]:

@@ -155,6 +155,8 @@ class SummedMetric(Metric[Input, Output, Gold]):
 class TablePart(Generic[Input, Output, Gold]):
     """What a task may add for plain texts, tables and `baselines.load`."""
 
+    name: str
+    formats: Sequence[str]
     tables = Tables()
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Input:
@@ -189,7 +191,7 @@ class TablePart(Generic[Input, Output, Gold]):
         return bool(prediction == gold)
 
 
-class InspectionPart(Generic[Input, Gold]):
+class InspectionPart(Generic[Input, Output, Gold]):
     """What a task may add for `inspect`, and for finding the inputs that a run has seen."""
 
     has_near_duplicates = True  # false if inputs that differ in a few letters are unrelated, as words are
@@ -223,7 +225,7 @@ class InspectionPart(Generic[Input, Gold]):
         return pieces
 
 
-class CompetitionPart(Generic[Input, Gold]):
+class CompetitionPart(Generic[Input, Output, Gold]):
     """What a task may add for `pack` and `bundle`."""
 
     takes_zip = True  # whether the organisers ask for a submission zipped
@@ -243,8 +245,8 @@ class CompetitionPart(Generic[Input, Gold]):
 class Task(
     _GoldLikeOutput,
     TablePart[Input, Output, Gold],
-    InspectionPart[Input, Gold],
-    CompetitionPart[Input, Gold],
+    InspectionPart[Input, Output, Gold],
+    CompetitionPart[Input, Output, Gold],
     ABC,
     Generic[Input, Output, Gold],
 ):

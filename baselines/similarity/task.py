@@ -99,6 +99,9 @@ class SimilarityTask(Task[Pair, Score, float]):
             return ()
         return ["No pair has a number in sim. Fill that column in, and check the language of the system."]
 
+    def is_gold(self, prediction: Score, gold: float) -> bool:
+        return prediction is not None and abs(prediction - gold) <= 0.005  # a copy may have been rounded
+
     def carries_gold(self, predictions: Path) -> bool:
         return table.has_gold_and_answers(predictions)
 

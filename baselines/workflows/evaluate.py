@@ -119,7 +119,8 @@ def score(command: Command) -> Scored:
     part = read_labelled(command, config.source("predictions")) if has_both else read_gold(command)
     examples, source = part.examples, part.file or part.name
     if task.metric.needs_gold and not examples.gold:
-        raise UserError(f"{source} has no labels to score against. Name gold=, or a split that has them.")
+        advice = "Name their column with columns.gold=." if part.file else "Name gold=, or a split with them."
+        raise UserError(f"{source} has no labels to score against. {advice}")
     log.info("Scoring against %s", source)
 
     if file:

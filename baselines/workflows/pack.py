@@ -9,10 +9,10 @@ from baselines.core.errors import UserError
 from baselines.core.writing import write_zip
 from baselines.workflows.support import unused_settings
 from baselines.workflows.support.command import Command
-from baselines.workflows.support.data import read_inputs
+from baselines.workflows.support.data import read_inputs, with_any_gold
 from baselines.workflows.support.inference import predictor
 from baselines.workflows.support.outputs import check_output, choose_format
-from baselines.workflows.support.submissions import mismatches, read_predictions
+from baselines.workflows.support.submissions import checked_predictions
 
 log = logging.getLogger(__name__)
 
@@ -31,9 +31,9 @@ def pack(*overrides: Argument, **keywords: object) -> Path:
     check_output(config)
     examples = read_inputs(command)
     if config["predictions"]:
-        resources = command.read_resources(named_only=True)
-        predictions = read_predictions(command, config.source("predictions"), examples, resources)
-        for message in mismatches(command, examples, predictions, resources):
+        labelled, resources = with_any_gold(command, examples), command.read_resources(named_only=True)
+        predictions, faults = checked_predictions(command, labelled, examples, resources)
+        for message in faults:
             log.warning("%s", message)
     else:
         predictions = predictor(command, examples.inputs)(examples.inputs)

@@ -107,8 +107,8 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
     if not resumed:
         if baseline.learns_from_gold and not train.examples.gold:
             raise UserError(
-                f"{_named(train)} has no labels to learn from. Add them, "
-                "or `predict` with a baseline that needs no training."
+                f"{_named(train)} has no labels to learn from. Add them, or name their column with "
+                "columns.gold=. Or `predict` with a baseline that needs no training."
             )
         if parent and dev:
             baseline.forget(dev.examples.inputs)

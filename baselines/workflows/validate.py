@@ -4,9 +4,8 @@ from baselines.config.overrides import Argument
 from baselines.core.errors import UserError
 from baselines.core.ids import Problem, Problems
 from baselines.workflows.support.command import Command
-from baselines.workflows.support.data import read_gold, read_inputs, read_labelled
-from baselines.workflows.support.parts import AnyExamples, interpreted
-from baselines.workflows.support.submissions import mismatches, read_predictions
+from baselines.workflows.support.data import read_gold, read_inputs, with_any_gold
+from baselines.workflows.support.submissions import checked_predictions
 
 
 def validate(*overrides: Argument, **keywords: object) -> list[Problem]:
@@ -20,24 +19,12 @@ def validate(*overrides: Argument, **keywords: object) -> list[Problem]:
         raise UserError(
             "input= and gold= have different ids. Name the gold of these inputs, or one of the two."
         )
+    labelled = gold or with_any_gold(command, examples)
     resources = command.read_resources(named_only=True)
     try:
-        predictions = read_predictions(command, command.config.source("predictions"), examples, resources)
+        _, faults = checked_predictions(command, labelled, examples, resources)
     except Problems as problems:
         return problems.all
     except UserError as error:
-        return [Problem("", str(error))]
-    labelled = interpreted(gold or _with_labels(command, examples), resources)
-    return [Problem("", message) for message in mismatches(command, labelled, predictions, resources)]
-
-
-def _with_labels(command: Command, examples: AnyExamples) -> AnyExamples:
-    """A file of inputs may have its gold, which a task's reader of inputs leaves out."""
-    config = command.config
-    if examples.gold or not config["input"] or any(map(config.get, config.spec.text_keys)):
-        return examples
-    try:
-        labelled = read_labelled(command, config.source("input")).examples
-    except UserError:
-        return examples
-    return labelled if labelled.inputs == examples.inputs else examples
+        faults = [str(error)]
+    return [Problem("", message) for message in faults]

@@ -99,3 +99,17 @@ def test_a_stored_text_column_is_still_used():
 def test_a_list_in_a_cell_is_json_or_as_python_or_numpy_prints_it(cell):
     assert as_list(cell, "") == [["a b", "it's"], [1, 2]]
     assert as_list(f"[{cell} and more]", "") is None
+
+
+def test_a_run_reads_the_same_columns_when_its_file_is_named_again():
+    Path("two.csv").write_text("word,context,gold_sense_id,mine\nлук,а,1,1\nлук,б,1,2\n", encoding="utf-8")
+    run = workflows.train("columns.gold=mine", task="wsi", baseline="singletons", train_file="two.csv")
+    assert workflows.evaluate(run=run, gold="two.csv")["scores"] == {"ari": 1}
+
+
+def test_a_column_of_ids_is_not_given_to_both_the_inputs_and_a_resource(refusal):
+    Path("kb.csv").write_text("idx,id,name\n1,E2,Venus\n")
+    Path("in.csv").write_text("idx,text,mention\n7,Venus,Venus\n")
+    start = ["task=linking", "baseline=exact_match", "kb=kb.csv", "input=in.csv"]
+    assert "Say whose ids" in refusal("predict", *start, "columns.id=idx")
+    assert workflows.predict(*start, "columns.input.id=idx")["7"]["1"].entity == "E2"

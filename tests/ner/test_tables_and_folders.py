@@ -126,9 +126,10 @@ def test_gold_under_another_name_stays_the_gold(column, output):
     assert workflows.evaluate(task="ner", predictions=output)["scores"]["f1"] == 0
 
 
-def test_a_file_whose_sides_share_a_key_in_any_record_has_no_gold():
+def test_a_file_whose_sides_share_a_key_in_any_record_is_refused():
     records = [{"text": "Зоя", "spans": [[0, 3, "PER"]]}, {"text": "Снег", "spans": [], "predicted": []}]
-    assert not TASK.carries_gold(write("a.jsonl", records))
+    with pytest.raises(UserError, match='Give each record "predicted"'):
+        TASK.carries_gold(write("a.jsonl", records))
 
 
 def test_two_columns_that_could_be_the_text_are_refused():

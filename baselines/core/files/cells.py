@@ -16,6 +16,8 @@ ITEM = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|[\d\])])(\s++(?=['"
 
 def as_text(value: object) -> str:
     """Give a cell as a CSV file would hold it. Spreadsheets and pandas keep the number 7 as 7.0."""
+    if isinstance(value, str):
+        return value
     if value is None or value != value:  # NaN stands for an empty cell
         return ""
     if isinstance(value, list | tuple | dict):

@@ -13,7 +13,7 @@ from baselines.core.files.cells import as_list, as_text, unguarded
 from baselines.core.files.formats import JSON_SUFFIXES, TABLE_SUFFIXES, Format, Head, is_json
 from baselines.core.files.source import Source
 from baselines.core.files.tables import Needed, column_name, column_names, first_rows, has_header, open_table
-from baselines.core.ids import RowNumber, StreamedIds, are_distinct, json_id
+from baselines.core.ids import RowId, RowNumber, StreamedIds, are_distinct, json_id
 from baselines.core.records import Record, read_json_records
 
 # A role -> the names of its column, best first. The names in one string are of equal rank.
@@ -26,6 +26,7 @@ OTHER_IDS = {
     *("article_id", "review_id", "example_id", "sample_id", "record_id", "row_id", "query_id"),
     *("uid", "uuid", "guid", "filename", "file_name"),
 }
+MAX_KEY_LENGTH = 200  # a longer cell is no name of its row
 
 log = logging.getLogger(__name__)
 
@@ -51,9 +52,13 @@ def prediction_names(*answers: str) -> tuple[str, ...]:
     return *(prefixed(PREDICTED * times) for times in (3, 2)), f"{prefixed(PREDICTED)} {plain}", *answers
 
 
+def _ranks(roles: Roles, role: str) -> list[list[str]]:
+    return [rank.split() for rank in roles[role]] + [["gold"]] * (role == "gold")
+
+
 def names_for(path: Path, roles: Roles, role: str) -> list[str]:
     """List the names that can have a role in this file. Predictions are only where the user says they are."""
-    usual = [name for rank in roles[role] for name in rank.split()]
+    usual = [name for rank in _ranks(roles, role) for name in rank]
     if named := Source.of(path).columns.get(role):
         return [column_name(named), *usual * (role != PREDICTION)]
     return usual
@@ -64,10 +69,11 @@ def assign(path: Path, columns: Collection[str], roles: Roles) -> dict[str, str]
     named = {role: column_name(name) for role, name in Source.of(path).columns.items() if role in roles}
     found = {role: name for role, name in named.items() if name in columns}
     free = set(columns) - set(found.values())
-    for role, ranks in roles.items():
+    for role in roles:
         if role in found or (role == PREDICTION and role in named):
             continue
-        rivals = next(filter(None, ([name for name in rank.split() if name in free] for rank in ranks)), [])
+        ranks = ([name for name in rank if name in free] for rank in _ranks(roles, role))
+        rivals = next(filter(None, ranks), [])
         if len(rivals) > 1:
             raise UserError(
                 f"{path}: {some(rivals)} could each be the {role}. Choose, as in columns.{role}={rivals[0]}."
@@ -109,9 +115,20 @@ class Row(NamedTuple):
         taken = self.columns.values()
         return {name: as_text(cell) for name, cell in self.cells.items() if name not in taken}
 
+    def id_or(self, number: int, *, has_ids: bool = True) -> str:
+        """Give the id of the input in this row."""
+        own = has_ids and self.id
+        if len(self.cells) <= len(self.columns):
+            return own or RowNumber(number)
+        id = RowId(own) if own else RowNumber(number)
+        id.others = {name: cell for name, cell in self.others.items() if len(cell) <= MAX_KEY_LENGTH}
+        return id
+
     @property
     def other_ids(self) -> dict[str, str]:
         """Its cells such as `doc_id`, which can match it with a row of another file."""
+        if OTHER_IDS.isdisjoint(self.cells):
+            return {}
         cells = ((name, as_text(self.cells[name]).strip()) for name in self.cells if name in OTHER_IDS)
         return {name: cell for name, cell in cells if cell}
 
@@ -144,13 +161,27 @@ def rows_of(
     required: Sequence[str] = (),
     on_error: OnError = fail,
 ) -> Iterator[Row]:
+    chosen, outranked = set[tuple[str, str]](), dict[tuple[str, str], str]()
+
     @cache
-    def layout(keys: tuple[str, ...]) -> tuple[list[str], dict[str, str]]:
-        return (names := list(map(column_name, keys))), assign(path, names, roles)
+    def layout(keys: tuple[str, ...]) -> tuple[list[str], dict[str, str], str]:
+        """Give the columns, their roles, and a required role that they lack."""
+        columns = assign(path, names := column_names(keys), roles)
+        chosen.update(columns.items())
+        for role, best in columns.items():
+            outranked.update(
+                {(role, n): best for n in names_for(path, roles, role) if n in names and n != best}
+            )
+        for role, name in chosen & outranked.keys():  # as where a record with no answer still has the gold
+            raise UserError(
+                f'{path}: some records have both "{name}" and "{outranked[role, name]}", and some have only '
+                f'"{name}". Give each record "{outranked[role, name]}", even if it is empty.'
+            )
+        return names, columns, next((role for role in required if role not in columns), "")
 
     for where, record in records:
-        names, columns = layout(tuple(record))
-        if role := next((role for role in required if role not in columns), None):
+        names, columns, role = layout(tuple(record))
+        if role:
             key = Source.of(path).columns.get(role) or usual_name(roles, role)
             on_error(UserError(f'{where}: no "{key}". Add it, or name its key with columns.{role}=.'))
         else:
@@ -181,7 +212,7 @@ def with_ids(
         log.warning("%s: an id is empty or repeated, so the rows' numbers stand for the ids.", path)
     with closing(StreamedIds()) as seen:
         for number, row in enumerate(chain(first, rows), first_number):
-            seen.add(id := (has_ids and row.id) or RowNumber(number), row.where)
+            seen.add(id := row.id_or(number, has_ids=has_ids), row.where)
             yield id, row
 
 

@@ -60,8 +60,12 @@ def format_of(path: Path, formats: Sequence[Format[Reader]]) -> Format[Reader]:
         return chosen[0]
     if several := chosen or fitting:
         names = " or ".join(format.name for format in several)
-        raise UserError(f"{path} could be {names}. Say which, as in read_as={several[0].name}.")
-    raise UserError(f"{path} fits no format that is read here. Name one with read_as=: {choices}.")
+        raise UserError(
+            f"{path} could be {names}. Say which, as in {head.path.format_key}={several[0].name}."
+        )
+    raise UserError(
+        f"{path} fits no format that is read here. Name one with {head.path.format_key}=: {choices}."
+    )
 
 
 def format_to_write(output: Path, formats: Sequence[Format[Any]]) -> str | None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 from baselines.core.errors import OnError, UserError, some
 from baselines.core.files.cells import unguarded
 from baselines.core.files.columns import Row
-from baselines.core.ids import Checklist, RowNumber
+from baselines.core.ids import Checklist, RowId, RowNumber
 
 Output = TypeVar("Output")
 Text = str | tuple[str, ...]  # several parts, as a pair of words has
@@ -21,7 +21,6 @@ class Input(NamedTuple):
     id: str  # a `RowNumber` if its file gave it none
     text: Text
     other_ids: Mapping[str, str] = {}  # by column, such as doc_id
-    others: Mapping[str, str] = {}  # its cells that have no role
 
 
 class Answer(NamedTuple):
@@ -64,13 +63,14 @@ def match(
         for item in items:
             if isinstance(item, UserError):
                 checklist.note(item)
-                continue
-            with checklist.row():
-                if (record := next(way)) is None or matcher.contradicts(item, record):
-                    checklist.note(matcher.why_unmatched(item, record), (record or item).id or "")
-                elif record.id not in optional:
+            elif (record := next(way)) is None or matcher.contradicts(item, record):
+                checklist.note(matcher.why_unmatched(item, record), (record or item).id or "")
+            elif record.id not in optional:
+                try:
                     checklist.add(record.id, item.where)
                     predictions[record.id] = parse(record.id, item)
+                except UserError as error:
+                    checklist.note(error, record.id)
     return {record.id: predictions[record.id] for record in wanted}
 
 
@@ -150,8 +150,9 @@ class _Matcher:
 
     def _id_columns(self) -> tuple[list[tuple[str, str]], ...]:
         """Pair the answers' columns of ids with the inputs': first those of one name, and then the rest."""
-        ours = dict.fromkeys(name for answer in self._answers for name in _ids(answer))
-        names = dict.fromkeys(name for record in self._inputs[:1] for name in _ids(record))
+        ours = [*{name: None for answer in self._answers for name in answer.other_ids}]
+        ours += ["id"] * any(answer.id for answer in self._answers)
+        names = [name for record in self._inputs[:1] for name in (*record.other_ids, "id") if ours]
         theirs = [name for name in names if _are_distinct(self._inputs, name)]
         real = [name for name in theirs if name != "id" or not self._are_numbered]
         same = [name for name in ours if name in real]
@@ -162,9 +163,8 @@ class _Matcher:
         return ([(own, name) for own in distinct for name in (theirs if own == "id" else real or theirs)],)
 
     def _by_id(self, own: str, theirs: str) -> Way:
-        index = {_ids(record)[theirs]: record for record in self._inputs}
-        ids = (_ids(answer).get(own, "") for answer in self._answers)
-        return [index.get(id) or index.get(unguarded(id)) for id in ids]
+        index = dict(zip(_ids(self._inputs, theirs), self._inputs, strict=True))
+        return [index.get(id) or index.get(unguarded(id)) if id else None for id in _ids(self._answers, own)]
 
     def _fits(self, way: Way) -> bool:
         pairs = zip(self._answers, way, strict=True)
@@ -197,15 +197,20 @@ class _Matcher:
         rows = [answer.row.others for answer in self._answers if answer.row]
         if len(rows) != len(pool) or not rows[0]:
             return
-        texts, ids = [_squeezed(record.text) for record in pool], [_squeezed(record.id) for record in pool]
+        theirs = [record.id.others if isinstance(record.id, RowId) else {} for record in pool]
+        texts = [_squeezed(record.text) for record in pool]
+        ids = [_squeezed(row.get("id", record.id)) for row, record in zip(theirs, pool, strict=True)]
+        countings = [[(str(n),) for n in range(first, first + len(pool))] for first in (0, 1)]
         for name in rows[0]:
-            cells = [_squeezed(row.get(name, "")) for row in rows]
-            theirs = [_squeezed(record.others.get(name, "")) for record in pool]
-            known = [("text", texts)] + [("id", ids)] * (not all(record.id.isdigit() for record in pool))
-            if len(set(theirs)) == len(theirs):
-                known.append(("id", theirs))
-            elif name in ROW_NUMBERS and all(cell.isdecimal() for (cell,) in cells):
-                known.append(("id", sorted(cells, key=lambda cell: (len(cell[0]), cell))))
+            cells, same = ([_squeezed(row.get(name, "")) for row in side] for side in (rows, theirs))
+            names_rows = name in ROW_NUMBERS or name.endswith(("id", "key"))
+            if len(set(same)) == len(same):
+                orders = [same]
+            elif sorted(ids) in map(sorted, countings) and not names_rows:
+                orders = []  # a count or a rank has such numbers too
+            else:
+                orders = [ids, *countings * names_rows] if cells != ids else []
+            known = [("text", texts), *(("id", order) for order in orders)]
             for role, values in known:
                 if cells != values and sorted(cells) == sorted(values):
                     raise UserError(
@@ -214,12 +219,12 @@ class _Matcher:
                     )
 
 
-def _ids(record: Input | Answer) -> Mapping[str, str]:
-    return {**record.other_ids, "id": record.id} if record.id else record.other_ids
+def _ids(records: Sequence[Input | Answer], name: str) -> list[str | None]:
+    return [record.id if name == "id" else record.other_ids.get(name) for record in records]
 
 
 def _are_distinct(records: Sequence[Input | Answer], name: str) -> bool:
-    return len({_ids(record).get(name) for record in records} - {None}) == len(records)
+    return len(set(_ids(records, name)) - {None}) == len(records)
 
 
 def _parts(text: Text) -> tuple[str, ...]:

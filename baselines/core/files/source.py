@@ -20,6 +20,7 @@ class Source(_Path):
     encoding: ClassVar[str] = "utf-8"
     format: ClassVar[str | None] = None
     columns: ClassVar[Mapping[str, str]] = {}  # a role -> the column that has it
+    format_key: ClassVar[str] = "read_as"  # the setting that names its format
     member: ClassVar[str | None] = None  # the file to take from a zip of several
 
     @staticmethod

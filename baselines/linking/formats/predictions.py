@@ -9,7 +9,7 @@ from baselines.core.errors import OnError, UserError
 from baselines.core.files.columns import JSON, PREDICTION, ReadRows, table_format
 from baselines.core.files.formats import Format, Head, format_of
 from baselines.core.files.matching import Answer, Input, match
-from baselines.core.ids import RowNumber
+from baselines.core.ids import RowId, RowNumber
 from baselines.corpora.pubtator import SUFFIXES, fits
 from baselines.linking.formats import pubtator, rows, spelling
 from baselines.linking.formats.drafts import Draft, Given
@@ -44,7 +44,8 @@ def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Lin
     by_name = kind == "name" and len({m[2] for m in mentions}) == len({(m[0].text, m[2]) for m in mentions})
 
     def keys(own: Document | Draft, label: str) -> tuple[str, Any, Mapping[str, str]]:
-        id = (RowNumber if isinstance(own.id, RowNumber) else str)(own.id and f"{own.id}, {label}")
+        id = (RowNumber if isinstance(own.id, RowNumber) else RowId)(own.id and f"{own.id}, {label}")
+        id.others = {**(own.id.others if isinstance(own.id, RowId) else {}), "id": own.id or ""}
         text = (own.text, label) if has_texts else label if by_name else own.text
         return (
             id,
@@ -85,7 +86,10 @@ def _with_known_id(draft: Draft, ids: set[str]) -> Draft:
 
 def _with_ids_by_order(path: Path, drafts: Sequence[Draft], documents: Sequence[Document]) -> list[Draft]:
     """Match whole lists first, so that a mention that one lacks is not taken from the next."""
-    inputs, answers = [Input(d.id, d.text) for d in documents], [Answer(d.where, d) for d in drafts]
+    inputs, answers = (
+        [Input(d.id, d.text) for d in documents],
+        [Answer(d.where, d, row=d.row) for d in drafts],
+    )
     matched = match(path, inputs, lambda _: answers, lambda id, answer: answer.value._replace(id=id))
     return list(matched.values())
 

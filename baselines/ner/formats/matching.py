@@ -61,8 +61,7 @@ def _match(
 
 
 def _input(document: Document) -> Input:
-    keys = (document.other_ids, document.others) if isinstance(document, FileDocument) else ()
-    return Input(document.id, document.text, *keys)
+    return Input(document.id, document.text, document.other_ids if isinstance(document, FileDocument) else {})
 
 
 def spans_in(raw: RawDocument, text: str, reader: SpanReader) -> Spans:

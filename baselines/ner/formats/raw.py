@@ -58,7 +58,6 @@ class FileDocument(Document):
     """A document with more of what its file said. It compares, and is digested, as the document alone."""
 
     other_ids: Mapping[str, str] = field(compare=False)
-    others: Mapping[str, str] = field(compare=False)  # short cells with no role, which show moved rows
     is_tokenized: bool = field(compare=False)
     has_marker: bool = field(compare=False)
 

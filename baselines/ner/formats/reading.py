@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from baselines.core.errors import UserError
-from baselines.core.files.columns import PREDICTION, Row, table_format
+from baselines.core.files.columns import PREDICTION, table_format
 from baselines.core.files.formats import JSON_SUFFIXES, TABLE_SUFFIXES, Format, Head, format_of, is_json
 from baselines.core.files.source import Source
 from baselines.core.ids import RowNumber, StreamedIds
@@ -31,7 +31,6 @@ from baselines.ner.formats.tools import brat, doccano, hf_datasets, label_studio
 from baselines.ner.spans import Document, Span, Spans, type_key
 
 EXAMPLE = '{"id": "1", "text": "...", "spans": [...]}'
-MAX_KEY_LENGTH = 200
 # Under a suffix such as .txt, only these names show a header. "Review" may open a line of prose.
 TELLING = {"id": ["id"], "text": ["text"], "token": ["tokens"], PREDICTION: ["spans predicted_spans"]}
 
@@ -155,15 +154,7 @@ def _documents(path: Path, request: Request) -> Iterator[tuple[Document, RawDocu
             if raw.id and not raw.row:  # `with_ids` has checked those of rows
                 seen.add(raw.id, raw.where)
             id, is_tokenized = raw.id or RowNumber(number), raw.kind == "tokens"
-            others = _short_cells(raw.row) if raw.row else {}
-            if is_tokenized or raw.other_ids or others:
-                yield FileDocument(id, raw.text, raw.other_ids, others, is_tokenized, raw.has_marker), raw
+            if is_tokenized or raw.other_ids:
+                yield FileDocument(id, raw.text, raw.other_ids, is_tokenized, raw.has_marker), raw
             else:
                 yield Document(id, raw.text), raw
-
-
-def _short_cells(row: Row) -> dict[str, str]:
-    cells = ((name, str(cell)) for name, cell in row.cells.items() if type(cell) in (str, int))
-    return {
-        name: cell for name, cell in cells if name not in row.columns.values() and len(cell) < MAX_KEY_LENGTH
-    }

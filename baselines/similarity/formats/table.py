@@ -92,9 +92,10 @@ def read_predictions(path: Path, pairs: Sequence[Pair]) -> dict[str, Score]:
         if not rows or all(map(rows[0].has, WORDS)):
             return _looked_up(pairs, rows, on_error)
         # With no ids, another column may have the words, and show that the order is not the inputs'.
-        if not rows[0].has("id") and len(rows[0].cells.keys() - ROW_NUMBERS) > 1:
+        if not rows[0].has("id") and rows[0].others.keys() - ROW_NUMBERS:
             raise UserError(
-                f"{path} lacks word1 or word2. Name your own columns with columns.word1= and columns.word2=."
+                f"{path} lacks word1 or word2. Name your own columns with columns.word1= and columns.word2=, "
+                "or its ids with columns.id=."
             )
         return [Answer(row.where, row, row.id, None, _ids(row.id), row) for row in rows]
 

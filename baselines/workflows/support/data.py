@@ -70,3 +70,15 @@ def set_aside(task: AnyTask, examples: AnyExamples, fraction: float) -> list[Any
         examples.select(r for r in examples.inputs if (task.unit(r) in held) == side)
         for side in (False, True)
     ]
+
+
+def with_any_gold(command: Command, examples: AnyExamples) -> AnyExamples:
+    """A file of inputs may have its gold, which a task's reader of inputs leaves out."""
+    config = command.config
+    if examples.gold or not config["input"] or any(map(config.get, config.spec.text_keys)):
+        return examples
+    try:
+        labelled = read_labelled(command, config.source("input")).examples
+    except UserError:
+        return examples
+    return labelled if labelled.inputs == examples.inputs else examples

@@ -10,17 +10,20 @@ from pathlib import Path
 from baselines.config.config import Config
 from baselines.core.errors import UserError
 from baselines.core.launch import is_launched
+from baselines.core.settings import Role
 from baselines.core.writing import needing_room
 
-PIPED_KEYS = ("input", "gold", "predictions")
 STANDARD_INPUT, STANDARD_OUTPUT = ("-", "/dev/stdin"), ("-", "/dev/stdout")
 
 
 def spool_inputs(config: Config) -> tempfile.TemporaryDirectory[str] | None:
     """Put a file in the place of each pipe. The files last as long as the folder that this gives."""
-    pipes = {key: Path(config[key]) for key in PIPED_KEYS if config.get(key) and _is_pipe(config, key)}
+    keys = [key for key in config.having(Role.READ) if isinstance(config.get(key), str)]
+    pipes = {key: Path(config[key]) for key in keys if _is_pipe(config, key)}
     if not pipes:
         return None
+    if config.verb == "train":
+        raise UserError(f"A run reads its files again when it is resumed. Name a file with {min(pipes)}=.")
     if is_launched():
         raise UserError(f"Several processes cannot share one pipe. Name a file with {min(pipes)}=.")
     folder, copies = tempfile.TemporaryDirectory(prefix="pipe-"), dict[Path, Path]()

@@ -2,13 +2,13 @@
 
 import logging
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.files.columns import OTHER_IDS, PREDICTED, PREDICTION, columns_of, names_for, names_in
 from baselines.core.files.source import Source
+from baselines.core.ids import Problems
 from baselines.core.interfaces import Examples
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.parts import AnyExamples, Held, Part, interpreted
@@ -25,34 +25,56 @@ def require_no_gold_copy(
     command: Command, file: Source, part: Part, predictions: Mapping[str, Any], resources: Held
 ) -> None:
     """People add their answers to a copy of the gold. Reading the wrong column would give a perfect score."""
-    task = command.task
-    gold, roles = interpreted(part.examples, resources).gold, task.tables.roles
+    task, gold = command.task, interpreted(part.examples, resources).gold
 
     def is_copy(answers: Mapping[str, Any]) -> bool:
         return all(task.is_gold(answers[id], gold[id]) for id in gold if id in answers)
 
+    def has_other_answers(column: str) -> bool:
+        other = Source.of(file, columns={**file.columns, PREDICTION: column})
+        logging.disable(logging.WARNING)  # of a reading that is only tried
+        try:
+            return not is_copy(read_predictions(command, other, part.examples, resources))
+        except UserError as error:  # a system may have failed on a few rows
+            failed = {problem.id for problem in error.all} - {""} if isinstance(error, Problems) else ()
+            return 0 < len(failed) <= len(predictions) / 2
+        finally:
+            logging.disable(logging.NOTSET)
+
+    roles = task.tables.roles
     if PREDICTION not in roles or PREDICTION in file.columns or not (gold and is_copy(predictions)):
         return
+    columns, known = columns_of(file, roles), _known_columns(command, file, part, predictions)
+    others = sorted(name for name in columns if name.removeprefix(PREDICTED) not in known)
+    if column := next(filter(has_other_answers, others), None):
+        read = next((name for name in names_for(file, roles, PREDICTION) if name in columns), "NAME")
+        raise UserError(
+            f"{file}: the answers equal the gold on every row, and {column!r} could be the answers too. "
+            f"Name the system's column: columns.prediction={column}, or columns.prediction={read}."
+        )
+
+
+def _known_columns(command: Command, file: Source, part: Part, predictions: Mapping[str, Any]) -> set[str]:
+    """Give those of the gold's file and of our own output, which hold no system's answers."""
+    task, roles = command.task, command.task.tables.roles
     record = next(record for record in part.examples.inputs if record.id in predictions)
-    known = {*OTHER_IDS, "", *task.input_cells(record), *task.answer_cells(record, predictions[record.id])}
-    known |= set(task.tables.written)
+    known = {"", *task.input_cells(record), *task.answer_cells(record, predictions[record.id])}
+    known -= set(names_for(file, roles, "gold") if "gold" in roles else ())
     known |= {name for role in roles.keys() - {"gold", PREDICTION} for name in names_for(file, roles, role)}
-    for other in command.config.sources("gold"):
+    for other in (*command.config.sources("gold"), *command.config.sources("input")):
         if other.is_file() and not other.samefile(file):  # one file may hold the gold and several systems
             known |= names_in(other)
-    for column in sorted(
-        name for name in columns_of(file, roles) if name.removeprefix(PREDICTED) not in known
-    ):
-        answers, other = None, Source.of(file, columns={**file.columns, PREDICTION: column})
-        logging.disable(logging.WARNING)  # of a reading that is only tried
-        with suppress(UserError):
-            answers = read_predictions(command, other, part.examples, resources)
-        logging.disable(logging.NOTSET)
-        if answers and not is_copy(answers):
-            raise UserError(
-                f"{file}: the answers equal the gold on every row, and {column!r} could be the answers too. "
-                f"Name the system's column, as in columns.prediction={column}."
-            )
+    return known | OTHER_IDS | set(task.tables.written)
+
+
+def checked_predictions(
+    command: Command, labelled: AnyExamples, inputs: AnyExamples, resources: Held
+) -> tuple[Mapping[str, Any], list[str]]:
+    """Read a submission for these inputs, and say why it cannot match any gold that they have."""
+    file = command.config.source("predictions")
+    predictions = read_predictions(command, file, inputs, resources)
+    require_no_gold_copy(command, file, Part("", labelled), predictions, resources)
+    return predictions, mismatches(command, interpreted(labelled, resources), predictions, resources)
 
 
 def mismatches(

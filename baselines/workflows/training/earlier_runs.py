@@ -70,7 +70,7 @@ class Seeded(NamedTuple):
 
 def place_named_experiments(config: Config) -> list[Kept]:
     """Where a setting that takes runs names an experiment, put its folder. Give the runs to train there."""
-    needed = []
+    needed: list[Kept] = []
     for key, value in config.having(Role.RUN).items():
         if paths := paths_in(value):
             kept = {path: experiment.kept(config) for path, experiment in _experiments_among(paths).items()}

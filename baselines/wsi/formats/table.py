@@ -12,7 +12,7 @@ from baselines.core.files.columns import JSON, PREDICTED, PREDICTION, Row, predi
 from baselines.core.files.formats import TABLE_SUFFIXES, format_of
 from baselines.core.files.matching import Answer, Input, match
 from baselines.core.files.tables import write_table
-from baselines.core.ids import Ids, RowNumber
+from baselines.core.ids import Ids
 from baselines.core.interfaces import Examples
 from baselines.corpora.text import clean
 from baselines.wsi.contexts import Context, Sense
@@ -43,7 +43,7 @@ def read_examples(path: Path) -> Examples[Context, Sense]:
         raise UserError(f"{error} For plain sentences, name their word with word=, as in word=лук.") from None
     for number, row in enumerate(rows, start=1):
         cells = {role: row.text(role) for role in row.columns}
-        context = context_of(_id(row) or RowNumber(number), cells, row.where)
+        context = context_of(_id(row, number), cells, row.where)
         contexts.append(replace(context, file_ids=_other_ids(row)))
         ids.add(context.id, row.where)
         if any(start >= len(context.text) for start in context.starts):
@@ -113,10 +113,10 @@ def write_submission(path: Path, examples: Examples[Context, Sense], senses: Map
     write_table(path, [COLUMNS, *rows], ".csv")
 
 
-def _id(row: Row) -> str | None:
+def _id(row: Row, number: int) -> str:
     if row.has("id") and not row.id:
         raise UserError(f"{row.where}: context_id is empty. Give every row an id, or remove the column.")
-    return row.id
+    return row.id_or(number)
 
 
 def _other_ids(row: Row) -> dict[str, str]:

@@ -20,8 +20,7 @@ ABOUT_ITEM = {"system": ("system", "team model"), "item": ITEM, "rewrite": REWRI
 WORKER = ("assignment:worker_id workerid", "worker", "worker_id", "annotator", "annotator_id", "performer")
 STATUS = ("assignment:status assignmentstatus", "status")
 GOLD = ("golden", "gold", "right_answer", "correct_answer", "true_label")
-# A name such as is_polite says what `true` means, and it may be the opposite of what the question means.
-STATEMENT = re.compile(r"^(is|has)_|polite|neutral|civil|safe|clean|good|bad|differ|(\b|_)(no[nt]?|ok)(\b|_)")
+PLAIN_VOTES = ("vote", "answer", "label")
 
 
 class Vote(NamedTuple):
@@ -109,7 +108,7 @@ def _vote_column(path: Path, columns: Sequence[str], layout: Layout, question: Q
         name: _field(name, layout) for name in columns if layout.output and name.startswith(layout.output)
     }
     own = " ".join(name for name, field in outputs.items() if field in question.fields)
-    ranks = [own, "vote", " ".join(["answer", "label", *question.fields])]
+    ranks = [own, PLAIN_VOTES[0], " ".join([*PLAIN_VOTES[1:], *question.fields])]
     others = {
         field: other.name for other in QUESTIONS if other.name != question.name for field in other.fields
     }
@@ -121,12 +120,8 @@ def _vote_column(path: Path, columns: Sequence[str], layout: Layout, question: Q
             raise UserError(f"{path} has votes on {other}, not {question.name}. Name it with {other}=.")
         fault = f"the outputs {some(unknown)}" if unknown else "no column vote"
         raise UserError(f"{path} has {fault}. Name the column of the answers with columns.vote=.")
-    field = _field(column, layout)
-    if (
-        not question.is_users_scale
-        and field not in question.fields
-        and (not found or STATEMENT.search(field))
-    ):
+    # Under a name such as is_polite, `true` may be the opposite of what the question means by it.
+    if not (question.is_users_scale or column in PLAIN_VOTES or _field(column, layout) in question.fields):
         raise UserError(
             f"{path}: the name {column} does not say which answer on {question.name} is good. List them "
             f"from the best to the worst, as in 'answers.{question.name}=[{','.join(question.labels)}]'."
