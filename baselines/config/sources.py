@@ -93,7 +93,7 @@ def sources_of(config: Mapping[str, Any], key: str) -> list[Source]:
     return [Source.of(path, **options_of(config, key)) for path in paths_in(_at(config, key))]
 
 
-def require_effect(config: Node, declared: Mapping[str, Setting], named: Mapping[str, object]) -> None:
+def require_effect(config: Node, named: Mapping[str, object], resources: Collection[str] = ()) -> None:
     """A misspelt column must not leave the role to the column that usually has it."""
     for key, (name, file, role), value in _options(named):
         keys = [file] if file else list(config.get(name) or ())
@@ -107,7 +107,7 @@ def require_effect(config: Node, declared: Mapping[str, Setting], named: Mapping
             seen = describe_first_row(files[0]) if names_table(files[0]) else ""
             raise UserError(f"{shown}={value}, but there is no such column or key in {names}.{seen}")
         if role == "id" and not file:
-            _require_one_kind(config, {key: declared[key].has(Role.DATA) for key in keys}, value)
+            _require_one_kind(config, {key: key not in resources for key in keys}, value)
 
 
 def _require_one_kind(config: Node, is_data: Mapping[str, bool], column: str) -> None:

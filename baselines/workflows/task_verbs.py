@@ -38,7 +38,7 @@ def ask_run(verb: str, *overrides: Argument, **keywords: object) -> Any:
     if "output" in keys:
         check_output(config)
     if not own.takes_baseline:
-        require_effect(config, config.declared, config.named)
+        require_effect(config, config.named)
         return function(**{key: values[key] for key in keys})
     names_inputs = any(config.named.get(key) for key in DATA_KEYS)
     if not (command.run or (names_inputs and "predict" in keys)):

@@ -200,7 +200,7 @@ class _Matcher:
         theirs = [record.id.others if isinstance(record.id, RowId) else {} for record in pool]
         texts = [_squeezed(record.text) for record in pool]
         ids = [_squeezed(row.get("id", record.id)) for row, record in zip(theirs, pool, strict=True)]
-        countings = [[(str(n),) for n in range(first, first + len(pool))] for first in (0, 1)]
+        countings = [[_parts(str(n)) for n in range(first, first + len(pool))] for first in (0, 1)]
         for name in rows[0]:
             cells, same = ([_squeezed(row.get(name, "")) for row in side] for side in (rows, theirs))
             names_rows = name in ROW_NUMBERS or name.endswith(("id", "key"))
@@ -235,9 +235,13 @@ def _trimmed(text: Text) -> tuple[str, ...]:
     return tuple([unguarded(part).strip() for part in _parts(text)])
 
 
+def squeezed(text: str) -> str:
+    """Give what stays the same however a tokeniser or a spreadsheet changes white space."""
+    return "".join(text.replace("\ufeff", "").split())
+
+
 def _squeezed(text: Text) -> tuple[str, ...]:
-    """Tokenisers and spreadsheets change white space."""
-    return tuple("".join(part.replace("\ufeff", "").split()) for part in _trimmed(text))
+    return tuple(map(squeezed, _trimmed(text)))
 
 
 def folded(text: Text) -> tuple[str, ...]:

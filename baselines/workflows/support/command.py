@@ -42,7 +42,7 @@ class Command:
 
     @cached_property
     def task(self) -> Task[Any, Any]:
-        require_effect(self.config, self.config.declared, self.config.named)
+        require_effect(self.config, self.config.named, self.config.spec.resources)
         task: Task[Any, Any] = self._build("task")
         if self.metric_node:
             task.metric = build(
