@@ -195,3 +195,14 @@ def test_no_column_or_order_changes_the_score_of_a_table_of_parses(suffix):
         assert (
             workflows.evaluate(task="parsing", gold="gold.conllu", predictions=file)["scores"]["uas"] == 0.75
         )
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+@pytest.mark.parametrize("task", CASES)
+def test_a_file_with_both_sides_is_scored_alone(task, suffix):
+    inputs, _, gold, answers = CASES[task]
+    [own] = answers.values()
+    both = write(Path(f"both.{suffix}"), inputs | gold | {"prediction": own}, range(4))
+    settings = {"metrics": "chrf"} if task == "detox" else {}
+    alone = workflows.evaluate(task=task, predictions=both, **settings)
+    assert alone == evaluated(task, inputs | gold, inputs | answers)

@@ -1,7 +1,10 @@
 """Tiny models and data sets, built on the spot."""
 
 import json
+import os
+import threading
 from itertools import product
+from pathlib import Path
 
 import torch
 import transformers
@@ -102,3 +105,9 @@ def _save(folder, config, tokenizer):
     transformers.AutoModelForMaskedLM.from_config(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return folder
+
+
+def named_pipe(text):
+    os.mkfifo(pipe := Path("pipe").absolute())
+    threading.Thread(target=pipe.write_text, args=[text, "utf-8"], daemon=True).start()
+    return pipe

@@ -184,7 +184,7 @@ class TablePart(Generic[Input, Output, Gold]):
 
     def carries_gold(self, predictions: Path) -> bool:
         """Tell whether a file of predictions can be scored alone."""
-        return False
+        return self.tables.has_both_sides(predictions)
 
     def is_gold(self, prediction: Output, gold: Gold) -> bool:
         """Tell whether a prediction is a copy of its gold, as when the wrong column of a file was read."""

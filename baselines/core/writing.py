@@ -114,5 +114,13 @@ def write_json(path: Path, value: object) -> None:
     write_text(path, json.dumps(value, ensure_ascii=False, indent=2) + "\n", ".json")
 
 
+def json_array(records: Iterable[object], before: str = "", after: str = "") -> Iterator[str]:
+    """Give the pieces of one array, with a record on each line, so that it is never whole in memory."""
+    yield f"{before}["
+    for number, record in enumerate(records):
+        yield (",\n" if number else "\n") + json.dumps(record, ensure_ascii=False)
+    yield f"\n]{after}\n"
+
+
 def write_jsonl(path: Path, records: Iterable[object]) -> None:
     write_text(path, (json.dumps(record, ensure_ascii=False) + "\n" for record in records), ".jsonl")

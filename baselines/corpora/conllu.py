@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from baselines.core.errors import OnError, UserError, fail
+from baselines.core.files.cells import one_spacing
 from baselines.core.files.formats import Format, Head
 from baselines.core.files.offsets import Bounds
 from baselines.core.reading import plain_name, stream_lines
@@ -177,19 +178,20 @@ def _row(line: str, columns: Sequence[str], next_word: int) -> Row:
 
 def sentences_of(document: str, text: str, sentences: Iterable[Sequence[Bounds]]) -> Iterator[Sentence]:
     """Make the sentences of a raw text from their tokens' offsets. A sent_id may have no space or slash."""
-    name = one_line(document)
+    name = one_spacing(document)
     for number, tokens in enumerate(sentences, start=1):
         rows = (
-            Row(str(n), one_line(text[start:stop]), misc=NO_SPACE if text[stop : stop + 1].strip() else EMPTY)
+            Row(
+                str(n),
+                one_spacing(text[start:stop]),
+                misc=NO_SPACE if text[stop : stop + 1].strip() else EMPTY,
+            )
             for n, (start, stop) in enumerate(tokens, start=1)
         )
         opening = [f"# newdoc id = {name}"] if number == 1 else []
-        sent_id, own = f"{re.sub('[ /]', '_', name)}-{number}", one_line(text[tokens[0][0] : tokens[-1][1]])
+        sent_id = f"{re.sub('[ /]', '_', name)}-{number}"
+        own = one_spacing(text[tokens[0][0] : tokens[-1][1]])
         yield Sentence(tuple(rows), (*opening, f"# sent_id = {sent_id}", f"# text = {own}"))
-
-
-def one_line(text: str) -> str:
-    return " ".join(text.split())
 
 
 def to_text(sentence: Sentence) -> str:
@@ -203,4 +205,4 @@ def write(path: Path, sentences: Iterable[Sentence]) -> None:
     write_text(path, chain([header], map(to_text, sentences)), ".conllu")
 
 
-FORMAT = Format[Any]("conllu", SUFFIXES, is_conllu, read, write)
+FORMAT = Format[Any]("conllu", SUFFIXES, is_conllu, read, write, has_columns=False)

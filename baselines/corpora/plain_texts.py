@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -33,7 +33,7 @@ def or_else(formats: Sequence[Format[Any]], name: str, read: Any) -> Sequence[Fo
     def fits(head: Head) -> bool:
         return not any(head.suffix in f.suffixes or (f.fits and f.fits(head)) for f in formats)
 
-    return *formats, Format(name, (".txt",), fits, read)
+    return *formats, Format(name, (".txt",), fits, read, has_columns=False)
 
 
 def read_prose(path: Path, format: str = "text") -> str:
@@ -50,22 +50,44 @@ def read_prose(path: Path, format: str = "text") -> str:
     return text
 
 
+def contents(folder: Path) -> list[Path]:
+    """Leave out hidden files. A link to a folder is listed but not followed: it may lead in a circle."""
+    found = (path for path in sorted(folder.rglob("*")) if path.is_symlink() or not path.is_dir())
+    return [path for path in found if not CLUTTER.search(path.relative_to(folder).as_posix())]
+
+
+def warn_of_unread(folder: Path, unread: Iterable[Path], kinds: str) -> None:
+    if names := sorted(path.relative_to(folder).as_posix() for path in unread):
+        log.warning("%s: left out %s. Only its %s files are read.", folder, some(names, 5, str), kinds)
+
+
 def files_in(folder: Path, *choices: Sequence[str]) -> dict[str, Path]:
     """Give the files with the first choice of suffixes that any file has, by their paths in the folder."""
-    files = {f.relative_to(folder).as_posix(): f for f in sorted(folder.rglob("*")) if f.is_file()}
-    suffixes = {name: plain_name(f).suffix.lower() for name, f in files.items() if not CLUTTER.search(name)}
+    suffixes = {path: "" if path.is_dir() else plain_name(path).suffix.lower() for path in contents(folder)}
     chosen = next((choice for choice in choices if set(choice) & set(suffixes.values())), choices[0])
-    if unread := [name for name, suffix in suffixes.items() if suffix not in chosen]:
-        log.warning("%s: left out %s. Only its %s files are read.", folder, some(unread, show=str), chosen[0])
-    return {file_id(name, folder): files[name] for name, suffix in suffixes.items() if suffix in chosen}
+    files = [path for path, suffix in suffixes.items() if suffix in chosen]
+    warn_of_unread(folder, suffixes.keys() - files, chosen[0])
+    return {file_id(file.relative_to(folder).as_posix(), folder): file for file in files}
+
+
+def id_in(folder: Path, file: Path) -> str:
+    """A text's id is its file's path within the folder, without the suffix."""
+    return file_id(plain_name(file).relative_to(folder).with_suffix("").as_posix(), folder)
+
+
+def text_files(path: Path) -> dict[str, Path]:
+    """Give one file, or the .txt files of a folder, by the ids of their texts."""
+    if not path.is_dir():
+        return {id_in(path.parent, path): path}
+    ids, files = Ids(), {}
+    for file in files_in(path, [".txt"]).values():
+        ids.add(id := id_in(path, file), str(file))
+        files[id] = file
+    return files
 
 
 def _documents(path: Path) -> Iterator[Prose]:
-    """A text's id is its file's name, or its path within the folder, without the suffix."""
-    ids = Ids()
-    for name, file in (files_in(path, [".txt"]) if path.is_dir() else {path.name: path}).items():
-        ids.add(id := file_id(plain_name(Path(name)).with_suffix("").as_posix(), path.parent), str(file))
-        yield Prose(id, read_prose(file))
+    return (Prose(id, read_prose(file)) for id, file in text_files(path).items())
 
 
 def _lines(path: Path) -> Iterator[Prose]:

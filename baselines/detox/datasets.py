@@ -1,11 +1,12 @@
 """The named detoxification data sets, and the sample."""
 
 from baselines.core.downloads.sources import Remote
+from baselines.core.files.formats import format_of
 from baselines.core.files.source import Source
 from baselines.core.interfaces import Dataset
 from baselines.corpora.sample import BundledSample
 from baselines.detox.comments import Comment, Comments, Rewrite
-from baselines.detox.formats.reading import format_of_test, read_comments
+from baselines.detox.formats.reading import FORMATS, for_test, read_comments
 
 RUSSE = ("s-nlp/russe_detox_2022", "a2f79da9f0c11de5c6c0f55a62899db1eff426ff")
 MERA = ("MERA-Evaluation/MERA", "9cf05b2d04a17fa23c71d0d67ade591a6ef392d6")
@@ -47,7 +48,7 @@ class RuDetox(Dataset[Comment, Rewrite]):
         if split == "train":
             return read_comments(russe_source(split).fetch())
         path = self.path or self.source.fetch()
-        return read_comments(Source.of(path, format=format_of_test(path).name))
+        return read_comments(Source.of(path, format=for_test(format_of(path, FORMATS)).name))
 
 
 class ParaDetox(Dataset[Comment, Rewrite]):

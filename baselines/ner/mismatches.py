@@ -10,7 +10,7 @@ from functools import partial
 from typing import NamedTuple
 
 from baselines.core.errors import some
-from baselines.core.files.offsets import UTF16, Counting, crlf_as_one, utf8_bytes
+from baselines.core.files import offsets
 from baselines.core.interfaces import Examples
 from baselines.ner import bio
 from baselines.ner.formats.offsets import Tidied, cuts_a_spaced_word, cuts_a_word, is_whole
@@ -51,21 +51,18 @@ def _words(text: str) -> list[Bounds]:
     return [match.span() for match in re.finditer(r"\S+", text)]
 
 
-COUNTINGS = {  # each with its fix
-    Counting("the last character in", stop=1): "The ends seem to be inclusive, so add 1 to each stop",
-    Counting("from 1", start=-1, stop=-1): "Subtract 1 from each start and stop",
-    Counting("from 1, with inclusive ends", start=-1): "Subtract 1 from each start",
-    Counting("from -1", start=1, stop=1): "Add 1 to each start and stop",
-    UTF16: "Count code points instead",
-    Counting("UTF-8 bytes", utf8_bytes): "Count characters instead",
-    Counting("CRLF as one character", crlf_as_one): "Predict on the text with its own line ends",
+FIXES = {
+    offsets.INCLUSIVE: "The ends seem to be inclusive, so add 1 to each stop",
+    offsets.FROM_ONE: "Subtract 1 from each start and stop",
+    offsets.FROM_ONE_INCLUSIVE: "Subtract 1 from each start",
+    offsets.Counting("from -1", start=1, stop=1): "Add 1 to each start and stop",
+    offsets.UTF16: "Count code points instead",
+    offsets.BYTES: "Count characters instead",
+    offsets.CRLF: "Predict on the text with its own line ends",
 }
 IN_TOKENS = "The offsets seem to count tokens. Count characters instead"
 MISCOUNTS = (
-    *(
-        Miscount(f"The offsets seem to count {c.name}. {fix}", c.in_characters)
-        for c, fix in COUNTINGS.items()
-    ),
+    *(Miscount(f"The offsets seem to count {c.name}. {fix}", c.in_characters) for c, fix in FIXES.items()),
     *(Miscount(IN_TOKENS, partial(_in_tokens, split), needs_gold=True) for split in (_words, tokenize)),
 )
 

@@ -47,7 +47,7 @@ class NerTask(StreamedTask[Document, Spans]):
         self._system = adapters.find_system("replies_of", replies_of) if replies_of else None
 
     def stream_inputs(self, path: Path) -> Iterable[Document]:
-        return reading.stream_documents(path)
+        return reading.stream_documents(path, self._tag_names)
 
     def read_examples(self, path: Path) -> Examples[Document, Spans]:
         return reading.read_examples(path, self._tag_names)

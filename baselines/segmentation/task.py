@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
+from baselines.core.files.cells import one_spacing
 from baselines.core.files.columns import Tables
 from baselines.core.files.formats import names_json, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
 from baselines.core.review import Mistake
-from baselines.corpora.conllu import one_line
 from baselines.corpora.plain_texts import INPUTS
 from baselines.segmentation.formats import reading, records, treebank
 from baselines.segmentation.formats.running import TEXT_ID
@@ -101,7 +101,7 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
 
     def show(self, record: Text, prediction: Segmentation) -> str:
         sentences = records.forms(record.text, prediction)
-        return "\n".join(" | ".join(map(one_line, tokens)) for tokens in sentences)
+        return "\n".join(" | ".join(map(one_spacing, tokens)) for tokens in sentences)
 
     def review(
         self, examples: Examples[Text, Segmentation], predictions: Mapping[str, Segmentation], rows: Rows

@@ -102,9 +102,6 @@ class SimilarityTask(Task[Pair, Score, float]):
     def is_gold(self, prediction: Score, gold: float) -> bool:
         return prediction is not None and abs(prediction - gold) <= 0.005  # a copy may have been rounded
 
-    def carries_gold(self, predictions: Path) -> bool:
-        return table.has_gold_and_answers(predictions)
-
     def read_predictions(self, path: Path, inputs: Sequence[Pair]) -> dict[str, Score]:
         return table.read_predictions(path, inputs)
 

@@ -12,6 +12,7 @@ from baselines.config.overrides import Argument
 from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON, Evaluation, SavedEvaluation, was_trained_on
+from baselines.core.files.source import Source
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
 from baselines.core.seen import Seen
@@ -113,20 +114,22 @@ def evaluate(*overrides: Argument, **keywords: object) -> dict[str, Any]:
 def score(command: Command) -> Scored:
     config, task, file = command.config, command.task, command.config["predictions"]
     check_output(config)
-    has_both = (
-        file and not config.named.keys() & GOLD_KEYS and task.carries_gold(config.source("predictions"))
-    )
-    part = read_labelled(command, config.source("predictions")) if has_both else read_gold(command)
+    submitted = config.source("predictions") if file else None
+    alone = submitted and not config.named.keys() & GOLD_KEYS and Source.of(submitted, is_scored_alone=True)
+    if alone and task.carries_gold(alone):
+        submitted, part = alone, read_labelled(command, alone)
+    else:
+        part = read_gold(command)
     examples, source = part.examples, part.file or part.name
     if task.metric.needs_gold and not examples.gold:
         advice = "Name their column with columns.gold=." if part.file else "Name gold=, or a split with them."
         raise UserError(f"{source} has no labels to score against. {advice}")
     log.info("Scoring against %s", source)
 
-    if file:
+    if submitted:
         resources = command.read_resources(named_only=True)
-        predictions = read_predictions(command, config.source("predictions"), examples, resources)
-        require_no_gold_copy(command, config.source("predictions"), part, predictions, resources)
+        predictions = read_predictions(command, submitted, examples, resources)
+        require_no_gold_copy(command, submitted, part, predictions, resources)
         examples = checked_gold(part, resources)
     else:
         answer, resources = predictor(command, examples.inputs), []

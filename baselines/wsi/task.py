@@ -23,7 +23,7 @@ from baselines.wsi.review import review
 class WsiTask(Task[Context, Sense]):
     metric = WeightedAri()
     formats = ("csv",)
-    tables = Tables(table.ROLES, table.FORMATS, is_own_format=True)
+    tables = Tables(table.ROLES, table.FORMATS, is_own_format=True, written=["gold_sense_id"])
     examples_suffix = "csv"
     inputs_name, labels_are_per_unit = "contexts", True
     submission_help = (
@@ -85,9 +85,6 @@ class WsiTask(Task[Context, Sense]):
         senses = {(c.group, examples.gold[c.id]) for c in examples.inputs if c.id in examples.gold}
         words = {context.word for context in examples.inputs}
         return f"{len(examples.inputs):,} contexts of {len(words):,} words, with {len(senses):,} gold senses"
-
-    def carries_gold(self, predictions: Path) -> bool:
-        return table.has_gold(predictions)
 
     def read_predictions(self, path: Path, inputs: Sequence[Context]) -> dict[str, Sense]:
         return table.read_predictions(path, inputs)

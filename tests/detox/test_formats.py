@@ -151,7 +151,7 @@ def test_columns_of_other_names_are_named_and_never_found_by_their_values():
     with pytest.raises(UserError, match=r"rows have been moved.*columns\.text="):
         chrf(*named)
     assert chrf(*named, "columns.predictions.text=comment") == 1
-    with pytest.raises(UserError, match="no header with the column t5"):
+    with pytest.raises(UserError, match="read as lines, and is no table"):
         chrf(*named, "columns.prediction=t5", predictions=file("mine.txt", "ты\nон\n"))
 
 

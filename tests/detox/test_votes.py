@@ -17,6 +17,7 @@ from baselines.detox.verbs.votes.intervals import share_interval
 from baselines.detox.verbs.votes.pools import Item, read_pool
 from baselines.detox.verbs.votes.questions import QUESTIONS, plain_id
 from baselines.detox.verbs.votes.verdicts import Rule, Tally, dawid_skene
+from tests.tiny import named_pipe
 
 TOXICITY, MEANING, FLUENCY = QUESTIONS
 PLAIN = ["item", "worker", "vote", "golden"]
@@ -229,11 +230,19 @@ def test_any_column_may_be_given_its_role_for_one_file_or_for_all():
     clean = workflows.votes(toxicity=write("votes.tsv", PLAIN, ROWS), meaning=write("b.tsv", PLAIN, ROWS))
     write("own.tsv", ["Что", "Кто", "said", "key"], ROWS)
     roles = ["columns.item=что", "columns.worker=Кто", "columns.toxicity.vote=said", "columns.gold=key"]
+    with pytest.raises(UserError, match=r"answers\.toxicity="):
+        workflows.votes(*roles, toxicity="own.tsv")
+    roles.append("answers.toxicity=[false,true]")
     assert workflows.votes(*roles, toxicity="own.tsv", meaning="b.tsv") == clean
     with pytest.raises(UserError, match="no such column"):
         workflows.votes("columns.item=itme", toxicity="votes.tsv")
     with pytest.raises(UserError, match=r"'answer', 'label' could each be the vote.*columns\.vote="):
         workflows.votes(toxicity=write("two.tsv", ["item", "worker", "answer", "label"], ROWS))
+
+
+def test_votes_may_come_from_a_named_pipe():
+    saved = write("votes.tsv", PLAIN, ROWS)
+    assert workflows.votes(toxicity=named_pipe(Path(saved).read_text())) == workflows.votes(toxicity=saved)
 
 
 def test_one_item_with_two_rewrites_is_refused():

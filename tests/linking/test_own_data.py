@@ -130,7 +130,7 @@ def test_aliases_are_split_as_they_were_joined(cells, aliases):
 
 
 def test_rows_of_one_entry_are_joined_and_other_columns_are_assertions():
-    rows = [["", "Code", "Label", "Alias 1", "Capital"], [0, "ID", "Idaho", "Ida.", "Boise"]]
+    rows = [["", "Code", "Title", "Alias 1", "Capital"], [0, "ID", "Idaho", "Ida.", "Boise"]]
     entries = read_base(table("base.csv", [*rows, [1, "ID", "Idaho", "Gem State", "Boise"]]))
     assert entries == [Entry("ID", "Idaho", ("Ida.", "Gem State"), (Assertion("capital", "Boise"),))]
 

@@ -11,7 +11,7 @@ from baselines.core.files.tables import read_table
 from baselines.linking.formats.bases import read_base
 from tests.linking.test_formats import saved
 from tests.linking.test_own_data import BASE, GOLD, TASK, UNTRAINED, accuracy, linked, problems, table
-from tests.tiny import write_jsonl
+from tests.tiny import named_pipe, write_jsonl
 
 EXACT = {"task": "linking", "baseline": "exact_match"}
 CRANES = [
@@ -174,3 +174,25 @@ def test_pubtator_is_gold_input_training_data_and_predictions():
 def test_a_pubtator_mention_has_gold_if_it_has_one_id(written, wanted):
     examples = TASK.read_examples(saved(f"1|t|Rust\n1\t0\t4\tRust\tDisease\t{written}\n", "corpus.txt"))
     assert entities(examples.gold) == wanted and len(examples.inputs[0].mentions) == 1
+
+
+@pytest.mark.parametrize("column", ["имя", "surface", "anything"])
+def test_the_names_of_columns_alone_tell_whether_label_is_the_name(column):
+    path = saved(f"id,label,{column}\nE1,PLANET,Mercury\nE2,STAR,Sirius", "base.csv")
+    with pytest.raises(UserError, match=r"could each be the name.*columns\.name="):
+        read_base(path)
+    assert read_base(Source.of(path, columns={"name": "label"}))[0].name == "PLANET"
+    known = saved("id,label,type,description,aliases\nE1,Mars,PLANET,red,\nE2,Mars,GOD,of war,", "base.csv")
+    assert [entry.name for entry in read_base(known)] == ["Mars", "Mars"]
+
+
+@pytest.mark.parametrize("save", [lambda text: saved(text, "kb.txt"), named_pipe])
+def test_a_base_may_be_one_column_under_any_name(save):
+    files = {"kb": save("name\nMars\nVenus\n"), "input": saved("Venus", "in.txt")}
+    assert entities(workflows.predict(**EXACT, **files)) == ["Venus"]
+
+
+def test_our_table_has_the_gold_beside_the_answers():
+    rows = saved("text,mention,entity\nMars is red,Mars,Mars\nHg is a metal,Hg,Venus", "in.csv")
+    workflows.predict(**EXACT, kb=saved("name\nMars\nVenus", "kb.csv"), input=rows, output="out.csv")
+    assert workflows.evaluate(task="linking", predictions="out.csv")["scores"]["accuracy"] == 0.5

@@ -161,3 +161,86 @@ def test_a_type_is_the_same_however_it_is_typed(respelt):
     ]
     assert scores[0]["f1_район1"] == 1
     assert scores[0] == scores[1] == scores[2]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Самолёт B-52 сел в Омске.\nСамолёт B-2 сел в Томске.\n",
+        "Vitamin B-12 helps.\nTake I-95 north.\n",
+        "Group O is rare.\nType O is common.\n",
+        "Счёт 0 у нас.\nСчёт 0 у них.\nА ЦСКА не играл.\n",
+    ],
+)
+def test_prose_with_words_like_tags_is_read_whole(content):
+    assert texts(write("a.txt", content)) == {"a": content}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Спартак 2 Зенит 0\nДинамо 1 Ростов 1\n\nЦСКА 3 Рубин 0\n",
+        "Спартак\tОмск\nДинамо\tТомск\n\nЦСКА\tТула\n",
+        "Самолёт B-52\nСамолёт B-2\n",
+        "Ann has O\nBob has A\nCy has O\n",
+    ],
+)
+def test_a_txt_file_that_could_be_prose_or_columns_is_refused(content):
+    with pytest.raises(UserError, match="read_as=text or read_as=conll"):
+        texts(path := write("folder/a.txt", content))
+    with pytest.raises(UserError, match="read_as=text"):
+        texts(path.parent)
+    assert texts(source(path, "text")) == {"a": content}
+    assert content.split()[0] in texts(source(path, "conll"))["1"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Ян B-PER\nспит O\n",
+        "Ян O\nспит O\n",
+        "Ян Noun B-PER ян\nспит Verb O спать\n",
+        "Ян\tperson-actor\nспит\tO\n\nи\tO\n",
+        "Ян NNP -X- O\nспит VBZ -X- O\n",
+    ],
+)
+def test_conll_may_be_named_txt(content):
+    assert texts(write("a.txt", content))["1"] == "Ян спит"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("mine.txt", "# id b\tdomain=dev\nO\nB-GRP\n\n# id a\tdomain=dev\nB-LOC\nI-LOC\n"),
+        ("mine.conll", "# sent_id = b\nO\nB-GRP\n\n# sent_id = a\nB-LOC\nI-LOC\n"),
+    ],
+)
+@pytest.mark.parametrize("marker", ["", "-DOCSTART- _ _ O\n\n"])
+def test_tags_alone_are_matched_by_their_ids(name, content, marker):
+    path = write("gold.conll", marker + GOLD.replace("id 1", "id a").replace("id 2", "id b") + f"\n{marker}")
+    assert span_f1(gold=path, predictions=write(name, content)) == 0.5
+    with pytest.raises(UserError, match="the id of its input"):
+        span_f1(gold=path, predictions=write(name, content.replace(" a", " c")))
+
+
+@pytest.mark.parametrize("header", ["token gold prediction", "token entity prediction", "word gold pred"])
+@pytest.mark.parametrize("separator", ["\t", " "])
+def test_the_gold_may_be_headed_gold_or_entity(header, separator):
+    rows = [line.split() for line in (header, "Ян B-PER B-PER", "в O O", "Омске B-LOC B-ORG")]
+    both, right = ("".join(separator.join(row[:width]) + "\n" for row in rows) for width in (3, 2))
+    assert span_f1(predictions=write("h.tsv", both)) == 0.5
+    assert gold(write("g.tsv", right)) == {"1": [("Ян", "PER"), ("Омске", "LOC")]}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.tsv", "token tag prediction\nЯн B-PER B-PER\nв O O\nОмске LOC B-LOC\n", "line 4"),
+        ("a.conll", "Ян B-PER B-PER\nв O O\nОмске LOC B-LOC\n", "line 3"),
+        ("a.csv", "text,spans,prediction\nЯн,oops,[]\n", "line 2"),
+        ("a.csv", "text,tags,labels,prediction\nЯн,[],[],[]\n", "could each be the gold"),
+    ],
+)
+def test_a_fault_in_a_files_own_gold_is_named(name, content, cause):
+    with pytest.raises(UserError, match=cause):
+        span_f1(predictions=write(name, content))

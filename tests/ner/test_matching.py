@@ -161,7 +161,7 @@ def test_one_span_does_not_show_that_a_type_is_abbreviated():
     [
         ((0, -1), "ends seem to be inclusive"),
         ((1, 1), "count from 1. "),
-        ((1, 0), "from 1, with inclusive ends"),
+        ((1, 0), "from 1, with the last character in"),
     ],
 )
 def test_shifted_offsets_are_named(shift, cause, has_gold):

@@ -91,9 +91,13 @@ def test_every_layer_is_read(name, content):
     assert not TASK.carries_gold(path)
 
 
-def test_two_columns_that_may_be_layers_or_a_prediction_are_refused():
+@pytest.mark.parametrize("content", [ROWS, "Банк B-ORG O\nОмска I-ORG B-LOC\n\nОмск B-LOC B-LOC\n"])
+def test_two_columns_that_may_be_layers_or_a_prediction_are_refused(content):
+    path = write("a.tsv", content)
     with pytest.raises(UserError, match="either tag and prediction, or layer1 and layer2"):
-        gold(write("a.tsv", ROWS))
+        gold(path)
+    with pytest.raises(UserError, match=r"columns\.prediction="):
+        predicted(path, saved("gold.jsonl", SPANS))
 
 
 def test_a_flat_tagger_learns_the_outer_spans_and_says_what_it_cannot_find(caplog):

@@ -129,7 +129,7 @@ def test_gold_under_another_name_stays_the_gold(column, output):
 def test_a_file_whose_sides_share_a_key_in_any_record_is_refused():
     records = [{"text": "Зоя", "spans": [[0, 3, "PER"]]}, {"text": "Снег", "spans": [], "predicted": []}]
     with pytest.raises(UserError, match='Give each record "predicted"'):
-        TASK.carries_gold(write("a.jsonl", records))
+        workflows.evaluate(task="ner", predictions=write("a.jsonl", records))
 
 
 def test_two_columns_that_could_be_the_text_are_refused():

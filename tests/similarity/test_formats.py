@@ -184,3 +184,22 @@ def test_an_outputs_name_does_not_belie_its_format(refusal):
     workflows.predict(*SPELLING, input=file, output="scored.tsv")
     assert Path("scored.tsv").read_text("utf-8") == "word1\tword2\tsim\nкот\tкот\t1\n"
     assert "End it in .csv" in refusal("predict", *SPELLING, f"input={file}", "output=scored.jsonl")
+
+
+@pytest.mark.parametrize("name", ["mine.txt", "mine.csv"])
+@pytest.mark.parametrize("text", ["0.5\n-1\n", "0,5\n-1\n"])
+def test_predictions_may_be_a_bare_list_of_numbers(name, text):
+    assert TASK.read_predictions(saved(text, name), PAIRS) == {"1": 0.5, "2": -1}
+    with pytest.raises(UserError, match="3 predictions for 2 inputs"):
+        TASK.read_predictions(saved(f"{text}1\n", name), PAIRS)
+    with pytest.raises(UserError, match="no header"):  # these may be ids and labels
+        TASK.read_predictions(saved("1,1\n2,0\n", name), PAIRS)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("a,word2,sim\nкот,кошка,1\n", r"with columns\.word1=\."), ("кот,дом,\nкот,лев,1\n", "read_as=pairs")],
+)
+def test_a_file_with_no_known_header_is_told_the_setting(text, advice):
+    with pytest.raises(UserError, match=advice):
+        TASK.read_examples(saved(text))

@@ -162,3 +162,11 @@ def test_zipped_vectors_in_another_encoding_part_the_senses(encoding):
     settings = ["task=wsi", "baseline=word2vec_clustering", "baseline.vectors=a.zip"]
     senses = workflows.predict(*settings, f"encoding.baseline.vectors={encoding}", input=table)
     assert topics.partition(senses) == {frozenset("12"), frozenset("34")}
+
+
+def test_a_key_may_end_in_a_number_if_the_header_gives_the_size():
+    words, vectors = read_vectors(write("a.vec", b"3 2\nroute 66 1 0\nweb 2.0 1 1\ncat 0 1\n"))
+    assert (words, vectors.tolist()) == (["route 66", "web 2.0", "cat"], [[1, 0], [1, 1], [0, 1]])
+    for content in (b"2 2\ndog 1 1 0\ncat 1 0 1\n", b"2 2\ndog 1 0\ncat 0.125 0 1\n"):
+        with pytest.raises(UserError, match="numbers"):
+            read_vectors(write("a.vec", content))

@@ -42,6 +42,10 @@ def as_list(value: object, where: str) -> list[Any] | None:
     return None
 
 
+def one_spacing(text: str) -> str:
+    return " ".join(text.split())
+
+
 def no_formula(cell: object) -> object:
     """A spreadsheet would run such a cell of a CSV file. After an apostrophe it is text."""
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_STARTS) else cell

@@ -10,7 +10,15 @@ from typing import Any, NamedTuple
 
 from baselines.core.errors import OnError, UserError, fail, some
 from baselines.core.files.cells import as_list, as_text, unguarded
-from baselines.core.files.formats import JSON_SUFFIXES, TABLE_SUFFIXES, Format, Head, is_json
+from baselines.core.files.formats import (
+    JSON_SUFFIXES,
+    TABLE_SUFFIXES,
+    Format,
+    Head,
+    Reader,
+    format_of,
+    is_json,
+)
 from baselines.core.files.source import Source
 from baselines.core.files.tables import Needed, column_name, column_names, first_rows, has_header, open_table
 from baselines.core.ids import RowId, RowNumber, StreamedIds, are_distinct, json_id
@@ -40,6 +48,19 @@ class Tables(NamedTuple):
     is_own_format: bool = False  # true if its first format is its table of inputs, with the answers filled in
     reads_rows: bool = False  # true if its own reader gives an input for each row, in place of `from_text`
     written: Collection[str] = ()  # other columns and keys of its own output, which are no system's answers
+
+    def has_both_sides(self, path: Path) -> bool:
+        """Tell by the names of a file's columns whether it has predictions and, apart from them, gold."""
+        if not self.roles.keys() >= {"gold", PREDICTION}:
+            return False
+        names = columns_of(path, self.roles, nested=False)
+        gold, predicted = (assign(path, names, {r: self.roles[r]}).get(r) for r in ("gold", PREDICTION))
+        if not (gold and predicted) or gold == predicted:
+            return False
+        if gold not in self.written:
+            return True
+        rows = (json_rows if is_json(Head(path)) else table_rows)(path, self.roles)
+        return any(row.text("gold").strip() for row in rows)  # every submission has the column, if only empty
 
 
 def prediction_names(*answers: str) -> tuple[str, ...]:
@@ -231,11 +252,18 @@ def table_format(roles: Roles, *required: str) -> Format[ReadRows]:
 JSON = Format[ReadRows]("jsonl", JSON_SUFFIXES, is_json, json_rows)
 
 
-def columns_of(path: Path, roles: Roles) -> Collection[str]:
+def format_of_predictions(path: Path, formats: Sequence[Format[Reader]]) -> Format[Reader]:
+    if not (format := format_of(path, formats)).has_columns and PREDICTION in Source.of(path).columns:
+        raise UserError(f"{path} is read as {format.name}, and is no table. Leave columns.prediction= out.")
+    return format
+
+
+def columns_of(path: Path, roles: Roles, *, nested: bool = True) -> Collection[str]:
     """Give the keys of JSON records, or the names in a header, which spaces may separate, as in CoNLL."""
     with suppress(UserError):
         if is_json(head := Head(path)):
-            return names_in(path)
+            records = read_json_records(path, lambda _: None)
+            return names_in(path) if nested else column_names([*{k: 0 for _, r in records for k in r}])
         if has_header(path, needed := needed_names(path, roles, ())):
             return column_names(open_table(path, needed).header)
         words = column_names(" ".join(head.lines[:1]).split())

@@ -42,6 +42,7 @@ class Format(Generic[Reader]):
     fits: Callable[[Head], bool] | None  # None if nothing but a suffix tells it, as with plain text
     read: Reader
     write: Callable[..., Any] | None = None
+    has_columns: bool = True  # or keys, that `columns.prediction=` can name
 
 
 def format_of(path: Path, formats: Sequence[Format[Reader]]) -> Format[Reader]:

@@ -53,14 +53,12 @@ class Counting(NamedTuple):
 
 CHARACTERS = Counting("characters")
 UTF16 = Counting("UTF-16 units, in which an emoji is two", utf16_units)
-COUNTINGS = (
-    CHARACTERS,
-    Counting("the last character in", stop=1),
-    Counting("from 1, with the last character in", start=-1),
-    UTF16,
-    Counting("UTF-8 bytes", utf8_bytes),
-    Counting("CRLF as one character", crlf_as_one),
-)
+INCLUSIVE = Counting("the last character in", stop=1)
+FROM_ONE = Counting("from 1", start=-1, stop=-1)
+FROM_ONE_INCLUSIVE = Counting("from 1, with the last character in", start=-1)
+BYTES = Counting("UTF-8 bytes", utf8_bytes)
+CRLF = Counting("CRLF as one character", crlf_as_one)
+COUNTINGS = (CHARACTERS, INCLUSIVE, FROM_ONE_INCLUSIVE, UTF16, BYTES, CRLF)
 
 
 def proven_counting(

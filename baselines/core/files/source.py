@@ -22,6 +22,7 @@ class Source(_Path):
     columns: ClassVar[Mapping[str, str]] = {}  # a role -> the column that has it
     format_key: ClassVar[str] = "read_as"  # the setting that names its format
     member: ClassVar[str | None] = None  # the file to take from a zip of several
+    is_scored_alone: ClassVar[bool] = False  # true for predictions that are given with no gold
 
     @staticmethod
     def of(path: str | Path, **changes: Any) -> "Source":

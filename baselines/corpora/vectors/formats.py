@@ -22,6 +22,7 @@ from baselines.corpora.vectors.navec import read_navec
 HEAD_BYTES = 1 << 16
 HEADER = re.compile(r"\s*(\d+)[ \t]+(\d+)\s*")  # the numbers of words and of dimensions
 NUMBER = re.compile(r"[-+]?(\.?\d[\d.,]*(e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
+IN_KEY = re.compile(r"\d+([.,]\d\d?)?")  # as in "route 66" and "web 2.0". A vector's numbers are longer.
 CONTROL = re.compile("[\x00-\x08\x0e-\x1f]")
 # A model older than the magic number opens with its settings, of which the loss and the kind are 1 to 4.
 FASTTEXT = re.compile(rb"\xba\x16\x4f\x2f|.{24}([\x01-\x04]\0\0\0){2}", re.DOTALL)
@@ -81,7 +82,7 @@ def _is_fasttext(head: Head) -> bool:
 
 def _read_text(file: Source) -> Vectors:
     """gensim's reader takes no key with a space, and pads a row of one number. GloVe has no header."""
-    keys, numbers, header, size = list[str](), array("f"), None, 0
+    keys, numbers, header, size, long_rows = list[str](), array("f"), None, 0, 0
     with _as_text(file) as text:
         for place, line in enumerate(iter(partial(text.readline, MAX_LINE_CHARACTERS), ""), start=1):
             if not (fields := _fields(line)):
@@ -93,12 +94,16 @@ def _read_text(file: Source) -> Vectors:
                 raise ValueError("it has no header, and is not text. If it is UTF-16, add encoding=utf-16")
             size = size or len(list(takewhile(NUMBER.fullmatch, reversed(fields[1:]))))
             try:
-                if not (key := fields[:-size]) or (len(key) > 1 and NUMBER.fullmatch(key[-1])):
+                ends_in_number = len(key := fields[:-size]) > 1 and bool(NUMBER.fullmatch(key[-1]))
+                if not key or (ends_in_number and not (header and IN_KEY.fullmatch(key[-1]))):
                     raise ValueError(f"expected a word and {size or 'its'} numbers, separated by spaces")
                 numbers.extend(map(float, fields[-size:]))
             except ValueError as error:
                 raise ValueError(f"line {place}: {error}. Mend or remove it") from None
             keys.append(" ".join(key))
+            long_rows += ends_in_number
+    if long_rows and long_rows == len(keys):
+        raise ValueError(f"its header gives the size {size}, but every row has more numbers. Mend the header")
     if header and int(header[1]) != len(keys):
         log.warning("The header of %s says %s words, but it has %d.", file.name, header[1], len(keys))
     return keys, np.frombuffer(numbers, np.float32).reshape(len(keys), size), None

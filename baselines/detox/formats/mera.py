@@ -1,9 +1,7 @@
 """MERA's records, which its files nest under a split: {"data": {"test": [{"outputs": …, "meta": …}]}}."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +9,7 @@ from baselines.core.errors import OnError, UserError, some
 from baselines.core.files.columns import PREDICTION, Roles, Row, names_for, rows_of
 from baselines.core.reading import plain_name
 from baselines.core.records import Record, read_json_records
-from baselines.core.writing import write_jsonl, write_text
+from baselines.core.writing import json_array, write_jsonl, write_text
 from baselines.detox.comments import Comment, Rewrite, texts_of
 
 MEMBER = "ruDetox.json"  # of a submission's zip
@@ -60,8 +58,7 @@ def write(path: Path, answers: Iterable[tuple[Comment, Rewrite]]) -> None:
     if plain_name(path).suffix.lower() in (".jsonl", ".ndjson"):
         write_jsonl(path, records)
     else:
-        lines = (f"{',' * bool(n)}\n  {json.dumps(r, ensure_ascii=False)}" for n, r in enumerate(records))
-        write_text(path, chain(['{"data": {"test": ['], lines, ["\n]}}\n"]), member=MEMBER)
+        write_text(path, json_array(records, '{"data": {"test": ', "}}"), member=MEMBER)
 
 
 def _number(id: str) -> int | str:

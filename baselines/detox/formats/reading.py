@@ -75,14 +75,14 @@ def _line_rows(path: Path, *_: object) -> Iterator[Row]:
             waiting.clear()
 
 
-LINES = Format[ReadRows]("lines", (".txt",), _is_lines, _line_rows)
+LINES = Format[ReadRows]("lines", (".txt",), _is_lines, _line_rows, has_columns=False)
 MERA = Format[ReadRows]("mera", (), None, partial(mera.read, split="test"))
 FORMATS = (replace(TABLE, fits=_is_table), replace(JSON, read=mera.read), MERA, LINES)
 
 
-def format_of_test(path: Path) -> Format[ReadRows]:
-    """Give the format of a file that is known to be for the test split, though it may hold others too."""
-    return MERA if (format := format_of(path, FORMATS)).name == JSON.name else format
+def for_test(format: Format[ReadRows]) -> Format[ReadRows]:
+    """Give the format for a file that is known to be for the test split, though it may hold others too."""
+    return MERA if format.name == JSON.name else format
 
 
 def read_comments(path: Path) -> Comments:

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from baselines.core.errors import OnError, UserError, place
-from baselines.core.files.columns import PREDICTION
+from baselines.core.files.columns import PREDICTION, format_of_predictions
 from baselines.core.files.matching import Answer, Input, folded, match
 from baselines.core.files.source import Source
 from baselines.core.reading import read_text
 from baselines.core.writing import write_text
 from baselines.detox.comments import Comment, Rewrite, one_line
 from baselines.detox.formats import mera
-from baselines.detox.formats.reading import LINES, ROLES, format_of_test, tidy
+from baselines.detox.formats.reading import FORMATS, LINES, ROLES, for_test, tidy
 
 ANSWER_ROLES = {role: ROLES[role] for role in ("id", "text", PREDICTION)}
 
@@ -23,7 +23,7 @@ def write_lines(path: Path, answers: Iterable[tuple[Comment, Rewrite]]) -> None:
 
 def read_predictions(path: Path, comments: Sequence[Comment]) -> dict[str, Rewrite]:
     file, texts = Source.of(path, member=mera.MEMBER), {comment.id: comment.text for comment in comments}
-    format, column = format_of_test(file), file.columns.get(PREDICTION)
+    format, column = for_test(format_of_predictions(file, FORMATS)), file.columns.get(PREDICTION)
 
     def read(on_error: OnError) -> Iterator[Answer]:
         if format is LINES:
@@ -51,8 +51,6 @@ def read_predictions(path: Path, comments: Sequence[Comment]) -> dict[str, Rewri
 
 def _lines(file: Source, count: int) -> Iterator[Answer]:
     """An empty line is an answer, so only those past the last input are dropped."""
-    if column := file.columns.get(PREDICTION):
-        raise UserError(f"{file} has no header with the column {column}. Leave columns.prediction= out.")
     lines = read_text(file, translate_newlines=True).removesuffix("\n").split("\n")
     while len(lines) > count and not lines[-1].strip():
         lines.pop()

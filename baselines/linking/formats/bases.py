@@ -19,7 +19,7 @@ from baselines.linking.records import NIL, Assertion, Entry, entity_id
 
 ROLES = {  # those that begin with "item" are the names that Wikidata's query service gives
     "id": ["id", "entity_id kb_id concept_id qid cui code item entity код 编号"],
-    "name": ["name", "entity_name canonical_name title label itemlabel название 名称"],
+    "name": ["name", "entity_name canonical_name title label itemlabel full_name название имя 名称"],
     "aliases": ["aliases"],
 }
 MORE_ALIASES = re.compile(
@@ -29,7 +29,7 @@ MORE_ALIASES = re.compile(
 )
 names_aliases = lru_cache(1000)(MORE_ALIASES.fullmatch)
 LIKE_ALIASES = re.compile("alias|synonym|variant|surface|names$|синоним|вариант")
-LIKE_NAMES = ("entity", "item", "term", "concept", "word", "mention", "text")
+NO_NAMES = ("description", "definition", "type", "category", "class", "url", "assertions")
 INDEX_COLUMN = re.compile(r"|unnamed:_\d+|__index_level_\d+__")  # as pandas saves its index
 ALIAS_PREDICATE = re.compile("简称|簡稱|别名|別名|又名|abbreviation|other[_ ]name|nickname", re.IGNORECASE)
 ASSERTED_SEPARATOR = re.compile(r"[、，,；;|\n]|<br\s*/?>")  # stored bases and recorded results rest on this
@@ -78,6 +78,8 @@ def _entries(path: Path, rows: Iterable[Row], *, at_commas: bool) -> Entries:
     first: Row | None = None
     for row in rows:
         first, name, columns = first or row, row.text("name").strip(), _alias_columns(row)
+        if row.columns["name"] == "label" and "name" not in Source.of(path).columns:
+            _refuse_rivals_of_label(path, row)
         if not (id := row.id if first.has("id") or row.has("id") else name):
             column = first.columns.get("id", first.columns["name"])
             raise UserError(f"{row.where}: the column {column} is empty. Give each entry an id.")
@@ -87,28 +89,31 @@ def _entries(path: Path, rows: Iterable[Row], *, at_commas: bool) -> Entries:
             where, old = found[id, name]
             assertions = tuple(dict.fromkeys(old.assertions + entry.assertions))
             if not row.has("id") and assertions != old.assertions:
-                _check_columns(path, first, repeats_name=True)
                 raise UserError(f"{row.where}: the name {name!r} is repeated from {where}. Add a column id.")
             entry = Entry(id, name, old.aliases + aliases, assertions)
         found[id, name] = where, entry
     if first:
-        _check_columns(path, first, repeats_name=len({name for _, name in found}) < len(found))
+        _warn_of_unused_roles(path, first)
     if nameless := [where for where, entry in found.values() if not (entry.name or entry.aliases)]:
         log.warning("%s: the entry has no name or alias. Such entries: %d.", nameless[0], len(nameless))
     return found.values()
 
 
-def _check_columns(path: Path, row: Row, *, repeats_name: bool) -> None:
+def _unknown_columns(row: Row) -> list[str]:
+    return [c for c in row.others if not (c in NO_NAMES or INDEX_COLUMN.fullmatch(c) or names_aliases(c))]
+
+
+def _refuse_rivals_of_label(path: Path, row: Row) -> None:
     """`label` is a name in Wikidata, but a type such as PERSON in many tables."""
-    others = [c for c in row.others if not (c in ("description", "text") or INDEX_COLUMN.fullmatch(c))]
-    others = [column for column in others if not names_aliases(column)]
-    if row.columns["name"] == "label" and "name" not in Source.of(path).columns:
-        rivals = [column for column in row.cells if column in LIKE_NAMES]
-        if rivals := rivals or (others if repeats_name or not row.has("id") else []):
-            raise UserError(
-                f"{path}: {some([*rivals, 'label'])} could each be the name. "
-                f"Choose, as in columns.name={rivals[0]}."
-            )
+    if rivals := [c for c in row.cells if c in ("entity", "item")] + _unknown_columns(row):
+        raise UserError(
+            f"{path}: {some([*rivals, 'label'])} could each be the name. "
+            f"Choose, as in columns.name={rivals[0]} or columns.name=label."
+        )
+
+
+def _warn_of_unused_roles(path: Path, row: Row) -> None:
+    others = [column for column in _unknown_columns(row) if column != "text"]
     if (others and not row.has("id")) or any(map(LIKE_ALIASES.search, others)):
         log.warning(
             "%s: the ids are read from %r and the aliases from %s. See columns.id= and columns.aliases=.",
@@ -143,7 +148,7 @@ def _assertions(row: Row, alias_columns: Sequence[str]) -> Iterator[Assertion]:
 
 
 FORMATS: tuple[Format[Callable[[Path], Entries]], ...] = (
-    Format(TABLE.name, TABLE.suffixes, TABLE.fits, _read_table),
+    Format(TABLE.name, (*TABLE.suffixes, ".txt"), TABLE.fits, _read_table),
     Format(JSON.name, JSON.suffixes, JSON.fits, _read_json),
     Format("nlpcc", (".xml",), partial(markup.has_tag, "entity"), entries.read_entries),
 )

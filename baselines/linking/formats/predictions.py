@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import OnError, UserError
-from baselines.core.files.columns import JSON, PREDICTION, ReadRows, table_format
-from baselines.core.files.formats import Format, Head, format_of
+from baselines.core.files.columns import JSON, PREDICTION, ReadRows, format_of_predictions, table_format
+from baselines.core.files.formats import Format, Head
 from baselines.core.files.matching import Answer, Input, match
 from baselines.core.ids import RowId, RowNumber
 from baselines.corpora.pubtator import SUFFIXES, fits
@@ -29,7 +29,8 @@ LABELS: Mapping[str, Callable[[Given], str]] = {
 def read_predictions(path: Path, documents: Sequence[Document]) -> dict[str, Links]:
     """Require exactly one link for each mention. Its id and its text are its document's, with its label."""
     errors, ids = list[UserError](), {document.id for document in documents}
-    drafts = [_with_known_id(draft, ids) for draft in format_of(path, FORMATS).read(path, errors.append)]
+    format = format_of_predictions(path, FORMATS)
+    drafts = [_with_known_id(draft, ids) for draft in format.read(path, errors.append)]
     if not (errors or any(d.id or d.text or d.other_ids or d.row for d in drafts)):
         drafts = _with_ids_by_order(path, drafts, documents)
     kind = next((kind for kind in LABELS if all(getattr(m, kind) for d in drafts for m in d.mentions)), None)
@@ -161,6 +162,6 @@ def _is_table(head: Head) -> bool:
 FORMATS: tuple[Format[Callable[[Path, OnError], Iterable[Draft]]], ...] = (
     Format(TABLE.name, TABLE.suffixes, _is_table, partial(_read_rows, TABLE.read)),
     Format(JSON.name, JSON.suffixes, JSON.fits, partial(_read_rows, JSON.read)),
-    Format("pubtator", SUFFIXES, fits, pubtator.read_predictions),
+    Format("pubtator", SUFFIXES, fits, pubtator.read_predictions, has_columns=False),
     Format("nlpcc", (), submission.fits, submission.read),
 )

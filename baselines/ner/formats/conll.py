@@ -15,6 +15,7 @@ from baselines.ner.formats.raw import RawDocument, RawSpan, Request
 from baselines.ner.formats.tools import wikiann
 
 NOT_A_WORD = re.compile(r"\d+[-.]\d+")  # CoNLL-U's ids of multiword tokens and empty nodes
+SENTENCE_ID = re.compile(r"#\s*(?:sent_)?id\b[\s=:]*(\S+)")
 WORDS = re.compile(r"([^\W\d_]|[ &'(),/-])+")
 
 log = logging.getLogger(__name__)
@@ -24,6 +25,7 @@ class Token(NamedTuple):
     where: str
     word: str
     tags: Sequence[str]  # one for each layer
+    sentence_id: str = ""
 
 
 def read(path: Path, request: Request) -> Iterator[RawDocument]:
@@ -70,42 +72,42 @@ class _File:
     def sentences(self) -> Iterator[list[Token]]:
         """Yield each sentence, and an empty one where a document starts."""
         top, groups, tokens = self._top, self.layout.groups, list[Token]()
-        in_title, group = top.has_title, [""] * len(groups)
+        in_title, group, id = top.has_title, [""] * len(groups), ""
         ignores_gaps = any(cell(top.header, column).startswith("sent") for column in groups)
         for where, cells in top.lines():
             is_header = top.has_title and column_names(cells) == top.header
             if in_title or (ignores_gaps and not any(cells)) or (not tokens and top.is_comment(cells)):
                 in_title = in_title and not is_header
+                id = named[1] if (named := SENTENCE_ID.match(" ".join(cells))) else id
                 continue
             is_marker = DOCUMENT_START in "".join(cells)
             has_token = any(cells) and not (is_header or is_marker)
             before, group = group, [cell(cells, n) or name for n, name in zip(groups, group, strict=True)]
             if tokens and (not has_token or group != before):
                 yield tokens
-                tokens = []
+                tokens, id = [], ""
             if is_marker:
                 yield []
             elif has_token and not (self._is_conllu and NOT_A_WORD.fullmatch(cells[0])):
-                tokens.append(self._token(cells, where))
+                tokens.append(self._token(cells, where, id or " ".join(group)))
         if tokens:
             yield tokens
 
     def document(self, sentences: Sequence[Sequence[Token]], has_marker: bool) -> RawDocument:
         where, lines, spans, start = sentences[0][0].where, [], [], 0
+        ids = [tokens[0].sentence_id for tokens in sentences]
         for tokens in sentences:
             layers = [[self._tag(t, t.tags[n]) for t in tokens] for n in range(len(self.layout.tags))]
             if self.layout.token is None:
-                return RawDocument(where, tags=layers, kind="tokens")
+                return RawDocument(where, tags=layers, kind="tokens", sentence_ids=ids)
             words = [wikiann.without_prefix(t.word) if self._has_prefixes else t.word for t in tokens]
             spans += [RawSpan(*span) for tags in layers for span in bio.join(words, tags, start)[1]]
             lines.append(" ".join(words))
             start += len(lines[-1]) + 1
-        column = str(self.layout.tags)
-        return RawDocument(
-            where, "\n".join(lines), spans, kind="tokens", column=column, has_marker=has_marker
-        )
+        text = "\n".join(lines)
+        return RawDocument(where, text, spans, kind="tokens", has_marker=has_marker, sentence_ids=ids)
 
-    def _token(self, cells: Cells, where: str) -> Token:
+    def _token(self, cells: Cells, where: str, sentence_id: str) -> Token:
         word = "" if self.layout.token is None else cell(cells, self.layout.token)
         tags = [cell(cells, column) for column in self.layout.tags]
         if self._is_conllu:
@@ -114,7 +116,7 @@ class _File:
             tags = [self._with_spaces(cells, self.layout.tags[0], where)]
         if not word and self.layout.token is not None:
             raise self._unexpected(Token(where, word, tags), "".join(tags[:1]))
-        return Token(where, word, tags)
+        return Token(where, word, tags, sentence_id)
 
     def _with_spaces(self, cells: Cells, tag: int, where: str) -> str:
         """`B-City name` and `B-FIRST NAME` are tags. `Rome B-LOC Rome` and `B-LOC city` may not be."""

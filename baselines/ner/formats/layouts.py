@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import groupby, islice
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +28,8 @@ CONLLU_PLUS = re.compile(r"#\s*global\.columns\s*=(.*)")
 CHUNK = re.compile(r"[BIES]-(NP|VP|PP)")  # CoNLL-2003 has a column of these before the entities
 QUOTED = re.compile(r'"((?:[^"]|"")++)"')
 TOP_LINES, MAX_COLUMNS, MAX_CHINESE_WORD = 500, 50, 4
-MIN_AGREEMENT = 0.1  # the share of the gold's spans that even a weak system finds
+CODE = re.compile(r"[!-`{-~]*")  # as a part of speech is: ASCII, with no small letters
+USUAL_TAG = re.compile(r"[BIES]-[A-Z_]{2,}")
 
 Cells = Sequence[str]
 
@@ -100,10 +101,9 @@ class Top:
 def fits(head: Head) -> bool:
     top = Top(head.path)
     if not top.header:
-        is_declared = head.suffix in SUFFIXES or any(map(str.isdecimal, head.path.columns.values()))
-        return (
-            is_declared or any(map(bio.look_like_tags, top.columns[1:] or top.columns)) or _is_untagged(top)
-        )
+        if head.suffix in SUFFIXES or any(map(str.isdecimal, head.path.columns.values())):
+            return True
+        return may_be_conll(top) and (head.suffix != ".txt" or _is_no_prose(top))
     if not (tokens := top.named("token")):
         return len(top.header) == 1 and bio.look_like_tags(top.columns[0])
     words, tags = top.columns[tokens[0]], [top.columns[n] for n in top.named("gold", PREDICTION)]
@@ -120,6 +120,32 @@ def fits(head: Head) -> bool:
     return has_outside or (not texts and (names_table(head.path) or top.separator == "\t"))
 
 
+def may_be_conll(top: Top) -> bool:
+    """Tell by the values of a file with no header. Amid words, B-52 is a tag only if other lines have O."""
+    tagged = list(filter(bio.look_like_tags, top.columns[1:] or top.columns))
+    if top.separator != "\t" and not names_table(top.path):
+        tagged = [column for column in tagged if column is top.columns[-1] or _is_bio(column)]
+    return not top.header and (bool(tagged) or _is_untagged(top))
+
+
+def _is_bio(column: Cells) -> bool:
+    return bio.OUTSIDE in column and any(map(bio.is_prefixed, column))
+
+
+def _is_no_prose(top: Top) -> bool:
+    """Only the tokens are kept, so every other column must be known to hold no words of a text."""
+    if any(_is_bio(column) and all(map(bio.TAG.fullmatch, column)) for column in top.columns):
+        return True
+    if len(set(map(len, top.rows))) > 1:
+        return False
+    is_numbered = all(b in ("0", "1") or b == str(int(a) + 1) for a, b in pairwise(["0", *top.columns[0]]))
+    others = top.columns[1 + is_numbered :]
+    if not (others and bio.look_like_tags(tags := others[-1])):
+        return all(set(column) == {"_"} for column in others)
+    has_codes = top.separator == "\t" or all(CODE.fullmatch(v) for column in others[:-1] for v in column)
+    return has_codes and (bio.outside_in(tags) in tags or all(map(USUAL_TAG.fullmatch, tags)))
+
+
 def _is_untagged(top: Top) -> bool:
     """A blind test file has single words, in the same columns, in sentences. Prose may have those too."""
     cells = [value for row in top.rows for value in row]
@@ -131,30 +157,42 @@ def _is_untagged(top: Top) -> bool:
     return not is_prose and (top.separator == "\t" or has_fillers or names_table(top.path))
 
 
-def find_layout(top: Top, role: str | None) -> Layout:
-    """`role` says whose tags are wanted, if any are."""
+def has_both_sides(path: Path) -> bool:
+    """Tell whether the gold and the predictions have columns of their own."""
+    top = Top(path)
+    gold, predicted = (set(_token_and_tags(top, role)[1]) for role in ("gold", PREDICTION))
+    return bool(gold and predicted) and gold.isdisjoint(predicted)
+
+
+def _token_and_tags(top: Top, role: str | None) -> tuple[list[int], list[int]]:
     token, tags = _numbered(top, "token"), _numbered(top, role)
+    is_named = role == PREDICTION and role in top.path.columns
     if top.header:
         found = assign(top.path, top.header, {r: ROLES[r] for r in ("token", role) if r})
         token = token or [top.header.index(found["token"])] if "token" in found else token
         if role and not tags:
-            layers = () if role == PREDICTION and role in top.path.columns else top.header
-            tags = list(map(top.header.index, roles.with_layers(found.get(role), layers)))
-        groups = [n for n, name in enumerate(top.header) if GROUP.fullmatch(name)]
-        ids = top.named("id")
+            layers = roles.with_layers(found.get(role), () if is_named else top.header)
+            tags = list(map(top.header.index, layers))
     else:
         is_tags_alone = role == PREDICTION and len(top.columns) == 1
         words = (n for n, column in enumerate(top.columns) if _may_be_tokens(column))
         token = token or ([] if is_tags_alone else [next(words, 0)])
-        if role and not tags and not (role == PREDICTION and role in top.path.columns):
+        if role and not tags and not is_named:
             tags = _usual_tags(top, token[0], role) if token else [0]
-        groups, ids = [], list(range(token[0] if token else 0))
+    return token, tags
+
+
+def find_layout(top: Top, role: str | None) -> Layout:
+    """`role` says whose tags are wanted, if any are."""
+    token, tags = _token_and_tags(top, role)
     if (role and not tags) or (not token and role != PREDICTION):
         missing = role if role and not tags else "token"
         raise UserError(
             f"{top.path} has no column for the {missing}. Write a token and a tag, such as B-PER or O, on "
             f"each line, or name the column with columns.{missing}=. See docs/ner-files.md."
         )
+    groups = [n for n, name in enumerate(top.header) if GROUP.fullmatch(name)]
+    ids = top.named("id") if top.header else range(token[0] if token else 0)
     groups = groups or [n for n in ids if top.blocks == 1 and _are_runs(top.columns[n])]
     is_open = top.separator == " " and len(tags) == 1 and role not in top.path.columns
     # If other columns follow an O, they follow every tag.
@@ -193,13 +231,9 @@ def _usual_tags(top: Top, token: int, role: str) -> list[int]:
     has_sources = top.separator == "\t" and any(comment[0] == "#" for comment in top.comments)
     if has_sources and token == 1 and len(tagged) in (2, 4):
         return tagged[-2:] if role == PREDICTION else tagged[:2]
-    if tagged == [len(top.columns) - 2, len(top.columns) - 1]:  # conlleval's input
-        places = [(n, n + 1) for n in range(len(top.rows))]
-        gold, predicted = (
-            set(bio.tags_to_spans([bio.as_tag(tag) for tag in others[n]], places)) for n in tagged
-        )
-        if len(gold & predicted) >= MIN_AGREEMENT * len(gold):
-            return [tagged[role == PREDICTION]]
+    # Nested spans look like conlleval's input, but a file that is scored alone must hold its gold.
+    if top.path.is_scored_alone and tagged == [len(top.columns) - 2, len(top.columns) - 1]:
+        return [tagged[role == PREDICTION]]
     raise UserError(
         f"{top.path}: the columns {some([str(n + 1) for n in tagged], show=str)} all hold tags. Choose, "
         f"as in columns.{role}={tagged[-(role == PREDICTION)] + 1}. Or add a header that names the words "

@@ -4,14 +4,15 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from itertools import accumulate, takewhile
+from itertools import accumulate, pairwise, takewhile
 from pathlib import Path
 from typing import TypeVar
 
-from baselines.core.errors import OnError, UserError
-from baselines.core.files.matching import Answer, Input, match
+from baselines.core.errors import OnError, UserError, some
+from baselines.core.files.matching import Answer, Input, match, squeezed
+from baselines.core.ids import RowNumber
 from baselines.ner.formats.offsets import SpanReader
-from baselines.ner.formats.raw import WORD, FileDocument, RawDocument, squeezed, whole_file
+from baselines.ner.formats.raw import WORD, FileDocument, RawDocument, whole_file
 from baselines.ner.spans import Document, Span, Spans
 
 Parsed = TypeVar("Parsed")
@@ -82,14 +83,39 @@ def spans_in(raw: RawDocument, text: str, reader: SpanReader) -> Spans:
 
 
 def _with_sentences(path: Path, raws: Sequence[RawDocument], inputs: Sequence[Document]) -> list[RawDocument]:
-    """A file of tags alone has the inputs' sentences, in their order."""
+    """A file of tags alone has the inputs' sentences. Its ids, if it has any, say which is which."""
     lines = [line for document in inputs for line in document.text.split("\n") if line.strip()]
     if len(raws) != len(lines):
         raise UserError(
             f"{path} has tags for {len(raws)} sentences, and the inputs have {len(lines)}. "
             "Give a tag on each line, and an empty line after each sentence."
         )
+    given = ["".join(raw.sentence_ids) for raw in raws]
+    own = [id for document in inputs for id in _sentence_ids(document)]
+    known = own if all(own) else [str(number) for number in range(1, len(lines) + 1)]
+    if len(by_id := dict(zip(given, raws, strict=True))) == len(raws) and by_id.keys() == set(known):
+        raws = [by_id[id] for id in known]
+    elif any(given) and given != known and not _only_count(given, own):
+        raise UserError(
+            f"{path}: its sentences have ids such as {some(given, 3)}, and the inputs' have "
+            f"{some(known, 3)}. Give each the id of its input, or leave the ids out and keep their order."
+        )
     return [raw._replace(text=line) for raw, line in zip(raws, lines, strict=True)]
+
+
+def _sentence_ids(document: Document) -> Sequence[str]:
+    """Give one for each line, which is empty if the file has none."""
+    if isinstance(document, FileDocument) and document.sentence_ids:
+        return document.sentence_ids
+    count = sum(bool(line.strip()) for line in document.text.split("\n"))
+    return [document.id if count == 1 and not isinstance(document.id, RowNumber) else ""] * count
+
+
+def _only_count(given: Sequence[str], own: Sequence[str]) -> bool:
+    """Tell whether ids that are not the inputs' leave no doubt of the order."""
+    if all(map(str.isdecimal, given)):
+        return set(given).isdisjoint(own) and all(int(a) < int(b) for a, b in pairwise(given))
+    return not any(own)
 
 
 def _recut(raws: Sequence[RawDocument], documents: Sequence[Document]) -> Sequence[Document] | None:

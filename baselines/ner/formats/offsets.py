@@ -9,15 +9,16 @@ from typing import Self
 
 from baselines.core.errors import UserError
 from baselines.core.files import offsets
+from baselines.core.files.matching import squeezed
 from baselines.core.files.offsets import Bounds, Counting, Named, crlf_as_one, utf16_units
 from baselines.ner import bio
-from baselines.ner.formats.raw import WORD, RawDocument, RawSpan, squeezed
+from baselines.ner.formats.raw import WORD, RawDocument, RawSpan
 from baselines.ner.spans import Entity, Span, Spans, in_order, type_key
 from baselines.ner.splitting import UNSPACED
 
 COUNTINGS = (
     *offsets.COUNTINGS,
-    Counting("from 1", start=-1, stop=-1),
+    offsets.FROM_ONE,
     Counting("UTF-16 units, and CRLF as one, as a browser does", lambda c: crlf_as_one(c) * utf16_units(c)),
     Counting("a line break as two, as if the text had CRLF", lambda c: 1 + (c == "\n")),
 )

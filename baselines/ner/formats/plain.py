@@ -1,45 +1,27 @@
 """Plain text: a .txt file is one document, and a folder has one in each such file."""
 
-import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from baselines.core.errors import UserError, some
-from baselines.core.ids import file_id
-from baselines.core.reading import CLUTTER, plain_name, read_text
-from baselines.ner.formats.raw import RawDocument
-
-log = logging.getLogger(__name__)
-
-
-def read(path: Path, is_plain: Callable[[Path], bool]) -> Iterator[RawDocument]:
-    if not path.is_dir():
-        yield RawDocument(str(path), read_text(path), id=id_in(path.parent, path))
-        return
-    found = contents(path)
-    files = [file for file in found if plain_name(file).suffix.lower() == ".txt" and not file.is_dir()]
-    warn_of_unread(path, set(found) - set(files), ".txt")
-    if others := [str(file) for file in files if not is_plain(file)]:
-        raise UserError(
-            f"{some(others, show=str)} holds a table, JSON or CoNLL, but every file in a folder is read as "
-            "plain text. Name that file itself, or move it out. If it is plain text, add read_as=text."
-        )
-    yield from (RawDocument(str(file), read_text(file), id=id_in(path, file)) for file in files)
+from baselines.core.files.source import Source
+from baselines.core.reading import read_text
+from baselines.corpora.plain_texts import text_files
+from baselines.ner.formats import conll
+from baselines.ner.formats.layouts import Top, may_be_conll
+from baselines.ner.formats.raw import RawDocument, Request
 
 
-def id_in(folder: Path, file: Path) -> str:
-    """A document's id is its path within the folder, without the suffix."""
-    return file_id(plain_name(file).relative_to(folder).with_suffix("").as_posix(), folder)
-
-
-def contents(folder: Path) -> list[Path]:
-    """Leave out hidden files. A link to a folder is listed but not followed: it may lead in a circle."""
-    found = (path for path in sorted(folder.rglob("*")) if path.is_symlink() or not path.is_dir())
-    return [path for path in found if not CLUTTER.search(path.relative_to(folder).as_posix())]
-
-
-def warn_of_unread(folder: Path, unread: Iterable[Path], kinds: str) -> None:
-    if names := sorted(path.relative_to(folder).as_posix() for path in unread):
-        log.warning(
-            "%s: left out %s. In a folder, only %s files are read.", folder, some(names, 5, str), kinds
-        )
+def read(path: Path, request: Request, is_plain: Callable[[Path], bool]) -> Iterator[RawDocument]:
+    files, source = text_files(path), Source.of(path)
+    if path.is_dir() and not source.format:
+        if others := [str(f) for f in files.values() if not is_plain(f) or may_be_conll(Top(f))]:
+            raise UserError(
+                f"{some(others, show=str)} holds a table, JSON or CoNLL, but every file in a folder is read "
+                "as plain text. Name that file itself, or move it out. If it is plain text, add read_as=text."
+            )
+    elif not source.format and may_be_conll(Top(path)):
+        if request.labels:  # its numbers are tags
+            return conll.read(path, request)
+        raise UserError(f"{path} could be prose or CoNLL. Say which, with read_as=text or read_as=conll.")
+    return (RawDocument(str(file), read_text(file), id=id) for id, file in files.items())

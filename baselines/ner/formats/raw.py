@@ -49,6 +49,7 @@ class RawDocument(NamedTuple):
     countings: Sequence[Counting] = (CHARACTERS,)  # its tool's way, then any other that such files have
     is_labelled: bool = True  # false if its annotators skipped or rejected it
     has_marker: bool = False  # true if a -DOCSTART- line opens it
+    sentence_ids: Sequence[str] = ()  # of its lines, as CoNLL's comments or columns give them
     row: Row | None = None
     fault: UserError | None = None
 
@@ -60,6 +61,7 @@ class FileDocument(Document):
     other_ids: Mapping[str, str] = field(compare=False)
     is_tokenized: bool = field(compare=False)
     has_marker: bool = field(compare=False)
+    sentence_ids: Sequence[str] = field(compare=False, default=())
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Document) and (self.id, self.text) == (other.id, other.text)
@@ -77,8 +79,3 @@ class LabelledPart(list[Document]):
 
 def whole_file(documents: Sequence[Document]) -> Sequence[Document]:
     return documents.whole if isinstance(documents, LabelledPart) else documents
-
-
-def squeezed(text: str) -> str:
-    """Give what stays the same however a text is tokenised or spaced."""
-    return "".join(text.replace("\ufeff", "").split())

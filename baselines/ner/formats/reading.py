@@ -2,13 +2,12 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 
 from baselines.core.errors import UserError
-from baselines.core.files.columns import PREDICTION, table_format
+from baselines.core.files.columns import PREDICTION, Tables, format_of_predictions, table_format
 from baselines.core.files.formats import JSON_SUFFIXES, TABLE_SUFFIXES, Format, Head, format_of, is_json
-from baselines.core.files.source import Source
 from baselines.core.ids import RowNumber, StreamedIds
 from baselines.core.interfaces import Examples
 from baselines.corpora.pubtator import SUFFIXES as PUBTATOR_SUFFIXES
@@ -27,6 +26,7 @@ from baselines.ner.formats import (
 )
 from baselines.ner.formats.offsets import SpanReader
 from baselines.ner.formats.raw import FileDocument, LabelledPart, RawDocument, Request
+from baselines.ner.formats.roles import ROLES
 from baselines.ner.formats.tools import brat, doccano, hf_datasets, label_studio, spacy_pairs
 from baselines.ner.spans import Document, Span, Spans, type_key
 
@@ -53,7 +53,7 @@ def _read_text(path: Path, request: Request) -> Iterable[RawDocument]:
     """Plain text has no spans. The reader of the format that was probably meant names the fault."""
     if request.role:
         return (brat if path.is_dir() else conll).read(path, request)  # type: ignore[no-any-return]
-    return plain.read(path, lambda file: format_of(file, FORMATS).name == "text")
+    return plain.read(path, request, lambda file: format_of(file, FORMATS).name == "text")
 
 
 _is_conll = _unless(layouts.fits, _is_folder, is_json, is_pubtator, spacy_pairs.fits, label_studio.fits)
@@ -64,14 +64,14 @@ FORMATS: Sequence[Format[Callable[[Path, Request], Iterable[RawDocument]]]] = (
     ),
     Format("factru", (), None, factru.read, factru.write),
     Format("conll", layouts.SUFFIXES, _is_conll, conll.read, conll_writer.write),
-    Format("label_studio", (), label_studio.fits, label_studio.read, label_studio.write),
+    Format("label_studio", (), label_studio.fits, label_studio.read, label_studio.write, has_columns=False),
     Format("table", TABLE_SUFFIXES, _is_table, table.read),
     Format("conllu", (".conllu", ".conllup"), None, conll.read),
     Format("doccano", (), _unless(doccano.fits, label_studio.fits), doccano.read),
     Format("spacy", (".spacy",), spacy_pairs.fits, spacy_pairs.read),
-    Format("brat", (".ann",), brat.fits, brat.read),
+    Format("brat", (".ann",), brat.fits, brat.read, has_columns=False),
     Format("datasets", (), hf_datasets.fits, hf_datasets.read),
-    Format("pubtator", PUBTATOR_SUFFIXES, is_pubtator, pubtator.read),
+    Format("pubtator", PUBTATOR_SUFFIXES, is_pubtator, pubtator.read, has_columns=False),
     Format("text", (".txt",), _unless(_is_folder, brat.fits, hf_datasets.fits), _read_text),
 )
 
@@ -80,8 +80,8 @@ def _read(path: Path, request: Request) -> Iterable[RawDocument]:
     return format_of(path, FORMATS).read(path, request)
 
 
-def stream_documents(path: Path) -> Iterator[Document]:
-    return (document for document, _ in _documents(path, Request()))
+def stream_documents(path: Path, labels: Labels = ()) -> Iterator[Document]:
+    return (document for document, _ in _documents(path, Request(labels=labels)))
 
 
 def read_examples(path: Path, labels: Labels = ()) -> Examples[Document, Spans]:
@@ -119,27 +119,23 @@ def spelt_alike(gold: Mapping[str, Spans]) -> dict[str, Spans]:
 
 
 def read_predictions(path: Path, documents: Sequence[Document], labels: Labels = ()) -> dict[str, Spans]:
-    format, items = format_of(path, FORMATS), list[RawDocument | UserError]()
-    if PREDICTION in Source.of(path).columns and format.name in ("label_studio", "brat", "pubtator"):
-        raise UserError(
-            f"{path} is read as {format.name}, which has no columns. Leave columns.prediction= out."
-        )
+    format, items = format_of_predictions(path, FORMATS), list[RawDocument | UserError]()
     for raw in format.read(path, Request(PREDICTION, labels, items.append)):
         items += [raw] if raw.is_labelled else []
     return matching.spans_by_input(path, items, documents)
 
 
 def carries_gold(path: Path, labels: Labels = ()) -> bool:
-    """Tell whether a file has predictions beside its gold, and never in the same column."""
+    """Beside the names of columns, CoNLL's layout or a tool's own fields may show both sides."""
 
     def columns(role: str) -> set[str]:
-        return {raw.column for raw in _read(path, Request(role, labels, lambda _: None)) if raw.is_labelled}
+        return {raw.column for raw in _read(path, Request(role, labels)) if raw.is_labelled} - {""}
 
-    predicted = columns(PREDICTION)
-    with suppress(UserError):  # as from a file that has predictions alone
-        gold = columns("gold")
-        return bool(gold) and all(gold) and any(predicted) and not gold & predicted
-    return False
+    if (name := format_of(path, FORMATS).name) in ("conll", "conllu", "text"):
+        return not path.is_dir() and layouts.has_both_sides(path)
+    if name in ("label_studio", "datasets"):
+        return bool(gold := columns("gold")) and bool(columns(PREDICTION) - gold)
+    return Tables({**ROLES, "gold": [*ROLES["gold"], "layer1", "outer"]}).has_both_sides(path)
 
 
 def _documents(path: Path, request: Request) -> Iterator[tuple[Document, RawDocument]]:
@@ -155,6 +151,7 @@ def _documents(path: Path, request: Request) -> Iterator[tuple[Document, RawDocu
                 seen.add(raw.id, raw.where)
             id, is_tokenized = raw.id or RowNumber(number), raw.kind == "tokens"
             if is_tokenized or raw.other_ids:
-                yield FileDocument(id, raw.text, raw.other_ids, is_tokenized, raw.has_marker), raw
+                more = raw.other_ids, is_tokenized, raw.has_marker, raw.sentence_ids
+                yield FileDocument(id, raw.text, *more), raw
             else:
                 yield Document(id, raw.text), raw

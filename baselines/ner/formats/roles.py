@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from baselines.core.files.columns import PREDICTION, Roles, prediction_names
 
-GOLD = ("spans", "ner_tags ner_tag ner ne", "entities ents", "tags tag labels label annotations")
-GOLD_NAMES = " ".join(GOLD).split()
+GOLD = ("spans", "ner_tags ner_tag ner ne", "entities ents", "tags tag labels label annotations", "entity")
+GOLD_NAMES = [*" ".join(GOLD).split(), "gold"]
 ROLES: Roles = {
     "id": ["id"],
     "text": ["text", "texts sentence content body review comment message текст 文本"],

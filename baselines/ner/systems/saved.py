@@ -10,7 +10,7 @@ from baselines.core.files.matching import Answer, Input, match
 from baselines.core.ids import json_id
 from baselines.core.reading import read_lines, read_text
 from baselines.core.records import read_json_records
-from baselines.ner.formats import plain
+from baselines.corpora.plain_texts import contents, id_in
 from baselines.ner.formats.raw import whole_file
 from baselines.ner.spans import Document, Spans
 from baselines.ner.systems.adapters import System
@@ -37,7 +37,7 @@ def read_predictions(path: Path, documents: Sequence[Document], system: System) 
 
 def _replies(path: Path, count: int) -> Iterator[Answer]:
     if path.is_dir():
-        yield from (Answer(str(f), read_text(f), plain.id_in(path, f)) for f in plain.contents(path))
+        yield from (Answer(str(f), read_text(f), id_in(path, f)) for f in contents(path))
     elif any(REPLY_KEY.search(line) for _, line in read_lines(path)):
         for place, record in read_json_records(path):
             if not record.keys() >= {"id", "reply"}:

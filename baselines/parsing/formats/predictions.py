@@ -8,10 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import OnError, UserError
-from baselines.core.files.columns import JSON, PREDICTION, TEXTS, prediction_names, table_format
-from baselines.core.files.formats import Format, format_of
+from baselines.core.files.columns import (
+    JSON,
+    PREDICTION,
+    TEXTS,
+    format_of_predictions,
+    prediction_names,
+    table_format,
+)
+from baselines.core.files.formats import Format
 from baselines.core.files.matching import Answer, Input, match
-from baselines.core.files.source import Source
 from baselines.core.ids import RowNumber
 from baselines.corpora import conllu
 from baselines.parsing.formats.reading import CONLLU, tree_of
@@ -47,12 +53,10 @@ def read_predictions(path: Path, passages: Sequence[Passage]) -> dict[str, Trees
 
 
 def _sentences(path: Path, on_error: OnError) -> Iterator[tuple[str, conllu.Sentence]]:
-    if (format := format_of(path, FORMATS)) is not CONLLU:
+    if (format := format_of_predictions(path, FORMATS)) is not CONLLU:
         for row in format.read(path, ROLES, [PREDICTION], on_error):
             lines = row.text(PREDICTION).split("\n")
             yield from ((row.where, sentence) for sentence in conllu.parse(lines, row.where, on_error))
-    elif PREDICTION in Source.of(path).columns:
-        raise UserError(f"{path} is read as conllu, and is no table. Leave columns.prediction= out.")
     else:
         yield from ((str(path), sentence) for sentence in conllu.read(path, on_error))
 

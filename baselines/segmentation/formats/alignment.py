@@ -4,8 +4,8 @@ import re
 from unicodedata import normalize
 
 from baselines.core.errors import UserError
+from baselines.core.files.cells import one_spacing
 from baselines.core.files.offsets import Bounds
-from baselines.corpora.conllu import one_line
 
 VISIBLE = re.compile(r"\S")
 SHOWN_CHARACTERS = 30
@@ -53,7 +53,7 @@ class Cursor:
 
     def _rest(self) -> str:
         start = self._next(self._stop)
-        return repr(one_line(self._text[start : start + SHOWN_CHARACTERS]))
+        return repr(one_spacing(self._text[start : start + SHOWN_CHARACTERS]))
 
 
 def without_spaces(text: str) -> str:

@@ -3,12 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from baselines.core.errors import UserError
-from baselines.core.files.columns import JSON, PREDICTION, table_format
-from baselines.core.files.formats import Format, format_of
-from baselines.core.files.source import Source
+from baselines.core.files.columns import JSON, format_of_predictions, table_format
+from baselines.core.files.formats import format_of
 from baselines.core.interfaces import Examples
 from baselines.corpora import conllu
 from baselines.corpora.plain_texts import INPUTS, or_else
@@ -27,20 +25,18 @@ def stream_texts(path: Path) -> Iterable[Text]:
 
 
 def read_examples(path: Path) -> Examples[Text, Segmentation]:
-    if (format := _labelled(path)) in WITH_ROWS:
+    if (format := format_of(_one_file(path), LABELLED)) in WITH_ROWS:
         return records.read_examples(format.read, path)
     return running.examples_of(format.read(path), path)
 
 
 def read_predictions(path: Path, inputs: Sequence[Text]) -> dict[str, Segmentation]:
-    if (format := _labelled(path)) in WITH_ROWS:
+    if (format := format_of_predictions(_one_file(path), LABELLED)) in WITH_ROWS:
         return records.read_predictions(format.read, path, inputs)
-    if PREDICTION in Source.of(path).columns:
-        raise UserError(f"{path} is read as {format.name}, and is no table. Leave columns.prediction= out.")
     return running.predictions_of(list(format.read(path)), path, inputs)
 
 
-def _labelled(path: Path) -> Format[Any]:
+def _one_file(path: Path) -> Path:
     if path.is_dir():
         raise UserError(f"{path} is a folder. Gold and predictions are one file, so join its files.")
-    return format_of(path, LABELLED)
+    return path

@@ -37,4 +37,4 @@ def _is_list(head: Head) -> bool:
     return bool(re.match(r"""\s*\[[\s\[]*["']""", "".join(head.lines[:3])))
 
 
-LIST = Format[Any]("list", (), _is_list, _read_list)
+LIST = Format[Any]("list", (), _is_list, _read_list, has_columns=False)

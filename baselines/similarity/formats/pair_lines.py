@@ -1,4 +1,7 @@
-"""Two words and a number on each line, with no header, as MEN and RG-65 have. `#` opens a comment."""
+"""Two words and a number on each line, with no header, as MEN and RG-65 have. `#` opens a comment.
+
+Predictions may be the numbers alone.
+"""
 
 import csv
 import re
@@ -24,6 +27,18 @@ def fits(head: Head) -> bool:
 
 def read(path: Path, roles: Roles, required: Sequence[str] = (), on_error: OnError = fail) -> Iterator[Row]:
     return rows_of(path, _records(path, on_error), roles, required, on_error)
+
+
+def are_numbers(head: Head) -> bool:
+    """`1,0` and `2,1` may be ids with labels, and not numbers with a decimal comma."""
+    lines = [line.strip() for line in head.lines]
+    may_have_ids = len({line.partition(",")[0] for line in lines if "," in line}) == len(lines)
+    return all(map(NUMBER.fullmatch, lines)) and not may_have_ids
+
+
+def read_numbers(path: Path, roles: Roles, required: Sequence[str], on_error: OnError) -> Iterator[Row]:
+    records = ((where, {"sim": line}) for where, line in read_lines(path))
+    return rows_of(path, records, roles, required, on_error)
 
 
 def _records(path: Path, on_error: OnError) -> Iterator[tuple[str, Record]]:

@@ -7,19 +7,19 @@ from functools import cache
 from itertools import dropwhile
 from pathlib import Path
 
-from baselines.core.errors import OnError, UserError
+from baselines.core.errors import OnError, UserError, fail
 from baselines.core.files.columns import (
     JSON,
     PREDICTION,
     ReadRows,
+    Roles,
     Row,
-    assign,
-    columns_of,
     prediction_names,
     table_format,
 )
 from baselines.core.files.formats import Format, Head, format_of
 from baselines.core.files.matching import ROW_NUMBERS, Answer, Input, folded, match
+from baselines.core.files.source import Source
 from baselines.core.files.tables import write_table
 from baselines.core.ids import RowNumber
 from baselines.core.interfaces import Examples
@@ -56,26 +56,31 @@ FORMATS: Sequence[Format[ReadRows]] = (
     JSON,
     Format("pairs", (), lambda head: pair_lines.fits(head) and not _is_table(head), pair_lines.read),
 )
+ANSWERS = (*FORMATS, Format[ReadRows]("numbers", (), pair_lines.are_numbers, pair_lines.read_numbers))
+
+
+def _rows(path: Path, roles: Roles, required: Sequence[str], on_error: OnError = fail) -> Iterator[Row]:
+    format = format_of(path, ANSWERS if PREDICTION in roles else FORMATS)
+    try:
+        return format.read(path, roles, required, on_error)
+    except UserError as error:  # about the header, since the rows are read later
+        message = str(error).replace("text_column=", "columns.word1=")
+        raise UserError(f"{message} If it has no header, add {Source.of(path).format_key}=pairs.") from None
 
 
 def read_inputs(path: Path) -> Examples[Pair, float]:
-    rows = format_of(path, FORMATS).read(path, PAIR, WORDS)
+    rows = _rows(path, PAIR, WORDS)
     return Examples([_pair(number, row) for number, row in enumerate(rows, start=1)])
 
 
 def read_examples(path: Path, *, keeps_spaces: bool = False) -> Examples[Pair, float]:
     """Pairs are numbered from 1. One with an empty cell has no gold."""
     pairs, gold = [], {}
-    for number, row in enumerate(format_of(path, FORMATS).read(path, PAIR | GOLD, [*WORDS, "gold"]), start=1):
+    for number, row in enumerate(_rows(path, PAIR | GOLD, [*WORDS, "gold"]), start=1):
         pairs.append(pair := _pair(number, row, keeps_spaces=keeps_spaces))
         if (value := _number(row, "gold")) is not None:
             gold[pair.id] = value
     return Examples(pairs, gold)
-
-
-def has_gold_and_answers(path: Path) -> bool:
-    columns = assign(path, columns_of(path, ROLES), ROLES)
-    return "gold" in columns and columns.get(PREDICTION) not in (None, columns["gold"])
 
 
 def read_predictions(path: Path, pairs: Sequence[Pair]) -> dict[str, Score]:
@@ -83,7 +88,7 @@ def read_predictions(path: Path, pairs: Sequence[Pair]) -> dict[str, Score]:
     by_id = {pair.id: pair for pair in pairs}
 
     def read(on_error: OnError) -> Iterable[Answer]:
-        rows = list(format_of(path, FORMATS).read(path, PAIR | ANSWER, [PREDICTION], on_error))
+        rows = list(_rows(path, PAIR | ANSWER, [PREDICTION], on_error))
         if rows and rows[0].others and not any(row.text(PREDICTION).strip() for row in rows):
             raise UserError(
                 f"{path}: {rows[0].columns[PREDICTION]} is empty on every row. "

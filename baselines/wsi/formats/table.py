@@ -68,10 +68,6 @@ def context_of(id: str, cells: Mapping[str, str], where: str) -> Context:
     return Context(id, word, cells["text"], positions)
 
 
-def has_gold(path: Path) -> bool:
-    return any(row.text("gold").strip() for row in format_of(path, FORMATS).read(path, ROLES, [PREDICTION]))
-
-
 def read_predictions(path: Path, contexts: Sequence[Context]) -> dict[str, Sense]:
     words = {context.id: context.word for context in contexts}
     known_words, skipped = set(words.values()), list[Row]()

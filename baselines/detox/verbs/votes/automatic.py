@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from baselines.core.errors import UserError, some
 from baselines.core.evaluation import SavedEvaluation
+from baselines.core.files.cells import one_spacing
 from baselines.core.files.columns import table_rows
 from baselines.core.files.matching import ROW_NUMBERS
 from baselines.core.reading import read_text
@@ -17,7 +18,7 @@ from baselines.core.run import Run
 from baselines.detox.metric import Chrf
 from baselines.detox.protocol import METRICS
 from baselines.detox.scorers.curves import FACTORS, RAW
-from baselines.detox.verbs.votes.formats import ABOUT_ITEM, ITEM, REWRITE, one_spacing
+from baselines.detox.verbs.votes.formats import ABOUT_ITEM, ITEM, REWRITE
 from baselines.detox.verbs.votes.pools import MISSING, Item, counted
 from baselines.detox.verbs.votes.questions import plain_id
 from baselines.detox.verbs.votes.study import Study, differing

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from baselines.core.errors import UserError, some
-from baselines.core.files.cells import as_text
+from baselines.core.files.cells import as_text, one_spacing
 from baselines.core.files.columns import Roles, assign, needed_names
 from baselines.core.files.formats import TABLE_SUFFIXES, Format, Head, format_of
 from baselines.core.files.tables import Table, column_names, open_table
@@ -84,10 +84,6 @@ def read_votes(path: Path, question: Question) -> tuple[dict[str, str], Iterator
         Vote(where, *("" if n is None else one_spacing(as_text(cells[n])) for n in places))
         for where, cells in table.rows
     )
-
-
-def one_spacing(text: str) -> str:
-    return " ".join(text.split())
 
 
 def _open(path: Path) -> Table:

@@ -9,7 +9,7 @@ from pathlib import Path
 from baselines.core.errors import UserError, expecting, some
 from baselines.core.files.formats import Head
 from baselines.core.reading import read_lines, read_text
-from baselines.ner.formats import plain
+from baselines.corpora import plain_texts
 from baselines.ner.formats.offsets import SpanReader
 from baselines.ner.formats.raw import RawDocument, RawSpan, Request
 from baselines.ner.spans import Bounds, Span
@@ -21,13 +21,13 @@ log = logging.getLogger(__name__)
 
 
 def fits(head: Head) -> bool:
-    return head.is_folder and any(file.suffix.lower() == ".ann" for file in plain.contents(head.path))
+    return head.is_folder and any(file.suffix.lower() == ".ann" for file in plain_texts.contents(head.path))
 
 
 def read(folder: Path, request: Request) -> Iterator[RawDocument]:
     if not folder.is_dir():
         raise UserError(f"{folder} is no folder. For brat, name the folder of the .txt and .ann files.")
-    files = [file for file in plain.contents(folder) if file.suffix != ".conf"]  # brat's own settings
+    files = [file for file in plain_texts.contents(folder) if file.suffix != ".conf"]  # brat's own settings
     texts, annotations = (
         {f.with_suffix(""): f for f in files if f.suffix.lower() == kind} for kind in (".txt", ".ann")
     )
@@ -37,10 +37,10 @@ def read(folder: Path, request: Request) -> Iterator[RawDocument]:
             f"Each .txt file needs an .ann file, even an empty one, and the reverse: {some(alone)}."
         )
     known = {*texts.values(), *(file for stem, file in annotations.items() if stem in texts)}
-    plain.warn_of_unread(folder, set(files) - known, "brat's .txt and .ann")
+    plain_texts.warn_of_unread(folder, set(files) - known, "brat's .txt and .ann")
     joined, reader = list[str](), SpanReader(takes_lemmas=False)
     for stem, file in texts.items():
-        id, text = plain.id_in(folder, file), read_text(file)
+        id, text = plain_texts.id_in(folder, file), read_text(file)
         listed = list(_annotations(annotations[stem], text)) if request.role else []
         joined += [pieces[0].where for pieces in listed if len(pieces) > 1]
         where = str(annotations.get(stem, file))

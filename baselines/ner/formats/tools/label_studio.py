@@ -1,6 +1,5 @@
 """Label Studio: its JSON, JSON-MIN and CSV exports, and pre-annotations for it to import."""
 
-import json
 import logging
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,11 +12,12 @@ from baselines.core.errors import UserError, some
 from baselines.core.files.cells import as_list, as_text
 from baselines.core.files.columns import OTHER_IDS, PREDICTION, assign, table_format, table_rows
 from baselines.core.files.formats import Head, is_json
+from baselines.core.files.matching import squeezed
 from baselines.core.files.offsets import CHARACTERS, UTF16
 from baselines.core.records import Record, read_json_records
-from baselines.core.writing import write_text
+from baselines.core.writing import json_array, write_text
 from baselines.ner.formats.jsonl import span_records
-from baselines.ner.formats.raw import RawDocument, Request, squeezed
+from baselines.ner.formats.raw import RawDocument, Request
 from baselines.ner.formats.records import parse_spans
 from baselines.ner.formats.roles import ROLES
 from baselines.ner.spans import Document, Spans
@@ -210,15 +210,7 @@ def _types(taxonomy: object) -> list[object]:
 
 
 def write(path: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
-    """Write one JSON array, with a task on each line."""
-
-    def pieces() -> Iterator[str]:
-        yield "["
-        for number, answer in enumerate(answers):
-            yield (",\n" if number else "\n") + json.dumps(_task(*answer), ensure_ascii=False)
-        yield "\n]\n"
-
-    write_text(path, pieces(), ".json")
+    write_text(path, json_array(_task(*answer) for answer in answers), ".json")
 
 
 def _task(document: Document, spans: Spans) -> Record:
