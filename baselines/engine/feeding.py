@@ -31,6 +31,11 @@ def framing(model: Any, tokenizer: Any) -> Framing:
     return Framing(*special_ids(tokenizer), tokenizer.unk_token_id or 0, max_length(model, tokenizer))
 
 
+def subword_ids(tokenizer: Any, texts: list[str]) -> list[list[int]]:
+    """Add no special tokens, and read one that a text spells out as plain text."""
+    return list(tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False).input_ids)
+
+
 def padded(
     sequences: Sequence[list[int]], tokenizer: Any, device: torch.device, *, left: bool = False
 ) -> dict[str, torch.Tensor]:

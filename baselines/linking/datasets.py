@@ -6,6 +6,7 @@ from pathlib import Path
 from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
+from baselines.corpora import nerel
 from baselines.corpora.sample import BundledSample
 from baselines.linking.formats import corpora
 from baselines.linking.formats.bases import read_base
@@ -43,13 +44,7 @@ class Chip2019(Dataset[Document, Links]):
 class Nerel(Dataset[Document, Links]):
     splits = ("train", "dev", "test")
     dev_split, default_split = "dev", "test"
-    source = Remote(
-        "nerel-ds/NEREL",
-        "8f07d3e410f322d5dbf6b68b13fbf4a4aa077fe9",
-        "NEREL-v1.1",
-        "8a728790536f7a4b8c93518d5c3c9190109167e333359a47f7d87f9eede9e15a",
-        ("*/*.txt", "*/*.ann"),
-    )
+    source = nerel.SOURCE
 
     def read(self, split: str) -> Examples[Document, Links]:
         articles = self._articles(split)
@@ -61,10 +56,7 @@ class Nerel(Dataset[Document, Links]):
         return corpora.nerel_base(self._articles("train"), [*self._articles("dev"), *self._articles("test")])
 
     def _articles(self, split: str) -> list[corpora.Article]:
-        folder = (self.path or self.source.fetch()) / split
-        if not (files := sorted(folder.glob("*.ann"))):
-            raise UserError(f"{folder} has no .ann files. Name the folder that holds train/, dev/ and test/.")
-        return [corpora.read_nerel(file) for file in files]
+        return list(map(corpora.read_nerel, nerel.annotation_files(self.path or self.source.fetch(), split)))
 
 
 class Ccks2019(Dataset[Document, Links]):

@@ -10,7 +10,10 @@ from baselines.core.interfaces import Dataset, Examples
 from baselines.corpora.sample import BundledSample
 from baselines.ner.formats import corpora, reading
 from baselines.ner.formats.corpora import Labelled
-from baselines.ner.spans import NAEVAL, Document, Spans
+from baselines.ner.spans import NAEVAL, RUNNE, Document, Span, Spans
+from baselines.corpora import nerel
+from baselines.core.reading import read_text
+from baselines.ner.formats.tools import brat
 
 
 class Corpus(Dataset[Document, Spans]):
@@ -114,6 +117,54 @@ class WikiNer(Corpus):
 
     def documents(self, root: Path, split: str) -> Iterable[Labelled]:
         return corpora.read_wikiner(root)
+
+
+class Nerel(Dataset[Document, Spans]):
+    splits = ("train", "dev", "test")
+    dev_split, default_split = "dev", "test"
+    source = nerel.SOURCE
+
+    def read(self, split: str) -> Examples[Document, Spans]:
+        return _examples(map(_read_nerel, nerel.annotation_files(self.path or self.source.fetch(), split)))
+
+
+def _read_nerel(file):
+    text = read_text(file.with_suffix(".txt"))
+    return Document(file.stem, text), brat.read_spans(file, text)
+
+
+def _examples(labelled, rules=""):
+    labelled = list(labelled)
+    return Examples([d for d, _ in labelled], {d.id: tuple(sorted(set(s))) for d, s in labelled}, rules=rules)
+
+
+class Runne(Dataset[Document, Spans]):
+    """Its organisers published no gold for dev, whose documents are NEREL's."""
+
+    splits = ("train", "dev", "test")
+    dev_split, default_split = "dev", "test"
+    sources = tuple(
+        Remote(
+            "dialogue-evaluation/RuNNE", "b595cff099db6fb1f45949eba7f9ba25f2882962", f"public_data/{file}", sha256
+        )
+        for file, sha256 in {
+            "train.jsonl": "eff27da719e7c1c1077685b1439c21a83a2fb8ee61d886d1364eb7a3a8234cec",
+            "test.jsonl": "e6d7e53154286b7fba38ba3713b09b6cd0c5cad43c3906614bc8f5d282097882",
+            "test_with_answers.jsonl": "166787db8c98dd8a5a6833f9a6160be1b300b2c6eec23634c4005794c02e9637",
+        }.items()
+    )
+
+    def read(self, split: str) -> Examples[Document, Spans]:
+        if split == "dev":
+            return _examples(map(_read_nerel, nerel.annotation_files(nerel.SOURCE.fetch(), split)), RUNNE)
+        import json
+
+        texts, answers = ([json.loads(l) for l in self._file(n).open()] for n in (f"{split}.jsonl", "train.jsonl" if split == "train" else "test_with_answers.jsonl"))
+        ners = {r["id"]: [Span(a, b + 1, t) for a, b, t in r["ners"]] for r in answers}
+        return _examples(((Document(str(r["id"]), r["sentences"]), ners[r["id"]]) for r in texts), RUNNE)
+
+    def _file(self, name: str) -> Path:
+        return self.path / name if self.path else next(s for s in self.sources if name in s.path).fetch()
 
 
 class Sample(BundledSample[Document, Spans]):

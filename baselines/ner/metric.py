@@ -13,6 +13,7 @@ from baselines.core.interfaces import Examples, Rows, SummedMetric
 from baselines.core.review import Breakdown
 from baselines.ner.spans import (
     NAEVAL,
+    RUNNE,
     Bounds,
     Document,
     Span,
@@ -27,8 +28,9 @@ from baselines.ner.splitting import Splitter, split_at, touched
 log = logging.getLogger(__name__)
 
 ALL_SPANS = "all_spans"  # marks a row in which every span counts; other rows follow Naeval's rules
+FEW_SHOT = ("disease", "penalty", "work_of_art")  # RuNNE has about 30 training spans of each
 PREFIXES = {"tokens": "", "spans": "span_"}  # of the scores' names, by what they count
-OVERALL = ("precision", "recall", "span_precision", "span_recall")
+OVERALL = ("f1", "macro_f1", "few_shot_f1", "span_f1", "precision", "recall", "span_precision", "span_recall")
 
 
 class Tally(NamedTuple):
@@ -55,11 +57,13 @@ class TokenF1(SummedMetric[Document, Spans]):
     signature = f"ner|token-f1|spans:all+nested|razdel:{version('razdel')}"
 
     def signature_of(self, examples: Examples[Document, Spans]) -> str:
+        if examples.rules == RUNNE:
+            return "ner|runne-macro-f1"
         is_naevals = examples.rules == NAEVAL
         return f"ner|naeval-token-f1|razdel:{version('razdel')}" if is_naevals else self.signature
 
     def statistics(self, examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Rows:
-        make_row = _naevals_row if examples.rules == NAEVAL else _row
+        make_row = {NAEVAL: _naevals_row, RUNNE: _runnes_row}.get(examples.rules, _row)
         rows: Rows = {}
         distinct = 0
         given, predictions = predictions, as_scored(examples, predictions)
@@ -89,6 +93,8 @@ class TokenF1(SummedMetric[Document, Spans]):
         return rows
 
     def from_totals(self, totals: Counter[str]) -> dict[str, float]:
+        if totals[RUNNE]:
+            return _runnes_scores(totals)
         by_token, by_span = (_by_type(totals, unit) for unit in PREFIXES)
         micro = _tally(totals, "spans", by_span).scores()
         macro = {name: sum(own[name] for own in by_token.values()) / (len(by_token) or 1) for name in micro}
@@ -114,7 +120,10 @@ class TokenF1(SummedMetric[Document, Spans]):
 
     def overview(self, names: Iterable[str]) -> list[str]:
         """Choose the scores that a table of systems shows. `breakdowns` has the others."""
-        return [name for name in names if name in ("f1", "span_f1", *OVERALL) or name.startswith("f1_")]
+        return [name for name in names if name in OVERALL or name.startswith("f1_")]
+
+    def headline(self, names: Collection[str]) -> str:
+        return "macro_f1" if "macro_f1" in names else super().headline(names)
 
     def breakdowns(self, rows: Iterable[Mapping[str, float]]) -> Sequence[Breakdown]:
         totals = _sum(rows)
@@ -156,6 +165,23 @@ def _naevals_row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, 
     indices = [(index, index + 1) for index in range(len(tokens))]
     by_token = _count("tokens", _pieces(gold, indices), _pieces(predicted, indices))
     return {**by_token, **_count("spans", gold, predicted), **_pairs(gold, predicted)}
+
+
+def _runnes_row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:
+    return {**_count("spans", gold, predicted), **_pairs(gold, predicted), ALL_SPANS: 1, RUNNE: 1}
+
+
+def _runnes_scores(totals: Counter[str]) -> dict[str, float]:
+    """A rare type that the gold lacks counts as 0. Any other is then left out of the mean."""
+    by_type = _by_type(totals, "spans")
+    usual = [own["f1"] for type, own in by_type.items() if own["support"] and type not in FEW_SHOT]
+    micro = _tally(totals, "spans", by_type).scores()
+    return {
+        "macro_f1": sum(usual) / (len(usual) or 1),
+        "few_shot_f1": sum(by_type[type]["f1"] for type in FEW_SHOT if type in by_type) / len(FEW_SHOT),
+        **{f"span_{name}": micro[name] for name in ("f1", "precision", "recall")},
+        **{f"span_{name}_{type}": own[name] for type, own in by_type.items() for name in own},
+    }
 
 
 def _pieces(spans: Iterable[Span], tokens: Sequence[Bounds]) -> set[Span]:

@@ -56,6 +56,7 @@ class Entity(Span):
 Spans = tuple[Span, ...]  # they may nest, cross, or share both offsets
 
 NAEVAL = "naeval"  # the `Examples.rules` of the data sets that are scored as Naeval scores them
+RUNNE = "runne"  # and of the one that is scored as RuNNE 2022 was
 
 
 @lru_cache(10_000)

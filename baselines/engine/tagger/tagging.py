@@ -73,10 +73,8 @@ class WordTagger(Tagger):
         freeze_layers: int,
     ) -> GradientLearner:
         """A text has one or more labellings, each a label a word. One pass learns from them all."""
-        self._model.get_input_embeddings().requires_grad_(not freeze_embeddings)
+        freeze(self._model.base_model, embeddings=freeze_embeddings, layers=freeze_layers)
         self._short_in_training = settings.takes_shortcuts
-        if freeze_layers:
-            _freeze_bottom(self._model.base_model, freeze_layers)
         items = self.encode(texts)
         numbers = {label: number for number, label in enumerate(self.labels)}
         targets = [  # for each item, (labellings, words)
@@ -101,8 +99,7 @@ class WordTagger(Tagger):
         pretrained.save_pretrained(folder, self._model, self._tokenizer)
 
     def _tokenize(self, texts: list[str]) -> list[list[int]]:
-        encoded = self._tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)
-        return list(encoded.input_ids)
+        return feeding.subword_ids(self._tokenizer, texts)
 
     def _score(
         self, items: Sequence[Item], runtime: Runtime, batch_size: int
@@ -146,13 +143,15 @@ def _finishing_only(places: torch.Tensor, last_layer: Any) -> Iterator[None]:
         yield
 
 
-def _freeze_bottom(encoder: Any, count: int) -> None:
-    """Train only the layers above the lowest `count`, so that the backward pass stops there."""
-    layers = pretrained.layer_stack(encoder)
-    if count > len(layers):
-        raise UserError(f"Cannot freeze {count} layers: the encoder has {len(layers)} to freeze.")
-    encoder.requires_grad_(False)
-    layers[count:].requires_grad_(True)
+def freeze(encoder: Any, *, embeddings: bool, layers: int) -> None:
+    """With `layers`, train only those above that many, so that the backward pass stops there."""
+    encoder.get_input_embeddings().requires_grad_(not embeddings)
+    if layers:
+        stack = pretrained.layer_stack(encoder)
+        if layers > len(stack):
+            raise UserError(f"Cannot freeze {layers} layers: the encoder has {len(stack)} to freeze.")
+        encoder.requires_grad_(False)
+        stack[layers:].requires_grad_(True)
 
 
 def _head(model: Any) -> tuple[str, torch.nn.Linear]:

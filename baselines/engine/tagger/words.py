@@ -1,7 +1,7 @@
 """What a tagger does around its encoder: from words to windows of subwords, and back. It loads no torch."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 from pathlib import Path
@@ -28,7 +28,12 @@ class Item:
     text: int
     words: range
     ids: list[int]
-    positions: list[int]  # where in `ids` each of `words` has its first subword
+    edges: list[int]  # where in `ids` each word starts, from `words` to the context's end, and the last stops
+
+    @property
+    def positions(self) -> list[int]:
+        """Where in `ids` each of `words` has its first subword."""
+        return self.edges[: len(self.words)]
 
 
 class Framing(NamedTuple):
@@ -40,10 +45,18 @@ class Framing(NamedTuple):
     max_length: int
 
 
-class Tagger(ABC):
-    """A subclass runs the encoder, with torch or with ONNX Runtime."""
+class WindowEncoder:
+    """It cuts texts into windows of subwords. `tokenize` must add no special tokens."""
 
-    def __init__(self, name: str | Path, framing: Framing, window: int, context: int) -> None:
+    def __init__(
+        self,
+        name: str | Path,
+        framing: Framing,
+        tokenize: Callable[[list[str]], list[list[int]]],
+        window: int,
+        context: int,
+    ) -> None:
+        self._tokenize = tokenize
         self._opening, self._closing, self._unknown_id, max_length = framing
         self._window, self._context = window, context
         if window + 2 * context > (room := max_length - len(self._opening + self._closing)):
@@ -51,6 +64,33 @@ class Tagger(ABC):
                 f"The window with its context is {window} + 2 * {context} subwords, but {name} reads at most "
                 f"{room}. Lower one of those two settings."
             )
+
+    def encode(self, texts: Sequence[Words]) -> list[Item]:
+        subwords = self._subwords(list({word for text in texts for word in text.texts}))
+        items = []
+        for number, text in enumerate(texts):
+            pieces = [subwords[word] for word in text.texts]
+            sizes = [len(ids) for ids in pieces]
+            for core, seen in plan_windows(sizes, text.sentence_starts, self._window, self._context):
+                ids = [*self._opening, *chain(*pieces[seen.start : seen.stop]), *self._closing]
+                first = len(self._opening) + sum(sizes[seen.start : core.start])
+                edges = list(accumulate(sizes[core.start : seen.stop], initial=first))
+                items.append(Item(number, core, ids, edges))
+        return items
+
+    def _subwords(self, words: list[str]) -> dict[str, list[int]]:
+        """Give every word at least one subword. Each distinct word is tokenised once."""
+        # Byte-level tokenizers mark a word's start by the space before it; the others ignore that space.
+        encoded = self._tokenize([f" {word}" for word in words]) if words else []
+        unknown = [self._unknown_id]
+        return {word: ids[:MAX_WORD_SUBWORDS] or unknown for word, ids in zip(words, encoded, strict=True)}
+
+
+class Tagger(ABC):
+    """A subclass runs the encoder, with torch or with ONNX Runtime."""
+
+    def __init__(self, name: str | Path, framing: Framing, window: int, context: int) -> None:
+        self.encode = WindowEncoder(name, framing, self._tokenize, window, context).encode
 
     @property
     @abstractmethod
@@ -80,23 +120,3 @@ class Tagger(ABC):
         for item, rows in self._score(self.encode(texts), runtime, batch_size):
             tables[item.text][item.words.start : item.words.stop] = rows
         return tables
-
-    def encode(self, texts: Sequence[Words]) -> list[Item]:
-        subwords = self._subwords(list({word for text in texts for word in text.texts}))
-        items = []
-        for number, text in enumerate(texts):
-            pieces = [subwords[word] for word in text.texts]
-            sizes = [len(ids) for ids in pieces]
-            for core, seen in plan_windows(sizes, text.sentence_starts, self._window, self._context):
-                ids = [*self._opening, *chain(*pieces[seen.start : seen.stop]), *self._closing]
-                first = len(self._opening) + sum(sizes[seen.start : core.start])
-                positions = list(accumulate(sizes[core.start : core.stop - 1], initial=first))
-                items.append(Item(number, core, ids, positions))
-        return items
-
-    def _subwords(self, words: list[str]) -> dict[str, list[int]]:
-        """Give every word at least one subword. Each distinct word is tokenised once."""
-        # Byte-level tokenizers mark a word's start by the space before it; the others ignore that space.
-        encoded = self._tokenize([f" {word}" for word in words]) if words else []
-        unknown = [self._unknown_id]
-        return {word: ids[:MAX_WORD_SUBWORDS] or unknown for word, ids in zip(words, encoded, strict=True)}

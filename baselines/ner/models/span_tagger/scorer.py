@@ -1,0 +1,109 @@
+"""Training and running the span tagger's network in torch."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from safetensors.torch import load_file, save_file
+from transformers import AutoModelForTokenClassification
+
+from baselines.engine import feeding
+from baselines.engine.batching import by_length
+from baselines.engine.gradient import GradientLearner
+from baselines.engine.models import pretrained
+from baselines.engine.runtime import Runtime, send
+from baselines.engine.settings import TrainerSettings
+from baselines.engine.tagger.tagging import freeze
+from baselines.engine.tagger.words import Item, WindowEncoder, Words
+from baselines.ner.models.span_tagger.candidates import WordSpan, candidates_of, places_of, targets_of
+from baselines.ner.models.span_tagger.network import SpanHead, SpanNetwork
+
+HEAD = "span_head.safetensors"
+HEAD_RATE_FACTOR = 15  # the head starts from nothing
+
+
+class SpanScorer:
+    def __init__(self, name: str | Path, revision: str | None, window: int, context: int) -> None:
+        is_own = Path(name, HEAD).exists()
+        self.tokenizer = (pretrained.load_tokenizer if is_own else pretrained.load_tagger_tokenizer)(name, revision)
+        # Unlike AutoModel's, a tagger's body has no pooler and no decoder.
+        encoder = pretrained.load_model(AutoModelForTokenClassification, name, revision).base_model
+        self.config, self.framing = encoder.config, feeding.framing(encoder, self.tokenizer)
+        tokenize = partial(feeding.subword_ids, self.tokenizer)
+        self.encode = WindowEncoder(name, self.framing, tokenize, window, context).encode
+        self.network = SpanNetwork(encoder, SpanHead(self.config.hidden_size, 1, 1))
+        if is_own:
+            weights = load_file(Path(name, HEAD))
+            sizes = len(weights["widths"]), len(weights["output.bias"])
+            self.network.head = SpanHead(self.config.hidden_size, *sizes)
+            self.network.head.load_state_dict(weights)
+        self._placed_on: torch.device | None = None
+
+    def prepare(self, texts: Sequence[Words], max_words: int, rows: Sequence[int | None]) -> None:
+        """Make a head. `rows` has each type's row in the present head, whose weights it keeps, or None."""
+        feeding.require_known_words(self.tokenizer, [word for text in texts[:100] for word in text.texts])
+        old, new = self.network.head.cpu(), SpanHead(self.config.hidden_size, max_words, len(rows))
+        new.word, new.before, new.after = old.word, old.before, old.after
+        with torch.no_grad():
+            new.widths.copy_(old.widths[torch.arange(max_words).clamp(max=len(old.widths) - 1)])
+            for number, row in enumerate(rows):
+                if row is not None:
+                    new.output.weight[number] = old.output.weight[row]
+                    new.output.bias[number] = old.output.bias[row]
+        self.network.head, self._placed_on = new, None
+
+    def learner(
+        self,
+        items: Sequence[Item],
+        gold: Sequence[Sequence[WordSpan]],
+        runtime: Runtime,
+        settings: TrainerSettings,
+        *,
+        smoothing: float,
+        freeze_embeddings: bool,
+        freeze_layers: int,
+    ) -> GradientLearner:
+        """`gold` has the spans of each item."""
+        freeze(self.network.encoder, embeddings=freeze_embeddings, layers=freeze_layers)
+
+        def summed_loss(network: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
+            logits = self._logits(network, [items[n] for n in batch], runtime.device)
+            _, max_words, types = logits.shape
+            targets = [targets_of(items[n], gold[n], max_words, types, smoothing) for n in batch]
+            candidates = [candidates_of(items[n], max_words) for n in batch]
+            sent = (send(torch.from_numpy(np.concatenate(x)), runtime.device) for x in (targets, candidates))
+            return self.network.loss(logits, *sent)
+
+        lengths, counts = [len(item.ids) for item in items], [len(item.words) for item in items]
+        used_ids = chain(*(item.ids for item in items))
+        return GradientLearner(
+            self.network, summed_loss, lengths, counts, runtime, settings, used_ids, HEAD_RATE_FACTOR
+        )
+
+    def logits(
+        self, items: Sequence[Item], runtime: Runtime, batch_size: int
+    ) -> Iterator[tuple[Item, NDArray[np.float32]]]:
+        """Yield each item, in any order, with the logits of its spans."""
+        if self.network.training or self._placed_on != runtime.device:  # both calls visit every module
+            runtime.place(self.network).eval()
+            self._placed_on = runtime.device
+        batches = by_length([len(item.ids) for item in items], batch_size)
+        for indices in runtime.progress(batches, "predict") if len(batches) > 1 else batches:
+            batch = [items[index] for index in indices]
+            with torch.no_grad(), runtime.autocast():
+                logits = self._logits(self.network, batch, runtime.device).cpu()
+            for item, part in zip(batch, logits.split([len(item.edges) - 1 for item in batch]), strict=True):
+                yield item, part.numpy()
+
+    def _logits(self, network: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
+        inputs = feeding.inputs_for(self.network.encoder, [item.ids for item in batch], self.tokenizer, device)
+        logits: torch.Tensor = network(**inputs, places=send(torch.from_numpy(places_of(batch)), device))
+        return logits
+
+    def save(self, folder: Path) -> None:
+        pretrained.save_pretrained(folder, self.network.encoder, self.tokenizer)
+        save_file(self.network.head.state_dict(), folder / HEAD)
