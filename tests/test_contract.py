@@ -19,7 +19,12 @@ from tests.runs import CUDA, ROOT, within
 from tests.stored.test_odd_text import ODD
 
 DEVICES = [("cpu", "fp32"), ("cpu", "bf16"), ("cuda", "fp32"), ("cuda", "bf16")]
-WITH_ONNX = ("bert_tagger", "edit_tagger", "classifier")  # any other that has the form is checked too
+WITH_ONNX = (
+    "bert_tagger",
+    "span_tagger",
+    "edit_tagger",
+    "classifier",
+)  # any other is checked too
 WITHOUT_TORCH = """
 import sys, baselines
 from baselines import cli

@@ -78,7 +78,7 @@ def test_retrieval_by_a_sentence_encoder_works(gpu, linking_settings):
     assert runs.record(run)["dev"]["scores"]["accuracy"] > 0.95
 
 
-@pytest.mark.parametrize("baseline", ["bert_tagger", "t5", "classifier", "candidate_ranker"])
+@pytest.mark.parametrize("baseline", ["bert_tagger", "span_tagger", "t5", "classifier", "candidate_ranker"])
 def test_the_options_for_large_models_train_and_resume(baseline, gpu, case, stop_at):
     settings, _ = case(baseline, layers=2)
     settings += ["trainer.max_steps=6", "trainer.lora_rank=2", "trainer.layer_decay=0.8"]

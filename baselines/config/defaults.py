@@ -30,6 +30,11 @@ def implied_choice(verb: str, spec: TaskSpec, named: Collection[str]) -> dict[st
     return as_choices(choice)
 
 
+def leaves_baseline_open(named: Collection[str]) -> bool:
+    """Tell whether the data may choose the baseline to train. One of its settings does not name it."""
+    return {*SYSTEM_KEYS, "baseline._target_"}.isdisjoint(named)
+
+
 def as_choices(choice: str) -> dict[str, str]:
     """Read a spec's baseline=NAME or experiment=NAME, which may be empty."""
     group, _, option = choice.partition("=")

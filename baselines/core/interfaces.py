@@ -316,6 +316,10 @@ class Task(
         rules = {part.rules for part in parts}
         return Examples(inputs, gold, rules=rules.pop() if len(rules) == 1 else "")
 
+    def baseline_for(self, train: Examples[Input, Gold]) -> tuple[str, str] | None:
+        """If the default baseline cannot learn this data, name the one to train, and say why."""
+        return None
+
     def describe_data(self, examples: Examples[Input, Gold]) -> str:
         """Say how much data this is, and which labels it has. Training starts by logging it."""
         labels = Counter(str(label) for gold in examples.gold.values() for label in self.labels_in(gold))

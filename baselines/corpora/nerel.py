@@ -16,5 +16,7 @@ SOURCE = Remote(
 
 def annotation_files(root: Path, split: str) -> list[Path]:
     if not (files := sorted((root / split).glob("*.ann"))):
-        raise UserError(f"{root / split} has no .ann files. Name the folder that holds train/, dev/ and test/.")
+        raise UserError(
+            f"{root / split} has no .ann files. Name the folder that holds train/, dev/ and test/."
+        )
     return files

@@ -33,7 +33,9 @@ def framing(model: Any, tokenizer: Any) -> Framing:
 
 def subword_ids(tokenizer: Any, texts: list[str]) -> list[list[int]]:
     """Add no special tokens, and read one that a text spells out as plain text."""
-    return list(tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False).input_ids)
+    return list(
+        tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False).input_ids
+    )
 
 
 def padded(

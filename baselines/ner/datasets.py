@@ -3,17 +3,19 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Annotated
 
 from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
+from baselines.core.reading import read_text
+from baselines.core.settings import File, Role
+from baselines.corpora import nerel
 from baselines.corpora.sample import BundledSample
 from baselines.ner.formats import corpora, reading
 from baselines.ner.formats.corpora import Labelled
-from baselines.ner.spans import NAEVAL, RUNNE, Document, Span, Spans
-from baselines.corpora import nerel
-from baselines.core.reading import read_text
 from baselines.ner.formats.tools import brat
+from baselines.ner.spans import NAEVAL, RUNNE, Document, Spans
 
 
 class Corpus(Dataset[Document, Spans]):
@@ -125,27 +127,21 @@ class Nerel(Dataset[Document, Spans]):
     source = nerel.SOURCE
 
     def read(self, split: str) -> Examples[Document, Spans]:
-        return _examples(map(_read_nerel, nerel.annotation_files(self.path or self.source.fetch(), split)))
-
-
-def _read_nerel(file):
-    text = read_text(file.with_suffix(".txt"))
-    return Document(file.stem, text), brat.read_spans(file, text)
-
-
-def _examples(labelled, rules=""):
-    labelled = list(labelled)
-    return Examples([d for d, _ in labelled], {d.id: tuple(sorted(set(s))) for d, s in labelled}, rules=rules)
+        return _read_nerel(self.path or self.source.fetch(), split)
 
 
 class Runne(Dataset[Document, Spans]):
-    """Its organisers published no gold for dev, whose documents are NEREL's."""
+    """Its dev documents, with their gold, are NEREL's."""
 
+    submission_format = "runne"
     splits = ("train", "dev", "test")
     dev_split, default_split = "dev", "test"
     sources = tuple(
         Remote(
-            "dialogue-evaluation/RuNNE", "b595cff099db6fb1f45949eba7f9ba25f2882962", f"public_data/{file}", sha256
+            "dialogue-evaluation/RuNNE",
+            "b595cff099db6fb1f45949eba7f9ba25f2882962",
+            f"public_data/{file}",
+            sha256,
         )
         for file, sha256 in {
             "train.jsonl": "eff27da719e7c1c1077685b1439c21a83a2fb8ee61d886d1364eb7a3a8234cec",
@@ -154,17 +150,30 @@ class Runne(Dataset[Document, Spans]):
         }.items()
     )
 
+    def __init__(
+        self, name: str, path: str | None = None, dev_path: Annotated[File, Role.FREE] = None
+    ) -> None:
+        super().__init__(name, path)
+        self._dev_path = Path(dev_path) if dev_path else None
+
     def read(self, split: str) -> Examples[Document, Spans]:
         if split == "dev":
-            return _examples(map(_read_nerel, nerel.annotation_files(nerel.SOURCE.fetch(), split)), RUNNE)
-        import json
-
-        texts, answers = ([json.loads(l) for l in self._file(n).open()] for n in (f"{split}.jsonl", "train.jsonl" if split == "train" else "test_with_answers.jsonl"))
-        ners = {r["id"]: [Span(a, b + 1, t) for a, b, t in r["ners"]] for r in answers}
-        return _examples(((Document(str(r["id"]), r["sentences"]), ners[r["id"]]) for r in texts), RUNNE)
+            return _read_nerel(self._dev_path or nerel.SOURCE.fetch("dataset.dev_path"), split, RUNNE)
+        documents = list(reading.stream_documents(self._file(f"{split}.jsonl")))
+        answers = self._file("test_with_answers.jsonl" if split == "test" else "train.jsonl")
+        gold = reading.read_predictions(answers, documents)
+        return Examples(documents, {d.id: tuple(sorted(gold[d.id])) for d in documents}, rules=RUNNE)
 
     def _file(self, name: str) -> Path:
         return self.path / name if self.path else next(s for s in self.sources if name in s.path).fetch()
+
+
+def _read_nerel(root: Path, split: str, rules: str = "") -> Examples[Document, Spans]:
+    documents, gold = [], {}
+    for file in nerel.annotation_files(root, split):
+        documents.append(Document(file.stem, text := read_text(file.with_suffix(".txt"))))
+        gold[file.stem] = tuple(sorted(set(brat.read_spans(file, text))))
+    return Examples(documents, gold, rules=rules)
 
 
 class Sample(BundledSample[Document, Spans]):

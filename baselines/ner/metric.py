@@ -19,6 +19,7 @@ from baselines.ner.spans import (
     Span,
     Spans,
     flatten,
+    inner_spans,
     to_token_spans,
     tokenize,
     type_key,
@@ -133,8 +134,9 @@ class TokenF1(SummedMetric[Document, Spans]):
                 ["Type", "Precision", "Recall", "F1", "Support"],
                 [[type.upper(), *own.values()] for type, own in _by_type(totals, unit).items()],
             )
-            for unit in PREFIXES
+            for unit in (["spans"] if totals[RUNNE] else PREFIXES)
         ]
+        tables += [_recall_by_nesting(totals)] if totals["gold_inner"] else []
         has_pairs = any(key.endswith("/pairs") for key in totals)  # the first release's rows have none
         return [*tables, _confusions(totals)] if has_pairs else tables
 
@@ -155,7 +157,7 @@ def _row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:
     edges = (edge for span in gold for edge in (span.start, span.stop))
     tokens = split_at(Splitter(unspaced=True).tokenize(text), edges)
     by_token = _count("tokens", _pieces(gold, tokens), _pieces(predicted, tokens))
-    return {**by_token, **_count("spans", gold, predicted), **_pairs(gold, predicted), ALL_SPANS: 1}
+    return {**by_token, **_all_spans(gold, predicted)}
 
 
 def _naevals_row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:
@@ -168,7 +170,13 @@ def _naevals_row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, 
 
 
 def _runnes_row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:
-    return {**_count("spans", gold, predicted), **_pairs(gold, predicted), ALL_SPANS: 1, RUNNE: 1}
+    return {**_all_spans(gold, predicted), RUNNE: 1}
+
+
+def _all_spans(gold: set[Span], predicted: set[Span]) -> dict[str, float]:
+    inner = inner_spans(gold)
+    nested = {"gold_inner": len(inner), "correct_inner": len(inner & predicted)} if inner else {}
+    return {**_count("spans", gold, predicted), **_pairs(gold, predicted), **nested, ALL_SPANS: 1}
 
 
 def _runnes_scores(totals: Counter[str]) -> dict[str, float]:
@@ -234,6 +242,16 @@ def _by_type(totals: Counter[str], unit: str) -> dict[str, dict[str, float]]:
     """A type that the gold lacks counts in the span scores, as in conlleval, but not by Naeval's rules."""
     sides = ("gold", "predicted") if unit == "spans" and totals[ALL_SPANS] else ("gold",)
     return {type: _tally(totals, unit, [type]).scores() for type in _types(totals, *sides)}
+
+
+def _recall_by_nesting(totals: Counter[str]) -> Breakdown:
+    correct, gold, _ = _tally(totals, "spans", _types(totals, "gold"))
+    inner = totals["correct_inner"], totals["gold_inner"]
+    sides = {"Outer": (correct - inner[0], gold - inner[1]), "Inner": inner}
+    rows: list[list[str | int | float]] = [[name, a / b, round(b)] for name, (a, b) in sides.items()]
+    return Breakdown(
+        "Recall by nesting: an inner span lies in a longer one", ["Spans", "Recall", "Support"], rows
+    )
 
 
 def _confusions(totals: Counter[str]) -> Breakdown:

@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from typing import Any, NamedTuple, Self
 
 import razdel
@@ -82,6 +83,19 @@ def flatten(spans: Iterable[Span]) -> list[Span]:
         if not kept or span.start >= kept[-1].stop:
             kept.append(span)
     return kept
+
+
+def is_flat(spans: Spans) -> bool:
+    return len(flatten(spans)) == len(set(spans))
+
+
+def inner_spans(spans: Iterable[Span]) -> set[Span]:
+    """Give those that lie in a longer one."""
+    inner, reach = set[Span](), 0
+    for (_, stop), alike in groupby(in_order(spans), key=lambda span: span[:2]):
+        inner.update(alike if stop <= reach else ())
+        reach = max(reach, stop)
+    return inner
 
 
 def trim(span: Span, text: str, characters: str) -> Span:

@@ -16,7 +16,7 @@ from baselines.ner.formats import jsonl, reading, table
 from baselines.ner.formats.roles import ROLES
 from baselines.ner.metric import TokenF1, as_scored
 from baselines.ner.review import bracketed, review
-from baselines.ner.spans import Document, Entity, Spans, flatten
+from baselines.ner.spans import Document, Entity, Spans, flatten, is_flat
 from baselines.ner.systems import adapters, saved
 
 WRITERS = {format.name: format.write for format in reading.FORMATS if format.write}
@@ -26,7 +26,7 @@ class NerTask(StreamedTask[Document, Spans]):
     metric = TokenF1()
     inputs_name = "documents"
     formats = tuple(WRITERS)
-    folder_formats = ("factru",)
+    folder_formats = ("factru", "brat")
     tables = Tables(ROLES, reading.FORMATS)
     agreement_scores = ("span_f1", "f1")  # kappa needs a count of the non-entities, which spans do not give
     submission_help = (
@@ -65,11 +65,18 @@ class NerTask(StreamedTask[Document, Spans]):
         examples = super().joined(parts)
         return replace(examples, gold=reading.spelt_alike(examples.gold))
 
+    def baseline_for(self, train: Examples[Document, Spans]) -> tuple[str, str] | None:
+        return None if all(map(is_flat, train.gold.values())) else ("span_tagger", "the training spans nest")
+
     def labels_in(self, gold: Spans) -> list[str]:
         return [span.type for span in gold]
 
     def format_for(self, output: Path) -> str:
-        formats = [format for format in reading.FORMATS if format.name != "text"]  # out.txt gets JSON Lines
+        formats = [  # a name such as out.ann is not a folder's
+            replace(format, write=None) if format.name in self.folder_formats else format
+            for format in reading.FORMATS
+            if format.name != "text"  # out.txt gets JSON Lines
+        ]
         return TABLE if names_table(output) else format_to_write(output, formats) or "jsonl"
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Document:

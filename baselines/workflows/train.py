@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from baselines.config.config import Config
+from baselines.config.defaults import leaves_baseline_open
 from baselines.config.nodes import Node, build
 from baselines.config.overrides import Argument
 from baselines.core.errors import Interrupted, UserError, unknown
@@ -25,7 +26,7 @@ from baselines.workflows.training import distillation, earlier_runs, provenance,
 from baselines.workflows.training.earlier_runs import Kept
 from baselines.workflows.training.fingerprints import fingerprints
 from baselines.workflows.training.staleness import require_fresh
-from baselines.workflows.training.training_data import read_training_data
+from baselines.workflows.training.training_data import TrainingData, read_training_data
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +73,8 @@ def train_once(kept: Kept) -> Path:
 
 def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mapping[str, str] | None) -> Path:
     config, task = command.config, command.task
-    started, settings = time.monotonic(), _check_settings(config)
+    started = time.monotonic()
+    _check_settings(config)
     if config["run_dir"] and not resumed:
         run_folders.require_free(Path(config["run_dir"]))
     if command.run:
@@ -80,6 +82,7 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
     if config.implied:
         log.info("No baseline is named, so this trains %s=%s.", *next(iter(config.implied.items())))
     train, dev, seen = _data(command, resumed)
+    settings = _check_settings(config)  # the data may have chosen another baseline, with its own recipe
     parent, resources = command.run, [] if resumed else command.read_resources()
     data = {"train": train.examples.digest(), "dev": dev.examples.digest() if dev else None}
     if resumed and data != resumed.record["data"]:
@@ -151,6 +154,7 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
 def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, Seen]:
     """Read the data, and train the runs that this one builds on. Mistakes are refused before that."""
     config, task, labelled = command.config, command.task, read_training_data(command)
+    _suit_baseline_to(labelled, command)
     seen = Seen.open(resumed.folder) if resumed else Seen()
     train, dev = labelled.divided(frozenset() if seen else None)
     if dev:
@@ -184,6 +188,15 @@ def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, See
         chose = hashes_in(task, dev.examples) if dev else frozenset()
         seen = Seen(hashes_in(task, train.examples), seen.earlier, seen.dev | chose)
     return distillation.with_teachers_labels(command, train, unlabelled) if unlabelled else train, dev, seen
+
+
+def _suit_baseline_to(labelled: TrainingData, command: Command) -> None:
+    if leaves_baseline_open(command.config.named):
+        choices = (command.task.baseline_for(part.examples) for part in labelled.parts)
+        if choice := next(filter(None, choices), None):
+            with suppress(UserError):  # the user named a setting that only the default baseline has
+                command.use_system(f"baseline={choice[0]}")
+                log.info("No baseline is named, so this trains baseline=%s: %s.", *choice)
 
 
 def _judged_here(config: Config, *, has_stage: bool) -> list[str]:

@@ -5,12 +5,20 @@ from tests.cases import tiny_model
 
 SCORES = {"no_entities": (-1, 0), "slovnet": (0.8, 1)}
 # A test of its own gives our tagger one.
-SLOW_ON_LONG_TEXT = {"bert_tagger", "rubert_tagger", "slovnet", "spacy", "cnn_tagger", "ensemble"}
+SLOW_ON_LONG_TEXT = {
+    "bert_tagger",
+    "rubert_tagger",
+    "slovnet",
+    "spacy",
+    "cnn_tagger",
+    "ensemble",
+    "span_tagger",
+}
 
 
 def settings(baseline, fixture):
     labelled = fixture("names_file")
-    if baseline.endswith("bert_tagger"):
+    if baseline.endswith(("bert_tagger", "span_tagger")):
         return fixture("ner_settings"), labelled
     if baseline == "cnn_tagger":
         return fixture("cnn_settings"), labelled

@@ -62,6 +62,38 @@ def test_conll_refuses_overlapping_spans():
     assert not Path("a.conll").exists()
 
 
+def test_conll_gets_the_outermost_spans_on_request():
+    path = saved("gold.jsonl", SPANS)
+    packed = workflows.pack(task="ner", input=path, predictions=path, format="conll_flat")
+    assert TASK.read_predictions(packed, [DOCUMENT]) == {"1": tuple(OUTER)}
+
+
+def test_brat_holds_every_span_and_replaces_no_corrections():
+    broken = Document("2026/b", TEXT.replace("Мэр ", "Мэр\n"))
+    TASK.write_stream(folder := Path("brat"), [(DOCUMENT, HARD), (broken, HARD)], "brat")
+    read = TASK.read_examples(folder)
+    assert (read.inputs, read.gold) == ([DOCUMENT, broken], {"1": HARD, "2026/b": HARD})
+    assert "T1\tJOB 0 3;4 10\tМэр Москвы\n" in (folder / "2026/b.ann").read_text(encoding="utf-8")
+    with pytest.raises(UserError, match="not empty"):
+        TASK.write_stream(folder, [(DOCUMENT, ())], "brat")
+
+
+@pytest.mark.parametrize(("id", "type"), [("../a", "X"), ("a//b", "X"), (".a", "X"), ("a", "City name")])
+def test_brat_refuses_an_id_or_a_type_that_it_cannot_hold(id, type):
+    with pytest.raises(UserError, match="format=jsonl"):
+        TASK.write_stream(Path("brat"), [(Document(id, TEXT), (Span(0, 3, type),))], "brat")
+    assert not list(Path().rglob("*.txt"))
+
+
+def test_a_report_has_the_recall_of_outer_and_inner_spans():
+    files = [saved("mine.jsonl", [*OUTER, HARD[1]]), f"gold={saved('gold.jsonl', HARD)}"]
+    page = workflows.report(*files, task="ner", errors=10, output="report.md").read_text(encoding="utf-8")
+    rows = Evaluation(TASK, Examples([DOCUMENT], {"1": HARD}), {"1": (*SPANS[:3],)}).rows
+    [table] = [table for table in TASK.metric.breakdowns(rows.values()) if "nesting" in table.title]
+    assert table.rows == [["Outer", 1, 2], ["Inner", 0.25, 4]]
+    assert table.title in page
+
+
 def test_the_console_and_a_table_show_every_span():
     assert TASK.show(DOCUMENT, HARD) == (
         "[Мэр [[Москвы STATE] CITY] JOB] посетил [[Московский университет ORG] имени Ломоносова ORG].\n"

@@ -1,5 +1,6 @@
 """Turning a saved transformers encoder into an ONNX graph, with torch's exporter."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from baselines.engine.onnx.models import open_session
 OPSET = 20  # the first that has GELU as one operator
 TOLERANCE = 1e-3  # of a logit, which is far above rounding
 LONGEST_PROBE = 150  # subwords
+LOADING: dict[str, Any] = {"attn_implementation": "eager"}  # the fused one has extra steps against NaN
 ADVICE = "Export it without format=onnx. precision=int8 and precision=fast need no ONNX."
 
 Inputs = dict[str, torch.Tensor]
@@ -25,15 +27,34 @@ Inputs = dict[str, torch.Tensor]
 def convert(folder: Path, head: str) -> None:
     """Put a graph in the place of a saved model's weights. `head` is a kind, such as TokenClassification."""
     require_packages()  # before the model is loaded
+    model = pretrained.load_whole_model(getattr(transformers, f"AutoModelFor{head}"), folder, **LOADING)
+    convert_module(folder, _Logits(model), model)
+
+
+def convert_module(
+    folder: Path,
+    module: torch.nn.Module,
+    model: Any,
+    word_inputs: Callable[[torch.Tensor], Inputs] | None = None,
+) -> None:
+    """Convert a module that holds the saved `model`.
+
+    If it also takes inputs with a row for each word, `word_inputs` makes some for a batch of ids.
+    """
     tokenizer = pretrained.load_tokenizer(folder)
-    auto_class = getattr(transformers, f"AutoModelFor{head}")
-    # The graph of torch's fused attention has extra steps to guard against NaN.
-    model = pretrained.load_whole_model(auto_class, folder, attn_implementation="eager")
-    framing, module = feeding.framing(model, tokenizer), _Logits(model).eval().requires_grad_(False)
-    name, graph = type(model).__name__, folder / GRAPH
-    trace(module, name, _probe(tokenizer, [7, 4]), ["batch", "sequence"], graph)
+
+    def probe(lengths: list[int]) -> Inputs:
+        inputs = _probe(tokenizer, lengths)
+        return inputs | (word_inputs(inputs["input_ids"]) if word_inputs else {})
+
+    framing, name, graph = feeding.framing(model, tokenizer), type(model).__name__, folder / GRAPH
+    example = probe([7, 4])
+    axes = {
+        key: ["batch", "sequence"] if key in ("input_ids", "attention_mask") else ["words"] for key in example
+    }
+    trace(module.eval().requires_grad_(False), name, example, axes, graph)
     longest = min(LONGEST_PROBE, framing.max_length - len(framing.opening + framing.closing))
-    check(module, name, _probe(tokenizer, [1, 5, longest]), graph)
+    check(module, name, probe([1, 5, longest]), graph)
 
     write_json(folder / FRAMING, framing._asdict())
     rules = tokenizer.backend_tokenizer  # the tokenizer's class may have changed those of the saved file
@@ -70,9 +91,11 @@ def _probe(tokenizer: Any, lengths: list[int]) -> Inputs:
     return feeding.padded(rows, tokenizer, torch.device("cpu"))
 
 
-def trace(module: torch.nn.Module, name: str, example: Inputs, axes: list[str], graph: Path) -> None:
-    """`axes` names the first dimensions of every input, which may then have any size."""
-    shapes = {key: dict(enumerate(axes)) for key in example}
+def trace(
+    module: torch.nn.Module, name: str, example: Inputs, axes: list[str] | dict[str, list[str]], graph: Path
+) -> None:
+    """`axes` names the first dimensions of every input, or of each, which may then have any size."""
+    shapes = {key: dict(enumerate(axes[key] if isinstance(axes, dict) else axes)) for key in example}
     try:
         with quiet(), torch.no_grad():
             program = torch.onnx.export(

@@ -50,10 +50,16 @@ class OnnxGraph:
         with _opening(folder):
             self._session = open_session(folder / GRAPH)
 
+    def logits(self, inputs: Mapping[str, NDArray[Any]]) -> NDArray[np.float32]:
+        return np.asarray(self._session.run(None, inputs)[0])
+
     def log_probabilities(self, inputs: Mapping[str, NDArray[Any]]) -> NDArray[np.float32]:
-        [logits] = self._session.run(None, inputs)
-        logits -= logits.max(-1, keepdims=True)
-        return np.asarray(logits - np.log(np.exp(logits).sum(-1, keepdims=True)))
+        return _log_softmax(self.logits(inputs))
+
+
+def _log_softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
+    logits = logits - logits.max(-1, keepdims=True)
+    return np.asarray(logits - np.log(np.exp(logits).sum(-1, keepdims=True)))
 
 
 class OnnxEncoder:
@@ -71,17 +77,23 @@ class OnnxEncoder:
             self.config = SimpleNamespace(**json.loads(read_text(folder / "config.json")))
         self.config.id2label = {int(n): label for n, label in getattr(self.config, "id2label", {}).items()}
 
+    def subword_ids(self, texts: list[str]) -> list[list[int]]:
+        """Add no special tokens, and read one that a text spells out as plain text."""
+        self.tokenizer.encode_special_tokens = True
+        return [one.ids for one in self.tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
+
+    def logits(self, ids: list[int], **more: NDArray[Any]) -> NDArray[np.float32]:
+        batch = np.array([ids], np.int64)
+        return self._graph.logits({"input_ids": batch, "attention_mask": np.ones_like(batch), **more})
+
     def log_probabilities(self, ids: list[int]) -> NDArray[np.float32]:
         """Give (subwords, labels) for a tagger, and (labels,) for a classifier."""
-        batch = np.array([ids], np.int64)
-        inputs = {"input_ids": batch, "attention_mask": np.ones_like(batch)}
-        return self._graph.log_probabilities(inputs).squeeze(0)
+        return _log_softmax(self.logits(ids)).squeeze(0)
 
 
 class OnnxTagger(Tagger):
     def __init__(self, folder: Path, window: int, context: int) -> None:
         self._encoder = OnnxEncoder(folder)
-        self._encoder.tokenizer.encode_special_tokens = True
         super().__init__(folder, self._encoder.framing, window, context)
 
     @property
@@ -89,7 +101,7 @@ class OnnxTagger(Tagger):
         return self._encoder.config
 
     def _tokenize(self, texts: list[str]) -> list[list[int]]:
-        return [one.ids for one in self._encoder.tokenizer.encode_batch_fast(texts, add_special_tokens=False)]
+        return self._encoder.subword_ids(texts)
 
     def _score(
         self, items: Sequence[Item], runtime: OnnxRuntime, batch_size: int

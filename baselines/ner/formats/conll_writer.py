@@ -14,7 +14,7 @@ from baselines.core.writing import write_text
 from baselines.ner import bio
 from baselines.ner.formats.layouts import DOCUMENT_START
 from baselines.ner.formats.raw import WORD, FileDocument
-from baselines.ner.spans import Bounds, Document, Spans, in_order
+from baselines.ner.spans import Bounds, Document, Spans, flatten, in_order
 from baselines.ner.splitting import Splitter, split_at, touched
 
 MARKER = f"{DOCUMENT_START}\tO\n\n"
@@ -25,6 +25,10 @@ log = logging.getLogger(__name__)
 
 def write(path: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
     write_text(path, _lines(answers), ".conll")
+
+
+def write_flat(path: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
+    write(path, ((document, tuple(flatten(spans))) for document, spans in answers))
 
 
 def _lines(answers: Iterable[tuple[Document, Spans]]) -> Iterator[str]:
@@ -60,7 +64,7 @@ def _require_tags_can_hold(document: Document, spans: Spans) -> None:
         if second.start < first.stop:
             raise UserError(
                 f"In the document {document.id!r}, the spans {list(first)} and {list(second)} overlap, and "
-                "CoNLL has one tag for a token. Use format=jsonl."
+                "CoNLL has one tag for a token. Use format=jsonl, or format=conll_flat for the outermost."
             )
 
 

@@ -22,6 +22,7 @@ from baselines.ner.formats import (
     matching,
     plain,
     pubtator,
+    runne,
     table,
 )
 from baselines.ner.formats.offsets import SpanReader
@@ -60,16 +61,22 @@ _is_conll = _unless(layouts.fits, _is_folder, is_json, is_pubtator, spacy_pairs.
 _is_table = _unless(table_format(TELLING).fits, is_pubtator, spacy_pairs.fits, label_studio.fits, _is_conll)
 FORMATS: Sequence[Format[Callable[[Path, Request], Iterable[RawDocument]]]] = (
     Format(
-        "jsonl", JSON_SUFFIXES, _unless(is_json, label_studio.fits, doccano.fits), jsonl.read, jsonl.write
+        "jsonl",
+        JSON_SUFFIXES,
+        _unless(is_json, label_studio.fits, doccano.fits, runne.fits),
+        jsonl.read,
+        jsonl.write,
     ),
     Format("factru", (), None, factru.read, factru.write),
     Format("conll", layouts.SUFFIXES, _is_conll, conll.read, conll_writer.write),
+    Format("conll_flat", (), None, conll.read, conll_writer.write_flat),
+    Format("runne", (), _unless(runne.fits, label_studio.fits, doccano.fits), runne.read, runne.write),
     Format("label_studio", (), label_studio.fits, label_studio.read, label_studio.write, has_columns=False),
     Format("table", TABLE_SUFFIXES, _is_table, table.read),
     Format("conllu", (".conllu", ".conllup"), None, conll.read),
     Format("doccano", (), _unless(doccano.fits, label_studio.fits), doccano.read),
     Format("spacy", (".spacy",), spacy_pairs.fits, spacy_pairs.read),
-    Format("brat", (".ann",), brat.fits, brat.read, has_columns=False),
+    Format("brat", (".ann",), brat.fits, brat.read, brat.write, has_columns=False),
     Format("datasets", (), hf_datasets.fits, hf_datasets.read),
     Format("pubtator", PUBTATOR_SUFFIXES, is_pubtator, pubtator.read, has_columns=False),
     Format("text", (".txt",), _unless(_is_folder, brat.fits, hf_datasets.fits), _read_text),

@@ -47,8 +47,7 @@ class BertTagger(TokenTagger):
         predict_batch_size: BatchSize = 16,
     ) -> None:
         super().__init__(pooling)
-        if freeze_layers and not freeze_embeddings:
-            raise UserError("baseline.freeze_layers also freezes the embeddings. To train them, set it to 0.")
+        taggers.require_frozen_from_below(freeze_embeddings, freeze_layers)
         self._model, self._revision = model, revision
         self._window, self._context = window, context
         self._freeze_embeddings, self._freeze_layers = freeze_embeddings, freeze_layers

@@ -1,4 +1,4 @@
-"""Several trained taggers, whose tag probabilities are averaged."""
+"""Several trained taggers, whose probabilities are averaged."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -18,12 +18,17 @@ from baselines.core.stored import reading_versioned, write_versioned
 from baselines.engine.tagger.words import Words
 from baselines.ner.models.bert_tagger import BertTagger
 from baselines.ner.models.cnn_tagger.baseline import CnnTagger
+from baselines.ner.models.span_tagger.baseline import SpanTagger, predict_together
 from baselines.ner.models.token_tagger import TokenTagger
 from baselines.ner.spans import Document, Spans
 
 MEMBERS, FORMAT_VERSION = "members.json", 1
 # A downloaded ensemble names its members by these keys, and so cannot name other code.
-KINDS: dict[str, Callable[..., TokenTagger]] = {"BertTagger": partial(BertTagger, ""), "CnnTagger": CnnTagger}
+KINDS: dict[str, Callable[..., TokenTagger | SpanTagger]] = {
+    "SpanTagger": partial(SpanTagger, ""),
+    "BertTagger": partial(BertTagger, ""),
+    "CnnTagger": CnnTagger,
+}
 SETTINGS = ("window", "context")  # those of a member's run that decide its probabilities
 
 
@@ -46,11 +51,11 @@ class Ensemble(TokenTagger):
         self._runs, self._weights = paths_in(runs), weights
         self._predict_batch_size = predict_batch_size
         self._members: list[Member] = []
-        self._taggers: list[TokenTagger] = []
+        self._taggers: list[Any] = []  # all of them tag tokens, or all score spans
 
     @property
     def labels(self) -> list[str]:
-        return self._taggers[0].labels
+        return list(self._taggers[0].labels)
 
     def prepare(self, train: Examples[Document, Spans]) -> None:
         if self._taggers:
@@ -59,11 +64,18 @@ class Ensemble(TokenTagger):
         runs = [] if lacks_brackets else [run for folder in self._runs for run in Run.all_in(folder)]
         if len(runs) < 2:
             raise UserError("An ensemble needs two runs or more, as in 'baseline.runs=[runs/a,runs/b]'.")
-        self._open(list(map(_member, runs)), [run.model for run in runs])
+        members = list(map(_member, runs))
+        if len({member.kind == "SpanTagger" for member in members}) > 1:
+            raise UserError(
+                "A span_tagger scores spans, and the other taggers score tags, so they have no mean. "
+                "Name runs of one kind in baseline.runs=."
+            )
+        self._open(members, [run.model for run in runs])
         for run, tagger in zip(runs, self._taggers, strict=True):
-            if tagger.labels != self.labels:
+            if _types(tagger) != _types(self._taggers[0]):
                 raise UserError(
-                    f"{run.folder} finds {_types(tagger)}, and {runs[0].folder} finds {_types(self)}. "
+                    f"{run.folder} finds {some(_types(tagger), 10)}, and "
+                    f"{runs[0].folder} finds {some(_types(self._taggers[0]), 10)}. "
                     "Train the members of an ensemble on the same entity types."
                 )
 
@@ -73,6 +85,11 @@ class Ensemble(TokenTagger):
             self._taggers.append(KINDS[kind](**settings, predict_batch_size=self._predict_batch_size))
             self._taggers[-1].load(folder)
         self.splitter = reduce(or_, (tagger.splitter for tagger in self._taggers))
+
+    def predict(self, inputs: Sequence[Document], runtime: Any) -> dict[str, Spans]:
+        if isinstance(self._taggers[0], SpanTagger):
+            return predict_together(self._taggers, self._weights or [], inputs, runtime)
+        return super().predict(inputs, runtime)
 
     def log_probabilities(self, texts: Sequence[Words], runtime: Any) -> list[NDArray[np.float32]]:
         shares = np.log(np.divide(self._weights or [], sum(self._weights or []), dtype=np.float32))
@@ -103,7 +120,8 @@ def _member(run: Run) -> Member:
     kind, baseline = run.baseline_settings()
     if kind not in KINDS:
         raise UserError(
-            f"{run.folder} is a run of {kind}. An ensemble takes bert_tagger and cnn_tagger runs."
+            f"{run.folder} is a run of {kind}. "
+            "An ensemble takes bert_tagger and cnn_tagger runs, or span_tagger runs."
         )
     return Member(kind, {key: baseline[key] for key in SETTINGS if key in baseline})
 
@@ -131,5 +149,7 @@ def _checked(weights: object, members: int) -> list[float]:
     )
 
 
-def _types(tagger: TokenTagger) -> str:
-    return some([label[2:] for label in tagger.labels if label.startswith("B-")], 10)
+def _types(tagger: TokenTagger | SpanTagger) -> list[str]:
+    if isinstance(tagger, SpanTagger):
+        return tagger.types
+    return [label[2:] for label in tagger.labels if label.startswith("B-")]

@@ -6,6 +6,7 @@ import unicodedata
 from abc import abstractmethod
 from bisect import bisect_left
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -49,18 +50,16 @@ class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
         if (total := sum(map(len, train.gold.values()))) > len(learned):
             log.warning(
                 "This tagger gives flat spans, and learns the outermost. It can never find the %d of the %d "
-                "training spans (%.1f%%) that lie in or across those. Its scores count such spans as missed.",
+                "training spans (%.1f%%) that lie in or across those. Its scores count such spans as missed. "
+                "baseline=span_tagger can find them.",
                 *(total - len(learned), total, 100 * (1 - len(learned) / total)),
             )
-        types = {span.type for span in learned}
-        if not types or not any(read_words(document.text, self.splitter)[0] for document in train.inputs):
-            raise UserError("The training documents have no entities to learn. Check the file's spans.")
-        return bio.tag_set(types)
+        require_entities(train, self.splitter)
+        return bio.tag_set({span.type for span in learned})
 
     def _fit_splitter(self, train: Examples[Document, Spans]) -> None:
-        if train.rules != NAEVAL:  # there, only spans of razdel's whole tokens are scored
-            documents = [(d.text, tuple(flatten(train.gold[d.id]))) for d in train.inputs]
-            self.splitter = self.splitter.fitted(documents)
+        outermost = {id: tuple(flatten(spans)) for id, spans in train.gold.items()}
+        self.splitter = fit_splitter(self.splitter, replace(train, gold=outermost))
 
     def _tagged(self, train: Examples[Document, Spans]) -> tuple[list[Words], list[list[str]]]:
         texts, tags = [], []
@@ -89,6 +88,17 @@ class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
             spans = bio.tags_to_spans(tags, tokens)
             predictions[document.id] = tuple(_entity(span, document.text, tokens, chosen) for span in spans)
         return predictions
+
+
+def require_entities(train: Examples[Document, Spans], splitter: Splitter) -> None:
+    if not any(train.gold.values()) or not any(read_words(d.text, splitter)[0] for d in train.inputs):
+        raise UserError("The training documents have no entities to learn. Check the file's spans.")
+
+
+def fit_splitter(splitter: Splitter, train: Examples[Document, Spans]) -> Splitter:
+    if train.rules == NAEVAL:  # there, only spans of razdel's whole tokens are scored
+        return splitter
+    return splitter.fitted([(document.text, train.gold[document.id]) for document in train.inputs])
 
 
 def read_words(text: str, splitter: Splitter) -> tuple[list[Bounds], Words]:

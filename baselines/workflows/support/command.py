@@ -14,7 +14,6 @@ from baselines.core.errors import NoModel, UserError
 from baselines.core.interfaces import Baseline, Dataset, Resource, Task
 from baselines.core.run import Run
 from baselines.core.settings import Role, as_list
-from baselines.core.spec import Ready
 from baselines.engine.onnx.runtime import OnnxRuntime
 from baselines.workflows.support import unused_settings
 from baselines.workflows.support.pipes import spool_inputs
@@ -78,13 +77,12 @@ class Command:
     def _build(self, group: str) -> Any:
         return build(self.config[group], **self.config.sources_for(f"{group}."))
 
-    def answer_with(self, ready: Ready) -> None:
-        """Put another system in the place of the task's ready one, which has not been built."""
-        other = configure(self.config.verb, [*self.config.overrides, ready.choice])
-        self.config["baseline"], self.config.defaults["baseline"] = (
-            other["baseline"],
-            other.defaults["baseline"],
-        )
+    def use_system(self, choice: str) -> None:
+        """Put another baseline in the place of the default one, which has not been built."""
+        config, other = self.config, configure(self.config.verb, [*self.config.overrides, choice])
+        for group in {"baseline", "trainer"} & other.keys():
+            config[group], config.defaults[group] = other[group], other.defaults[group]
+        config.declared = {k: s for k, s in config.declared.items() if not k.startswith("baseline.")}
 
     @cached_property
     def runtime(self) -> "Runtime":

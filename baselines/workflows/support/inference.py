@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 def predictor(command: Command, inputs: Sequence[Any]) -> Predictor:
     """Load the command's baseline, or the system that stands in for it on these inputs."""
     if other := stand_in(command, inputs):
-        command.answer_with(other)
+        command.use_system(other.choice)
     if ready := other or command.config.ready:
         announce(ready)
     baseline = command.baseline

@@ -2,20 +2,30 @@
 
 import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice, pairwise
 from pathlib import Path
 
 from baselines.core.errors import UserError, expecting, some
 from baselines.core.files.formats import Head
 from baselines.core.reading import read_lines, read_text
+from baselines.core.writing import require_new_folder, staged, write_text
 from baselines.corpora import plain_texts
 from baselines.ner.formats.offsets import SpanReader
 from baselines.ner.formats.raw import RawDocument, RawSpan, Request
-from baselines.ner.spans import Bounds, Span
+from baselines.ner.spans import Bounds, Document, Span, Spans
 
 NOT_AN_ENTITY = re.compile(r"[REAMN#*]\d*\s")  # relations, events, attributes, links and notes
 ANY_ID = re.compile(r"[TREAMN]\d+\s|[#*]\d*\s|\S+\s+\S+\s+\d+\s+\d+")  # or a line with offsets
+FILE_NAME = re.compile(r"(?!\.)[^\x00-\x1f/\\:]{1,120}")
+LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+CONFIGURATION = """[entities]
+{types}
+[relations]
+<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>
+[events]
+[attributes]
+"""
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +59,33 @@ def read(folder: Path, request: Request) -> Iterator[RawDocument]:
     if joined:
         message = "%s: read %d discontinuous spans from their first character to their last. The first: %s"
         log.warning(message, folder, len(joined), joined[0])
+
+
+def write(folder: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
+    """A folder that has files is refused, since they may be someone's corrections."""
+    require_new_folder(folder, "output")
+    types = set[str]()
+    with staged(folder) as draft:
+        for document, spans in answers:
+            if (
+                not all(map(FILE_NAME.fullmatch, document.id.split("/")))
+                or (draft / f"{document.id}.txt").exists()
+            ):
+                raise UserError(f"The id {document.id!r} cannot name a file of its own. Use format=jsonl.")
+            types.update(span.type for span in spans)
+            write_text(draft / f"{document.id}.txt", document.text)
+            lines = (_line(number, span, document.text) for number, span in enumerate(spans, start=1))
+            write_text(draft / f"{document.id}.ann", lines)
+        write_text(draft / "annotation.conf", CONFIGURATION.format(types="\n".join(sorted(types))))
+
+
+def _line(number: int, span: Span, text: str) -> str:
+    """brat has a piece of a span for each line of the text that it covers."""
+    if span.type.split() != [span.type]:
+        raise UserError(f"brat cannot hold the type {span.type!r}, which has a space. Use format=jsonl.")
+    pieces = list(LINE.finditer(text, span.start, span.stop))
+    offsets = ";".join(f"{piece.start()} {piece.end()}" for piece in pieces)
+    return f"T{number}\t{span.type} {offsets}\t{' '.join(piece[0] for piece in pieces)}\n"
 
 
 def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:

@@ -1,6 +1,8 @@
 """Which spans of a window are scored, and what their scores should be. It loads no torch."""
 
-from collections.abc import Iterable, Sequence
+import math
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +10,7 @@ from numpy.typing import NDArray
 from baselines.engine.tagger.words import Item
 
 WordSpan = tuple[int, int, int]  # its first word, its number of words less one, and its type's number
+MIN_LOGIT = math.log(0.01 / 0.99)  # a less likely span is dropped at once, so a long text needs little memory
 
 
 def places_of(batch: Sequence[Item]) -> NDArray[np.int64]:
@@ -26,10 +29,24 @@ def candidates_of(item: Item, max_words: int) -> NDArray[np.bool_]:
     return (firsts < len(item.words)) & (firsts + np.arange(max_words) < len(firsts))
 
 
+def within_reach(item: Item, spans: Sequence[WordSpan], max_words: int) -> list[WordSpan]:
+    """Of a text's sorted spans, give those that are candidates of this window."""
+    start, stop = (bisect_left(spans, (word,)) for word in (item.words.start, item.words.stop))
+    scored = candidates_of(item, max_words)
+    return [s for s in spans[start:stop] if s[1] < max_words and scored[s[0] - item.words.start, s[1]]]
+
+
+def likely(item: Item, logits: NDArray[np.float32]) -> Iterator[tuple[WordSpan, float]]:
+    """Yield the window's candidates that have any chance, with their probabilities."""
+    kept = (logits > MIN_LOGIT) & candidates_of(item, logits.shape[1])[..., None]
+    for (first, width, type), logit in zip(np.argwhere(kept).tolist(), logits[kept].tolist(), strict=True):
+        yield (item.words[first], width, type), round(1 / (1 + math.exp(-logit)), 4)
+
+
 def targets_of(
     item: Item, gold: Iterable[WordSpan], max_words: int, types: int, smoothing: float
 ) -> NDArray[np.float32]:
-    """Boundary smoothing (Zhu and Li, 2022): a gold span shares its target with those one word off."""
+    """Boundary smoothing: a gold span shares its target with those one word off."""
     targets = np.zeros((len(item.edges) - 1, max_words, types), np.float32)
     for word, width, type in gold:
         first = word - item.words.start

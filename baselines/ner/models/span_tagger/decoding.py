@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
-from baselines.ner.spans import Span, Spans, in_order, type_key
+from baselines.ner.spans import Document, Entity, Span, Spans, in_order, type_key
 
-Scored = Mapping[Span, float]
+Scored = dict[Span, float]  # spans with their probabilities
 
-MIN_PROBABILITY = 0.01  # a span below it is dropped at once, so that a long text needs little memory
 THRESHOLD = 0.4  # without dev data. For calibrated probabilities, the best is half of the F1.
 LOGITS = np.arange(-4, 1.6, 0.25)  # the thresholds that are tried: .02 to .82
 PRIOR_SPANS = 30  # with this many dev spans, a type's own best threshold counts as much as the common one
@@ -22,9 +22,12 @@ class Decoder:
     is_flat: bool = False
     thresholds: Mapping[str, float] = field(default_factory=dict)
 
-    def decode(self, scored: Scored) -> list[Span]:
+    def threshold(self, type: str) -> float:
+        return self.thresholds.get(type, THRESHOLD)
+
+    def decode(self, scored: Scored) -> Scored:
         """Take the spans that pass their type's threshold, the surest first, unless they clash."""
-        passed = [span for span, p in scored.items() if p >= self.thresholds.get(span.type, THRESHOLD)]
+        passed = [span for span, p in scored.items() if p >= self.threshold(span.type)]
         kept: list[Span] = []
         covering: dict[int, list[Span]] = defaultdict(list)
         for span in sorted(passed, key=lambda span: (-scored[span], span)):
@@ -37,7 +40,7 @@ class Decoder:
                 kept.append(span)
                 for offset in characters:
                     covering[offset].append(span)
-        return in_order(kept)
+        return {span: scored[span] for span in in_order(kept)}
 
     def fitted(self, documents: Sequence[tuple[Scored, Spans]], types: Sequence[str]) -> Self:
         """Choose each type's threshold for its F1. The fewer its spans, the nearer to the common one."""
@@ -56,22 +59,30 @@ class Decoder:
         total = support.sum()
         common = _best_logit(correct.sum(0), predicted.sum(0), total, np.log(THRESHOLD / (1 - THRESHOLD)))
         logits = [_best_logit(*own, common) for own in zip(correct, predicted, support, strict=True)]
-        return replace(self, thresholds=dict(zip(types, _sigmoid(np.array(logits)).round(4).tolist(), strict=True)))
+        return replace(
+            self, thresholds=dict(zip(types, _sigmoid(np.array(logits)).round(4).tolist(), strict=True))
+        )
 
 
-def _passes(probability: float) -> np.ndarray:
+def entities(document: Document, scored: Scored) -> Spans:
+    return tuple(Entity(*span, document.text[span.start : span.stop], p) for span, p in scored.items())
+
+
+def _passes(probability: float) -> NDArray[np.float64]:
     """Count a span near a threshold in part, or a few lucky spans would decide where the F1 peaks."""
     above, below = probability**2, ((1 - probability) * np.exp(LOGITS)) ** 2
     return above / (above + below)
 
 
-def _best_logit(correct: np.ndarray, predicted: np.ndarray, gold: int, prior: float) -> float:
+def _best_logit(
+    correct: NDArray[np.float64], predicted: NDArray[np.float64], gold: int, prior: float
+) -> float:
     f1 = 2 * correct / np.maximum(predicted + gold, 1)
     best = min(LOGITS[f1 == f1.max()], key=lambda logit: abs(logit - prior))
     return float(prior + (best - prior) * gold / (gold + PRIOR_SPANS))
 
 
-def _sigmoid(logits: np.ndarray) -> np.ndarray:
+def _sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
     return 1 / (1 + np.exp(-logits))
 
 

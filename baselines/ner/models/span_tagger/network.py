@@ -31,7 +31,9 @@ class SpanHead(nn.Module):
 
         count, steps = start.shape[0], torch.arange(len(self.widths), device=start.device)
         lasts = (torch.arange(count, device=start.device)[:, None] + steps).clamp(max=count - 1)
-        ends, insides = (part.index_select(0, lasts.flatten()).view(count, -1, FEATURES) for part in (end, inside))
+        ends, insides = (
+            part.index_select(0, lasts.flatten()).view(count, -1, FEATURES) for part in (end, inside)
+        )
         features = start[:, None] + ends + insides.cumsum(1) / (steps[:, None] + 1) + self.widths
         logits: Tensor = self.output(functional.gelu(features))
         return logits.float()

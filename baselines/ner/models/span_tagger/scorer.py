@@ -4,17 +4,21 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from transformers import AutoModelForTokenClassification
 
+from baselines.core.stored import reporting_damage
 from baselines.engine import feeding
 from baselines.engine.batching import by_length
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.models import pretrained
+from baselines.engine.onnx import conversion
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 from baselines.engine.tagger.tagging import freeze
@@ -27,26 +31,25 @@ HEAD_RATE_FACTOR = 15  # the head starts from nothing
 
 
 class SpanScorer:
-    def __init__(self, name: str | Path, revision: str | None, window: int, context: int) -> None:
-        is_own = Path(name, HEAD).exists()
-        self.tokenizer = (pretrained.load_tokenizer if is_own else pretrained.load_tagger_tokenizer)(name, revision)
-        # Unlike AutoModel's, a tagger's body has no pooler and no decoder.
-        encoder = pretrained.load_model(AutoModelForTokenClassification, name, revision).base_model
-        self.config, self.framing = encoder.config, feeding.framing(encoder, self.tokenizer)
+    def __init__(
+        self, name: str | Path, revision: str | None, window: int, context: int, *, is_saved: bool = False
+    ) -> None:
+        load_tokenizer = pretrained.load_tokenizer if is_saved else pretrained.load_tagger_tokenizer
+        self.tokenizer = load_tokenizer(name, revision)
+        self.network = _saved_network(Path(name)) if is_saved else _network(name, revision)
+        framing = feeding.framing(self.network.encoder, self.tokenizer)
         tokenize = partial(feeding.subword_ids, self.tokenizer)
-        self.encode = WindowEncoder(name, self.framing, tokenize, window, context).encode
-        self.network = SpanNetwork(encoder, SpanHead(self.config.hidden_size, 1, 1))
-        if is_own:
-            weights = load_file(Path(name, HEAD))
-            sizes = len(weights["widths"]), len(weights["output.bias"])
-            self.network.head = SpanHead(self.config.hidden_size, *sizes)
-            self.network.head.load_state_dict(weights)
+        self.encode = WindowEncoder(name, framing, tokenize, window, context).encode
         self._placed_on: torch.device | None = None
+
+    @property
+    def max_words(self) -> int:
+        return len(self.network.head.widths)
 
     def prepare(self, texts: Sequence[Words], max_words: int, rows: Sequence[int | None]) -> None:
         """Make a head. `rows` has each type's row in the present head, whose weights it keeps, or None."""
         feeding.require_known_words(self.tokenizer, [word for text in texts[:100] for word in text.texts])
-        old, new = self.network.head.cpu(), SpanHead(self.config.hidden_size, max_words, len(rows))
+        old, new = self.network.head.cpu(), SpanHead(self.network.head.word.in_features, max_words, len(rows))
         new.word, new.before, new.after = old.word, old.before, old.after
         with torch.no_grad():
             new.widths.copy_(old.widths[torch.arange(max_words).clamp(max=len(old.widths) - 1)])
@@ -100,10 +103,38 @@ class SpanScorer:
                 yield item, part.numpy()
 
     def _logits(self, network: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
-        inputs = feeding.inputs_for(self.network.encoder, [item.ids for item in batch], self.tokenizer, device)
+        inputs = feeding.inputs_for(
+            self.network.encoder, [item.ids for item in batch], self.tokenizer, device
+        )
         logits: torch.Tensor = network(**inputs, places=send(torch.from_numpy(places_of(batch)), device))
         return logits
 
     def save(self, folder: Path) -> None:
         pretrained.save_pretrained(folder, self.network.encoder, self.tokenizer)
         save_file(self.network.head.state_dict(), folder / HEAD)
+
+
+def _network(name: str | Path, revision: str | None, **options: Any) -> SpanNetwork:
+    """Its head is a placeholder. Unlike AutoModel, the body of a tagger has no pooler and no decoder."""
+    encoder = pretrained.load_model(AutoModelForTokenClassification, name, revision, **options).base_model
+    return SpanNetwork(encoder, SpanHead(encoder.config.hidden_size, 1, 1))
+
+
+def _saved_network(folder: Path, **options: Any) -> SpanNetwork:
+    network = _network(folder, None, **options)
+    with reporting_damage(folder / HEAD, SafetensorError, OSError, RuntimeError):
+        weights = load_file(folder / HEAD)
+        sizes = network.head.word.in_features, len(weights["widths"]), len(weights["output.bias"])
+        network.head = SpanHead(*sizes)
+        network.head.load_state_dict(weights)
+    return network
+
+
+def convert_to_onnx(folder: Path) -> None:
+    def places(ids: torch.Tensor) -> conversion.Inputs:
+        return {"places": torch.arange(4 * (ids.numel() - 3)).view(-1, 4) % ids.numel()}
+
+    conversion.require_packages()
+    network = _saved_network(folder, **conversion.LOADING)
+    conversion.convert_module(folder, network, network.encoder, places)
+    (folder / HEAD).unlink()
