@@ -13,11 +13,15 @@ BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 ENCODERS = ("LaBSE", "paraphrase-multilingual-MiniLM-L12-v2")
 
 
-@pytest.mark.parametrize("task", sorted(folder.name for folder in TASK_FOLDERS))
-def test_the_commands_of_a_walk_through_work_on_its_files(task, bert, command):
+@pytest.fixture
+def tiny_encoders(bert):
     Path("sentence-transformers").mkdir()
     for name in ENCODERS:  # a folder of that name stands in for the Hub's model
         Path("sentence-transformers", name).symlink_to(bert)
+
+
+@pytest.mark.parametrize("task", sorted(folder.name for folder in TASK_FOLDERS))
+def test_the_commands_of_a_walk_through_work_on_its_files(task, tiny_encoders, command):
     section = (ROOT / "docs" / f"{task}.md").read_text(encoding="utf-8").split("\n## ")[1]
     blocks, names = BLOCK.findall(section), {}
     assert {"sh", "python"} <= {language for language, _, _ in blocks}
@@ -58,6 +62,11 @@ def test_the_organisers_commands_print_what_the_page_shows(command):
     verbs = follow("organisers.md", "From annotations to the final board", command)
     assert verbs == ["inspect", "evaluate", "bundle", "pack", "leaderboard"]
     assert Path("leaderboard.html").stat().st_size
+
+
+def test_nested_entities_are_learned_and_reported(tiny_encoders, command):
+    assert follow("ner.md", "Nested entities", command) == ["train", "predict", "report"]
+    assert "Recall by nesting" in Path("nested.html").read_text(encoding="utf-8")
 
 
 def test_saved_replies_are_scored_as_the_page_shows(command):

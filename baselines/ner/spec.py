@@ -10,6 +10,7 @@ SPECS = [
         examples=[
             "train task=ner dataset=collection5 run_dir=runs/ner",
             "train task=ner train_file=mine.jsonl dev_file=dev.jsonl init_from=runs/ner",
+            "train task=ner dataset=runne baseline=span_tagger",
             "train -m experiment=ner-sample seed=1,2,3 run_dir=runs/seeds",
             "predict run=runs/ner input=article.txt",
             "predict run=runs/ner input=reviews.csv text_column=body output=tagged.csv",

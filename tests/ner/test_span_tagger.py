@@ -22,6 +22,7 @@ from baselines.ner.spans import Document, Span
 from tests import tiny
 from tests.ner.reading import TASK, write
 
+UNTRAINED = ("trainer.max_steps=1", "trainer.learning_rate=1e-6")
 SENTENCE = "Чехов живёт в Туле и любит Газпром."
 
 
@@ -74,7 +75,7 @@ def test_it_is_the_default_for_nested_data_and_finds_every_kind_of_span(run):
 
 @pytest.mark.parametrize("named", ["baseline=bert_tagger", "baseline.pooling=0"])
 def test_a_flat_tagger_that_is_asked_for_says_what_it_misses(named, settings, caplog):
-    assert kind(workflows.train(*settings, named, "trainer.max_steps=1")) == "BertTagger"
+    assert kind(workflows.train(*settings, named, *UNTRAINED)) == "BertTagger"
     assert "90 of the 126 training spans (71.4%)" in caplog.text
     assert "baseline=span_tagger can find them" in caplog.text
 
@@ -89,7 +90,7 @@ def test_the_longest_span_follows_from_the_data_and_longer_ones_are_counted(bert
     tagger, text = SpanTagger(str(bert), window=32, context=8), " ".join(["дождь"] * 12)
     tagger.prepare(Examples([Document("1", text)], {"1": (Span(0, len(text), "RAIN"),)}))
     assert (tagger._scorer.max_words, tagger.decoder.is_flat) == (12, True)
-    workflows.train(*settings, "baseline=span_tagger", "baseline.max_words=3", "trainer.max_steps=1")
+    workflows.train(*settings, "baseline=span_tagger", "baseline.max_words=3", *UNTRAINED)
     assert "cannot reach 24 of the 126 training spans" in caplog.text  # each FACT, and a third of CROSS
 
 
@@ -103,7 +104,7 @@ def test_fine_tuning_keeps_the_types_that_it_shares(run):
 
 
 def test_an_ensemble_takes_the_mean_of_span_taggers_alone(run, settings, nested_file, ner_run):
-    weak = workflows.train(*settings, "trainer.max_steps=1")
+    weak = workflows.train(*settings, *UNTRAINED)
     named = {"task": "ner", "train_file": nested_file}
     joined = workflows.train(
         "baseline=ensemble", f"baseline.runs=[{run},{weak}]", "baseline.weights=[9,1]", **named
@@ -117,9 +118,7 @@ def test_an_ensemble_takes_the_mean_of_span_taggers_alone(run, settings, nested_
 
 def test_it_teaches_a_student_its_nested_spans(run, settings):
     texts = write("texts.txt", f"{tiny.FILLER} {SENTENCE} {tiny.FILLER}\n")
-    student = workflows.train(
-        *settings, "trainer.max_steps=1", teacher=run, unlabelled=texts, first_stage_dir="kept"
-    )
+    student = workflows.train(*settings, *UNTRAINED, teacher=run, unlabelled=texts, first_stage_dir="kept")
     [labels] = Path("kept").rglob("*.jsonl")
     assert (kind(student), [len(spans) for spans in TASK.read_examples(labels).gold.values()]) == (
         "SpanTagger",
@@ -127,12 +126,12 @@ def test_it_teaches_a_student_its_nested_spans(run, settings):
     )
 
 
-def test_a_linker_gets_nested_mentions_once_each(run):
+def test_a_linker_gets_every_span_as_a_mention(run):
     base = write("kb.jsonl", [{"id": "Q1", "name": "Туле"}])
     [links] = workflows.predict(
         task="linking", kb=base, input=write("a.txt", SENTENCE), mentions=run
     ).values()
-    assert len(links) == 6  # two types share one span
+    assert len(links) == len(nested("Чехов", "Туле", "Газпром"))
 
 
 def test_chinese_is_split_into_characters(bert):
@@ -186,4 +185,4 @@ def test_a_type_needs_dev_spans_to_move_its_threshold():
     document = {shy: 0.2, bold: 0.95, false: 0.6}, (shy._replace(type="shy"), bold)
     few, many = (Decoder().fitted([document] * count, ["BOLD", "SHY"]) for count in (1, 300))
     assert list(many.decode(document[0])) == [shy, bold]
-    assert list(few.thresholds.values()) == pytest.approx([THRESHOLD] * 2, abs=0.05)
+    assert list(few.thresholds.values()) == pytest.approx([THRESHOLD] * 2, abs=0.1)

@@ -32,11 +32,12 @@ class Decoder:
         covering: dict[int, list[Span]] = defaultdict(list)
         for span in sorted(passed, key=lambda span: (-scored[span], span)):
             characters = range(span.start, span.stop)
-            others = {other for offset in characters for other in covering[offset]}
-            if others and self.is_flat:
-                continue
-            # Two doubtful spans that do not nest are mostly two readings of one mention.
-            if scored[span] > 0.5 or all(_nest(span, other) for other in others):
+            others = (other for offset in characters for other in covering[offset])
+            if self.is_flat:
+                fits = not any(others)
+            else:  # two doubtful spans that do not nest are mostly two readings of one mention
+                fits = scored[span] > 0.5 or all(_nest(span, other) for other in others)
+            if fits:
                 kept.append(span)
                 for offset in characters:
                     covering[offset].append(span)
