@@ -12,6 +12,7 @@ from functools import partial
 from baselines.core.interfaces import Learner
 from baselines.core.run import Run
 from baselines.engine.batching import epoch_batches
+from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.ner.models.bert_tagger import BertTagger
 from baselines.ner.models.span_tagger.baseline import SpanTagger
@@ -43,9 +44,16 @@ def main() -> None:
     parser.add_argument("--documents", type=int, default=6)
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    command = Command("train", ["task=ner", "baseline=bert_tagger", "dataset=runne", "device=cpu"])
+    command = Command(
+        "train",
+        [
+            "task=ner",
+            "baseline=bert_tagger",
+            "dataset=runne",
+        ],
+    )
     every = command.datasets[0].read("train")
-    train, runtime = every.select(every.inputs[: options.documents]), command.runtime
+    train, runtime = every.select(every.inputs[: options.documents]), Runtime("cpu", alone=True)
     settings, model = TrainerSettings(**command.config["trainer"]), Run.open(options.run).model
     flat, spans = BertTagger(str(model)), SpanTagger(str(model))
     flat.prepare(every)

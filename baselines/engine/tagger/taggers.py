@@ -3,16 +3,10 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from baselines.core.errors import UserError
 from baselines.engine.onnx.models import OnnxTagger, is_converted
 
 if TYPE_CHECKING:
     from baselines.engine.tagger.tagging import WordTagger
-
-
-def require_frozen_from_below(freeze_embeddings: bool, freeze_layers: int) -> None:
-    if freeze_layers and not freeze_embeddings:
-        raise UserError("baseline.freeze_layers also freezes the embeddings. To train them, set it to 0.")
 
 
 def has_head(name: str, revision: str | None) -> bool:

@@ -22,13 +22,12 @@ from baselines.ner.formats import (
     matching,
     plain,
     pubtator,
-    runne,
     table,
 )
 from baselines.ner.formats.offsets import SpanReader
 from baselines.ner.formats.raw import FileDocument, LabelledPart, RawDocument, Request
 from baselines.ner.formats.roles import ROLES
-from baselines.ner.formats.tools import brat, doccano, hf_datasets, label_studio, spacy_pairs
+from baselines.ner.formats.tools import brat, doccano, hf_datasets, label_studio, runne, spacy_pairs
 from baselines.ner.spans import Document, Span, Spans, type_key
 
 EXAMPLE = '{"id": "1", "text": "...", "spans": [...]}'

@@ -21,7 +21,7 @@ from baselines.engine.settings import TrainerSettings
 from baselines.engine.tagger import taggers
 from baselines.engine.tagger.words import MAX_WORD_SUBWORDS, Words
 from baselines.ner import bio
-from baselines.ner.models.token_tagger import TokenTagger, read_words
+from baselines.ner.models.token_tagger import TokenTagger, read_words, require_frozen_from_below
 from baselines.ner.spans import Document, Spans
 from baselines.ner.splitting import Splitter
 
@@ -47,7 +47,7 @@ class BertTagger(TokenTagger):
         predict_batch_size: BatchSize = 16,
     ) -> None:
         super().__init__(pooling)
-        taggers.require_frozen_from_below(freeze_embeddings, freeze_layers)
+        require_frozen_from_below(freeze_embeddings, freeze_layers)
         self._model, self._revision = model, revision
         self._window, self._context = window, context
         self._freeze_embeddings, self._freeze_layers = freeze_embeddings, freeze_layers

@@ -90,6 +90,11 @@ class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
         return predictions
 
 
+def require_frozen_from_below(freeze_embeddings: bool, freeze_layers: int) -> None:
+    if freeze_layers and not freeze_embeddings:
+        raise UserError("baseline.freeze_layers also freezes the embeddings. To train them, set it to 0.")
+
+
 def require_entities(train: Examples[Document, Spans], splitter: Splitter) -> None:
     if not any(train.gold.values()) or not any(read_words(d.text, splitter)[0] for d in train.inputs):
         raise UserError("The training documents have no entities to learn. Check the file's spans.")

@@ -11,12 +11,17 @@ from baselines.core.settings import BatchSize, Count, CountOrZero, Model, Range,
 from baselines.core.stored import reading_versioned, write_versioned
 from baselines.engine.onnx.models import is_converted
 from baselines.engine.settings import TrainerSettings
-from baselines.engine.tagger.taggers import require_frozen_from_below
 from baselines.engine.tagger.words import MAX_WORD_SUBWORDS
 from baselines.ner.models.span_tagger import candidates
 from baselines.ner.models.span_tagger.decoding import Decoder, Scored, entities
 from baselines.ner.models.span_tagger.onnx_scorer import OnnxScorer
-from baselines.ner.models.token_tagger import BLANK_LINE, fit_splitter, read_words, require_entities
+from baselines.ner.models.token_tagger import (
+    BLANK_LINE,
+    fit_splitter,
+    read_words,
+    require_entities,
+    require_frozen_from_below,
+)
 from baselines.ner.spans import Bounds, Document, Span, Spans, is_flat, type_key
 from baselines.ner.splitting import Splitter, touched
 
