@@ -1,6 +1,6 @@
 """An encoder that gives each word of a text a label, however long the text is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -107,9 +107,7 @@ class WordTagger(Tagger):
         if self._model.training or self._placed_on != runtime.device:  # both calls visit every module
             runtime.place(self._model).eval()
             self._placed_on = runtime.device
-        batches = by_length([len(item.ids) for item in items], batch_size)
-        for indices in runtime.progress(batches, "predict") if len(batches) > 1 else batches:
-            batch = [items[index] for index in indices]
+        for batch in prediction_batches(items, runtime, batch_size):
             with torch.no_grad(), runtime.autocast():
                 rows = self._logits(self._model, batch, runtime.device).log_softmax(-1).cpu()
             for item, part in zip(batch, rows.split([len(item.words) for item in batch]), strict=True):
@@ -127,6 +125,11 @@ class WordTagger(Tagger):
         else:
             logits = module(**inputs).logits.flatten(0, 1)[places]
         return logits.float()  # (words, labels)
+
+
+def prediction_batches(items: Sequence[Item], runtime: Runtime, size: int) -> Iterable[list[Item]]:
+    batches = [[items[n] for n in batch] for batch in by_length([len(item.ids) for item in items], size)]
+    return runtime.progress(batches, "predict") if len(batches) > 1 else batches
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""The files of annotation tools and of libraries."""
+"""The files of annotation tools, of libraries and of published corpora."""

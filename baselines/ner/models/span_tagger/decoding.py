@@ -72,7 +72,7 @@ def entities(document: Document, scored: Scored) -> Spans:
 def _passes(probability: float) -> NDArray[np.float64]:
     """Count a span near a threshold in part, or a few lucky spans would decide where the F1 peaks."""
     above, below = probability**2, ((1 - probability) * np.exp(LOGITS)) ** 2
-    return above / (above + below)
+    return np.asarray(above / (above + below))
 
 
 def _best_logit(
@@ -84,7 +84,7 @@ def _best_logit(
 
 
 def _sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
-    return 1 / (1 + np.exp(-logits))
+    return np.asarray(1 / (1 + np.exp(-logits)))
 
 
 def _nest(a: Span, b: Span) -> bool:

@@ -15,13 +15,12 @@ from transformers import AutoModelForTokenClassification
 
 from baselines.core.stored import reporting_damage
 from baselines.engine import feeding
-from baselines.engine.batching import by_length
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.models import pretrained
 from baselines.engine.onnx import conversion
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
-from baselines.engine.tagger.tagging import freeze
+from baselines.engine.tagger.tagging import freeze, prediction_batches
 from baselines.engine.tagger.words import Item, WindowEncoder, Words
 from baselines.ner.models.span_tagger.candidates import WordSpan, candidates_of, places_of, targets_of
 from baselines.ner.models.span_tagger.network import SpanHead, SpanNetwork
@@ -94,9 +93,7 @@ class SpanScorer:
         if self.network.training or self._placed_on != runtime.device:  # both calls visit every module
             runtime.place(self.network).eval()
             self._placed_on = runtime.device
-        batches = by_length([len(item.ids) for item in items], batch_size)
-        for indices in runtime.progress(batches, "predict") if len(batches) > 1 else batches:
-            batch = [items[index] for index in indices]
+        for batch in prediction_batches(items, runtime, batch_size):
             with torch.no_grad(), runtime.autocast():
                 logits = self._logits(self.network, batch, runtime.device).cpu()
             for item, part in zip(batch, logits.split([len(item.edges) - 1 for item in batch]), strict=True):
