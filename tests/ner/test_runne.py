@@ -44,6 +44,11 @@ def test_exclusive_ends_in_that_layout_are_refused_with_the_fix():
     assert gold(source(path, "jsonl", text="sentences", gold="ners")) == {"4": NAMED}
 
 
+def test_an_end_past_the_text_is_refused_in_this_layouts_terms():
+    with pytest.raises(UserError, match="the end is inclusive"):
+        gold(write("mine.jsonl", [{"sentences": "Омск", "ners": [[0, 4, "CITY"]]}]))
+
+
 def test_only_ners_has_inclusive_ends():
     path = write("mine.jsonl", [{"sentences": TEXT, "spans": [[4, 9, "CITY"]]}])
     assert gold(path) == {"1": [NAMED[1]]}

@@ -81,17 +81,19 @@ class SpanReader:
         if len(raw.countings) > 1 and not any(span.quote for span in raw.spans):
             _require_own_counting(raw, text, found, raw.countings[1].in_characters(text, given))
         pairs = zip(raw.spans, found, strict=True)
-        return [self._checked(span, at, text, span.where or raw.where) for span, at in pairs]
+        return [self._checked(span, at, text, raw) for span, at in pairs]
 
     def warn(self, source: object) -> None:
         for kind, count in self._counts.items():
             log.warning("%s: %s. The first: %s", source, kind % count, self._first[kind])
 
-    def _checked(self, span: RawSpan, at: Bounds | None, text: str, where: str) -> Span:
+    def _checked(self, span: RawSpan, at: Bounds | None, text: str, raw: RawDocument) -> Span:
+        where = span.where or raw.where
         if at is None:
+            end = "the end is inclusive" if raw.countings[0].stop else "stop is exclusive"
             raise UserError(
                 f"{where}: the span {span.start}-{span.stop} is empty or outside its text of {len(text)} "
-                "characters. Count characters, not bytes, from 0; stop is exclusive."
+                f"characters. Count characters, not bytes, from 0; {end}."
             )
         held = text[at[0] : at[1]]
         if span.quote and not self._proven and not _fits(held, span.quote):
