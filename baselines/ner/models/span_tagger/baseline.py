@@ -168,8 +168,9 @@ def _say_reach(max_words: int, reached: int, total: int) -> None:
         log.info("The tagger finds spans of up to %d words, and so can reach every training span.", max_words)
     else:
         log.warning(
-            "The tagger cannot reach %d of the %d training spans. They have over %d words "
-            "(baseline.max_words), end beyond a window's context (baseline.context), or cross a blank line.",
+            "The tagger cannot reach %d of the %d training spans. They have over %d words, end beyond a "
+            "window's context, or cross a blank line. To reach more, name baseline=span_tagger and raise "
+            "baseline.max_words or baseline.context.",
             *(total - reached, total, max_words),
         )
 
