@@ -19,5 +19,6 @@ start: null              # a date such as 2027-03-01; null is today
 private_start: null      # null is 30 days after the start
 end: null                # null leaves the last phase open
 submissions_per_day: 5   # for each participant
+submissions_per_phase: null  # for each participant; null allows the daily number on each day of the phase
 terms: null              # your Markdown file of rules; null takes two sentences of ours
 docker_image: null       # null takes python:3.11-slim

@@ -72,6 +72,7 @@ class CommandSettings(TypedDict):
     words: Count
     errors: CountOrZero | None
     submissions_per_day: Count
+    submissions_per_phase: Count | None
     private_fraction: Share | None
     title: str
     docker_image: str

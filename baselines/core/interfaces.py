@@ -87,6 +87,14 @@ class Metric(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Give the signature of these examples' scores. It may depend on their `rules`."""
         return self.signature
 
+    def in_full(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
+        """If their `rules` drop what a system leaves unanswered, give them with rules that score it."""
+        return examples
+
+    def share_scored(self, signature: str, scores: Mapping[str, float]) -> float:
+        """Give the share of the items that these scores count. Below 1, they rank against no others."""
+        return 1
+
     def load(self) -> None:
         """Bring the models that judge, so that a missing one fails before anything is predicted."""
 
@@ -229,10 +237,19 @@ class CompetitionPart(Generic[Input, Gold]):
     takes_zip = True  # whether the organisers ask for a submission zipped
     submission_help = ""  # the first of `formats`, in words for a competition's page
 
+    def renamed(self, record: Input, gold: Gold | None, id: str) -> tuple[Input, Gold | None]:
+        """Give an input a new id, to be handed out. Drop its other ids and notes: they may tell the gold."""
+        return with_id(record, id), gold
+
+    def documents_in(self, inputs: Sequence[Input]) -> Iterable[Sequence[Input]]:
+        """Group the inputs that keep their order when the rest are shuffled, as one text's sentences do."""
+        return ([record] for record in inputs)
+
     def shuffled(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
-        """If the order or the ids of the examples give their gold away, give them with others.
+        """Refuse examples whose inputs show their gold, or give them ids and an order of the task's own.
 
         New ids must differ from all the old ones, so that no answer is scored against another input's gold.
+        Examples that are returned as they are get their ids and their order from their inputs' content.
         """
         return examples
 

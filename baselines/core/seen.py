@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON
 from baselines.core.interfaces import Examples, Task
+from baselines.core.run import Run
 from baselines.core.stored import reading_versioned, write_versioned
 
 FORMAT_VERSION = 1
@@ -23,6 +24,7 @@ class Seen:
     own: frozenset[str] = frozenset()  # the inputs that the run itself learned from
     earlier: frozenset[str] = frozenset()  # those of its ancestors, its members and its teacher
     dev: frozenset[str] = frozenset()  # those that chose its model, or one of theirs
+    unrecorded: frozenset[str] = frozenset()  # digests of the files that one of those learned from unhashed
 
     @property
     def trained(self) -> frozenset[str]:
@@ -38,10 +40,11 @@ class Seen:
 
     @classmethod
     def inherited_from(cls, folders: Iterable[Path]) -> Self:
-        records = list(filter(None, map(cls.open, folders)))
+        records = [cls.open(folder) or cls(unrecorded=_files_learned(folder)) for folder in folders]
         return cls(
             earlier=frozenset().union(*(record.trained for record in records)),
             dev=frozenset().union(*(record.dev for record in records)),
+            unrecorded=frozenset().union(*(record.unrecorded for record in records)),
         )
 
     def save(self, folder: Path) -> None:
@@ -79,6 +82,11 @@ def is_seen(task: Task[Any, Any], record: Any, hashes: Set[str]) -> bool:
         return False
     known = sum(len(sentence) for sentence in sentences if _hash(sentence) in hashes)
     return known >= MIN_KNOWN_SHARE * len(whole := "".join(sentences)) or _hash(whole) in hashes
+
+
+def _files_learned(folder: Path) -> frozenset[str]:
+    sources = Run.open(folder).record.get("learned_from", [])
+    return frozenset(source["digest"] for source in sources if not source["dataset"])
 
 
 def _labelled_pieces(task: Task[Any, Any], examples: Examples[Any, Any]) -> list[Any]:

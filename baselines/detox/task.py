@@ -34,6 +34,9 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
     def write_examples(self, path: Path, examples: Comments) -> None:
         reading.write_comments(path, examples)
 
+    def renamed(self, record: Comment, gold: Rewrite | None, id: str) -> tuple[Comment, Rewrite | None]:
+        return Comment(id, record.text, record.instruction), gold
+
     def describe_data(self, examples: Comments) -> str:
         references = sum(len(texts_of(gold)) for gold in examples.gold.values())
         return f"{len(examples.inputs):,} comments, with {references:,} reference rewrites"

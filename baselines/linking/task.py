@@ -44,6 +44,13 @@ class LinkingTask(StreamedTask[Document, Links]):
     def write_examples(self, path: Path, examples: Examples[Document, Links]) -> None:
         documents.write_links(path, ((d, examples.gold.get(d.id, {})) for d in examples.inputs))
 
+    def renamed(self, record: Document, gold: Links | None, id: str) -> tuple[Document, Links | None]:
+        """Number the mentions in the order of the text: a file may list them, or name them, by entity."""
+        listed = sorted(record.mentions, key=lambda mention: (mention.start, mention.stop))
+        mentions = {old.id: old._replace(id=str(number)) for number, old in enumerate(listed, start=1)}
+        links = gold and {new.id: gold[old] for old, new in mentions.items() if old in gold}
+        return Document(id, record.text, tuple(mentions.values())), links
+
     def joined(self, parts: Sequence[Examples[Document, Links]]) -> Examples[Document, Links]:
         """Keep each document's fingerprint: a knowledge base names the sources of its assertions by it."""
         marked = [

@@ -37,7 +37,14 @@ class ParsingTask(StreamedTask[Passage, Trees]):
         return reading.read_examples(path)
 
     def write_examples(self, path: Path, examples: Examples[Passage, Trees]) -> None:
-        reading.write(path, ((passage, examples.gold.get(passage.id)) for passage in examples.inputs))
+        inputs = examples.inputs if examples.gold else map(reading.without_notes, examples.inputs)
+        reading.write(path, ((passage, examples.gold.get(passage.id)) for passage in inputs))
+
+    def renamed(self, record: Passage, gold: Trees | None, id: str) -> tuple[Passage, Trees | None]:
+        return reading.renamed(record, id), gold
+
+    def documents_in(self, inputs: Sequence[Passage]) -> Iterable[Sequence[Passage]]:
+        return reading.documents_in(inputs)
 
     def describe_data(self, examples: Examples[Passage, Trees]) -> str:
         words = sum(len(forms) for passage in examples.inputs for forms in passage.words)

@@ -10,15 +10,20 @@ from baselines.config.config import Config
 from baselines.config.overrides import Argument, Override, parse
 from baselines.core.errors import UserError, some
 from baselines.core.evaluation import TRAINED_ON, was_trained_on
+from baselines.core.run import Run
+from baselines.core.seen import Seen
 from baselines.publishing.competition import private_data, references
+from baselines.publishing.competition.anonymity import anonymised
 from baselines.publishing.competition.codabench import Competition, Phase
 from baselines.publishing.competition.private_data import PRIVATE_KEYS
-from baselines.publishing.inspection import duplicates, leaks
+from baselines.publishing.inspection import duplicates
 from baselines.workflows.evaluate import use_in_training
+from baselines.workflows.support.bundles import manifest_of
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.inference import predictor
 from baselines.workflows.support.outputs import check_output
 from baselines.workflows.support.parts import AnyExamples, Part, interpreted
+from baselines.workflows.training.earlier_runs import named_runs
 
 SYSTEM_KEYS = {"run", "baseline", "baseline._target_", "experiment"}  # each names who answers for the kit
 PHASES = ("Public", "Private")
@@ -33,13 +38,13 @@ def bundle(*overrides: Argument, **keywords: object) -> Path:
     check_output(config)
     references.check_folder(config)
     competition, dates = Competition(command), _dates(config)
-    parts, sources = _parts(command)
+    sources = _read(command)
+    parts, original_ids = _phases_of(command, sources)
     answer = predictor(command, [record for examples in parts for record in examples.inputs])
-    original_ids = list(map(references.counterparts, parts, sources))
     parts = [interpreted(examples, command.give_resources()) for examples in parts]
     phases = [Phase(PHASES[n], part, answer(part.inputs), *dates[n : n + 2]) for n, part in enumerate(parts)]
-    competition.write(output := Path(config["output"]), phases)
-    folder = references.write_folder(config, task, phases, original_ids)
+    competition.write(output := Path(config["output"]), phases, manifest_of(task, sources, parts))
+    folder = references.write_folder(config, task, {p.name.lower(): p.examples for p in phases}, original_ids)
     log.info("Wrote %s. Its gold, and the map of its ids to yours, are in %s.", output, folder)
     return output
 
@@ -57,20 +62,26 @@ def _command(overrides: Sequence[Override]) -> Command:
     return command
 
 
-def _parts(command: Command) -> tuple[list[AnyExamples], list[AnyExamples]]:
-    """Give the examples of each phase, and the organiser's examples that each was made from."""
-    config, task, parts = command.config, command.task, private_data.read_parts(command)
-    if len(parts) == 2 and not config["allow_overlap"]:
+def _read(command: Command) -> list[Part]:
+    parts = private_data.read_parts(command)
+    if len(parts) == 2 and not command.config["allow_overlap"]:
         _require_apart(command, *parts)
     for resource, value in command.read_resources(named_only=True):  # participants get these files
         for part in parts if value is not None else ():
             resource.check_gold(value, resource.interpret(value, part.examples), is_users=True)
-    chosen, sources = [_hidden(part, command) for part in parts], [part.examples for part in parts]
-    if config["private_fraction"]:
-        chosen, sources = private_data.divided(task, chosen[0], config["private_fraction"]), sources * 2
+    return parts
+
+
+def _phases_of(command: Command, sources: Sequence[Part]) -> tuple[list[AnyExamples], list[dict[str, str]]]:
+    """Give the examples of each phase, and the organiser's id of each of them."""
+    task, hidden = command.task, [_hidden(part, command) for part in sources]
+    chosen, originals = [examples for examples, _ in hidden], [ids for _, ids in hidden]
+    if fraction := command.config["private_fraction"]:
+        chosen = private_data.divided(task, chosen[0], fraction, by_hash=not sources[0].is_published)
+        originals *= 2
     for name, examples in zip(PHASES, chosen, strict=False):
         private_data.require_labels(task, examples, f"The {name.lower()} data")
-    return chosen, sources
+    return chosen, originals
 
 
 def _require_apart(command: Command, public: Part, private: Part) -> None:
@@ -88,8 +99,8 @@ def _require_apart(command: Command, public: Part, private: Part) -> None:
     log.warning("%s", found)
 
 
-def _hidden(part: Part, command: Command) -> AnyExamples:
-    """See to it that nothing but the reference data tells the gold."""
+def _hidden(part: Part, command: Command) -> tuple[AnyExamples, dict[str, str]]:
+    """See to it that nothing but the reference data tells the gold. Gives the old ids too."""
     use = use_in_training(command, part)
     if use == TRAINED_ON:
         raise UserError(f"The run was trained on {part.name}, so its submission would give the gold away.")
@@ -98,18 +109,29 @@ def _hidden(part: Part, command: Command) -> AnyExamples:
             f"{part.file or part.name}: the run was {use}, so its submission would give their gold away. "
             "Remove those inputs, or leave run= out."
         )
-    if part.is_published:
-        if part.examples.gold:
-            log.warning(
-                "Anyone can download the labels of %s. For a contest, name yours with gold=.", part.name
+    if not part.is_published:
+        _require_recorded_runs(command, part)
+        return anonymised(command.task, part.examples, part.file or part.name)
+    if part.examples.gold:
+        log.warning("Anyone can download the labels of %s. For a contest, name yours with gold=.", part.name)
+    return part.examples, {record.id: record.id for record in part.examples.inputs}
+
+
+def _require_recorded_runs(command: Command, part: Part) -> None:
+    """The baseline may be made of runs, or load an export as its model. Each must show what it has seen."""
+    config, name = command.config, part.file or part.name
+    models = [model for model, _ in config.models("baseline.").values() if Path(model, "run.json").is_file()]
+    for run in (
+        [command.run] if command.run else [*named_runs(config, of_baseline=True), *map(Run.open, models)]
+    ):
+        seen = Seen.inherited_from([run.folder])
+        if seen.unrecorded:
+            raise UserError(
+                f"{run.folder} learned from files whose inputs it has no record of, so its submission might "
+                f"give the gold of {name} away. Train it anew, or leave it out."
             )
-        return part.examples
-    examples, name = command.task.shuffled(part.examples), part.file or part.name
-    if examples is not part.examples:
-        log.warning("The order of %s may tell its gold, so the bundle has it in another order.", name)
-    elif found := leaks.find(command.task, examples):
-        log.warning("%s: %s `baselines inspect` can write a shuffled copy.", name, found[0])
-    return examples
+        if not command.run and was_trained_on(use := seen.use_of(command.task, part.examples)):
+            raise UserError(f"{name}: {run.folder} was {use}, so it would give the gold away. Leave it out.")
 
 
 def _dates(config: Config) -> list[datetime.date | None]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from baselines.core.files.offsets import Bounds
@@ -10,6 +11,8 @@ from baselines.core.files.offsets import Bounds
 # What a text is. Naeval scores tokens on single sentences, and sentences on windows of ten.
 RUNNING, SENTENCE, WINDOW = KINDS = ("running", "sentence", "window")
 UNSPACED_END = re.compile(r"[。！？][”’」』）]*\Z")  # Chinese and Japanese put no space between sentences
+STOPS = frozenset(".,。，、")  # raw text seldom has a space before one
+MAX_SPACED_SHARE = 0.2  # of the sentences that have a stop
 
 # Each sentence's tokens, in order. They cover all of the text but its white space.
 Segmentation = tuple[tuple[Bounds, ...], ...]
@@ -74,3 +77,16 @@ def joined(parts: Iterable[Segmented]) -> Segmented:
         offset += len(texts[-1])
         has_tokens &= not isinstance(segmentation, Untokenised)
     return "".join(texts).removesuffix(" "), (tuple if has_tokens else Untokenised)(sentences)
+
+
+def tokenised_sample(parts: Iterable[Segmented]) -> str:
+    """Give a sentence that is its tokens joined by spaces, if all are, or many of those that have a stop."""
+    spaced, has_touching, with_stops = list[tuple[str, bool]](), False, 0
+    for text, [tokens] in (sentence for part in parts for sentence in apart(*part)):
+        with_stops += (has_stop := any(text[start:stop] in STOPS for start, stop in tokens[1:]))
+        if any(first[1] == second[0] for first, second in pairwise(tokens)):
+            has_touching = True
+        elif len(tokens) > 1:
+            spaced.append((text, has_stop))
+    samples = [text for text, has_stop in spaced if has_stop or not has_touching]
+    return samples[0] if len(samples) > MAX_SPACED_SHARE * with_stops else ""

@@ -16,7 +16,15 @@ from baselines.segmentation.formats.running import TEXT_ID
 from baselines.segmentation.metric import SegmentationMetric, levels_of
 from baselines.segmentation.naeval import is_naevals
 from baselines.segmentation.review import review
-from baselines.segmentation.segments import Segmentation, Sentence, Text, apart, joined, sentences_of
+from baselines.segmentation.segments import (
+    Segmentation,
+    Sentence,
+    Text,
+    apart,
+    joined,
+    sentences_of,
+    tokenised_sample,
+)
 
 WRITERS = {"conllu": treebank.write, "jsonl": records.write_predictions, "udeval": treebank.write_for_udeval}
 
@@ -45,6 +53,12 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
     def shuffled(self, examples: Examples[Text, Segmentation]) -> Examples[Text, Segmentation]:
         if is_naevals(examples.inputs):
             raise UserError("Naeval's texts show where the sentences end. For a contest, name split=test.")
+        if sample := tokenised_sample((r.text, examples.gold.get(r.id, ())) for r in examples.inputs):
+            raise UserError(
+                f"The texts are the gold's tokens with spaces between them, as in {sample!r:.80}, so they "
+                'would give the answers away. Put the raw text in each `# text` comment or "text" key. '
+                "To score sentences alone, give the gold as one sentence on each line."
+            )
         return examples
 
     def cut_into_pieces(self, examples: Examples[Text, Segmentation]) -> Examples[Text, Segmentation]:

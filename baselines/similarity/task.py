@@ -70,11 +70,6 @@ class SimilarityTask(Task[Pair, Score, float]):
     def write_examples(self, path: Path, examples: Examples[Pair, float]) -> None:
         table.write_pairs(path, examples.inputs, examples.gold)
 
-    def shuffled(self, examples: Examples[Pair, float]) -> Examples[Pair, float]:
-        """Tables are often sorted by their gold. Alphabetical order, which RUSSE's inputs have, hides it."""
-        order = sorted(examples.inputs, key=lambda pair: (pair.word1, pair.word2))
-        return examples if order == list(examples.inputs) else examples.select(order)  # no file has the ids
-
     def compared_text(self, record: Pair) -> str:
         """A pair gives away the gold of its reverse."""
         return " ".join(sorted((record.word1, record.word2), key=str.casefold))

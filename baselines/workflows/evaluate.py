@@ -19,6 +19,7 @@ from baselines.core.settings import Role, paths_in
 from baselines.core.writing import require_new_folder, write_json
 from baselines.engine.settings import FAST_PRECISIONS
 from baselines.workflows.support import unused_settings
+from baselines.workflows.support.bundles import require_known_order
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_gold, read_labelled
 from baselines.workflows.support.inference import predictor
@@ -125,6 +126,7 @@ def score(command: Command) -> Scored:
     if file:
         resources = command.read_resources(named_only=True)
         predictions = read_predictions(command, config.source("predictions"), examples, resources)
+        require_known_order(command, examples)
         require_no_gold_copy(command, config.source("predictions"), part, predictions, resources)
         examples = checked_gold(part, resources)
     else:

@@ -182,7 +182,7 @@ def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, See
 
     if command.baseline.learns_from_gold:
         chose = hashes_in(task, dev.examples) if dev else frozenset()
-        seen = Seen(hashes_in(task, train.examples), seen.earlier, seen.dev | chose)
+        seen = Seen(hashes_in(task, train.examples), seen.earlier, seen.dev | chose, seen.unrecorded)
     return distillation.with_teachers_labels(command, train, unlabelled) if unlabelled else train, dev, seen
 
 

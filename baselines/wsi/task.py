@@ -1,20 +1,17 @@
 """The WSI task: contexts of ambiguous words in, a sense label for each out."""
 
-import random
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.files.cells import as_text
 from baselines.core.files.columns import Tables
 from baselines.core.interfaces import Examples, Rows, Task
 from baselines.core.review import Mistake
-from baselines.wsi.contexts import Context, Sense, by_word
+from baselines.wsi.contexts import Context, Sense
 from baselines.wsi.formats import table
 from baselines.wsi.metric import WeightedAri
 from baselines.wsi.review import review
@@ -58,20 +55,6 @@ class WsiTask(Task[Context, Sense]):
     def write_examples(self, path: Path, examples: Examples[Context, Sense]) -> None:
         table.write_submission(path, examples, {})
 
-    def shuffled(self, examples: Examples[Context, Sense]) -> Examples[Context, Sense]:
-        """Tables are often sorted by sense, and numbered in that order. Those get a new order and new ids."""
-        by_id = sorted(examples.inputs, key=lambda context: (len(context.id), context.id))
-        if not any(_sorted_by_sense(order, examples.gold) for order in (examples.inputs, by_id)):
-            return examples
-        # The gold is the seed: a bundle built again is the same, and no participant can undo the shuffle.
-        drawn = random.Random(examples.digest()).sample(by_id, len(by_id))
-        drawn.sort(key=lambda context: context.word)
-        # With this prefix, an id is neither one of the organiser's nor one of another phase.
-        prefix = f"c{digest([context.text for context in drawn])[:8]}"
-        named = {f"{prefix}-{number}": context for number, context in enumerate(drawn, start=1)}
-        gold = {id: examples.gold[c.id] for id, c in named.items() if c.id in examples.gold}
-        return Examples([replace(context, id=id) for id, context in named.items()], gold)
-
     def joined(self, parts: Sequence[Examples[Context, Sense]]) -> Examples[Context, Sense]:
         """Two files' sense labels are unrelated, so a word that both have is clustered and scored in each."""
         files = Counter(word for part in parts for word in {context.word for context in part.inputs})
@@ -104,13 +87,3 @@ class WsiTask(Task[Context, Sense]):
         self, examples: Examples[Context, Sense], predictions: Mapping[str, Sense], rows: Rows
     ) -> Iterable[Mistake]:
         return review(examples, predictions, rows)
-
-
-def _sorted_by_sense(contexts: Sequence[Context], gold: Mapping[str, Sense]) -> bool:
-    """Tell whether neighbours differ in sense at most half as often as they would in a random order."""
-    changes, by_chance = 0, 0.0
-    for group in by_word(context for context in contexts if context.id in gold).values():
-        senses = [gold[context.id] for context in group]
-        changes += len(list(groupby(senses))) - 1
-        by_chance += len(senses) - sum(count**2 for count in Counter(senses).values()) / len(senses)
-    return 0 < changes <= by_chance / 2

@@ -21,6 +21,8 @@ from baselines.parsing.records import Analysis, Passage, Tree, Trees, feats_text
 Labelled = tuple[Passage, Trees]
 
 HEAD = re.compile("[0-9]{1,9}")
+ID_OR_TEXT = re.compile(r"#\s*(sent_id|text|new(doc|par)( id)?)\s*(=|$)", re.IGNORECASE)
+NEW_DOCUMENT = re.compile(r"#\s*newdoc\b", re.IGNORECASE)
 # Where no prose is read, a file under these names that fits nothing gets the fault of its first bad line.
 CONLLU = replace(conllu.FORMAT, suffixes=(*conllu.SUFFIXES, ".txt", ""))
 
@@ -78,6 +80,33 @@ def as_examples(labelled: Sequence[Labelled]) -> Examples[Passage, Trees]:
 def write(path: Path, answers: Iterable[tuple[Passage, Trees | None]]) -> None:
     parts = (map(annotated, p.sentences, trees) if trees else p.sentences for p, trees in answers)
     conllu.write(path, chain.from_iterable(parts))
+
+
+def without_notes(passage: Passage) -> Passage:
+    """Keep only the comments that give ids and texts: an annotator's may hold the answer."""
+    kept = (replace(s, comments=tuple(filter(ID_OR_TEXT.match, s.comments))) for s in passage.sentences)
+    return replace(passage, sentences=tuple(kept))
+
+
+def renamed(passage: Passage, id: str) -> Passage:
+    names = [id] if len(passage.words) == 1 else [f"{id}-{n + 1}" for n in range(len(passage.words))]
+    sentences = [
+        replace(_bare(sentence), comments=(f"# sent_id = {name}", f"# text = {sentence.text}"))
+        for name, sentence in zip(names, passage.sentences, strict=True)
+    ]
+    return Passage.of(id, sentences, passage.text, passage.treebank)
+
+
+def documents_in(passages: Iterable[Passage]) -> list[list[Passage]]:
+    """A document runs from one `# newdoc` to the next. With none before it, a sentence stands alone."""
+    documents, is_open = list[list[Passage]](), False
+    for passage in passages:
+        opens = any(NEW_DOCUMENT.match(line) for sentence in passage.sentences for line in sentence.comments)
+        if opens or not is_open:
+            documents.append([])
+        documents[-1].append(passage)
+        is_open |= opens
+    return documents
 
 
 def annotated(sentence: Sentence, tree: Iterable[Analysis]) -> Sentence:

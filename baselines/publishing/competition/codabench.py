@@ -5,17 +5,19 @@ import logging
 import shutil
 import sys
 import tempfile
+import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.metadata import distribution
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import yaml
 
 from baselines.config.nodes import leaves
 from baselines.config.sources import FIELDS
+from baselines.core.digests import file_digest
 from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation
 from baselines.core.interfaces import Examples
@@ -23,6 +25,7 @@ from baselines.core.reading import read_text
 from baselines.core.writing import write_json, write_text, write_zip
 from baselines.publishing.competition import scoring_program
 from baselines.publishing.rendering import render
+from baselines.workflows.support.bundles import MANIFEST, NOT_A_BUNDLE, read_manifest
 from baselines.workflows.support.command import Command
 
 PLAIN_IMAGE = "python:3.11-slim"
@@ -35,6 +38,8 @@ from baselines.publishing.competition.scoring_program import main
 main(Path(__file__).parent, *map(Path, sys.argv[1:]))
 """
 TIME_LIMIT_SECONDS = 600  # the default queue allows no more
+OPEN_PHASE_DAYS = 365
+SUBMISSION_RULE = "Force_Last"  # as `leaderboard` counts them. By default, an entry's owner must add it.
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +69,7 @@ class Competition:
         self.title = str(config["title"] or f"{self.task.name} on {data}")
         self._terms = read_text(config.source("terms")) if config["terms"] else render("terms.md")
 
-    def write(self, output: Path, phases: Sequence[Phase]) -> None:
+    def write(self, output: Path, phases: Sequence[Phase], manifest: Mapping[str, object]) -> None:
         metric = self.task.metric
         with _zipped(output) as folder:
             scores = [self._write_phase(folder, phase).scores for phase in phases]
@@ -79,6 +84,14 @@ class Competition:
             _write_logo(folder / "logo.png", self.task.name)
             description = yaml.safe_dump(self._description(phases, names), sort_keys=False)
             write_text(folder / "competition.yaml", description)
+            write_json(folder / MANIFEST, manifest)
+            _make_way(output, folder)
+
+    def limits(self, phase: Phase) -> dict[str, int]:
+        """Codabench's own total is 100, which would end a long phase early for whoever submits each day."""
+        daily, total = self._config["submissions_per_day"], self._config["submissions_per_phase"]
+        days = (phase.end - phase.start).days if phase.start and phase.end else OPEN_PHASE_DAYS
+        return {"max_submissions_per_day": daily, "max_submissions": total or daily * days}
 
     def _write_phase(self, folder: Path, phase: Phase) -> Evaluation:
         """Only the reference data has gold. Gives the scores of the starting kit's submission."""
@@ -119,7 +132,7 @@ class Competition:
                 common
                 | _period(phase, is_last=phase is phases[-1])
                 | {"tasks": [index], "starting_kit": f"{prefix}_starting_kit.zip"}
-                | {"max_submissions_per_day": self._config["submissions_per_day"]}
+                | self.limits(phase)
                 | {"execution_time_limit": TIME_LIMIT_SECONDS}
             )
         sortings = {name: "desc" if self.task.metric.sign_of(name) > 0 else "asc" for name in names}
@@ -127,6 +140,7 @@ class Competition:
             {"index": index, "title": name, "key": name, "sorting": sortings[name], "precision": 4}
             for index, name in enumerate(names)
         ]
+        board = {"index": 0, "title": "Results", "key": "results", "submission_rule": SUBMISSION_RULE}
         return {
             "version": 2,
             "title": self.title,
@@ -139,8 +153,33 @@ class Competition:
             "tasks": tasks,
             "solutions": solutions,
             "phases": periods,
-            "leaderboards": [{"index": 0, "title": "Results", "key": "results", "columns": columns}],
+            "leaderboards": [board | {"columns": columns}],
         }
+
+
+def _make_way(output: Path, folder: Path) -> None:
+    """Before `folder` replaces a bundle: that one's submissions can be ranked only by its own kits."""
+    try:
+        with zipfile.ZipFile(output) as bundle:
+            kits = [name for name in bundle.namelist() if name.endswith("_starting_kit.zip")]
+            earlier, manifest = {name: _inputs_in(bundle.open(name)) for name in kits}, read_manifest(bundle)
+    except NOT_A_BUNDLE:
+        return
+    if all((folder / name).exists() and _inputs_in(folder / name) == own for name, own in earlier.items()):
+        return
+    if not manifest["format_version"]:
+        raise UserError(
+            f"{output} is from an earlier release, and its ids would change, so its submissions would be "
+            f"refused. To rank them by corrected labels, run `baselines leaderboard` with bundle={output} "
+            "and gold=. For a new competition, choose another output=."
+        )
+    shutil.copy(output, kept := output.with_stem(f"{output.stem}-{file_digest(output)[:8]}"))
+    log.warning("The earlier bundle had other inputs. It is kept as %s: rank its submissions by that.", kept)
+
+
+def _inputs_in(kit: Path | IO[bytes]) -> list[bytes]:
+    with zipfile.ZipFile(kit) as archive:
+        return [archive.read(name) for name in archive.namelist() if name.startswith("inputs.")]
 
 
 def _period(phase: Phase, *, is_last: bool) -> dict[str, str]:

@@ -13,8 +13,10 @@ from baselines.core.errors import UserError
 from baselines.core.reading import UNREADABLE
 from baselines.publishing.competition import private_data, references
 from baselines.publishing.competition.scoring_program import read_reference
-from baselines.publishing.competition.teams import PARTS, PRIVATE, PUBLIC
+from baselines.publishing.competition.submissions import PARTS, PRIVATE, PUBLIC
+from baselines.workflows.support import bundles
 from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import AnyTask
 from baselines.workflows.support.parts import AnyExamples, Held, Part, checked_gold
 
 WHOLE = "all"  # the one part of a task that has no private one
@@ -43,8 +45,9 @@ def read_contest(command: Command, scratch: Path) -> Contest:
     asked, whole = _of_bundle(command, scratch) if config["bundle"] else {}, None
     own = [part.examples for part in private_data.read_parts(command)] if config["gold"] or not asked else []
     if asked:
-        parts = _corrected(asked, own) if own else asked
+        parts = _corrected(command.task, asked, own) if own else asked
     else:
+        bundles.require_no_other_kit(command, own)
         if config["private_fraction"]:
             own = private_data.divided(command.task, whole := own[0], config["private_fraction"])
         asked = parts = _named(own)
@@ -56,7 +59,7 @@ def read_contest(command: Command, scratch: Path) -> Contest:
     if len(forms) > 1:
         forms.insert(0, _both(asked, whole, command))
     checked = {name: checked_gold(Part(name, examples), resources) for name, examples in parts.items()}
-    return Contest(checked, forms, resources)
+    return Contest({name: command.task.metric.in_full(own) for name, own in checked.items()}, forms, resources)
 
 
 def bundle_settings(bundle: Path) -> dict[str, Any]:
@@ -94,12 +97,13 @@ def _of_bundle(command: Command, scratch: Path) -> Parts:
     return _named(parts)
 
 
-def _corrected(asked: Parts, own: Sequence[AnyExamples]) -> Parts:
+def _corrected(task: AnyTask, asked: Parts, own: Sequence[AnyExamples]) -> Parts:
     """Give the bundle's inputs the organiser's own labels. Ids may differ, so content matches them."""
     parts = {}
     if len(own) > len(asked):
         raise UserError("The bundle has no private phase. Leave the private data out.")
-    for (name, examples), source in zip(asked.items(), (own[0], own[-1]), strict=False):
+    for (name, examples), given in zip(asked.items(), (own[0], own[-1]), strict=False):
+        source = references.comparable(task, given, examples)
         if not (ids := references.counterparts(examples, source)):
             raise UserError(
                 f"Your gold has none of the bundle's {name} inputs. Name the files that the bundle was made "
@@ -116,6 +120,7 @@ def _corrected(asked: Parts, own: Sequence[AnyExamples]) -> Parts:
 def _opened(bundle: Path) -> Iterator[zipfile.ZipFile]:
     try:
         with zipfile.ZipFile(bundle) as archive:
+            bundles.read_manifest(archive)  # it may be of a later release
             yield archive
     except (*UNREADABLE, LookupError, ValueError) as error:
         raise UserError(f"bundle={bundle} is no zip that `baselines bundle` wrote: {error}.") from None

@@ -1,8 +1,9 @@
-"""The public and the private gold, which `bundle` and `leaderboard` must read and divide alike."""
+"""The public and the private gold, as `bundle` and `leaderboard` read and divide it."""
 
 import logging
 
 from baselines.config.config import Config
+from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.publishing.inspection import duplicates
 from baselines.workflows.support.command import Command
@@ -31,12 +32,21 @@ def read_parts(command: Command) -> list[Part]:
     return parts
 
 
-def divided(task: AnyTask, examples: AnyExamples, fraction: float) -> list[AnyExamples]:
-    """Give a public and a private part. Equal texts go where the first of them was drawn to."""
-    held = {record.id for record in set_aside(task, examples, fraction)[1].inputs}
-    groups = duplicates.groups(task, duplicates.Texts(task, examples.inputs))
-    ids = ([examples.inputs[place].id for place in group] for group in groups)
-    private = {id for group in ids if group[0] in held for id in group}
+def divided(
+    task: AnyTask, examples: AnyExamples, fraction: float, *, by_hash: bool = False
+) -> list[AnyExamples]:
+    """Give a public and a private part. Equal texts go where the first of them was drawn to.
+
+    `by_hash` is for ids that are made of the content. Then withdrawing an input hardly moves the others.
+    """
+    places = duplicates.groups(task, duplicates.Texts(task, examples.inputs))
+    groups = [[examples.inputs[place] for place in group] for group in places]
+    if by_hash:
+        groups.sort(key=lambda group: digest(["private", min(map(task.unit, group))]))
+        held = {group[0].id for group in groups[: int(fraction * len(groups))]}
+    else:
+        held = {record.id for record in set_aside(task, examples, fraction)[1].inputs}
+    private = {record.id for group in groups if group[0].id in held for record in group}
     if len(private) in (0, len(examples.inputs)):
         raise UserError(
             f"private_fraction={fraction} leaves a part empty: the gold can be cut into only {len(groups)}. "

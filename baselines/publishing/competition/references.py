@@ -2,6 +2,7 @@
 
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from baselines.config.config import Config
@@ -10,7 +11,7 @@ from baselines.core.errors import UserError
 from baselines.core.files.tables import write_table
 from baselines.core.settings import Role, paths_in
 from baselines.core.writing import require_writable, staged
-from baselines.publishing.competition.codabench import Phase
+from baselines.workflows.support.bundles import REFERENCE_ENDING
 from baselines.workflows.support.data import AnyTask
 from baselines.workflows.support.parts import AnyExamples
 
@@ -28,15 +29,14 @@ def check_folder(config: Config) -> None:
 
 
 def write_folder(
-    config: Config, task: AnyTask, phases: Sequence[Phase], originals: Sequence[Mapping[str, str]]
+    config: Config, task: AnyTask, parts: Mapping[str, AnyExamples], originals: Sequence[Mapping[str, str]]
 ) -> Path:
     folder, rows = _folder(config), list[tuple[str, str, str]]()
     with staged(folder) as draft:
-        for phase, ids in zip(phases, originals, strict=True):
-            file = draft / f"{phase.name.lower()}.{task.examples_suffix}"
-            rows += write_gold(task, file, phase.examples, ids)
+        for (name, examples), ids in zip(parts.items(), originals, strict=True):
+            rows += write_gold(task, draft / f"{name}.{task.examples_suffix}", examples, ids)
         write_id_map(draft, rows)
-    if len(phases) == 1:  # an earlier bundle may have had two
+    if len(parts) == 1:  # an earlier bundle may have had two
         (folder / f"private.{task.examples_suffix}").unlink(missing_ok=True)
     return folder
 
@@ -71,6 +71,15 @@ def counterparts(examples: AnyExamples, source: AnyExamples) -> dict[str, str]:
     return found
 
 
+def comparable(task: AnyTask, source: AnyExamples, kit: AnyExamples) -> AnyExamples:
+    """If a kit's inputs have lost their inner ids, such as mentions have, drop those of its source too."""
+    if any(content_of(task.renamed(r, None, r.id)[0]) != content_of(r) for r in kit.inputs):
+        return source
+    pairs = [task.renamed(record, source.gold.get(record.id), record.id) for record in source.inputs]
+    gold = {record.id: answer for record, answer in pairs if record.id in source.gold}
+    return replace(source, inputs=[record for record, _ in pairs], gold=gold)
+
+
 def _folder(config: Config) -> Path:
     output = Path(config["output"])
-    return output.with_name(f"{output.stem}-reference")
+    return output.with_name(f"{output.stem}{REFERENCE_ENDING}")

@@ -4,19 +4,17 @@ import logging
 import random
 import re
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from baselines.core.digests import digest
 from baselines.core.errors import UserError
-from baselines.core.interfaces import Examples, with_id
+from baselines.core.interfaces import Examples
 from baselines.core.writing import staged
 from baselines.publishing.competition import references
-from baselines.publishing.inspection import duplicates, leaks
+from baselines.publishing.competition.anonymity import anonymised, by_content
+from baselines.publishing.inspection import duplicates
 from baselines.publishing.inspection.duplicates import Texts
 from baselines.publishing.inspection.profiles import Data
-from baselines.workflows.support.parts import AnyExamples
 
 TRAINING = "train"
 
@@ -31,23 +29,21 @@ class Written(NamedTuple):
 
 def write_splits(data: Data, folder: Path, shares: Mapping[str, float], seed: int) -> list[Written]:
     """Write each split with its gold, the inputs alone of those that are held out, and the map of the ids."""
-    task, by_piece = data.task, len(data.whole.inputs) == 1  # other inputs stay whole
-    source = data.examples if by_piece else data.whole
-    texts = data.texts if source is data.examples else Texts(task, source.inputs, data.texts.threshold)
+    task, (source, originals) = data.task, anonymised(data.task, data.whole, data.name)
+    if by_piece := len(source.inputs) == 1:  # other inputs stay whole
+        source = data.examples
+    texts = data.texts if by_piece else Texts(task, source.inputs, data.texts.threshold)
     places = _assign(duplicates.groups(task, texts), shares, seed)
-    has_leak, written, rows = bool(leaks.find(task, data.examples)), [], []
+    written, rows = [], []
     with staged(folder) as draft:
         for name, own in places.items():
             examples = source.select(source.inputs[place] for place in sorted(own))
-            originals = {record.id: record.id for record in examples.inputs}
-            if has_leak or task.shuffled(examples) is not examples:
-                examples, originals = _shuffled(data, examples, seed)
             file = f"{name}.{task.examples_suffix}"
             if by_piece:
-                examples, sources = task.join_pieces(examples), originals.values()
+                sources, (examples, _) = examples.inputs, by_content(task, task.join_pieces(examples))
                 task.write_examples(draft / file, examples)
                 pieces = task.cut_into_pieces(examples).inputs
-                rows += [(name, piece.id, id) for piece, id in zip(pieces, sources, strict=True)]
+                rows += [(name, new.id, old.id) for new, old in zip(pieces, sources, strict=True)]
             else:
                 rows += references.write_gold(task, draft / file, examples, originals)
             written.append(Written(str(folder / file), len(own), has_gold=True))
@@ -91,15 +87,3 @@ def _assign(groups: list[list[int]], shares: Mapping[str, float], seed: int) -> 
             message = "Units and duplicates stay together, so %s has %.0f%% of the inputs, and not %.0f%%."
             log.warning(message, name, 100 * got, 100 * share)
     return {name: places[name] for name in wanted}
-
-
-def _shuffled(data: Data, examples: AnyExamples, seed: int) -> tuple[AnyExamples, dict[str, str]]:
-    """Give a new order and new ids, and the old id of each. The gold is in the seed, so none can undo it."""
-    drawn = random.Random(f"{seed} {examples.digest()}").sample(examples.inputs, len(examples.inputs))
-    if data.named_units:
-        drawn.sort(key=data.task.unit)
-    prefix = f"s{digest(list(map(data.task.compared_text, drawn)))[:8]}"  # so no two files share an id
-    named = {f"{prefix}-{number}": record for number, record in enumerate(drawn, start=1)}
-    gold = {id: examples.gold[record.id] for id, record in named.items() if record.id in examples.gold}
-    inputs = [with_id(record, id) for id, record in named.items()]
-    return replace(examples, inputs=inputs, gold=gold), {id: record.id for id, record in named.items()}

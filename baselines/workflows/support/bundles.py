@@ -1,0 +1,94 @@
+"""What a bundle records of itself. By that, answers to its kit are kept from the organiser's own order."""
+
+import json
+import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from baselines.core.digests import content_of, digest
+from baselines.core.errors import UserError
+from baselines.core.reading import UNREADABLE
+from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import AnyTask
+from baselines.workflows.support.parts import AnyExamples, Part
+
+MANIFEST = "bundle.json"
+FORMAT_VERSION = 1  # a bundle with no manifest has version 0, and may have the organiser's ids
+REFERENCE_ENDING = "-reference"  # of the folder beside a bundle
+NOT_A_BUNDLE = (*UNREADABLE, LookupError, TypeError, ValueError)
+ID_DIGITS = 12
+
+
+def content_id(task: AnyTask, record: Any) -> str:
+    """Give an input's id in a kit. The letter keeps a spreadsheet from reading it as a number."""
+    bare, _ = task.renamed(record, None, "")
+    return f"x{digest([content_of(bare), task.compared_text(bare)])[:ID_DIGITS]}"
+
+
+def manifest_of(task: AnyTask, sources: Sequence[Part], kits: Sequence[AnyExamples]) -> dict[str, object]:
+    return {
+        "format_version": FORMAT_VERSION,
+        "sources": [digest(sorted(_ids(task, part.examples))) for part in sources if not part.is_published],
+        "orders": [digest(_ids(task, examples)) for examples in kits],
+    }
+
+
+def read_manifest(bundle: zipfile.ZipFile) -> dict[str, Any]:
+    content = json.loads(bundle.read(MANIFEST)) if MANIFEST in bundle.namelist() else {"format_version": 0}
+    if (version := content["format_version"]) > FORMAT_VERSION:
+        raise UserError(
+            f"{bundle.filename} has format version {version}, and this release reads up to {FORMAT_VERSION}. "
+            "Upgrade shared-task-baselines."
+        )
+    return dict(content)
+
+
+def require_no_other_kit(command: Command, parts: Sequence[AnyExamples]) -> None:
+    """Refuse to rank teams by gold that a bundle has in another order, or divided in another way."""
+    for examples in parts:
+        if bundle := _made_from(command, examples, is_divided=bool(command.config["private_fraction"])):
+            raise UserError(
+                f"{bundle} was made from this gold, and its kit has other ids and another order. Name it "
+                f"with bundle={bundle}. If the teams were given your own file instead, move that zip away."
+            )
+
+
+def require_known_order(command: Command, examples: AnyExamples) -> None:
+    """Refuse predictions that are matched by their order alone, if it may be that of a bundle's kit."""
+    if not (bundle := _made_from(command, examples)):
+        return
+    file = command.config.source("predictions")
+    try:
+        backwards = command.task.read_predictions(file, examples.inputs[::-1])
+    except UserError:  # its texts fit only this order
+        return
+    if backwards != command.task.read_predictions(file, examples.inputs):
+        raise UserError(
+            f"{file} has no ids, and {bundle} has this gold in another order. If the file answers that kit, "
+            f"name the gold in {bundle.with_suffix('')}{REFERENCE_ENDING}. Otherwise give it ids or texts, "
+            "or move that zip away."
+        )
+
+
+def _made_from(command: Command, examples: AnyExamples, *, is_divided: bool = False) -> Path | None:
+    for path, manifest in _nearby(command):
+        ids = _ids(command.task, examples)
+        is_alike = digest(ids) in manifest.get("orders", ()) and not is_divided
+        if digest(sorted(ids)) in manifest.get("sources", ()) and not is_alike:
+            return path
+    return None
+
+
+def _nearby(command: Command) -> Iterator[tuple[Path, dict[str, Any]]]:
+    """Look in the working folder, and beside the gold."""
+    for folder in dict.fromkeys([Path.cwd(), *(gold.parent for gold in command.config.sources("gold"))]):
+        for reference in sorted(folder.glob(f"*{REFERENCE_ENDING}")):
+            path = reference.with_name(f"{reference.name.removesuffix(REFERENCE_ENDING)}.zip")
+            with suppress(UserError, *NOT_A_BUNDLE), zipfile.ZipFile(path) as bundle:
+                yield path, read_manifest(bundle)
+
+
+def _ids(task: AnyTask, examples: AnyExamples) -> list[str]:
+    return [content_id(task, record) for record in examples.inputs]
