@@ -17,5 +17,7 @@ private_fraction: null    # or this share of the gold's documents, words or comm
 bundle: null              # the competition that the submissions were made for; gold= then corrects its labels
 score: null               # the score that ranks; null takes the task's own
 pick: last                # which of a team's valid submissions counts: last or best_public
-teams: null               # a table that renames and merges teams, with columns for the roles name and team
-max_megabytes: 200        # refuse a submission that is larger than this, once unzipped
+teams: null               # a table that renames and merges teams, or names the file that counts, with columns for the roles name and team
+max_megabytes: 200        # refuse a submission that is larger than this, once unpacked
+max_seconds: null         # of processor time for one submission; null gives 7, and 30 for each MB of gold
+max_memory_megabytes: null  # for one submission; null gives 600, and 100 for each MB of gold

@@ -48,6 +48,10 @@ class Evaluation:
         self.scores = task.metric.summarize(self.rows.values())
         self.signature = signature_of(task, examples)
 
+    def in_full(self) -> "Evaluation":
+        """Score the items too that the examples' rules let these predictions leave out."""
+        return Evaluation(self._task, self._task.metric.in_full(self._examples), self._predictions)
+
     def report(self) -> dict[str, Any]:
         return {"task": self._task.name, "signature": self.signature, "scores": self.scores}
 

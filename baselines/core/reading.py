@@ -108,6 +108,20 @@ def require_unpacked_size(size: int, archive: object) -> None:
         )
 
 
+def unpacked_size(path: Path, limit: float) -> int:
+    """Count a file's bytes, as far as just past the limit. A broken archive is left for its reader."""
+    size = 0
+    with suppress(*UNREADABLE):
+        if path.suffix.lower() in (".zip", ".xlsx"):
+            with zipfile.ZipFile(path) as archive:
+                size = sum(entry.file_size for entry in archive.infolist())
+        elif path.suffix.lower() in COMPRESSORS:
+            with _open(path, None) as file:
+                while size <= limit and (block := file.read(BLOCK_BYTES)):
+                    size += len(block)
+    return max(size, path.stat().st_size)
+
+
 def _open(path: Path, member: str | None) -> IO[bytes]:
     if path.suffix.lower() != ".zip":
         file: IO[bytes] = COMPRESSORS.get(path.suffix.lower(), open)(path, "rb")

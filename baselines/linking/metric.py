@@ -33,8 +33,12 @@ class Accuracy(SummedMetric[Document, Links]):
     def statistics(self, examples: Examples[Document, Links], predictions: Mapping[str, Links]) -> Rows:
         rows: Rows = {}
         examples, predictions = nil.as_scored(examples, predictions)
+        # If candidates counted only where they are listed, a system would gain by listing few.
+        searches = any(link.candidates is not None for own in predictions.values() for link in own.values())
         for id, gold in examples.gold.items():
-            facts = (_facts(link.entity, predictions[id][mention]) for mention, link in gold.items())
+            facts = (
+                _facts(link.entity, predictions[id][mention], searches) for mention, link in gold.items()
+            )
             rows[id] = dict(Counter(name for true in facts for name in true))
         queries = sum(len(document.mentions) for document in examples.inputs)
         if unscored := queries - sum(map(len, examples.gold.values())):
@@ -55,7 +59,7 @@ class Accuracy(SummedMetric[Document, Links]):
         return totals[part] / totals[whole].clip(1)
 
 
-def _facts(gold: str, link: Link) -> list[str]:
+def _facts(gold: str, link: Link, searches: bool) -> list[str]:
     correct, linkable = link.entity == gold, gold != NIL
     retrieved = linkable and any(candidate.entity == gold for candidate in link.candidates or ())
     facts = {
@@ -66,7 +70,7 @@ def _facts(gold: str, link: Link) -> list[str]:
         "gold_nil": not linkable,
         "predicted_nil": link.entity == NIL,
         "correct_nil": correct and not linkable,
-        "searched": linkable and link.candidates is not None,
+        "searched": linkable and searches,
         "retrieved": retrieved,
         "correct_retrieved": correct and retrieved,
     }

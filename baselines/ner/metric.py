@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 ALL_SPANS = "all_spans"  # marks a row in which every span counts; other rows follow Naeval's rules
 PREFIXES = {"tokens": "", "spans": "span_"}  # of the scores' names, by what they count
+MAX_OTHER_TYPES = 1000  # each type has scores of its own, in every resample
 OVERALL = ("precision", "recall", "span_precision", "span_recall")
 
 
@@ -59,6 +60,7 @@ class TokenF1(SummedMetric[Document, Spans]):
         return f"ner|naeval-token-f1|razdel:{version('razdel')}" if is_naevals else self.signature
 
     def statistics(self, examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Rows:
+        _require_few_types(examples, predictions)
         make_row = _naevals_row if examples.rules == NAEVAL else _row
         rows: Rows = {}
         distinct = 0
@@ -87,6 +89,9 @@ class TokenF1(SummedMetric[Document, Spans]):
                 dropped,
             )
         return rows
+
+    def terms(self, row: Mapping[str, float]) -> Mapping[str, float]:
+        return {key: count for key, count in row.items() if not key.endswith("/pairs")}
 
     def from_totals(self, totals: Counter[str]) -> dict[str, float]:
         by_token, by_span = (_by_type(totals, unit) for unit in PREFIXES)
@@ -135,6 +140,16 @@ def as_scored(examples: Examples[Document, Spans], predictions: Mapping[str, Spa
     if examples.rules != NAEVAL:
         return predictions
     return {id: tuple(flatten(spans)) for id, spans in predictions.items()}
+
+
+def _require_few_types(examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> None:
+    sides = (examples.gold, predictions)
+    gold, predicted = ({span.type for spans in side.values() for span in spans} for side in sides)
+    if len(others := set(map(type_key, predicted)) - set(map(type_key, gold))) > MAX_OTHER_TYPES:
+        raise UserError(
+            f"The predictions have {len(others):,} types that the gold lacks, over the limit of "
+            f"{MAX_OTHER_TYPES:,}. Check that each span has its type, and not its text or id."
+        )
 
 
 def _f1(correct: Any, gold: Any, predicted: Any) -> Any:

@@ -14,7 +14,13 @@ from baselines.core.errors import UserError, some
 from baselines.core.evaluation import TRAINED_ON, SavedEvaluation
 from baselines.core.interfaces import Metric
 from baselines.core.writing import write_json
-from baselines.publishing.reports.systems import System, read_systems, recipe_and_seed, score_anew
+from baselines.publishing.reports.systems import (
+    System,
+    on_same_items,
+    read_systems,
+    recipe_and_seed,
+    score_anew,
+)
 from baselines.publishing.statistics import resampling
 from baselines.workflows.support.outputs import check_output
 
@@ -37,6 +43,8 @@ def compare(*arguments: Argument, **keywords: object) -> list[dict[str, Any]]:
             check_output(config, also=(named_values(settings) | system.setting).items())
         if not _pairs(sides) and len({system.evaluations[0].task for system in systems}) == 1:
             sides = [[score_anew(one, systems, settings, Path(scratch)) for one in side] for side in sides]
+        scored = iter(on_same_items([one for side in sides for one in side], Path(scratch)))
+        sides = [[next(scored) for _ in side] for side in sides]
         if not (pairs := _pairs(sides)):
             first, second, *_ = {one.evaluations[0].signature: None for side in sides for one in side}
             raise UserError(
@@ -89,6 +97,11 @@ def _pairs(sides: Sequence[Side]) -> list[list[Scored]]:
 def _comparison(
     sides: Sequence[Side], metric: Metric[Any, Any], first: Scored, second: Scored
 ) -> dict[str, Any]:
+    if any(metric.share_scored(saved.signature, saved.scores) < 1 for saved in (*first, *second)):
+        raise UserError(
+            f"Their kept scores on {first[0].data} count only the items that each answered, so they do not "
+            "compare. Name the data with dataset= and split=, or with gold=, to score both on every item."
+        )
     if len(first) == len(second) == 1:
         differences = resampling.compare(metric, first[0].rows, second[0].rows)
     else:

@@ -4,7 +4,7 @@ import logging
 import tempfile
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,8 +18,8 @@ from baselines.core.evaluation import signature_of
 from baselines.core.settings import Role
 from baselines.publishing.competition.contest import bundle_settings, read_contest
 from baselines.publishing.competition.judging import PICKS, Referee, Verdict
-from baselines.publishing.competition.standings import Leaderboard
-from baselines.publishing.competition.teams import PARTS, Finder, read_names
+from baselines.publishing.competition.standings import Leaderboard, messages_folder
+from baselines.publishing.competition.teams import Finder, read_names
 from baselines.publishing.reports.boards import Board, Standing
 from baselines.publishing.reports.pages import Pages
 from baselines.publishing.statistics import resampling
@@ -38,25 +38,20 @@ def leaderboard(*arguments: Argument, **keywords: object) -> Leaderboard:
     sources, settings = split_plain(arguments)
     command = _command(parse(settings, keywords | ({"submissions": sources} if sources else {})))
     config = command.config
-    pages = Pages(config, beside=[".md", ".csv", ".tex"], first=CSV_START, last=["messages", "signature"])
+    pages = Pages(config, beside=[".md", ".csv", ".tex"], first=CSV_START, last=["signature"])
+    folder = messages_folder(pages.paths[0])
     names = read_names(config.source("teams")) if config["teams"] else {}
-    own_files = [*pages.paths, *(path for key in config.having(Role.READ) for path in config.sources(key))]
+    read = (path for key in config.having(Role.READ) for path in config.sources(key))
 
-    with tempfile.TemporaryDirectory() as scratch, _warning_once():
+    with tempfile.TemporaryDirectory() as scratch, _warning_once(), ExitStack() as opened:
         contest = read_contest(command, Path(scratch))
-        referee = Referee(command, contest, Path(scratch))
-        finder = Finder(referee.is_one_submission, own_files, Path(scratch))
-        teams = finder.teams(config.sources("submissions"), names)
+        referee = opened.enter_context(closing(Referee(command, contest)))
+        finder = Finder(referee.is_one_submission, names, own_files=[*pages.paths, folder, *read])
+        teams = finder.teams(config.sources("submissions"), len(contest.parts), opened)
         log.info("Found %d submissions of %d teams.", sum(map(len, teams.values())), len(teams))
-        placed = {one.part for own in teams.values() for one in own}
-        if len(contest.parts) == 1 and placed >= set(PARTS):
-            raise UserError(
-                "There are public and private submissions, and only one gold to score them against. "
-                "Name both parts, with private_gold= or bundle=, or move one part's submissions out."
-            )
         command.task.metric.load()
         progress = tqdm(teams.items(), unit="team", leave=False, disable=None)
-        verdicts = {team: referee.judge(submissions) for team, submissions in progress}
+        verdicts = {team: referee.judge(team, submissions) for team, submissions in progress}
 
     if not any(verdict.results for verdict in verdicts.values()):
         first = [message for verdict in verdicts.values() for message in verdict.messages][:3]
@@ -65,8 +60,11 @@ def leaderboard(*arguments: Argument, **keywords: object) -> Leaderboard:
     parts = reversed(contest.parts.items())  # the private part decides, so it comes first
     rankings = {name: _board(command, referee, name, examples, verdicts) for name, examples in parts}
     messages = {team: verdict.messages for team, verdict in verdicts.items() if verdict.messages}
-    result = Leaderboard(str(config["title"]), config["pick"], list(teams), rankings, messages)
+    fates = [*(verdicts[team].fate(team, one.name) for team in teams for one in teams[team]), *finder.skipped]
+    result = Leaderboard(str(config["title"]), config["pick"], list(teams), rankings, messages, fates)
     pages.write(list(result.csv_rows()), title=result.title, leaderboard=result)
+    result.write_messages(folder)
+    log.info("The teams' messages, and what became of each file, are in %s. Do not publish it.", folder)
     return result
 
 
@@ -76,6 +74,9 @@ def _command(overrides: Sequence[Override]) -> Command:
     command = Command("leaderboard", overrides, _implied_by_bundle(named) if "bundle" in named else {})
     config = command.config
     require_number("max_megabytes", config["max_megabytes"], 0)
+    for key in ("max_seconds", "max_memory_megabytes"):
+        if config[key] is not None:
+            require_number(key, config[key], 0.1)
     if config["pick"] not in PICKS:
         raise unknown("pick", config["pick"], PICKS)
     return command
@@ -105,11 +106,14 @@ def _board(
     if (name := referee.ranking_score(names)) not in names:
         raise unknown("score", name, dict.fromkeys(names))
     for team in [team for team, result in results.items() if name not in result.scores]:
-        verdicts[team].messages.append(f"{results.pop(team).submission} gives no {name}, so it has no rank.")
+        verdict, file = verdicts[team], results.pop(team).submission.name
+        del verdict.results[part]
+        verdict.messages.append(f"{file} gives no {name}, so it has no rank.")
+        verdict.skipped[file] = f"It gives no {name}."
 
     intervals = resampling.intervals_of(metric, rows := [result.rows for result in results.values()], name)
     standings = [
-        Standing(team, result.scores, {name: interval}, submission=result.submission)
+        Standing(team, result.scores, {name: interval}, submission=result.submission.name)
         for (team, result), interval in zip(results.items(), intervals, strict=True)
     ]
     board = Board(*about, len(rows[0]), standings).ranked(metric, name)

@@ -29,7 +29,7 @@ from baselines.publishing.reports.boards import (
     merged,
 )
 from baselines.publishing.reports.pages import Pages
-from baselines.publishing.reports.systems import System, read_systems, recipe_and_seed
+from baselines.publishing.reports.systems import System, on_same_items, read_systems, recipe_and_seed
 from baselines.publishing.statistics import resampling
 from baselines.workflows.support.command import Command
 
@@ -51,6 +51,7 @@ def report(*arguments: Argument, **keywords: object) -> Path:
     pages = Pages(config, beside=[".md", ".csv"], first=CSV_START, last=CSV_END)  # report.tex may be a paper
     with tempfile.TemporaryDirectory() as scratch:
         systems = read_systems(sources, settings, Path(scratch))
+        systems = on_same_items(systems, Path(scratch), joins_seeds=True)
         machine = {key: value for key, value in named.items() if key in ("device", "precision")}
         metrics = {task: s.metric() for task, s in {s.evaluations[0].task: s for s in systems}.items()}
         groups = _seed_groups(systems)

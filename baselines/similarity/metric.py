@@ -7,6 +7,7 @@ import logging
 import statistics
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 
 from baselines.core.errors import UserError
@@ -34,6 +35,12 @@ class RankAgreement(Metric[Pair, Score, float]):
 
     def signature_of(self, examples: Examples[Pair, float]) -> str:
         return f"similarity|{SIGNATURES[examples.rules or RUSSE]}"
+
+    def in_full(self, examples: Examples[Pair, float]) -> Examples[Pair, float]:
+        return replace(examples, rules=RUSSE) if examples.rules == NAEVAL else examples
+
+    def share_scored(self, signature: str, scores: Mapping[str, float]) -> float:
+        return scores.get("coverage", 0) if SIGNATURES[NAEVAL] in signature else 1
 
     def statistics(self, examples: Examples[Pair, float], predictions: Mapping[str, Score]) -> Rows:
         gold = examples.gold

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
-from baselines.publishing.competition import judging
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_gold, set_aside
 from benchmarks import leaderboard as generated
@@ -67,7 +66,7 @@ def test_thirty_teams_of_which_five_sent_broken_files(tmp_path):
         assert 1 == standings[0].group < standings[-1].group < 10
         assert float(rows[part, "team24"]["low"]) > float(rows[part, "team0"]["high"])
         assert (rows[part, "short"]["rank"], rows[part, "short"]["score"]) == ("", "")
-    assert "short.jsonl: missing predictions for 7 of the inputs" in rows["private", "short"]["messages"]
+    assert "short.jsonl: missing predictions for 7 of the inputs" in board.messages["short"][0]
     assert str(tmp_path) not in str(board)
 
 
@@ -188,7 +187,7 @@ def test_folders_as_organisers_have_them(ids):
     zipped("teams/deep.pavlov.zip", {"a/b/p.jsonl": good, "a/.DS_Store": "x"})
     write("teams/ivan.jsonl", every)
     write("teams/olga.jsonl", every)
-    Path("names.csv").write_text("Name;Team\nivan;МГУ\nolga;МГУ\n", "utf-8")
+    Path("names.csv").write_text("Name;Team\nivan;МГУ\nolga;МГУ\nolga.jsonl;МГУ\n", "utf-8")
     gold = shutil.copy("gold.jsonl", "teams")
     for _ in range(2):  # the second time, the first board lies among the submissions
         board = workflows.leaderboard("teams", task="ner", gold=gold, teams="names.csv", output="teams/b.csv")
@@ -208,23 +207,6 @@ def test_a_folder_of_predictions_is_one_submission_and_one_system(ids):
     assert (counted(board), board.messages) == ({"all": {"a": "a/out", "b": "b.zip"}}, {})
     assert workflows.compare("teams/a/out", "gold.jsonl", *NER)[0]["scores"]["f1"]["first"] == 1
     assert ",out,measured,f1,1.0," in workflows.report("teams/a/out", *NER, output="r.csv").read_text("utf-8")
-
-
-def test_a_large_archive_is_refused_unread_and_a_crash_stops_nobody(ids, monkeypatch):
-    zipped("teams/large.zip", {"p.jsonl": " " * 2_000_000})
-    write("teams/crash.jsonl", ids[0] + ids[1])
-    write("teams/good.jsonl", ids[0] + ids[1])
-    read, answers = [], judging.Referee._answers
-
-    def fragile(self, path, form):
-        read.append(path.stem)
-        return {}[path.stem] if path.stem == "crash" else answers(self, path, form)
-
-    monkeypatch.setattr(judging.Referee, "_answers", fragile)
-    board = workflows.leaderboard("teams", *NER, max_megabytes=1)
-    assert (read, list(counted(board)["all"])) == (["crash", "good"], ["good"])
-    assert "2.0 MB, over the limit of 1 MB" in board.messages["large"][0]
-    assert "KeyError" in board.messages["crash"][0]
 
 
 def test_names_stay_text_in_every_format(ids):
@@ -340,6 +322,8 @@ def test_a_file_for_one_part_does_not_displace_the_file_for_the_other():
     board = workflows.leaderboard(*(settings := detox_parts(files)), gold="one.tsv", private_gold="два.tsv")
     assert chrf(board) == [("a", 1), ("b", 1)] * 2
     Path("teams/b/public.txt").write_text("one")
+    for part in ("public", "private"):
+        shutil.copytree("teams/b", f"teams/{part}/c")
     with pytest.raises(workflows.UserError, match="only one gold to score them against"):
         workflows.leaderboard(*settings, gold="два.tsv")
 

@@ -1,208 +1,181 @@
-"""Reading a team's submissions, and scoring the ones that count."""
+"""Choosing the submission that counts for a team, at a cost that its files cannot raise past the limits."""
 
-import logging
+import math
+import pickle
 import re
-import zipfile
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from baselines.config.sources import options_of
-from baselines.core.errors import UserError, first_line
-from baselines.core.files.source import Source
-from baselines.core.ids import Problems
-from baselines.core.interfaces import Examples, Rows
-from baselines.core.reading import CLUTTER
-from baselines.publishing.competition.contest import WHOLE, Contest, Form
-from baselines.publishing.competition.teams import PAPERWORK, PRIVATE, PUBLIC, Submission, contents, unpack
+from baselines.core.errors import UserError, some
+from baselines.core.interfaces import Rows
+from baselines.publishing.competition.answers import Reader, Reading
+from baselines.publishing.competition.contest import Contest
+from baselines.publishing.competition.submissions import (
+    NOT_SCORED,
+    PRIVATE,
+    RANKED,
+    SKIPPED,
+    SUPERSEDED,
+    Fate,
+    Submission,
+)
+from baselines.publishing.competition.worker import MAX_CHARACTERS, Limits, Worker, as_refusal
 from baselines.workflows.support.command import Command
-from baselines.workflows.support.parts import Part
-from baselines.workflows.support.submissions import mismatches, read_predictions, require_no_gold_copy
 
 LAST, BEST_PUBLIC = PICKS = ("last", "best_public")
-MAX_MESSAGE_CHARACTERS = 3000
-OTHER_ARCHIVE = re.compile(r"\.(rar|7z|tgz|tar(\.\w+)?)$", re.IGNORECASE)
+BASE_LIMITS, LIMITS_PER_MEGABYTE = Limits(7, 600), Limits(30, 100)  # the second grows with the gold
+MAX_TRIES, TEAM_SHARES = 1000, 20  # a team's submissions may take this many times the limit of one
 ENCODING_ADVICE = re.compile(r", or name its encoding: .*(?=\.)")  # a team has no settings to give
-
-Answers = dict[str, Mapping[str, Any]]  # the predictions for each part that a submission answers
-
-log = logging.getLogger("baselines")
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
 class Result(NamedTuple):
-    submission: str
+    submission: Submission
     rows: Rows
     scores: dict[str, float]
+    merit: float  # the public score, if that picks the submission
 
 
 @dataclass
 class Verdict:
     results: dict[str, Result] = field(default_factory=dict)  # by part
     messages: list[str] = field(default_factory=list)
+    skipped: dict[str, str] = field(default_factory=dict)  # the reason, by the submission's name
+
+    def fate(self, team: str, name: str) -> Fate:
+        if parts := [part for part, result in self.results.items() if result.submission.name == name]:
+            return Fate(name, team, RANKED, f"It counts for: {', '.join(parts)}.")
+        if name in self.skipped:
+            return Fate(name, team, SKIPPED, self.skipped[name])
+        return Fate(name, team, SUPERSEDED, "The team has a later, better or named submission.")
 
 
 class Referee:
-    def __init__(self, command: Command, contest: Contest, scratch: Path) -> None:
-        self._command, self._contest, self._scratch = command, contest, scratch
-        self._task, self._config = command.task, command.config
-        self._options = options_of(self._config, "submissions")
-        if "encoding.submissions" not in self._config.named:
-            # The gold's encoding would garble the teams' files with no error. Codabench reads UTF-8 too.
-            self._options["encoding"] = "utf-8"
+    def __init__(self, command: Command, contest: Contest) -> None:
+        self._contest, self._task, self._config = contest, command.task, command.config
+        size = len(pickle.dumps(contest.parts)) / 1e6
+        given = self._config["max_seconds"], self._config["max_memory_megabytes"]
+        rules = zip(given, BASE_LIMITS, LIMITS_PER_MEGABYTE, strict=True)
+        self._limits = Limits(*(own or round(base + rate * size) for own, base, rate in rules))
+        self._reader = Reader(command, contest)
+        self._worker = Worker(self._reader, self._limits)
+        self._costs = defaultdict[str, list[float]](list)  # the seconds of each try, by owner
+
+    def close(self) -> None:
+        self._worker.close()
 
     def ranking_score(self, names: Iterable[str]) -> str:
         return str(self._config["score"] or self._task.metric.headline(dict.fromkeys(names)))
 
-    def is_one_submission(self, folder: Path) -> bool:
-        """Tell a folder of predictions from one of several submissions: it answers some of the inputs."""
+    def is_one_submission(self, folder: Submission) -> bool:
         if not self._task.folder_formats:
             return False
-        level = log.level
-        log.setLevel(logging.ERROR)  # the reader would warn of each file that it leaves out
         try:
-            self._answers(folder, form := self._contest.forms[0])
-        except Problems as problems:
-            faulty = {problem.id for problem in problems.all}
-            return "" not in faulty and any(record.id not in faulty for record in form.inputs)
-        except Exception:  # each of its files will get a message of its own
+            with self._trying(folder) as (path, _):
+                return self._worker.call(Reader.is_one, path)
+        except UserError:
             return False
-        finally:
-            log.setLevel(level)
-        return True
 
-    def judge(self, submissions: Sequence[Submission]) -> Verdict:
+    def judge(self, team: str, submissions: Sequence[Submission]) -> Verdict:
         """Go from the last submission to the first. No private score has a say in which one counts."""
-        verdict, merits = Verdict(), dict[str, float]()
-        wants_best = self._config["pick"] == BEST_PUBLIC
+        verdict, parts = Verdict(), self._contest.parts
+        leaders: dict[str, list[Result]] = {
+            part: [] for part in parts
+        }  # those that no other is known to beat
         placed = {submission.part for submission in submissions}
         for submission in reversed(submissions):
-            wanted = self._contest.parts.keys() & {submission.part} or self._contest.parts.keys()
-            if not wants_best and wanted <= verdict.results.keys():
+            wanted, name = parts.keys() & {submission.part} or parts.keys(), submission.name
+            merit = (
+                math.inf if self._config["pick"] == BEST_PUBLIC else -math.inf
+            )  # the most that it may have
+            if all(_is_beaten(submission, merit, leaders[part]) for part in wanted):
                 continue
-            path = submission.path
+            yielded = (placed & parts.keys()) - {submission.part} if submission.part else set()
             try:
-                answers = self._read(path := self._within_limit(path), submission.part)
-                if submission.part:  # it yields the other part to a file that was sent for that
-                    answers = {
-                        p: own for p, own in answers.items() if p == submission.part or p not in placed
-                    }
-                results, merit = self._score(submission, answers, merits, wants_best)
-                doubts = self._doubts(answers) if results else []
-            except Exception as error:  # whatever one file does to a reader, the other teams are ranked
-                reason = str(error) if isinstance(error, UserError) else f"{error!r:.200}"
-                verdict.messages.insert(0, _message(submission.name, path, "was not scored.", reason))
+                with self._trying(submission) as (path, scratch):
+                    reading = self._worker.call(Reader.read, path, scratch, submission.part, yielded)
+                    results = self._results(submission, reading, leaders)
+            except UserError as error:
+                verdict.messages.insert(0, _message(name, "was not scored.", str(error)))
+                verdict.skipped[name] = NOT_SCORED
                 continue
-            verdict.results |= results
-            merits |= dict.fromkeys(results, merit)
-            verdict.messages[:0] = [
-                _message(submission.name, path, "was scored, but check it.", d) for d in doubts
-            ]
+            for part, result in results.items():
+                kept = (own for own in leaders[part] if not _is_beaten(own.submission, own.merit, [result]))
+                leaders[part] = [result, *kept]
+            doubts = reading.doubts if results else []
+            verdict.messages[:0] = [_message(name, "was scored, but check it.", doubt) for doubt in doubts]
+        _conclude(verdict, team, leaders)
         if not submissions:
             verdict.messages.append("The team's folder holds no submission.")
-        elif verdict.results:
-            absent = (part for part in self._contest.parts if part not in verdict.results)
-            verdict.messages += [f"No valid submission answers the {part} part." for part in absent]
         return verdict
 
-    def _score(
-        self, submission: Submission, answers: Answers, merits: Mapping[str, float], wants_best: bool
-    ) -> tuple[dict[str, Result], float]:
-        """Score the parts for which this submission beats the later ones, and give its public merit."""
-        results, merit = {}, -float("inf")
-        for part, predictions in answers.items():  # the public part comes first
-            decides = wants_best and part != PRIVATE
-            if decides or part not in merits or merit > merits[part]:
-                rows = self._task.metric.statistics(self._contest.parts[part], predictions)
-                scores = self._task.metric.summarize(rows.values())
-                results[part] = Result(submission.name, rows, scores)
+    @contextmanager
+    def _trying(self, submission: Submission) -> Iterator[tuple[Path, Path]]:
+        """Yield a copy that has no links and no neighbours, and a folder for what that unpacks to."""
+        costs, before = self._costs[submission.owner], self._worker.seconds_spent
+        if len(costs) >= MAX_TRIES or sum(costs) > TEAM_SHARES * self._limits.seconds:
+            raise UserError("The team's other files used up its time. Send fewer files.")
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch, "sent")
+            path = folder / submission.files[0].parts[submission.depth]
+            try:
+                self._reader.unpack(submission.files, folder, submission.depth)
+                yield path, Path(scratch)
+            except Exception as error:  # a team is not shown the organiser's paths
+                reason = str(as_refusal(error)).replace(str(path), submission.name)
+                raise UserError(re.sub(rf"{re.escape(scratch)}/\w+/?", "", reason)) from None
+            finally:
+                costs.append(self._worker.seconds_spent - before)
+
+    def _results(
+        self, submission: Submission, reading: Reading, leaders: Mapping[str, Sequence[Result]]
+    ) -> dict[str, Result]:
+        """Give its results for the parts in which nothing beats it."""
+        metric, results, merit = self._task.metric, {}, -math.inf
+        if reading.signature:
+            metric.signature = reading.signature
+        for part in reading.rows or reading.answers:  # the public part comes first
+            decides = self._config["pick"] == BEST_PUBLIC and part != PRIVATE
+            if decides or not _is_beaten(submission, merit, leaders[part]):
+                rows = reading.rows.get(part) or metric.statistics(
+                    self._contest.parts[part], reading.answers[part]
+                )
+                scores = metric.summarize(rows.values())
+                if not all(map(math.isfinite, scores.values())):
+                    raise UserError("It gives a score that is not a number. Check its values.")
                 if decides and (name := self.ranking_score(scores)) in scores:
-                    merit = self._task.metric.sign_of(name) * scores[name]
-        return {part: r for part, r in results.items() if part not in merits or merit > merits[part]}, merit
-
-    def _doubts(self, answers: Answers) -> list[str]:
-        """These go to the team, so they must not draw on the private gold."""
-        for part, predictions in answers.items():
-            examples = self._contest.parts[part]
-            examples = examples if part in (PUBLIC, WHOLE) else Examples(examples.inputs)
-            if doubts := mismatches(self._command, examples, predictions, self._contest.resources):
-                return doubts
-        return []
-
-    def _read(self, path: Path, part: str | None) -> Answers:
-        (form, read), parts = self._fitted(path, part), self._contest.parts
-        gold = {ids[id]: answer for name, ids in form.ids.items() for id, answer in parts[name].gold.items()}
-        file, asked = Source.of(path, **self._options), Part("", Examples(form.inputs, gold))
-        require_no_gold_copy(self._command, file, asked, read, self._contest.resources)
+                    merit = metric.sign_of(name) * scores[name]
+                results[part] = Result(submission, rows, scores, merit)
         return {
-            name: {x.id: read[ids[x.id]] for x in parts[name].inputs if ids[x.id] in read}
-            for name, ids in form.ids.items()
+            part: own for part, own in results.items() if not _is_beaten(submission, merit, leaders[part])
         }
 
-    def _fitted(self, path: Path, part: str | None) -> tuple[Form, Mapping[str, Any]]:
-        """Take it as an answer to all the parts or, failing that, to one."""
-        every, *single = self._contest.forms
-        try:
-            return every, self._answers(path, every)
-        except UserError as error:
-            if isinstance(error, Problems) and _meant_for_all(error, single):
-                raise
-            errors = [error]
-        found = []
-        for form in (form for form in single if part in (None, *form.ids)):
-            try:
-                found.append((form, self._answers(path, form)))
-            except UserError as error:
-                errors.append(error)
-        if len(found) > 1:
-            raise UserError(
-                "It fits the public and the private inputs alike. Put it in a folder named public or private."
-            )
-        if not found:  # the form that it comes nearest to is the one that the team meant
-            errors = errors[::-1] if part else errors
-            raise min(errors, key=lambda e: len(e.all) if isinstance(e, Problems) else float("inf"))
-        return found[0]
 
-    def _answers(self, path: Path, form: Form) -> Mapping[str, Any]:
-        file = Source.of(path, **self._options)
-        return read_predictions(self._command, file, Examples(form.inputs), self._contest.resources)
-
-    def _within_limit(self, path: Path) -> Path:
-        """Go by the sizes that a zip states, which its reader holds it to. Unpack a zip of several files."""
-        if OTHER_ARCHIVE.search(path.name):
-            raise UserError("Of archives, only a zip is read. Zip the predictions.")
-        files = [file for file in path.rglob("*") if file.is_file()] if path.is_dir() else [path]
-        size, members = sum(file.stat().st_size for file in files), []
-        if path.is_file() and path.suffix.lower() == ".zip":
-            try:
-                with zipfile.ZipFile(path) as archive:
-                    members = [entry for entry in archive.infolist() if not CLUTTER.search(entry.filename)]
-            except zipfile.BadZipFile as error:
-                raise UserError(f"{first_line(error)}. Zip the predictions again.") from None
-        size = max(size, sum(entry.file_size for entry in members))
-        if size > (limit := self._config["max_megabytes"]) * 1e6:
-            raise UserError(
-                f"It holds {size / 1e6:,.1f} MB, over the limit of {limit:,} MB. Send only the predictions."
-            )
-        has_paperwork = sum(not PAPERWORK.fullmatch(Path(entry.filename).name) for entry in members) == 1
-        if len(members) > 1 and (has_paperwork or self._task.folder_formats):
-            with suppress(UserError):  # the task's reader will say what is wrong with the zip
-                found = unpack(path, self._scratch)
-                while len(inner := contents(found)) == 1:
-                    found = inner[0]
-                return found if found.is_file() or self.is_one_submission(found) else path
-        return path
+def _is_beaten(submission: Submission, merit: float, rivals: Iterable[Result]) -> bool:
+    own = submission.is_named, merit
+    standings = ((rival.submission, (rival.submission.is_named, rival.merit)) for rival in rivals)
+    return any(theirs > own or (theirs == own and submission.is_before(rival)) for rival, theirs in standings)
 
 
-def _meant_for_all(problems: Problems, parts: Sequence[Form]) -> bool:
-    """A reader may skip the other part's rows. A broken answer to both parts must not pass for one."""
-    ids = [problem.id for problem in problems.all]
-    return all(ids) and all(2 * len(ids) < len(part.inputs) for part in parts)
+def _conclude(verdict: Verdict, team: str, leaders: Mapping[str, Sequence[Result]]) -> None:
+    verdict.results = {part: own[0] for part, own in leaders.items() if len(own) == 1}
+    unordered = {result.submission.name: None for own in leaders.values() if len(own) > 1 for result in own}
+    if unordered:
+        verdict.skipped |= dict.fromkeys(unordered, "Its order among the team's files is unknown.")
+        verdict.messages.append(
+            f"The team is not ranked, since the order of its files is unknown: {some(unordered, 10, str)}. "
+            f"The organiser must name the one that counts in teams=, in a row with its path and {team}."
+        )
+    if any(leaders.values()):
+        absent = (part for part, own in leaders.items() if not own)
+        verdict.messages += [f"No valid submission answers the {part} part." for part in absent]
 
 
-def _message(name: str, path: Path, outcome: str, reason: str) -> str:
-    """A team is not shown the organiser's paths."""
-    reason = ENCODING_ADVICE.sub("", reason).replace(str(path), name).encode(errors="replace").decode()
-    cut = " […]" * (len(reason) > MAX_MESSAGE_CHARACTERS)
-    return f"{name} {outcome} {reason[:MAX_MESSAGE_CHARACTERS]}{cut}"
+def _message(name: str, outcome: str, reason: str) -> str:
+    reason = CONTROL.sub("?", ENCODING_ADVICE.sub("", reason[: 2 * MAX_CHARACTERS]))
+    return f"{name} {outcome} {reason[:MAX_CHARACTERS]}{' […]' * (len(reason) > MAX_CHARACTERS)}"

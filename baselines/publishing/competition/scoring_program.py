@@ -13,6 +13,7 @@ from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation
+from baselines.core.files import uploads
 from baselines.core.ids import Problems
 from baselines.core.interfaces import Examples, Task
 from baselines.core.reading import file_to_read, read_text
@@ -52,7 +53,7 @@ def _evaluate(settings: dict[str, Any], inputs: Path) -> Evaluation:
             f"{file} cannot be read here, since the scoring program does not have {error.name}. Save it as "
             f"UTF-8 text, in the form of the starting kit's submission.{task.formats[0]}, and zip that."
         ) from None
-    return Evaluation(task, examples, predictions)
+    return Evaluation(task, task.metric.in_full(examples), predictions)
 
 
 def _build(_target_: str, **keywords: object) -> Any:
@@ -61,5 +62,7 @@ def _build(_target_: str, **keywords: object) -> Any:
 
 
 def _submission(folder: Path) -> Path:
-    files = (path for path in sorted(folder.rglob("*")) if path.is_file() and not path.is_symlink())
-    return folder / file_to_read((file.relative_to(folder).as_posix() for file in files), "The zip")
+    files = uploads.in_folder(folder)
+    if any(file.fault == uploads.TOO_DEEP for file in files):
+        raise UserError(uploads.TOO_DEEP)
+    return folder / file_to_read((file.name for file in files if file.open), "The zip")

@@ -49,6 +49,7 @@ class Board:
     standings: Sequence[Standing]
     names: Sequence[str] = ()  # the scores to show; the first one ranks
     lower_is_better: bool = False
+    is_uneven: bool = False  # if its systems were not scored on the same items
 
     def ranked(self, metric: Metric[Any, Any], score: str | None) -> Self:
         """Rank by this score, or else by the metric's own. A quoted figure gets no rank."""
@@ -56,23 +57,30 @@ class Board:
         name = score if score and score in names else metric.headline(names)
         sign = metric.sign_of(name)
         rivals = [own for own in self.standings if name in own.scores and own.source != PUBLISHED]
+        shares = {id(own): metric.share_scored(self.signature, own.scores) for own in self.standings}
+        is_uneven = len(shares) > 1 and min(shares.values()) < 1
+
+        def place(own: Standing) -> tuple[float, float]:
+            return -shares[id(own)], -sign * own.scores.get(name, -sign * float("inf"))
 
         def beats(other: Standing, own: Standing) -> bool:
             is_rounded = {own.source, other.source} & {RECORDED, OUTPUT}  # a record has six places
             return sign * (other.scores[name] - own.scores[name]) > (1e-6 if is_rounded else 1e-12)
 
         standings = []
-        for own in sorted(self.standings, key=lambda own: -sign * own.scores.get(name, -sign * float("inf"))):
-            rank = 1 + sum(beats(other, own) for other in rivals) if own in rivals else None
+        for own in sorted(self.standings, key=place):
+            rank = 1 + sum(beats(other, own) for other in rivals) if own in rivals and not is_uneven else None
             standings.append(replace(own, rank=rank, interval=own.intervals.get(name)))
         shown = list(dict.fromkeys([name, *metric.overview(_score_names(standings))]))
-        return replace(self, standings=standings, names=shown, lower_is_better=sign < 0)
+        return replace(self, standings=standings, names=shown, lower_is_better=sign < 0, is_uneven=is_uneven)
 
     @property
     def remarks(self) -> list[str]:
         if not self.standings:
             return ["No submission answers this part."]
         remarks = [f"A lower {self.names[0]} is better."] if self.lower_is_better else []
+        if self.is_uneven:
+            remarks.append("Each system is scored only on the items that it answered, so none has a rank.")
         if self.units and self.units < FEW_UNITS:
             remarks.append(f"With only {self.units} units, the intervals are too narrow.")
         return remarks

@@ -1,6 +1,8 @@
 """The runs and prediction files that `report` and `compare` are given, each with its evaluations."""
 
+import logging
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,12 +21,14 @@ from baselines.core.files.drafts import DRAFT_PREFIX
 from baselines.core.interfaces import Metric
 from baselines.core.run import Run
 from baselines.core.settings import Role
-from baselines.workflows.evaluate import score
+from baselines.workflows.evaluate import Scored, score
 from baselines.workflows.support.command import Command
 from baselines.workflows.training.training_data import earlier_inputs, read_training_data
 
 # Any other setting asks for new scores.
 SHARED_KEYS = {"task", "device", "precision", "trust_run", SEARCH_PATH}
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -33,12 +37,12 @@ class System:
     path: Path
     run: Run | None  # None for a file or a folder of predictions
     evaluations: Sequence[SavedEvaluation] = ()
-    scored_by: Metric[Any, Any] | None = None  # if it was scored just now
+    scored: Scored | None = None  # if it was scored just now
     source: str = ""  # the argument that named it
 
     def metric(self) -> Metric[Any, Any]:
         """Give a metric that can summarize its rows. That needs none of the metric's models."""
-        return self.scored_by or Command("evaluate", [], self.setting).task.metric
+        return (self.scored.command if self.scored else Command("evaluate", [], self.setting)).task.metric
 
     @property
     def setting(self) -> dict[str, Path]:
@@ -106,7 +110,45 @@ def score_anew(
         raise _nothing_in(system.source)
     scored = score(command)
     saved = scored.keep_with_run() or scored.save(_new_folder(scratch))
-    return replace(system, evaluations=[saved], scored_by=scored.command.task.metric)
+    return replace(system, evaluations=[saved], scored=scored)
+
+
+def on_same_items(systems: Sequence[System], scratch: Path, *, joins_seeds: bool = False) -> list[System]:
+    """Where one of several rivals left items out, score them all on every item. No run folder changes."""
+    metrics = {task: s.metric() for task, s in {s.evaluations[0].task: s for s in systems}.items()}
+    rivals, partial = defaultdict[str, set[str]](set), set()
+    for system in systems:
+        recipe = recipe_and_seed(system.run)[0] if system.run and joins_seeds else str(system.path)
+        for saved in system.evaluations:
+            rivals[saved.signature].add(digest([recipe, saved.changed]))
+            if metrics[saved.task].share_scored(saved.signature, saved.scores) < 1:
+                partial.add(saved.signature)
+    if uneven := {signature for signature in partial if len(rivals[signature]) > 1}:
+        log.warning(
+            "Some systems left items out, so all are scored on every item. `evaluate` does not do so."
+        )
+    return [
+        replace(
+            s, evaluations=[_in_full(e, s, scratch) if e.signature in uneven else e for e in s.evaluations]
+        )
+        for s in systems
+    ]
+
+
+def _in_full(saved: SavedEvaluation, system: System, scratch: Path) -> SavedEvaluation:
+    """Kept scores name their data only if it is a data set's split. Others stay as they are."""
+    dataset, _, split = saved.data.rpartition("-")
+    keys = {"task": saved.task, "dataset": dataset, "split": split}
+    with suppress(UserError):
+        file = next(saved.folder.glob("predictions.*"), saved.folder)
+        evaluation = (
+            system.scored or score(Command("evaluate", [], keys | {"predictions": file}))
+        ).evaluation
+        if evaluation.signature == saved.signature:
+            folder, full = _new_folder(scratch), evaluation.in_full()
+            full.save(folder, saved.data, saved.note, saved.changed, is_published=saved.is_published)
+            return SavedEvaluation.open(folder)
+    return saved
 
 
 def recipe_and_seed(run: Run) -> tuple[object, str]:

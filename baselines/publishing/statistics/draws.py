@@ -50,8 +50,9 @@ def score_draws(
     systems: Sequence[Sequence[Row]],
     draws: Iterable[Counts],
     only: str | None = None,
+    also: str | None = None,
 ) -> list[Samples]:
-    """Score each system's rows under the same draws. `only` names the one score that is needed."""
+    """Score each system's rows under the same draws: `only` that score, or the overview's and `also` that."""
     if not isinstance(metric, SummedMetric):
         scores: list[list[dict[str, float]]] = [[] for _ in systems]
         for counts in draws:
@@ -67,7 +68,7 @@ def score_draws(
             for sums, (_, table) in zip(totals, tables, strict=True):
                 sums.append(table @ weights)
     return [
-        _from_totals(metric, keys, np.hstack(sums), only)
+        _from_totals(metric, keys, np.hstack(sums), only, also)
         for sums, (keys, _) in zip(totals, tables, strict=True)
     ]
 
@@ -86,12 +87,20 @@ def _terms(metric: SummedMetric[Any, Any], rows: Sequence[Row]) -> tuple[list[st
 
 
 def _from_totals(
-    metric: SummedMetric[Any, Any], keys: list[str], totals: NDArray[np.float64], only: str | None
+    metric: SummedMetric[Any, Any],
+    keys: list[str],
+    totals: NDArray[np.float64],
+    only: str | None,
+    also: str | None,
 ) -> Samples:
     if only and (at_once := metric.from_many_totals(only, dict(zip(keys, totals, strict=True)))) is not None:
         return {only: at_once}
-    lines = (Counter(dict(zip(keys, line, strict=True))) for line in totals.T.tolist())
-    return _by_name(list(map(metric.from_totals, lines)))
+    kept = []
+    for line in totals.T:  # a system with many labels has thousands of scores
+        scores = metric.from_totals(Counter(dict(zip(keys, line.tolist(), strict=True))))
+        wanted = {only} if only else {also, *metric.overview(scores)}
+        kept.append({name: score for name, score in scores.items() if name in wanted})
+    return _by_name(kept)
 
 
 def _by_name(scores: Sequence[Mapping[str, float]]) -> Samples:

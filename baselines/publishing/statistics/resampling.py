@@ -41,7 +41,7 @@ def intervals(
 
     `also` names a score to add to the overview's.
     """
-    samples = _bootstrap(metric, seeds, resamples, seed)
+    samples = _bootstrap(metric, seeds, resamples, seed, also=also)
     wanted = {also, *metric.overview(samples[0])}
     names = [name for name in samples[0] if name in wanted and all(name in sample for sample in samples)]
     return {name: _interval(np.mean([s[name] for s in samples], axis=0), len(seeds[0])) for name in names}
@@ -104,10 +104,15 @@ def mean_scores(seeds: Sequence[Mapping[str, float]]) -> dict[str, float]:
 
 
 def _bootstrap(
-    metric: Metric[Any, Any], systems: Sequence[Rows], resamples: int, seed: int, only: str | None = None
+    metric: Metric[Any, Any],
+    systems: Sequence[Rows],
+    resamples: int,
+    seed: int,
+    only: str | None = None,
+    also: str | None = None,
 ) -> list[Samples]:
     counts = draws.bootstrap(len(systems[0]), resamples, seed)
-    return score_draws(metric, list(map(in_order, systems)), counts, only)
+    return score_draws(metric, list(map(in_order, systems)), counts, only, also)
 
 
 def _welch(difference: float, parts: Sequence[tuple[float, int]]) -> tuple[Interval, float]:

@@ -10,7 +10,7 @@ from baselines.core.files import parquet
 from baselines.core.files.columns import Row, rows_of
 from baselines.core.files.formats import Head
 from baselines.core.files.tables import column_name
-from baselines.core.reading import DATASETS_PREFIX
+from baselines.core.reading import DATASETS_PREFIX, read_text
 from baselines.ner.formats.raw import RawDocument, Request
 from baselines.ner.formats.records import RecordReader
 
@@ -66,6 +66,16 @@ def _named(value: Any, names: list[str] | None) -> Any:
     return [names[number] if number in range(len(names)) else number for number in value]
 
 
+def _require_own_files(folder: Path) -> None:
+    """The library follows any path that a saved set lists, and a stranger's could name the gold."""
+    listed = (json.loads(read_text(folder / name)) for name in SAVED_FILES if (folder / name).is_file())
+    for state in listed:
+        for name in [*state.get("splits", ()), *(file["filename"] for file in state.get("_data_files", ()))]:
+            if Path(name).name != name or name in ("", ".."):
+                raise UserError(f"it lists {name!r}, which is outside its folder. Save it again.")
+            _require_own_files(folder / name)
+
+
 def _load(path: Path) -> Any:
     import datasets  # slow to import
 
@@ -74,6 +84,7 @@ def _load(path: Path) -> Any:
         if str(path).startswith(DATASETS_PREFIX):
             loaded = datasets.load_dataset(name, config or None, split=split or None)
         else:
+            _require_own_files(path)
             loaded = datasets.load_from_disk(str(path))
     except Exception as error:  # the Hub client, fsspec and Arrow each have types of their own
         raise UserError(f"Could not load {path}: {error}") from error
