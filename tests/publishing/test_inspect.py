@@ -143,7 +143,7 @@ def test_splits_hold_all_the_gold_and_their_inputs_hold_none(name):
 
     def shown(file):
         examples = task.cut_into_pieces(task.read_examples(file))
-        return [task.show(record, examples.gold[record.id]) for record in examples.inputs]
+        return [task.show(*task.renamed(record, examples.gold[record.id], "")) for record in examples.inputs]
 
     parts = [shown(files[split]) for split in ("train", "dev", "test")]
     assert sorted(line for part in parts for line in part) == sorted(shown(sample(name)))
@@ -166,7 +166,7 @@ def test_splits_follow_the_seed_and_keep_duplicates_together():
     def held_out(folder, seed):
         workflows.inspect(task="ner", gold="all.jsonl", split_dir=folder, split_seed=seed, dev_share=0)
         assert not Path(folder, "dev.jsonl").exists()
-        return [int(record["id"][3:]) for record in tiny.read_jsonl(Path(folder, "test.jsonl"))]
+        return sorted(texts.index(record["text"]) for record in tiny.read_jsonl(Path(folder, "test.jsonl")))
 
     first = held_out("a", 0)
     assert first == held_out("b", 0) != held_out("c", 1)

@@ -5,6 +5,7 @@ import json
 import random
 import shutil
 import zipfile
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -57,14 +58,15 @@ def write_gold(task, items):
             {"id": f"{answer}-a", "start": 0, "stop": 9, "entity": answer},
             {"id": f"{answer}-b", "start": 13, "stop": 17, "entity": "Middle"},
         ]
+        word, tokens = "bcdf"[ord(name[0]) % 4], [name, "is", "here", "."]
         record = {
             "ner": {"text": text, "spans": [[0, 9, answer]]},
-            "wsi": {"context_id": id, "word": "bcdf"[ord(name[0]) % 4], "context": text, "gold_sense_id": answer},
+            "wsi": {"context_id": id, "word": word, "context": text, "gold_sense_id": answer},
             "linking": {"text": text, "mentions": sorted(mentions, key=lambda mention: mention["entity"])},
             "detox": {"toxic_comment": text, "neutral_comment1": f"{name} {answer}"},
-            "segmentation": {"text": text, "tokens": [[name], ["is", "here", "."]][: 2 * label] or [[name, "is", "here", "."]]},
+            "segmentation": {"text": text, "tokens": [tokens[:1], tokens[1:]] if label else [tokens]},
             "similarity": {"word1": name[0], "word2": name, "sim": label},
-        }[task]  # fmt: skip
+        }[task]
         return json.dumps(ids | record) + "\n"
 
     file = Path(f"{ANSWERS[0]}-first.{'conllu' if task == 'parsing' else 'jsonl'}")
@@ -86,7 +88,7 @@ def answers_in_order(content, items):
 
 def assert_no_pattern(labels):
     """A sorted file has one change of label, and an alternating one has all. Chance gives half."""
-    changes = sum(first != second for first, second in zip(labels, labels[1:], strict=False))
+    changes = sum(first != second for first, second in pairwise(labels))
     assert abs(changes - len(labels) / 2) < 1.5 * len(labels) ** 0.5  # three standard deviations
 
 

@@ -161,7 +161,7 @@ def test_every_tasks_gold_is_read_as_it_is_told(task):
     [file] = generated.write_teams(Path("teams"), [*scoring, *usual], [0.5])
 
     def results(gold):
-        bundle = unzipped(workflows.bundle(f"task={task}", *gold).read_bytes())
+        bundle = unzipped(workflows.bundle(f"task={task}", *gold, output="away/a.zip").read_bytes())
         report = workflows.report(file, *scoring, *gold, output="report.csv").read_text("utf-8")
         return (
             workflows.inspect(f"task={task}", *gold).parts[0]._replace(name=""),

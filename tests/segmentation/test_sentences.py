@@ -108,7 +108,8 @@ def test_a_report_compares_them_with_a_system_that_has_tokens(segmenter_run):
 
 def test_inspect_splits_them_and_measures_agreement():
     workflows.inspect(task="segmentation", gold=sample_lines("train"), split_dir="data")
-    parts = [TASK.read_examples(Path(f"data/{name}.jsonl")).gold["1"] for name in ("train", "dev", "test")]
+    splits = (TASK.read_examples(Path(f"data/{name}.jsonl")) for name in ("train", "dev", "test"))
+    parts = [gold for split in splits for gold in split.gold.values()]
     assert all(isinstance(part, Untokenised) for part in parts)
     assert sum(map(len, parts)) == len(TASK.read_examples(Path("train.txt")).gold["1"])
     files = [file_of("lines.txt", "anna", GOLD), file_of("lines.txt", "oleg", MINE)]

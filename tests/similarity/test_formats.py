@@ -105,7 +105,9 @@ def test_a_bundle_hides_the_order_and_scores_with_the_standard_library_alone(wor
     for name, folder in (parts | {"public_starting_kit": "kit"}).items():
         zipfile.ZipFile(f"{name}.zip").extractall(folder)
     kit = Path("kit/inputs.csv").read_text("utf-8").splitlines()
-    assert kit[1:3] == ["дом,домик,", "дом,здание,"]
+    given = [line.rpartition(",")[0] + "," for line in word_pairs.read_text("utf-8").splitlines()[1:]]
+    assert kit[1:] != given
+    assert sorted(kit[1:]) == sorted(given)
     subprocess.run([sys.executable, "-ES", "program/score.py", "in", "out"], check=True, capture_output=True)
     wanted = workflows.evaluate(*SPELLING, gold=word_pairs)["scores"]
     assert json.loads(Path("out/scores.json").read_text()) == pytest.approx(wanted)
