@@ -6,10 +6,10 @@ With none, it is 400 NER documents. It fails if the command takes over twice as 
 """
 
 import logging
+import os
 import random
 import sys
 import tempfile
-import time
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
@@ -62,17 +62,22 @@ def write_thirty(folder: Path, settings: Sequence[str]) -> list[Path]:
     return files
 
 
+def processor_time() -> float:
+    """Count the worker's too."""
+    return sum(os.times()[:4])
+
+
 def race(folder: Path, settings: Sequence[str]) -> float:
     """Give the processor time of the command, as a multiple of that of reading and scoring alone."""
     files = write_thirty(folder / "teams", settings)
-    start, command = time.process_time(), Command("evaluate", settings)
+    start, command = processor_time(), Command("evaluate", settings)
     examples: Any = read_gold(command).examples
     for file in files:
         rows = command.task.metric.statistics(examples, command.task.read_predictions(file, examples.inputs))
         command.task.metric.summarize(rows.values())
-    middle = time.process_time()
+    middle = processor_time()
     board = workflows.leaderboard(folder / "teams", *settings, private_fraction=0.5, output=folder / "b.html")
-    ours, plain = time.process_time() - middle, middle - start
+    ours, plain = processor_time() - middle, middle - start
     for part, ranking in board.rankings.items():
         teams, groups = len(ranking.standings), ranking.standings[-1].group
         print(f"{part}: {ranking.units} units, {teams} teams in {groups} groups")

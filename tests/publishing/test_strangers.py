@@ -120,6 +120,18 @@ def test_evaluate_refuses_such_a_file_too(name, refusal):
     assert message in refusal("evaluate", *NER, f"predictions={name}")
 
 
+@pytest.mark.parametrize(
+    "options", [{}, {"use_dictionary": False, "column_encoding": {"id": "DELTA_BYTE_ARRAY"}}]
+)
+def test_measuring_refuses_no_ordinary_parquet_file(options, gold):
+    import pyarrow.parquet
+
+    Path("teams").mkdir()
+    rows = pyarrow.Table.from_pylist(tiny.read_jsonl(gold))
+    pyarrow.parquet.write_table(rows, "teams/owls.parquet", row_group_size=3, **options)
+    assert rank()[0].rankings["all"].standings[0].scores["f1"] == 1
+
+
 @pytest.mark.slow
 def test_the_scoring_program_refuses_deep_folders():
     workflows.bundle(*NER)
@@ -350,6 +362,21 @@ def test_leaving_pairs_out_does_not_win(pairs):
             ("1", "all.csv"),
             ("2", "few.csv"),
         ]
+
+
+def test_runs_kept_scores_are_compared_on_every_pair(pairs, monkeypatch):
+    from baselines.similarity import datasets
+
+    monkeypatch.setattr(datasets, "_fetch", lambda *_: Path("pairs.csv").absolute())
+    for name, known in (("few", 2), ("all", 20)):
+        vectors = ["b 1 0", *(f"a{n} {n or 1.5} 9" for n in range(0, 20, 20 // known))]
+        Path(f"{name}.vec").write_text("\n".join([f"{len(vectors)} 2", *vectors, ""]))
+        settings = ["task=similarity", "baseline=word_vectors", f"baseline.vectors={name}.vec"]
+        workflows.train(*settings, dataset="sample", run_dir=name)
+        workflows.evaluate(run=name, dataset="simlex")
+    [comparison] = (own for own in workflows.compare("few", "all") if own["data"] == "simlex-all")
+    assert "unknown-as-0" in comparison["signature"]
+    assert comparison["scores"]["spearman"]["difference"] > 0.5
 
 
 def test_recorded_figures_of_other_items_get_no_ranks():

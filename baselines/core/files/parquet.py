@@ -1,7 +1,8 @@
 """Parquet files, as rows of values."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,31 +38,37 @@ def read_rows(path: Path) -> Iterator[list[Any]]:
 def unpacked_size(path: Path, limit: float) -> int:
     """Count as far as just past the limit. Stated sizes count a repeated text once, so texts are read."""
     with _opened(path) as file:
-        size, stated = 0, 0
+        size, stated, encodings = 0, 0, defaultdict[str, set[str]](set)
         for group in map(file.metadata.row_group, range(file.metadata.num_row_groups)):
-            for number, column in enumerate(file.schema):
-                size += group.column(number).num_values * (VALUE_BYTES + max(column.length, 0))
-                stated += group.column(number).total_uncompressed_size
-        texts = [column.path for column in file.schema if column.physical_type == "BYTE_ARRAY"]
-    if texts and max(size, stated) <= limit:
-        with _opened(path, read_dictionary=texts) as file:
-            for batch in file.iter_batches(10 * BATCH_ROWS):
+            for column, chunk in zip(file.schema, map(group.column, range(group.num_columns)), strict=True):
+                size += chunk.num_values * (VALUE_BYTES + max(column.length, 0))
+                stated += chunk.total_uncompressed_size
+                if column.physical_type == "BYTE_ARRAY":
+                    encodings[column.path].update(chunk.encodings)
+    if not encodings or max(size, stated) > limit:
+        return max(size, stated)
+    deltas = {name for name, own in encodings.items() if any(e.startswith("DELTA") for e in own)}
+    # A dictionary's texts are not copied for each row. Arrow cannot read deltas as one.
+    with _opened(path, read_dictionary=list(encodings.keys() - deltas)) as file:
+        for number in range(file.metadata.num_row_groups):
+            for batch in file.iter_batches(BATCH_ROWS // 10 if deltas else BATCH_ROWS * 100, [number]):
                 if (size := size + sum(map(_text_bytes, batch.columns))) > limit:
-                    break
+                    return size
     return max(size, stated)
 
 
 def _text_bytes(array: Any) -> int:
-    from pyarrow import compute, types
+    from pyarrow import ArrowNotImplementedError, compute, types
 
-    if types.is_dictionary(array.type):
-        is_text = not types.is_primitive(array.type.value_type)
-        return is_text and (
-            compute.sum(compute.binary_length(array.dictionary).take(array.indices)).as_py() or 0
-        )
+    array = getattr(array, "storage", array)
     if types.is_struct(array.type):
         return sum(map(_text_bytes, array.flatten()))
-    return _text_bytes(array.values) if types.is_nested(array.type) else 0
+    if types.is_nested(array.type):
+        return _text_bytes(array.values)
+    if types.is_dictionary(array.type):
+        with suppress(ArrowNotImplementedError):  # a dictionary of numbers
+            return compute.sum(compute.binary_length(array.dictionary).take(array.indices)).as_py() or 0
+    return 0 if types.is_primitive(array.type) else int(array.nbytes)
 
 
 def _ranges(file: Any) -> dict[str, range]:

@@ -17,7 +17,7 @@ from baselines.core.reading import require_unpacked_size
 from baselines.core.writing import needing_room, staged
 
 MAX_ROWS, MAX_CELL_CHARACTERS, MAX_EXACT_NUMBER = 1_048_576, 32_767, 10**15  # Excel's own limits
-MAX_EMPTY_CELLS, EMPTY_PER_FILLED = 2_000_000, 20
+MAX_GAPS, GAPS_PER_CELL = 2_000_000, 20
 UNFIT_FOR_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # Excel writes these as _x000D_ and the like
 
 
@@ -28,22 +28,23 @@ def sheet_names(path: Path) -> list[str]:
 
 def read_sheet(path: Path, name: str) -> Iterator[list[Any]]:
     """A formula gives its value. Scripts save text that starts with = as a formula that has none."""
+    from openpyxl.cell.read_only import EMPTY_CELL
     from openpyxl.utils.escape import unescape
 
     with _opened(path, computed=True) as computed, _opened(path, computed=False) as typed:
         for book in (computed, typed):
             book[name].reset_dimensions()  # some programs state too small a size
-        gaps, filled = 0, 0
+        gaps, stated = 0, 0
         rows = zip(computed[name].iter_rows(), typed[name].values, strict=True)
         for number, (values, formulas) in enumerate(rows, start=1):
-            # A file states only its filled cells, so a tiny one can hold any number of empty ones.
-            gaps += formulas.count(None) if formulas else 1
-            if number > MAX_ROWS or gaps > MAX_EMPTY_CELLS + EMPTY_PER_FILLED * filled:
+            # openpyxl fills in the gaps between the cells that a file states, however wide they are.
+            own = sum(cell is not EMPTY_CELL for cell in values) if values else 0
+            gaps, stated = gaps + (len(values) or 1) - own, stated + own
+            if number > MAX_ROWS or gaps > MAX_GAPS + GAPS_PER_CELL * stated:
                 raise UserError(
                     f"{path}, row {number}: the sheet has too many rows or empty cells. "
                     "Copy the table alone into a new workbook."
                 )
-            filled += len(formulas) - formulas.count(None)
             row = [
                 formula if cell.value is None and cell.data_type == "n" else cell.value
                 for cell, formula in zip(values, formulas, strict=True)

@@ -66,9 +66,9 @@ class Reader:
             logging.disable(logging.NOTSET)
         return True
 
-    def read(self, path: Path, scratch: Path, part: str | None, yielded: Collection[str]) -> Reading:
-        """`yielded` has the parts for which the team sent other files."""
-        found = self._predictions_in(path, scratch, MAX_NESTED_ARCHIVES)
+    def read(self, path: Path, part: str | None, yielded: Collection[str]) -> Reading:
+        """`yielded` has the parts for which the team sent other files. Zips unpack beside its folder."""
+        found = self._predictions_in(path, path.parents[1], MAX_NESTED_ARCHIVES)
         try:
             answers = {name: own for name, own in self._by_part(found, part).items() if name not in yielded}
         except UserError as error:
@@ -79,8 +79,9 @@ class Reader:
                 _require_short(own, parts[name].inputs)
             return Reading({}, answers, self._doubts(answers), "")
         rows = {name: metric.statistics(parts[name], own) for name, own in answers.items()}
-        for own_rows in rows.values() if isinstance(metric, SummedMetric) else ():
-            if len({key for row in own_rows.values() for key in metric.terms(row)}) > self._max_terms:
+        if isinstance(metric, SummedMetric):
+            terms = {key for own in rows.values() for row in own.values() for key in metric.terms(row)}
+            if len(terms) > self._max_terms:
                 raise UserError("It has too many different labels to score. Use those of the task.")
         return Reading(rows, {}, self._doubts(answers), metric.signature)
 

@@ -5,11 +5,11 @@ import pickle
 import re
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Rows
@@ -32,6 +32,9 @@ BASE_LIMITS, LIMITS_PER_MEGABYTE = Limits(7, 600), Limits(30, 100)  # the second
 MAX_TRIES, TEAM_SHARES = 1000, 20  # a team's submissions may take this many times the limit of one
 ENCODING_ADVICE = re.compile(r", or name its encoding: .*(?=\.)")  # a team has no settings to give
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+NO_TIME = "The team's other files used up its time."
+
+Found = TypeVar("Found")
 
 
 class Result(NamedTuple):
@@ -73,40 +76,35 @@ class Referee:
         return str(self._config["score"] or self._task.metric.headline(dict.fromkeys(names)))
 
     def is_one_submission(self, folder: Submission) -> bool:
-        if not self._task.folder_formats:
-            return False
-        try:
-            with self._trying(folder) as (path, _):
-                return self._worker.call(Reader.is_one, path)
-        except UserError:
-            return False
+        with suppress(UserError):
+            if self._task.folder_formats and self._has_time(folder):
+                return self._try(Reader.is_one, folder)
+        return False
 
     def judge(self, team: str, submissions: Sequence[Submission]) -> Verdict:
         """Go from the last submission to the first. No private score has a say in which one counts."""
         verdict, parts = Verdict(), self._contest.parts
-        leaders: dict[str, list[Result]] = {
-            part: [] for part in parts
-        }  # those that no other is known to beat
-        placed = {submission.part for submission in submissions}
+        leaders: dict[str, list[Result]] = {part: [] for part in parts}  # no other is known to beat these
+        placed = {submission.part for submission in submissions} & parts.keys()
+        top_merit = math.inf if self._config["pick"] == BEST_PUBLIC else -math.inf
         for submission in reversed(submissions):
             wanted, name = parts.keys() & {submission.part} or parts.keys(), submission.name
-            merit = (
-                math.inf if self._config["pick"] == BEST_PUBLIC else -math.inf
-            )  # the most that it may have
-            if all(_is_beaten(submission, merit, leaders[part]) for part in wanted):
+            if not self._has_time(submission):
+                verdict.skipped[name] = NO_TIME
                 continue
-            yielded = (placed & parts.keys()) - {submission.part} if submission.part else set()
+            if all(_is_beaten(submission, top_merit, leaders[part]) for part in wanted):
+                continue
+            yielded = placed - {submission.part} if submission.part else set()
             try:
-                with self._trying(submission) as (path, scratch):
-                    reading = self._worker.call(Reader.read, path, scratch, submission.part, yielded)
-                    results = self._results(submission, reading, leaders)
-            except UserError as error:
-                verdict.messages.insert(0, _message(name, "was not scored.", str(error)))
+                reading = self._try(Reader.read, submission, submission.part, yielded)
+                results = self._results(submission, reading, leaders)
+            except Exception as error:  # whatever its answers do to a model, the other teams are ranked
+                verdict.messages.insert(0, _message(name, "was not scored.", str(as_refusal(error))))
                 verdict.skipped[name] = NOT_SCORED
                 continue
             for part, result in results.items():
                 kept = (own for own in leaders[part] if not _is_beaten(own.submission, own.merit, [result]))
-                leaders[part] = [result, *kept]
+                leaders[part] = [result, *(own._replace(rows={}) for own in kept)]  # those can no longer win
             doubts = reading.doubts if results else []
             verdict.messages[:0] = [_message(name, "was scored, but check it.", doubt) for doubt in doubts]
         _conclude(verdict, team, leaders)
@@ -114,23 +112,25 @@ class Referee:
             verdict.messages.append("The team's folder holds no submission.")
         return verdict
 
-    @contextmanager
-    def _trying(self, submission: Submission) -> Iterator[tuple[Path, Path]]:
-        """Yield a copy that has no links and no neighbours, and a folder for what that unpacks to."""
-        costs, before = self._costs[submission.owner], self._worker.seconds_spent
-        if len(costs) >= MAX_TRIES or sum(costs) > TEAM_SHARES * self._limits.seconds:
-            raise UserError("The team's other files used up its time. Send fewer files.")
+    def _has_time(self, submission: Submission) -> bool:
+        costs = self._costs[submission.owner]
+        return len(costs) < MAX_TRIES and sum(costs) <= TEAM_SHARES * self._limits.seconds
+
+    def _try(self, method: Callable[..., Found], submission: Submission, *arguments: object) -> Found:
+        """Give the worker a copy that has no links and no neighbours."""
+        before = self._worker.seconds_spent
         with tempfile.TemporaryDirectory() as scratch:
-            folder = Path(scratch, "sent")
-            path = folder / submission.files[0].parts[submission.depth]
+            path = Path(scratch, "sent", submission.files[0].parts[submission.depth])
+
+            def reword(message: str) -> str:
+                message = message.replace(str(path), submission.name)
+                return re.sub(rf"{re.escape(scratch)}/\w+", lambda _: submission.name, message)
+
             try:
-                self._reader.unpack(submission.files, folder, submission.depth)
-                yield path, Path(scratch)
-            except Exception as error:  # a team is not shown the organiser's paths
-                reason = str(as_refusal(error)).replace(str(path), submission.name)
-                raise UserError(re.sub(rf"{re.escape(scratch)}/\w+/?", "", reason)) from None
+                self._reader.unpack(submission.files, path.parent, submission.depth)
+                return self._worker.call(method, path, *arguments, reword=reword)
             finally:
-                costs.append(self._worker.seconds_spent - before)
+                self._costs[submission.owner].append(self._worker.seconds_spent - before)
 
     def _results(
         self, submission: Submission, reading: Reading, leaders: Mapping[str, Sequence[Result]]
@@ -171,6 +171,8 @@ def _conclude(verdict: Verdict, team: str, leaders: Mapping[str, Sequence[Result
             f"The team is not ranked, since the order of its files is unknown: {some(unordered, 10, str)}. "
             f"The organiser must name the one that counts in teams=, in a row with its path and {team}."
         )
+    if untried := [name for name, reason in verdict.skipped.items() if reason == NO_TIME]:
+        verdict.messages.append(f"{some(untried, show=str)} could not be tried. {NO_TIME} Send fewer files.")
     if any(leaders.values()):
         absent = (part for part, own in leaders.items() if not own)
         verdict.messages += [f"No valid submission answers the {part} part." for part in absent]

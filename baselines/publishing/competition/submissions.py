@@ -53,7 +53,7 @@ class Submission:
         stem = DATE.sub(lambda date: "".join(date.groups("00")), stem)
         return [int(n) if n else word for n, word in re.findall(r"v?(\d{1,100})|([^\W\d_]+)", stem)]
 
-    def sort_key(self) -> object:
+    def sort_key(self) -> tuple[bool, int, list[tuple[bool, str | int]]]:
         """Agrees with `is_before`."""
         pieces = [(isinstance(piece, str), piece) for piece in self._pieces]
         return self.is_named, self.download.id if self.download else -1, pieces
