@@ -41,7 +41,7 @@ def bundle(*overrides: Argument, **keywords: object) -> Path:
     sources = _read(command)
     parts, original_ids = _phases_of(command, sources)
     answer = predictor(command, [record for examples in parts for record in examples.inputs])
-    parts = [interpreted(examples, command.give_resources()) for examples in parts]
+    parts = [task.metric.in_full(interpreted(examples, command.give_resources())) for examples in parts]
     phases = [Phase(PHASES[n], part, answer(part.inputs), *dates[n : n + 2]) for n, part in enumerate(parts)]
     competition.write(output := Path(config["output"]), phases, manifest_of(task, sources, parts))
     folder = references.write_folder(config, task, {p.name.lower(): p.examples for p in phases}, original_ids)

@@ -322,6 +322,12 @@ def test_an_incomplete_download_is_refused(gold, refusal):
     assert "the download is incomplete" in refusal("leaderboard", zipped("bulk.zip", files), *NER)
 
 
+def test_two_downloads_may_overlap(gold):
+    files = {f"{n}_gulls_PhaseId1_{DATE}_a.jsonl": gold for n in (1, 2)}
+    board = workflows.leaderboard(zipped("one.zip", files), zipped("two.zip", files), *NER)
+    assert counted(board)["all"] == {"gulls": f"two.zip/2_gulls_PhaseId1_{DATE}_a.jsonl"}
+
+
 def test_only_a_teams_own_file_has_its_messages(gold):
     send("gulls.jsonl")
     for team in ("owls", "Owls", "a:b"):
@@ -362,6 +368,13 @@ def test_leaving_pairs_out_does_not_win(pairs):
             ("1", "all.csv"),
             ("2", "few.csv"),
         ]
+
+
+@pytest.mark.slow
+def test_a_bundle_scores_every_pair(pairs):
+    workflows.bundle(*pairs)
+    with zipfile.ZipFile("competition.zip") as bundle:
+        assert "unknown-as-0" in bundle.read("overview.md").decode()
 
 
 def test_runs_kept_scores_are_compared_on_every_pair(pairs, monkeypatch):

@@ -53,7 +53,7 @@ def _evaluate(settings: dict[str, Any], inputs: Path) -> Evaluation:
             f"{file} cannot be read here, since the scoring program does not have {error.name}. Save it as "
             f"UTF-8 text, in the form of the starting kit's submission.{task.formats[0]}, and zip that."
         ) from None
-    return Evaluation(task, task.metric.in_full(examples), predictions)
+    return Evaluation(task, examples, predictions)
 
 
 def _build(_target_: str, **keywords: object) -> Any:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple
 
 from baselines.core.files.uploads import Upload
@@ -53,10 +54,10 @@ class Submission:
         stem = DATE.sub(lambda date: "".join(date.groups("00")), stem)
         return [int(n) if n else word for n, word in re.findall(r"v?(\d{1,100})|([^\W\d_]+)", stem)]
 
-    def sort_key(self) -> tuple[bool, int, list[tuple[bool, str | int]]]:
+    def sort_key(self) -> tuple[bool, int, list[tuple[bool, str | int]], str]:
         """Agrees with `is_before`."""
         pieces = [(isinstance(piece, str), piece) for piece in self._pieces]
-        return self.is_named, self.download.id if self.download else -1, pieces
+        return self.is_named, self.download.id if self.download else -1, pieces, self.name
 
     def is_before(self, other: "Submission") -> bool:
         """Only numbers tell: the alphabet says nothing, and the dates of files do not survive copying."""
@@ -64,9 +65,11 @@ class Submission:
             return other.is_named
         if {self.part, other.part} == set(PARTS) or not self.has_order:
             return False
-        if self.download or other.download:
-            return bool(self.download and other.download and self.download.id < other.download.id)
-        if self.owner != other.owner:
+        if self.download and other.download:
+            if self.download == other.download and Path(self.name).name == Path(other.name).name:
+                return self.sort_key() < other.sort_key()  # two downloads hold the same submission
+            return self.download.id < other.download.id
+        if self.download or other.download or self.owner != other.owner:
             return False
         ours, theirs = self._pieces, other._pieces
         for place, (own, their) in enumerate(zip(ours, theirs, strict=False), start=1):
