@@ -16,6 +16,7 @@ from baselines.core.settings import Role, Setting, paths_in
 
 FIELDS = {"encoding": "encoding", "read_as": "format", "columns": "columns"}  # a key -> that of `Source`
 OUR_FILES = ("run", "init_from", "teacher", "first_stage_dir", "resume", "results", "bundle")
+SENT = "submissions"  # strangers' files, which only the leaderboard's worker may open
 
 
 class Option(NamedTuple):
@@ -97,15 +98,19 @@ def require_effect(config: Node, named: Mapping[str, object], resources: Collect
     """A misspelt column must not leave the role to the column that usually has it."""
     for key, (name, file, role), value in _options(named):
         keys = [file] if file else list(config.get(name) or ())
-        files = [source for key in keys for source in sources_of(config, key)]
         shown = "text_column" if key == "columns.text" else key
-        if not files and name != "encoding":
+        if not any(sources_of(config, key) for key in keys) and name != "encoding":
             raise UserError(f"{shown}= is for a file of your own, and the command names none.")
-        is_checked = role not in ("", PREDICTION) and not value.isdecimal()  # the readers insist on those
+        advice = f" If only the teams' files have it, write columns.{SENT}.{role}=." * (SENT in keys)
+        keys = [key for key in keys if key != SENT]
+        files = [source for key in keys for source in sources_of(config, key)]
+        is_checked = (
+            files and role not in ("", PREDICTION) and not value.isdecimal()
+        )  # the readers insist on those
         if is_checked and not any(_may_have(source, column_name(value)) for source in files):
             names = " and ".join(map(str, files))
             seen = describe_first_row(files[0]) if names_table(files[0]) else ""
-            raise UserError(f"{shown}={value}, but there is no such column or key in {names}.{seen}")
+            raise UserError(f"{shown}={value}, but there is no such column or key in {names}.{seen}{advice}")
         if role == "id" and not file:
             _require_one_kind(config, {key: key not in resources for key in keys}, value)
 

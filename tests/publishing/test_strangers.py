@@ -173,7 +173,15 @@ def test_a_team_with_too_many_files_uses_up_only_its_own_time(monkeypatch):
     send(*(f"owls/{letter}.jsonl" for letter in "abcde"), "wrens.jsonl")
     board, ranked = rank()
     assert list(ranked) == ["wrens"]
-    assert "used up its time" in board.messages["owls"][0]
+    assert "used up its time" in board.messages["owls"][-1]
+
+
+def test_checking_a_setting_opens_no_teams_file(monkeypatch, refusal):
+    send("owls.jsonl")
+    opened = []
+    monkeypatch.setattr("baselines.config.sources.names_in", lambda file: opened.append(file.name) or ())
+    assert "columns.submissions.id=" in refusal("leaderboard", "teams", *NER, "columns.id=key")
+    assert opened == ["gold.jsonl"]
 
 
 def test_long_answers_never_reach_the_models(judges, pairs_file):

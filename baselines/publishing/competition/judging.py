@@ -122,13 +122,13 @@ class Referee:
         with tempfile.TemporaryDirectory() as scratch:
             path = Path(scratch, "sent", submission.files[0].parts[submission.depth])
 
-            def reword(message: str) -> str:
+            def rephrase(message: str) -> str:
                 message = message.replace(str(path), submission.name)
                 return re.sub(rf"{re.escape(scratch)}/\w+", lambda _: submission.name, message)
 
             try:
                 self._reader.unpack(submission.files, path.parent, submission.depth)
-                return self._worker.call(method, path, *arguments, reword=reword)
+                return self._worker.call(method, path, *arguments, rephrase=rephrase)
             finally:
                 self._costs[submission.owner].append(self._worker.seconds_spent - before)
 

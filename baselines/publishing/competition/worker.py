@@ -42,10 +42,12 @@ class Worker(Generic[Owner]):
         self._child: tuple[psutil.Process, Connection] | None = None
         self.seconds_spent = 0.0
 
-    def call(self, method: Callable[..., Result], *arguments: object, reword: Callable[[str], str]) -> Result:
+    def call(
+        self, method: Callable[..., Result], *arguments: object, rephrase: Callable[[str], str]
+    ) -> Result:
         """Run a method of the owner. Whatever goes wrong is a `UserError`, and the next call starts clean.
 
-        `reword` is applied to that error and to each warning.
+        `rephrase` is applied to that error and to each warning.
         """
         process, pipe = self._child = self._child or self._start()
         try:
@@ -61,9 +63,9 @@ class Worker(Generic[Owner]):
             self.close()
             raise
         for name, level, message in logged:
-            logging.getLogger(name).log(level, "%s", reword(message))
+            logging.getLogger(name).log(level, "%s", rephrase(message))
         if isinstance(result, UserError):
-            raise UserError(reword(str(result)))
+            raise UserError(rephrase(str(result)))
         return result  # type: ignore[no-any-return]
 
     def close(self) -> None:
