@@ -59,7 +59,9 @@ def read_contest(command: Command, scratch: Path) -> Contest:
     if len(forms) > 1:
         forms.insert(0, _both(asked, whole, command))
     checked = {name: checked_gold(Part(name, examples), resources) for name, examples in parts.items()}
-    return Contest({name: command.task.metric.in_full(own) for name, own in checked.items()}, forms, resources)
+    return Contest(
+        {name: command.task.metric.in_full(own) for name, own in checked.items()}, forms, resources
+    )
 
 
 def bundle_settings(bundle: Path) -> dict[str, Any]:

@@ -29,6 +29,7 @@ from baselines.workflows.support.command import Command
 
 LAST, BEST_PUBLIC = PICKS = ("last", "best_public")
 BASE_LIMITS, LIMITS_PER_MEGABYTE = Limits(7, 600), Limits(30, 100)  # the second grows with the gold
+RESOURCE_SHARE = 0.01  # answers are only looked up in a resource, so its size counts for less
 MAX_TRIES, TEAM_SHARES = 1000, 20  # a team's submissions may take this many times the limit of one
 ENCODING_ADVICE = re.compile(r", or name its encoding: .*(?=\.)")  # a team has no settings to give
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -61,7 +62,12 @@ class Verdict:
 class Referee:
     def __init__(self, command: Command, contest: Contest) -> None:
         self._contest, self._task, self._config = contest, command.task, command.config
-        size = len(pickle.dumps(contest.parts)) / 1e6
+        files = (
+            file for key in command.resources if self._config.get(key) for file in self._config.sources(key)
+        )
+        size = (
+            len(pickle.dumps(contest.parts)) + RESOURCE_SHARE * sum(f.stat().st_size for f in files)
+        ) / 1e6
         given = self._config["max_seconds"], self._config["max_memory_megabytes"]
         rules = zip(given, BASE_LIMITS, LIMITS_PER_MEGABYTE, strict=True)
         self._limits = Limits(*(own or round(base + rate * size) for own, base, rate in rules))
