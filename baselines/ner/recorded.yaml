@@ -154,3 +154,18 @@ results:
   signature: ner|naeval-token-f1|razdel:0.5.0|gold:10d70650
   seeds:
     0: {f1: 0.845, f1_per: 0.954, f1_loc: 0.84, f1_org: 0.741}
+- system: ner-runne
+  experiment: ner-runne
+  evaluate: [dataset=runne, split=test]
+  tolerance: 0.015
+  note: timed on a shared machine
+  data: runne-test
+  signature: ner|runne-macro-f1|gold:e3b313d9
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
+  units: 93
+  seeds:
+    0: {macro_f1: 0.750237, few_shot_f1: 0.654068, span_f1: 0.840974, span_precision: 0.851079, span_recall: 0.831107}
+  intervals:
+    macro_f1: [0.720946, 0.785581]
+  cost: {startup_seconds: 4.49, items_per_second: 3.66, peak_memory_mb: 2016, disk_mb: 1898.98}
