@@ -88,6 +88,13 @@ def full_key(key: str) -> str:
     return next((spec.short_keys[key] for spec in specs().values() if key in spec.short_keys), shared)
 
 
+def baselines_with(spec: TaskSpec, key: str) -> list[str]:
+    """Name the task's baselines whose own files have this setting."""
+    group, _, own = key.partition(".")
+    found = files("baseline", [spec]).items() if group == "baseline" else ()
+    return [name for name, file in found if f"\n  {own}:" in file.read_text(encoding="utf-8")]
+
+
 def verb_owners(tasks: Mapping[str, TaskSpec]) -> dict[str, TaskSpec]:
     """Give the verbs that tasks add, each with its task."""
     return {verb: spec for spec in tasks.values() for verb in spec.verbs}

@@ -6,7 +6,7 @@ from typing import Any
 
 from baselines.config import catalog, conflicts, declarations, hub
 from baselines.config.config import Config, absolute
-from baselines.config.defaults import as_choices, bypassed_ready_system, implied_choice
+from baselines.config.defaults import as_choices, bypassed_ready_system, implied_choice, leaves_baseline_open
 from baselines.config.hydra_calls import apply, compose_files
 from baselines.config.nodes import Node, leaves, stored_config
 from baselines.config.overrides import (
@@ -117,6 +117,10 @@ def _apply(
         ):
             continue
         if key not in known and not override.prefix.startswith("+"):
+            if leaves_baseline_open(named) and (owners := catalog.baselines_with(spec, key)):
+                raise UserError(
+                    f"The default baseline has no {key}. Add one that has, such as baseline={owners[0]}."
+                )
             raise unknown("key", key, [*groups, *(k for k in known if not k.startswith("task."))])
         if override.prefix == "~" and key.partition(".")[0] not in declarations.components(defaults):
             override = replace(override, prefix="")  # a command reads each of its keys, so this one is null

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, some
 from baselines.core.files.columns import Tables
 from baselines.core.files.formats import format_to_write, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
@@ -67,6 +67,13 @@ class NerTask(StreamedTask[Document, Spans]):
 
     def baseline_for(self, train: Examples[Document, Spans]) -> tuple[str, str] | None:
         return None if all(map(is_flat, train.gold.values())) else ("span_tagger", "the training spans nest")
+
+    def describe_data(self, examples: Examples[Document, Spans]) -> str:
+        hidden = {
+            id: n for id, spans in examples.gold.items() if (n := len(spans) - len(list(flatten(spans))))
+        }
+        nested = f"; {sum(hidden.values()):,} spans lie in or across others, as in {some(hidden, 3)}"
+        return super().describe_data(examples).replace("; labels", nested * bool(hidden) + "; labels", 1)
 
     def labels_in(self, gold: Spans) -> list[str]:
         return [span.type for span in gold]

@@ -8,8 +8,9 @@ from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation
 from baselines.core.interfaces import Examples
+from baselines.linking.task import LinkingTask
 from baselines.ner.models.cnn_tagger.baseline import CnnTagger
-from baselines.ner.spans import NAEVAL, Document, Span
+from baselines.ner.spans import NAEVAL, Document, Entity, Span
 from tests.ner.reading import TASK, gold, predicted, write
 
 TEXT = "Мэр Москвы посетил Московский университет имени Ломоносова."
@@ -137,3 +138,10 @@ def test_a_flat_tagger_learns_the_outer_spans_and_says_what_it_cannot_find(caplo
     tagger.prepare(train)
     assert "3 of the 5 training spans (60.0%)" in caplog.text
     assert tagger._tagged(train)[1] == [["B-JOB", "I-JOB", "O", "B-ORG", "I-ORG", "I-ORG", "I-ORG", "O"]]
+
+
+def test_inspect_counts_nested_spans_and_a_span_of_two_types_is_one_mention(command):
+    Path("a.jsonl").write_text('{"text": "Bank of Rome", "spans": [[0, 12, "ORG"], [8, 12, "LOC"]]}')
+    assert "1 spans lie in or across others" in command("inspect", "task=ner", "gold=a.jsonl")
+    mentions = [Entity(8, 12, type, "Rome", None) for type in ("LOC", "ORG")]
+    assert len(LinkingTask("linking").from_text("1", "Bank of Rome", {"mentions": mentions}).mentions) == 1

@@ -39,7 +39,7 @@ def test_a_users_file_has_inclusive_ends(own_copy):
 
 def test_exclusive_ends_in_that_layout_are_refused_with_the_fix():
     path = write("mine.jsonl", [{"id": 4, "sentences": TEXT, "ners": [[a, b + 1, t] for a, b, t in NERS]}])
-    with pytest.raises(UserError, match=r"line 1: RuNNE's ends are inclusive.*read_as=jsonl"):
+    with pytest.raises(UserError, match=r"RuNNE's ends are inclusive.*read_as=jsonl"):
         gold(path)
     assert gold(source(path, "jsonl", text="sentences", gold="ners")) == {"4": NAMED}
 
@@ -89,3 +89,16 @@ def test_real_predictions_get_the_organisers_scores_and_are_packed_as_they_were(
     assert submitted(workflows.pack(task="ner", dataset="runne", predictions=trial)) == list(
         map(json.loads, lines)
     )
+
+
+def test_ners_beside_a_text_of_another_name_keeps_its_exclusive_ends():
+    Path("a.jsonl").write_text('{"content": "北京大学在北京", "ners": [[0, 4, "ORG"]]}', encoding="utf-8")
+    Path("b.jsonl").write_text('{"spans": [[0, 4, "ORG"]]}')
+    report = workflows.evaluate("columns.gold=ners", task="ner", gold="a.jsonl", predictions="b.jsonl")
+    assert report["scores"]["span_f1"] == 1
+
+
+def test_exclusive_ends_are_noticed_across_short_documents(refusal):
+    line = '{"sentences": "Чехов жил в Ялте, потом уехал.", "ners": [[0, 5, "PER"], [12, 16, "LOC"]]}\n'
+    Path("a.jsonl").write_text(line * 3, encoding="utf-8")
+    assert "3 of these 6 lie on a space" in refusal("inspect", "task=ner", "gold=a.jsonl")

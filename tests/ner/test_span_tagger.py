@@ -131,7 +131,7 @@ def test_a_linker_gets_every_span_as_a_mention(run):
     [links] = workflows.predict(
         task="linking", kb=base, input=write("a.txt", SENTENCE), mentions=run
     ).values()
-    assert len(links) == len(nested("Чехов", "Туле", "Газпром"))
+    assert len(links) == len({name for name, _ in nested("Чехов", "Туле", "Газпром")})
 
 
 def test_chinese_is_split_into_characters(bert):
@@ -186,3 +186,13 @@ def test_a_type_needs_dev_spans_to_move_its_threshold():
     few, many = (Decoder().fitted([document] * count, ["BOLD", "SHY"]) for count in (1, 300))
     assert list(many.decode(document[0])) == [shy, bold]
     assert list(few.thresholds.values()) == pytest.approx([THRESHOLD] * 2, abs=0.1)
+
+
+def test_easy_dev_data_leaves_a_threshold_at_its_prior():
+    span = Span(0, 1, "PER")
+    assert 0.3 < Decoder().fitted([({span: 0.95}, (span,))] * 1000, ["PER"]).threshold("PER") < 0.5
+
+
+def test_a_setting_of_the_span_tagger_asks_for_that_baseline(names_file, refusal):
+    message = refusal("train", "task=ner", f"train_file={names_file}", "baseline.smoothing=0")
+    assert "such as baseline=span_tagger" in message

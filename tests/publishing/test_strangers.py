@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import lzma
+import mmap
 import os
 import random
 import shutil
@@ -151,7 +152,9 @@ def test_time_memory_and_a_crash_cost_only_one_team(monkeypatch):
         end = time.process_time() + 3 * (path.stem == "slow")
         while time.process_time() < end:
             pass
-        self.held = b"x" * 150_000_000 if path.stem == "greedy" else None
+        if path.stem == "greedy":  # mapped, since the heap may have that much free from earlier tests
+            self.held = mmap.mmap(-1, 150_000_000)
+            self.held[::1000] = b"x" * 150_000
         if path.stem == "dead" and os.getpid() != parent:
             os._exit(1)
         return {}[path.stem] if path.stem == "broken" else read(self, path, inputs)

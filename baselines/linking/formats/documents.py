@@ -69,7 +69,7 @@ def from_text(id: str, text: str, mentions: object) -> Document:
     where = f"Text {id}"
     try:
         given = _whole(Given(where), text) if mentions is None else rows.PLAIN.listed(mentions, text, where)
-        return placed(Draft(where, id, text, given))[0]
+        return placed(Draft(where, id, text, list(dict.fromkeys(given))))[0]  # a span may have two types
     except UserError as error:  # the caller knows the place better
         raise UserError(str(error).removeprefix(f"{where}: ")) from None
 

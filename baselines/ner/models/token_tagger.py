@@ -51,7 +51,7 @@ class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
             log.warning(
                 "This tagger gives flat spans, and learns the outermost. It can never find the %d of the %d "
                 "training spans (%.1f%%) that lie in or across those. Its scores count such spans as missed. "
-                "baseline=span_tagger can find them.",
+                "baseline=span_tagger can find them, and can start from a run with baseline.model=RUN/model.",
                 *(total - len(learned), total, 100 * (1 - len(learned) / total)),
             )
         require_entities(train, self.splitter)

@@ -72,6 +72,8 @@ def write(folder: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
                 or (draft / f"{document.id}.txt").exists()
             ):
                 raise UserError(f"The id {document.id!r} cannot name a file of its own. Use format=jsonl.")
+            if document.text.startswith("\ufeff"):
+                raise UserError(f"The text {document.id!r} starts with a byte-order mark. Use format=jsonl.")
             types.update(span.type for span in spans)
             write_text(draft / f"{document.id}.txt", document.text)
             lines = (_line(number, span, document.text) for number, span in enumerate(spans, start=1))

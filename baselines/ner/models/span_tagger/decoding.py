@@ -50,16 +50,17 @@ class Decoder:
         support = np.bincount(
             [numbers[s.type] for spans in gold for s in spans if s.type in numbers], minlength=len(numbers)
         )
-        correct, predicted = np.zeros((2, len(numbers), len(LOGITS)))
+        correct, predicted, passed = np.zeros((3, len(numbers), len(LOGITS)))
         for (scored, _), right in zip(documents, gold, strict=True):
             for span in replace(self, thresholds=dict.fromkeys(types, 0)).decode(scored):
                 key, passes = type_key(span.type), _passes(scored[span])
                 predicted[numbers[key]] += passes
+                passed[numbers[key]] += scored[span] >= _sigmoid(LOGITS)
                 correct[numbers[key]] += passes * (span._replace(type=key) in right)
 
-        total = support.sum()
-        common = _best_logit(correct.sum(0), predicted.sum(0), total, np.log(THRESHOLD / (1 - THRESHOLD)))
-        logits = [_best_logit(*own, common) for own in zip(correct, predicted, support, strict=True)]
+        counts = (correct, predicted, passed, support)
+        common = _best_logit(*(count.sum(0) for count in counts), prior=np.log(THRESHOLD / (1 - THRESHOLD)))
+        logits = [_best_logit(*own, prior=common) for own in zip(*counts, strict=True)]
         return replace(
             self, thresholds=dict(zip(types, _sigmoid(np.array(logits)).round(4).tolist(), strict=True))
         )
@@ -76,11 +77,19 @@ def _passes(probability: float) -> NDArray[np.float64]:
 
 
 def _best_logit(
-    correct: NDArray[np.float64], predicted: NDArray[np.float64], gold: int, prior: float
+    correct: NDArray[np.float64],
+    predicted: NDArray[np.float64],
+    passed: NDArray[np.float64],
+    gold: int,
+    *,
+    prior: float,
 ) -> float:
     f1 = 2 * correct / np.maximum(predicted + gold, 1)
-    best = min(LOGITS[f1 == f1.max()], key=lambda logit: abs(logit - prior))
-    return float(prior + (best - prior) * gold / (gold + PRIOR_SPANS))
+    distances = abs(LOGITS - prior)
+    best = min(np.flatnonzero(f1 == f1.max()), key=distances.__getitem__)
+    if passed[best] == passed[distances.argmin()]:  # the prior passes the very same spans
+        return float(prior)
+    return float(prior + (LOGITS[best] - prior) * gold / (gold + PRIOR_SPANS))
 
 
 def _sigmoid(logits: NDArray[np.float64]) -> NDArray[np.float64]:
