@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, repeat
+from statistics import mode
 from typing import NamedTuple
 
 from baselines.core.files.offsets import Bounds
@@ -13,6 +14,9 @@ RUNNING, SENTENCE, WINDOW = KINDS = ("running", "sentence", "window")
 UNSPACED_END = re.compile(r"[。！？][”’」』）]*\Z")  # Chinese and Japanese put no space between sentences
 STOPS = frozenset(".,。，、")  # raw text seldom has a space before one
 MAX_SPACED_SHARE = 0.2  # of the sentences that have a stop
+# Gaps that stand out: any but a single space, and a space within Chinese or Japanese.
+ODD_GAP, NEEDLESS_SPACE = re.compile(r"\s\s+|[^\S ]"), re.compile(r"(?<![A-Za-z0-9]) (?=[\u3040-\u9fff])")
+MIN_TELLING_GAPS, TELLING_SHARE = 3, 0.9
 
 # Each sentence's tokens, in order. They cover all of the text but its white space.
 Segmentation = tuple[tuple[Bounds, ...], ...]
@@ -31,6 +35,7 @@ class Text:
     text: str
     kind: str = RUNNING
     file_ids: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)  # such as doc_id
+    gap: str | None = field(default=None, compare=False, repr=False)  # after it, in the text it was cut from
 
 
 class Token(NamedTuple):
@@ -68,15 +73,22 @@ def apart(text: str, segmentation: Segmentation) -> Iterator[Segmented]:
         yield text[start:stop], type(segmentation)([tuple((a - start, b - start) for a, b in tokens)])
 
 
-def joined(parts: Iterable[Segmented]) -> Segmented:
-    """Join segmented texts with spaces. The whole has tokens only if each of them has."""
-    texts, sentences, offset, has_tokens = [], [], 0, True
-    for text, segmentation in parts:
-        texts.append(text if UNSPACED_END.search(text) else f"{text} ")
+def gaps_after(text: str, segmentation: Segmentation) -> list[str | None]:
+    """Give the white space after each sentence. The last gets the commonest, if there are any others."""
+    gaps = [text[stop:start] for (_, stop), (start, _) in pairwise(sentence_bounds(segmentation))]
+    return [*gaps, mode(gaps) if gaps else None]
+
+
+def joined(parts: Iterable[Segmented], gaps: Iterable[str | None] = repeat(None)) -> Segmented:
+    """Join segmented texts with their gaps, or else spaces. The whole has tokens only if each of them has."""
+    texts, sentences, offset, has_tokens, gap = [], [], 0, True, ""
+    for (text, segmentation), own in zip(parts, gaps, strict=False):
+        gap = own if own is not None else "" if UNSPACED_END.search(text) else " "
+        texts.append(text + gap)
         sentences += [tuple((a + offset, b + offset) for a, b in tokens) for tokens in segmentation]
         offset += len(texts[-1])
         has_tokens &= not isinstance(segmentation, Untokenised)
-    return "".join(texts).removesuffix(" "), (tuple if has_tokens else Untokenised)(sentences)
+    return "".join(texts).removesuffix(gap), (tuple if has_tokens else Untokenised)(sentences)
 
 
 def tokenised_sample(parts: Iterable[Segmented]) -> str:
@@ -90,3 +102,24 @@ def tokenised_sample(parts: Iterable[Segmented]) -> str:
             spaced.append((text, has_stop))
     samples = [text for text, has_stop in spaced if has_stop or not has_touching]
     return samples[0] if len(samples) > MAX_SPACED_SHARE * with_stops else ""
+
+
+def gaps_tell_sentences(parts: Iterable[Segmented]) -> bool:
+    """Tell if one kind of gap is at nearly every boundary between sentences, and nearly nowhere else."""
+    odd, spaces, starts, unstopped = (set[tuple[int, int]]() for _ in range(4))
+    for number, (text, segmentation) in enumerate(part for part in parts if part[1]):
+        bounds = sentence_bounds(segmentation)
+        first, last = bounds[0][0], bounds[-1][1]
+        odd |= {(number, gap.end()) for gap in ODD_GAP.finditer(text, first, last)}
+        spaces |= {(number, gap.end()) for gap in NEEDLESS_SPACE.finditer(text, first, last)}
+        for (a, b), (start, _) in pairwise(bounds):
+            starts.add((number, start))
+            if NEEDLESS_SPACE.match(f"{text[b - 1]} {text[start]}", 1) and not UNSPACED_END.search(
+                text, a, b
+            ):
+                unstopped.add((number, start))
+    return any(
+        len(gaps & ends) >= max(MIN_TELLING_GAPS, TELLING_SHARE * len(ends))
+        and len(gaps & starts) >= TELLING_SHARE * len(gaps)
+        for gaps, ends in ((odd, starts), (spaces, unstopped))
+    )

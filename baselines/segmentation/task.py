@@ -21,6 +21,8 @@ from baselines.segmentation.segments import (
     Sentence,
     Text,
     apart,
+    gaps_after,
+    gaps_tell_sentences,
     joined,
     sentences_of,
     tokenised_sample,
@@ -53,11 +55,17 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
     def shuffled(self, examples: Examples[Text, Segmentation]) -> Examples[Text, Segmentation]:
         if is_naevals(examples.inputs):
             raise UserError("Naeval's texts show where the sentences end. For a contest, name split=test.")
-        if sample := tokenised_sample((r.text, examples.gold.get(r.id, ())) for r in examples.inputs):
+        parts = [(record.text, examples.gold.get(record.id, ())) for record in examples.inputs]
+        if sample := tokenised_sample(parts):
             raise UserError(
                 f"The texts are the gold's tokens with spaces between them, as in {sample!r:.80}, so they "
                 'would give the answers away. Put the raw text in each `# text` comment or "text" key. '
                 "To score sentences alone, give the gold as one sentence on each line."
+            )
+        if gaps_tell_sentences(parts):
+            raise UserError(
+                "The line breaks or spaces in the texts show where the gold's sentences end. Give the raw "
+                'text, with only its own gaps, in the "text" key of JSON Lines, beside "sentences".'
             )
         return examples
 
@@ -67,13 +75,17 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
         for record in examples.inputs:
             if not examples.gold.get(record.id):
                 pieces.append(record)
-            for number, (text, own) in enumerate(apart(record.text, examples.gold.get(record.id, ())), 1):
-                pieces.append(Text(id := f"{record.id}-{number}", text))
+            whole = record.text, examples.gold.get(record.id, ())
+            for number, ((text, own), gap) in enumerate(
+                zip(apart(*whole), gaps_after(*whole), strict=False), 1
+            ):
+                pieces.append(Text(id := f"{record.id}-{number}", text, gap=gap))
                 gold[id] = own
         return Examples(pieces, gold)
 
     def join_pieces(self, pieces: Examples[Text, Segmentation]) -> Examples[Text, Segmentation]:
-        text, gold = joined((piece.text, pieces.gold[piece.id]) for piece in pieces.inputs)
+        parts = ((piece.text, pieces.gold[piece.id]) for piece in pieces.inputs)
+        text, gold = joined(parts, (piece.gap for piece in pieces.inputs))
         return Examples([Text(TEXT_ID, text)], {TEXT_ID: gold})
 
     def describe_data(self, examples: Examples[Text, Segmentation]) -> str:
