@@ -4,6 +4,7 @@ The config keeps them by file, as in `columns: {gold: {text: body}}`, so a run r
 """
 
 from collections.abc import Collection, Iterator, Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from baselines.config.nodes import Node
@@ -12,6 +13,7 @@ from baselines.core.files.columns import PREDICTION, names_in
 from baselines.core.files.formats import names_table
 from baselines.core.files.source import Source
 from baselines.core.files.tables import column_name, describe_first_row
+from baselines.core.reading import paths_below
 from baselines.core.settings import Role, Setting, paths_in
 
 FIELDS = {"encoding": "encoding", "read_as": "format", "columns": "columns"}  # a key -> that of `Source`
@@ -127,9 +129,9 @@ def _require_one_kind(config: Node, is_data: Mapping[str, bool], column: str) ->
         )
 
 
-def _may_have(source: Source, column: str) -> bool:
+def _may_have(source: Path, column: str) -> bool:
     if source.is_dir():
-        return any(_may_have(file, column) for file in source.rglob("*") if file.is_file())
+        return any(_may_have(file, column) for file in paths_below(source) if file.is_file())
     try:
         return column in names_in(source)
     except UserError:  # its reader will name the fault

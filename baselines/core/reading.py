@@ -75,6 +75,13 @@ def read_lines(path: Path) -> Iterator[tuple[str, str]]:
             yield place(path, number), line.removesuffix("\n")
 
 
+def paths_below(folder: Path, pattern: str = "*") -> list[Path]:
+    try:
+        return sorted(folder.rglob(pattern))
+    except RecursionError:
+        raise UserError(f"{folder} has folders that are nested too deep to read. Flatten them.") from None
+
+
 def plain_name(path: Path) -> Path:
     """Give the name that a file has once it is uncompressed."""
     return path.with_suffix("") if path.suffix.lower() in (*COMPRESSORS, ".zip") else path

@@ -13,7 +13,7 @@ from baselines.core.files.columns import JSON, TEXTS, ReadRows, Roles, Row, tabl
 from baselines.core.files.formats import HEAD_LINES, Format, Head
 from baselines.core.files.source import Source
 from baselines.core.ids import Ids, RowNumber, file_id
-from baselines.core.reading import CLUTTER, plain_name, read_lines, read_text
+from baselines.core.reading import CLUTTER, paths_below, plain_name, read_lines, read_text
 from baselines.corpora import conllu
 
 FIRST_TOKEN = re.compile(r"1(\t.*){3}")  # a row of CoNLL, under whatever title
@@ -52,7 +52,7 @@ def read_prose(path: Path, format: str = "text") -> str:
 
 def contents(folder: Path) -> list[Path]:
     """Leave out hidden files. A link to a folder is listed but not followed: it may lead in a circle."""
-    found = (path for path in sorted(folder.rglob("*")) if path.is_symlink() or not path.is_dir())
+    found = (path for path in paths_below(folder) if path.is_symlink() or not path.is_dir())
     return [path for path in found if not CLUTTER.search(path.relative_to(folder).as_posix())]
 
 

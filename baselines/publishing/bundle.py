@@ -43,7 +43,8 @@ def bundle(*overrides: Argument, **keywords: object) -> Path:
     answer = predictor(command, [record for examples in parts for record in examples.inputs])
     parts = [task.metric.in_full(interpreted(examples, command.give_resources())) for examples in parts]
     phases = [Phase(PHASES[n], part, answer(part.inputs), *dates[n : n + 2]) for n, part in enumerate(parts)]
-    competition.write(output := Path(config["output"]), phases, manifest_of(task, sources, parts))
+    own = [part.examples for part in sources if not part.is_published]
+    competition.write(output := Path(config["output"]), phases, manifest_of(task, own, parts))
     folder = references.write_folder(config, task, {p.name.lower(): p.examples for p in phases}, original_ids)
     log.info("Wrote %s. Its gold, and the map of its ids to yours, are in %s.", output, folder)
     return output

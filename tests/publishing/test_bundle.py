@@ -227,8 +227,26 @@ def test_a_workbook_or_parquet_submission_gets_a_message():
     for name in ("mine.xlsx", "mine.parquet"):
         workflows.predict(task="wsi", baseline="random", input=site.inputs(), output=name)
         message = site.submit(zipped({name: Path(name).read_bytes()}))
-        assert f"{name} cannot be read here" in message
+        assert f"{name.replace('mine.parquet', 'Parquet')} cannot be read here" in message
         assert "submission.csv" in message
+
+
+def test_the_site_and_the_final_board_accept_the_same_zips():
+    site = Site(task="similarity", dataset="sample")
+    [good] = members(site.kit()["submission.zip"]).values()
+    extras = ["run.py", "README.md", "README_ru.txt", "requirements.txt"]
+    sent = {
+        "papers": zipped({"p.csv": good} | dict.fromkeys(extras, "x")),
+        "nested": zipped({"out/p.zip": zipped({"p.csv": good})}),
+        "two": zipped({"p.csv": good, "q.csv": good}),
+        "columns": zipped({"p.csv": "a,b\nc,d\n"}),
+    }
+    Path("teams.zip").write_bytes(zipped({f"{team}.zip": own for team, own in sent.items()}))
+    board = workflows.leaderboard("teams.zip", bundle="competition.zip")
+    outcomes = {team: site.submit(own) for team, own in sent.items()}
+    scored = {team for team, outcome in outcomes.items() if isinstance(outcome, dict)}
+    assert scored == {s.team for s in board.rankings["all"].standings} == {"papers", "nested"}
+    assert "=" not in outcomes["columns"] + board.messages["columns"][0]  # a team has no settings to give
 
 
 def test_the_description_has_what_codabench_requires():

@@ -190,6 +190,19 @@ def test_lines_in_the_kits_order_are_not_scored_in_the_organisers(refusal):
         assert workflows.leaderboard("teams", *own).rankings["all"].standings[0].scores == perfect
 
 
+def test_lines_in_a_splits_order_are_not_scored_in_the_organisers(refusal):
+    gold = write_gold("detox", items := sorted_items(10))
+    workflows.inspect(task="detox", gold=gold, split_dir="data", dev_share=0, test_share=1)
+    names = [row["toxic_comment"].split()[0] for row in tiny.read_jsonl(Path("data/test-inputs.jsonl"))]
+    Path("teams").mkdir()
+    Path("teams/a.txt").write_text("".join(f"{name} {ANSWERS[dict(items)[name]]}\n" for name in names))
+    settings = ["task=detox", "metrics=chrf"]
+    for verb in (["leaderboard", "teams"], ["evaluate", "predictions=teams/a.txt"]):
+        assert "data has this gold" in refusal(*verb, *settings, f"gold={gold}")
+    board = workflows.leaderboard("teams", *settings, gold="data/test.jsonl", private_fraction=0.5)
+    assert board.rankings["private"].standings[0].scores["chrf_multi"] == 1
+
+
 def test_the_sentences_of_a_document_keep_their_order():
     blocks = write_gold("parsing", items := sorted_items(30)).read_text().split("\n\n")
     opened = (f"# newdoc id = {ANSWERS[0]}{n}\n" * (n % 5 == 0) + block for n, block in enumerate(blocks))
@@ -232,6 +245,29 @@ def test_a_text_that_is_made_of_the_gold_tokens_is_not_handed_out(name, content,
         message = refusal(*verb, "task=segmentation", f"gold={name}")
         assert f"{name}: The texts are the gold's tokens" in message
         assert "raw text" in message
+
+
+UNSPACED = [f"今天第{n}次下雨了{'…。'[n % 2]}" for n in range(12)]
+
+
+def test_a_split_keeps_the_gaps_of_the_raw_text():
+    tiny.write_jsonl(Path("g.jsonl"), [{"text": "".join(UNSPACED), "sentences": UNSPACED}])
+    workflows.inspect(
+        task="segmentation", gold="g.jsonl", split_dir="data", dev_share=0, test_share=0.5, near=None
+    )
+    [record] = tiny.read_jsonl(Path("data/test.jsonl"))
+    assert record["text"] == "".join(record["sentences"]) and "…" in record["text"][:-1]
+
+
+def test_a_text_whose_gaps_show_its_sentences_is_not_handed_out(refusal):
+    lines = [f"Поезд {n} опоздал." for n in range(5)]
+    tiny.write_jsonl(Path("lines.jsonl"), [{"text": "\n".join(lines), "sentences": lines}])
+    Path("unspaced.txt").write_text("\n".join(UNSPACED), encoding="utf-8")
+    for name in ("lines.jsonl", "unspaced.txt"):
+        assert "show where the gold's sentences end" in refusal("bundle", "task=segmentation", f"gold={name}")
+    paragraphs = "\n".join([" ".join(lines)] * 5)
+    tiny.write_jsonl(Path("raw.jsonl"), [{"text": paragraphs, "sentences": lines * 5}])
+    assert kits_of("segmentation", "raw.jsonl")
 
 
 def test_raw_text_may_have_a_stray_space_or_no_tokens():

@@ -165,7 +165,7 @@ def test_a_broken_answer_to_both_parts_does_not_pass_for_an_answer_to_one():
 def test_a_file_that_fits_either_part_needs_a_place_that_tells_which():
     for part in ("one", "two"):
         Path(f"{part}.tsv").write_text(f"toxic_comment\tneutral_comment1\nbad {part}\t{part}\n")
-    files = {"vague.txt": "one", "both.txt": "one\ntwo", "private/a.txt": "two", "a/public_run.txt": "one"}
+    files = {"vague.txt": "one", "both.txt": "one\ntwo", "a/private/a.txt": "two", "a/public_run.txt": "one"}
     settings = ("task=detox", "metrics=chrf", "gold=one.tsv", "private_gold=two.tsv")
     board = workflows.leaderboard(zipped("teams.zip", files), *settings)
     scores = [(s.team, s.scores["chrf_multi"]) for r in board.rankings.values() for s in r.standings]
@@ -323,9 +323,9 @@ def test_a_file_for_one_part_does_not_displace_the_file_for_the_other():
     assert chrf(board) == [("a", 1), ("b", 1)] * 2
     Path("teams/b/public.txt").write_text("one")
     for part in ("public", "private"):
-        shutil.copytree("teams/b", f"teams/{part}/c")
+        shutil.copytree("teams/b", f"placed/{part}/c")
     with pytest.raises(workflows.UserError, match="only one gold to score them against"):
-        workflows.leaderboard(*settings, gold="два.tsv")
+        workflows.leaderboard("placed", *settings[1:], gold="два.tsv")
 
 
 def test_submissions_are_utf8_whatever_the_organisers_files_are():

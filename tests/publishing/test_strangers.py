@@ -17,6 +17,7 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
+from baselines.core.files import uploads
 from baselines.ner.task import NerTask
 from benchmarks import leaderboard as generated
 from tests import tiny
@@ -269,6 +270,65 @@ def test_no_account_passes_for_another(name, team):
     assert len(fates()) == 2
 
 
+@pytest.mark.parametrize("settings", [NER, HALVES])
+@pytest.mark.parametrize(
+    ("own", "rival"),
+    [
+        ("gulls/public.jsonl", "private/gulls.jsonl"),
+        ("gulls/a.jsonl", "9_gulls_PhaseId1_x/a.jsonl"),
+        ("gulls.jsonl", f"9_gulls_PhaseId1_{DATE}_x/a.jsonl"),
+        (f"5_gulls_PhaseId1_{DATE}_a.jsonl", "9_gulls_PhaseId1_x/a.jsonl"),
+        (f"5_gulls_PhaseId1_{DATE}_a.jsonl", "9_owls_PhaseId2_x/a.jsonl"),
+    ],
+)
+def test_a_teams_name_takes_no_rivals_place(own, rival, settings):
+    send(own, rival)
+    for ranked in counted(workflows.leaderboard("teams", *settings)).values():
+        assert (ranked["gulls"], len(ranked)) == (own, 2)
+
+
+def test_a_team_named_private_cannot_stop_the_board():
+    send("gulls.jsonl", "private/1_a_PhaseId1_x.jsonl")
+    Path("teams/private/failed.txt").write_text("x")
+    assert set(counted(workflows.leaderboard("teams", *HALVES))["private"]) == {"gulls", "private"}
+
+
+def test_a_file_that_is_named_like_a_download_counts_or_gets_a_message(monkeypatch):
+    monkeypatch.setattr("baselines.publishing.competition.judging.MAX_TRIES", 1)
+    earlier = [f"{n}_{team}_PhaseId1_{DATE}_a.jsonl" for n, team in enumerate(["owls", "gulls"])]
+    send(*earlier, resent := f"8_owls_PhaseId1_{DATE}_{earlier[0]}", f"9_gulls_PhaseId1_{DATE}_{earlier[0]}")
+    board, ranked = rank()
+    assert ranked == {"owls": resent, "gulls": earlier[1]}
+    assert "two accounts" in board.messages["gulls"][0]
+
+
+def test_files_and_folders_are_counted_before_they_are_unpacked():
+    send("gulls.jsonl")
+    zipped("teams/owls.zip", {f"{n}/{'a/' * 20}p.txt": "" for n in range(60)})
+    assert "limit of 1,080 files and folders" in rank()[0].messages["owls"][0]
+
+
+def test_copying_counts_against_a_teams_time(monkeypatch):
+    send("owls/run1.jsonl", "gulls.jsonl")
+    Path("teams/owls/run2.jsonl").write_text("broken")
+    copy = uploads.copy
+    monkeypatch.setattr("baselines.publishing.competition.judging.TEAM_SHARES", 0.03)
+    monkeypatch.setattr(uploads, "copy", lambda *arguments: time.sleep(0.3) or copy(*arguments))
+    assert "used up its time" in rank("max_seconds=10")[0].messages["owls"][-1]
+
+
+def test_a_folder_that_is_too_deep_to_list_gets_a_message(refusal):
+    folders = [Path("a/" * depth) for depth in range(1, 1200)]
+    for folder in folders:
+        folder.mkdir()
+    try:
+        for line in (["report", "a"], ["evaluate", "predictions=a"]):
+            assert ("nested too deep" in refusal(*line, *NER)) or sys.version_info >= (3, 12)
+    finally:
+        for folder in reversed(folders):  # rmtree recurses too
+            folder.rmdir()
+
+
 def test_an_account_does_not_join_a_team_by_taking_its_name():
     send("1_ivan_PhaseId1_a.jsonl", "2_gulls_PhaseId1_a.jsonl", "3_Ivan_PhaseId1_a.jsonl")
     Path("names.csv").write_text("name,team\nivan,gulls\n")
@@ -287,14 +347,16 @@ def test_every_team_is_ranked_and_every_file_accounted_for(settings):
         "General_Private",
     ]
     send(*(f"{team}.jsonl" for team in teams), "metadata/run1.jsonl", "metadata/run2.jsonl")
+    send(".NET/a.jsonl", "General.club", ".ipynb_checkpoints/a.jsonl")
     send("README.txt", ".DS_Store", "metadata/paper.pdf", "failed.txt")
     board = workflows.leaderboard("teams", *settings)
-    assert all(set(own) == {*teams, "metadata"} for own in counted(board).values())
+    assert all(set(own) == {*teams, "metadata", ".NET", "General.club"} for own in counted(board).values())
     assert {file: status for file, status in fates().items() if status != "ranked"} == {
         "metadata/run1.jsonl": "superseded",
+        ".ipynb_checkpoints": "skipped",
         **dict.fromkeys(["README.txt", ".DS_Store", "metadata/paper.pdf", "failed.txt"], "skipped"),
     }
-    assert "  .DS_Store: It is hidden." in str(board)
+    assert "  .DS_Store, .ipynb_checkpoints: It is hidden." in str(board)
 
 
 @pytest.mark.parametrize(
@@ -303,6 +365,11 @@ def test_every_team_is_ranked_and_every_file_accounted_for(settings):
         ("first_try.jsonl", "final.jsonl"),
         ("28-02-2027.jsonl", "01-03-2027.jsonl"),
         ("run1.json", "run1.jsonl"),
+        ("model_lr3.jsonl", "model_lr5.jsonl"),
+        ("0.91.jsonl", "0.875.jsonl"),
+        ("run_0.91.jsonl", "run_0.875.jsonl"),
+        ("run_7b.jsonl", "run_13b.jsonl"),
+        ("50_epochs.jsonl", "100_epochs.jsonl"),
         ("public.jsonl", "private.jsonl"),
         ("1_ivan_PhaseId1_a.jsonl", "2_olga_PhaseId1_a.jsonl"),
     ],
@@ -318,7 +385,18 @@ def test_a_team_whose_order_is_unknown_waits_for_the_organiser(names):
         assert rank("teams=names.csv")[1]["owls"] == f"owls/{name}"
 
 
-@pytest.mark.parametrize("names", [("2027-02-28", "2027-03-01"), ("1_first", "2_final"), ("sub", "sub_v2")])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("xlmr_2027-02-28", "bert_2027-03-01"),
+        ("2027-03-01_run2", "2027-03-01_run10"),
+        ("9", "10"),
+        ("sub", "sub_v2"),
+        ("v1.9", "v1.10"),
+        ("run1_seed42", "run2_seed7"),
+        ("Owls_2", "owls_10"),
+    ],
+)
 def test_a_number_or_a_date_tells_the_order(names):
     send(*(f"owls/{name}.jsonl" for name in names))
     Path("teams/owls/notes.txt").write_text("A file that is no valid submission is no rival.")
@@ -435,6 +513,7 @@ NAMES = (
         "state",
     ),
 )
+TEAMS = ("private", "public", "9_gulls_PhaseId1_x", f"9_wrens_PhaseId2_{DATE}_x", "owls")
 SUFFIXES = ("", ".zip", ".gz", ".xz", ".xlsx", ".parquet", ".json", ".txt", ".csv", ".conllu", ".ann", ".tar")
 
 
@@ -472,16 +551,19 @@ def test_any_file_in_a_teams_folder_changes_nothing_for_the_others(task):
 
     def others(source):
         standings = workflows.leaderboard(source, *settings, output="b.csv").rankings["all"].standings
-        return {s.team: (s.submission, s.scores, s.interval) for s in standings if s.team != "owls"}
+        return {
+            s.team: (s.submission, s.scores, s.interval) for s in standings if s.team in ("gulls", "wrens")
+        }
 
     expected = others(zipped("before.zip", sent))
     assert sorted(expected) == ["gulls", "wrens"]
     for seed in range(int(os.environ.get("BOARD_SEEDS", 3))):
         name, content = arbitrary(random.Random(f"{task} {seed}"), strong)
+        team = TEAMS[(seed + len(task)) % len(TEAMS)]
         if ".." in name:  # only a zip can hold that name
-            source = zipped(f"{seed}.zip", sent | {f"owls/{name}": content})
+            source = zipped(f"{seed}.zip", sent | {f"{team}/{name}": content})
         else:
             shutil.unpack_archive("before.zip", source := Path(str(seed)))
-            (path := source / "owls" / name).parent.mkdir(parents=True, exist_ok=True)
+            (path := source / team / name).parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
-        assert others(source) == expected, (seed, name)
+        assert others(source) == expected, (seed, team, name)

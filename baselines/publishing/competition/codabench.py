@@ -23,7 +23,7 @@ from baselines.core.evaluation import Evaluation
 from baselines.core.interfaces import Examples
 from baselines.core.reading import read_text
 from baselines.core.writing import write_json, write_text, write_zip
-from baselines.publishing.competition import scoring_program
+from baselines.publishing.competition import intake, scoring_program
 from baselines.publishing.rendering import render
 from baselines.workflows.support.bundles import MANIFEST, NOT_A_BUNDLE, read_manifest
 from baselines.workflows.support.command import Command
@@ -202,7 +202,7 @@ def _write_program(folder: Path, command: Command) -> None:
         if top not in sys.stdlib_module_names:
             modules.add(f"{top}.{rest[0]}" if top == "baselines" else top)
     program = Path(scoring_program.__file__)
-    files = [program, *(package / "__init__.py" for package in program.parents[:3])]
+    files = [program, Path(intake.__file__), *(package / "__init__.py" for package in program.parents[:3])]
     copies = {file.relative_to(program.parents[3]): file for file in files}
     for name in modules:
         origin = Path(str(import_module(name).__file__))

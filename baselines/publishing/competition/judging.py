@@ -4,9 +4,10 @@ import math
 import pickle
 import re
 import tempfile
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeVar
@@ -15,6 +16,7 @@ from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Rows
 from baselines.publishing.competition.answers import Reader, Reading
 from baselines.publishing.competition.contest import Contest
+from baselines.publishing.competition.intake import without_settings
 from baselines.publishing.competition.submissions import (
     NOT_SCORED,
     PRIVATE,
@@ -31,7 +33,6 @@ LAST, BEST_PUBLIC = PICKS = ("last", "best_public")
 BASE_LIMITS, LIMITS_PER_MEGABYTE = Limits(7, 600), Limits(30, 100)  # the second grows with the gold
 RESOURCE_SHARE = 0.01  # answers are only looked up in a resource, so its size counts for less
 MAX_TRIES, TEAM_SHARES = 1000, 20  # a team's submissions may take this many times the limit of one
-ENCODING_ADVICE = re.compile(r", or name its encoding: .*(?=\.)")  # a team has no settings to give
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 NO_TIME = "The team's other files used up its time."
 
@@ -123,20 +124,19 @@ class Referee:
         return len(costs) < MAX_TRIES and sum(costs) <= TEAM_SHARES * self._limits.seconds
 
     def _try(self, method: Callable[..., Found], submission: Submission, *arguments: object) -> Found:
-        """Give the worker a copy that has no links and no neighbours."""
-        before = self._worker.seconds_spent
-        with tempfile.TemporaryDirectory() as scratch:
+        """Give the worker a copy that has no links and no neighbours. Copying and clearing up count too."""
+        began, costs = time.monotonic(), self._costs[submission.owner]
+        with ExitStack() as stack:
+            stack.callback(lambda: costs.append(time.monotonic() - began))
+            scratch = stack.enter_context(tempfile.TemporaryDirectory())
             path = Path(scratch, "sent", submission.files[0].parts[submission.depth])
 
             def rephrase(message: str) -> str:
                 message = message.replace(str(path), submission.name)
                 return re.sub(rf"{re.escape(scratch)}/\w+", lambda _: submission.name, message)
 
-            try:
-                self._reader.unpack(submission.files, path.parent, submission.depth)
-                return self._worker.call(method, path, *arguments, rephrase=rephrase)
-            finally:
-                self._costs[submission.owner].append(self._worker.seconds_spent - before)
+            self._reader.intake.unpack(submission.files, path.parent, submission.depth)
+            return self._worker.call(method, path, *arguments, rephrase=rephrase)
 
     def _results(
         self, submission: Submission, reading: Reading, leaders: Mapping[str, Sequence[Result]]
@@ -185,5 +185,5 @@ def _conclude(verdict: Verdict, team: str, leaders: Mapping[str, Sequence[Result
 
 
 def _message(name: str, outcome: str, reason: str) -> str:
-    reason = CONTROL.sub("?", ENCODING_ADVICE.sub("", reason[: 2 * MAX_CHARACTERS]))
+    reason = CONTROL.sub("?", without_settings(reason[: 2 * MAX_CHARACTERS]))
     return f"{name} {outcome} {reason[:MAX_CHARACTERS]}{' […]' * (len(reason) > MAX_CHARACTERS)}"

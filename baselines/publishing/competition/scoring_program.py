@@ -7,19 +7,22 @@ import importlib
 import json
 import logging
 import sys
+import tempfile
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation
-from baselines.core.files import uploads
 from baselines.core.ids import Problems
 from baselines.core.interfaces import Examples, Task
-from baselines.core.reading import file_to_read, read_text
+from baselines.core.reading import read_text
 from baselines.core.writing import write_json
+from baselines.publishing.competition.intake import Intake, without_settings
 
 MAX_PROBLEMS = 200
+MAX_MEGABYTES = 200  # as on the final board
 ABOUT_GOLD = "about.json"  # what a named data set says of its gold, and a file of examples cannot hold
 
 
@@ -30,7 +33,9 @@ def main(program: Path, inputs: Path, output: Path) -> None:
     except UserError as error:
         lines = list(map(str, error.all)) if isinstance(error, Problems) else [str(error)]
         more = [f"There are {len(lines) - MAX_PROBLEMS} more."] * (len(lines) > MAX_PROBLEMS)
-        message = "\n".join(["The submission was not scored.", *lines[:MAX_PROBLEMS], *more])
+        message = "\n".join(
+            ["The submission was not scored.", *map(without_settings, lines[:MAX_PROBLEMS]), *more]
+        )
         sys.exit(message.replace(f"{inputs / 'res'}/", ""))
     write_json(output / "scores.json", evaluation.scores)
     print(json.dumps(evaluation.report(), indent=2))
@@ -45,13 +50,16 @@ def _evaluate(settings: dict[str, Any], inputs: Path) -> Evaluation:
     task = _build(**settings["task"])
     if metric := settings["metric"]:
         task.metric = _build(**metric)
-    examples, file = read_reference(task, inputs / "ref"), _submission(inputs / "res")
+    examples = read_reference(task, inputs / "ref")
+    read = partial(task.read_predictions, inputs=examples.inputs)
+    intake, file = Intake(task, examples.inputs, read, MAX_MEGABYTES), None
     try:
-        predictions = task.read_predictions(file, examples.inputs)
+        with tempfile.TemporaryDirectory() as scratch:
+            predictions = read(file := intake.predictions_in(inputs / "res", Path(scratch)))
     except ModuleNotFoundError as error:  # a workbook or a Parquet file needs a library
         raise UserError(
-            f"{file} cannot be read here, since the scoring program does not have {error.name}. Save it as "
-            f"UTF-8 text, in the form of the starting kit's submission.{task.formats[0]}, and zip that."
+            f"{file or 'Parquet'} cannot be read here, since the scoring program does not have {error.name}. "
+            f"Save it as UTF-8 text, in the form of the kit's submission.{task.formats[0]}, and zip that."
         ) from None
     return Evaluation(task, examples, predictions)
 
@@ -59,10 +67,3 @@ def _evaluate(settings: dict[str, Any], inputs: Path) -> Evaluation:
 def _build(_target_: str, **keywords: object) -> Any:
     module, _, name = _target_.rpartition(".")
     return getattr(importlib.import_module(module), name)(**keywords)
-
-
-def _submission(folder: Path) -> Path:
-    files = uploads.in_folder(folder)
-    if any(file.fault == uploads.TOO_DEEP for file in files):
-        raise UserError(uploads.TOO_DEEP)
-    return folder / file_to_read((file.name for file in files if file.open), "The zip")

@@ -17,9 +17,11 @@ from baselines.core.files.formats import format_of
 from baselines.core.files.uploads import Upload
 from baselines.core.ids import natural_order
 from baselines.core.reading import CLUTTER, plain_name
+from baselines.publishing.competition.intake import PAPERWORK
 from baselines.publishing.competition.submissions import (
     PARTS,
     SKIPPED,
+    Download,
     Fate,
     Submission,
     download_named,
@@ -28,8 +30,14 @@ from baselines.publishing.competition.submissions import (
 
 ROLES = {"name": ["name"], "team": ["team"]}  # of the table that `teams=` names
 FAILED = "failed.txt"  # Codabench's list of the submissions that it could not put in a download
-PAPERWORK = re.compile(r"(readme|licen[cs]e)(\.txt|\.rst)?|.*\.(md|pdf|docx?|py|ipynb|log)", re.IGNORECASE)
-DATA_SUFFIX = re.compile(r"\.(csv|tsv|txt|jsonl?|conllu?|xlsx|parquet|tar|zip)$", re.IGNORECASE)
+TWO_ACCOUNTS = "Its name could be that of two accounts. The organiser must name its team in teams=."
+DATA_SUFFIX = re.compile(
+    r"\.([ct]sv|txt|(nd)?jsonl?|conll(up?)?|iob2?|bio|xml|xlsx?|ods|parquet|out|pred|tar|tgz|rar|7z|zip)$",
+    re.IGNORECASE,
+)
+TOOLS_FOLDER = re.compile(
+    r"\.(git|hg|svn|idea|vscode|venv|ipynb_checkpoints|\w*cache|(trash|partial-).*)", re.IGNORECASE
+)
 PART_SUFFIX = re.compile(r"(.*[^\W_])[_.-]+(public|private)", re.IGNORECASE)
 
 log = logging.getLogger(__name__)
@@ -42,6 +50,7 @@ class Entry(NamedTuple):
     depth: int
     files: Sequence[Upload]
     part: str | None = None  # if the organiser put it in that part's folder
+    download: Download | None = None  # if its name is taken for Codabench's
 
     @property
     def name(self) -> str:
@@ -69,31 +78,53 @@ class Finder:
 
     def teams(self, sources: Sequence[Path], parts: int, opened: ExitStack) -> dict[str, list[Submission]]:
         """Give each team's submissions, the earliest first as far as that is known."""
-        entries = self._in_sources(sources, parts, opened)
-        downloads = (download_named(entry.name) for entry in entries)
-        phases = {download.phase for download in downloads if download and download.is_plain}
+        entries = self._with_accounts(self._in_sources(sources, opened))
+        downloads = [entry.download for entry in entries if entry.download and entry.download.is_plain]
+        phases = {download.phase for download in [d for d in downloads if d.is_dated] or downloads}
         if parts == 1 and (len(phases) == len(PARTS) or {entry.part for entry in entries} >= set(PARTS)):
             raise UserError(
                 "There are public and private submissions, and only one gold to score them against. "
                 "Name both parts, with private_gold= or bundle=, or move one part's submissions out."
             )
         owned: dict[str, list[Submission]] = {}
+        doubtful = []
         for entry, (owner, part) in zip(entries, _owners(entries, parts), strict=True):
-            if download := download_named(entry.name):
+            if download := entry.download:
                 found = [replace(self._submission(entry, owner, entry.part), download=download)]
-                if not (download.account or found[0].is_named):
-                    self._skip(entry, "", "Its name could be that of two accounts. Name its team in teams=.")
+                if not (download.is_certain or found[0].is_named):
+                    doubtful.append((entry, shown(download.account)))
                     continue
             else:
                 found = _with_downloads(list(self._within(entry, entry.depth, owner, part)), entry.depth)
-            owned.setdefault(owner, []).extend(_in_phases(found, phases))
+            owned.setdefault(owner, []).extend(_in_phases(found, phases if download else ()))
+        for entry, account in doubtful:
+            if account in owned:  # it may be a rival's, so the team gets a message and loses nothing
+                shut = entry._replace(files=[Upload(entry.files[0].parts, fault=TWO_ACCOUNTS)])
+                owned[account].append(self._submission(shut, entry.name))
+            else:
+                self._skip(entry, "", TWO_ACCOUNTS)
         if not any(owned.values()):
             reasons = "".join(f" {fate.file}: {fate.reason}" for fate in self.skipped[:3])
             named = ", ".join(map(str, sources))
             raise UserError(f"{named} holds no submissions. Give each team a file or folder.{reasons}")
         return self._renamed(owned)
 
-    def _in_sources(self, sources: Sequence[Path], parts: int, opened: ExitStack) -> list[Entry]:
+    def _with_accounts(self, entries: Sequence[Entry]) -> list[Entry]:
+        """A team may name its folder like a download, so only names of one kind are of one team."""
+        named = [(entry, download_named(entry.name)) for entry in entries]
+        titles = {_title(e) for e, download in named if not (download or self._path(e) in self._names)}
+        plain = titles | {match[1] for title in titles if (match := PART_SUFFIX.fullmatch(title))}
+        dated = {shown(d.account) for _, d in named if d and d.is_dated and d.is_certain}
+        found = []
+        for entry, download in named:
+            if download and not download.is_dated and shown(download.account) in plain | dated:
+                download = None
+            elif download and shown(download.account) in plain:
+                download = download._replace(account=f"{download.account} (Codabench)")
+            found.append(entry._replace(download=download))
+        return found
+
+    def _in_sources(self, sources: Sequence[Path], opened: ExitStack) -> list[Entry]:
         """If each source is one team's, their files may have one name, and would pass for one team's."""
         entries, sole_owners = [], Counter[str]()
         are_distinct = len({source.name for source in sources}) == len(sources)
@@ -101,7 +132,7 @@ class Finder:
             part = _part_in(source.name) if len(sources) > 1 else None
             prefix = "" if len(sources) == 1 else f"{source.name if are_distinct else source}/"
             root = self._opened(source, Entry(prefix, -1, [], part), len(sources) == 1 or bool(part), opened)
-            entries += (own := self._placed(root, source, parts))
+            entries += (own := self._placed(root, source))
             if len(own) == 1 and not (own[0].part or download_named(own[0].name)):
                 sole_owners[owner := _title(own[0])] += 1
                 if sole_owners[owner] > 1 and not PART_SUFFIX.fullmatch(owner):
@@ -130,23 +161,21 @@ class Finder:
         self._top[root.prefix] = source, 1
         return only
 
-    def _placed(self, folder: Entry, source: Path, parts: int) -> list[Entry]:
-        """Give the teams' files and folders, with those in the folders `public` and `private`."""
+    def _placed(self, folder: Entry, source: Path) -> list[Entry]:
+        """Give the teams' files and folders. Beside any other team, `public` or `private` is a team too."""
         names = [entry.name for entry in folder.inner()]
         if FAILED in names and any(map(download_named, names)):
             raise UserError(
                 f"{source} has Codabench's {FAILED}, so the download is incomplete. Download the submissions "
                 f"again, or add those that {FAILED} lists and then delete it."
             )
-        entries, placed = self._kept(folder, ""), []
+        entries = self._kept(folder, "")
         places = [e for e in entries if e.is_folder and e.name.lower() in PARTS and not folder.part]
-        are_places = parts > 1 or len(places) in (len(PARTS), len(entries))  # or else a team has that name
-        for entry in entries:
-            is_place = are_places and entry in places
-            placed += (
-                self._placed(entry._replace(part=entry.name.lower()), source, parts) if is_place else [entry]
-            )
-        return placed
+        if len(places) == len(entries):
+            return [own for e in places for own in self._placed(e._replace(part=e.name.lower()), source)]
+        for place in places:
+            log.warning("%s is taken for a team, since other teams lie beside it.", self._path(place))
+        return entries
 
     def _within(self, entry: Entry, top: int, owner: str, part: str | None) -> Iterator[Submission]:
         inner_names = entry.files[0].parts[top + 1 : entry.depth + 1]
@@ -186,7 +215,8 @@ class Finder:
             return "It is one of the command's own files."
         if self._path(entry) in self._names or (is_top and download_named(name)):
             return ""
-        is_teams = is_top and not name.startswith("._") and DATA_SUFFIX.search(name)  # as .NET ninjas.csv is
+        has_data = any(DATA_SUFFIX.search(file.parts[-1]) for file in entry.files)  # as a team .NET has
+        is_teams = is_top and has_data and not (name.startswith("._") or TOOLS_FOLDER.fullmatch(name))
         if name == "__MACOSX" or (name.startswith(".") and not is_teams):
             return "It is hidden."
         if entry.is_folder:
@@ -195,9 +225,10 @@ class Finder:
             return "Codabench gives this name to its list of failed downloads."
         if CLUTTER.search(name) and not is_teams:
             return "An archiver or a site added it."
-        return (
-            "Its name is that of a README, a licence, a paper or code." if PAPERWORK.fullmatch(name) else ""
-        )
+        paperwork = PAPERWORK.fullmatch(name)
+        if paperwork and not (is_top and paperwork["more"]):  # License_to_Skill.txt is a team's
+            return "Its name is that of a README, a licence, a paper or code."
+        return ""
 
     def _renamed(self, owned: Mapping[str, Sequence[Submission]]) -> dict[str, list[Submission]]:
         """Apply `teams=`. Letter case is ignored only where that fits one account."""
@@ -243,10 +274,9 @@ def read_names(path: Path) -> dict[str, str]:
 
 def _title(entry: Entry) -> str:
     """A team's own name may have a dot."""
-    if download := download_named(entry.name):
-        return shown(download.account or entry.name)
-    inner = plain_name(file := Path(entry.name))
-    stem = file.stem if inner == file else DATA_SUFFIX.sub("", inner.name)
+    if entry.download:
+        return shown(entry.download.account if entry.download.is_certain else entry.name)
+    stem = DATA_SUFFIX.sub("", plain_name(Path(entry.name)).name)
     return shown(entry.name if entry.is_folder or not stem else stem)
 
 
@@ -255,7 +285,7 @@ def _owners(entries: Sequence[Entry], parts: int) -> Iterator[tuple[str, str | N
     titles = [_title(entry) for entry in entries]
     split = []
     for entry, title in zip(entries, titles, strict=True):
-        match = None if download_named(entry.name) else PART_SUFFIX.fullmatch(title)
+        match = None if entry.download else PART_SUFFIX.fullmatch(title)
         is_suffix = match and entry.part in (None, match[2].lower())
         split.append((match[1], match[2].lower()) if match and is_suffix else (title, entry.part))
     taken = set(zip(titles, (entry.part for entry in entries), strict=True))

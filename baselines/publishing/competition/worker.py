@@ -40,7 +40,6 @@ class Worker(Generic[Owner]):
             raise UserError("This system cannot limit what a submission takes. On Windows, use WSL.")
         self._owner, self._limits = owner, limits
         self._child: tuple[psutil.Process, Connection] | None = None
-        self.seconds_spent = 0.0
 
     def call(
         self, method: Callable[..., Result], *arguments: object, rephrase: Callable[[str], str]
@@ -93,11 +92,10 @@ class Worker(Generic[Owner]):
 
     def _watch(self, process: psutil.Process, pipe: Connection) -> None:
         (seconds, megabytes), began, before = self._limits, time.monotonic(), sum(process.cpu_times()[:2])
-        spent_before, is_ready = self.seconds_spent, False
+        is_ready = False
         while not is_ready:
             is_ready = pipe.poll(POLL_SECONDS)
             spent = max(sum(process.cpu_times()[:2]) - before, (time.monotonic() - began) / PATIENCE)
-            self.seconds_spent = spent_before + spent
             if spent > seconds:
                 raise UserError(f"It takes over the limit of {seconds:,.3g} seconds (max_seconds).")
             if self._megabytes(process) > megabytes:

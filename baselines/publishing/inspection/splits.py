@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
-from baselines.core.writing import staged
+from baselines.core.writing import staged, write_json
 from baselines.publishing.competition import references
 from baselines.publishing.competition.anonymity import anonymised, by_content
 from baselines.publishing.inspection import duplicates
 from baselines.publishing.inspection.duplicates import Texts
 from baselines.publishing.inspection.profiles import Data
+from baselines.workflows.support.bundles import SPLIT_MANIFEST, manifest_of
 
 TRAINING = "train"
 
@@ -34,7 +35,7 @@ def write_splits(data: Data, folder: Path, shares: Mapping[str, float], seed: in
         source = data.examples
     texts = data.texts if by_piece else Texts(task, source.inputs, data.texts.threshold)
     places = _assign(duplicates.groups(task, texts), shares, seed)
-    written, rows = [], []
+    written, rows, kits = [], [], []
     with staged(folder) as draft:
         for name, own in places.items():
             examples = source.select(source.inputs[place] for place in sorted(own))
@@ -46,18 +47,21 @@ def write_splits(data: Data, folder: Path, shares: Mapping[str, float], seed: in
                 rows += [(name, new.id, old.id) for new, old in zip(pieces, sources, strict=True)]
             else:
                 rows += references.write_gold(task, draft / file, examples, originals)
+            kits.append(examples)
             written.append(Written(str(folder / file), len(own), has_gold=True))
             if name != TRAINING:
                 file = f"{name}-inputs.{task.examples_suffix}"
                 task.write_examples(draft / file, Examples(examples.inputs))
                 written.append(Written(str(folder / file), len(own), has_gold=False))
         references.write_id_map(draft, rows)
+        if len(places) == 1 or TRAINING not in places:  # or else no answer to them would fit the whole file
+            write_json(draft / SPLIT_MANIFEST, manifest_of(task, [data.whole], kits))
     return written
 
 
 def names_own_file(path: Path, suffix: str) -> bool:
     own = re.fullmatch(rf"(train|(dev|test)(-inputs)?)\.{re.escape(suffix)}", path.name)
-    return bool(own) or path.name == references.ID_MAP
+    return bool(own) or path.name in (references.ID_MAP, SPLIT_MANIFEST)
 
 
 def _assign(groups: list[list[int]], shares: Mapping[str, float], seed: int) -> dict[str, list[int]]:

@@ -19,6 +19,7 @@ from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation, SavedEvaluation
 from baselines.core.files.drafts import DRAFT_PREFIX
 from baselines.core.interfaces import Metric
+from baselines.core.reading import paths_below
 from baselines.core.run import Run
 from baselines.core.settings import Role
 from baselines.workflows.evaluate import Scored, score
@@ -167,7 +168,7 @@ def _new_folder(scratch: Path) -> Path:
 
 def _find(source: str, trusted: bool) -> Iterator[System]:
     path = hub.locate(source, trusted=trusted)
-    folders = sorted(file.parent for file in path.rglob("run.json") if DRAFT_PREFIX not in str(file))
+    folders = sorted(file.parent for file in paths_below(path, "run.json") if DRAFT_PREFIX not in str(file))
     if not folders:
         if not (path.is_file() or any(path.glob("*"))):
             raise _nothing_in(source)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from defusedxml import DefusedXmlException, ElementTree
 
 from baselines.core.errors import UserError
-from baselines.core.reading import plain_name, read_text
+from baselines.core.reading import paths_below, plain_name, read_text
 from baselines.corpora.text import normalize
 from baselines.wsi.models.dictionaries import wiktionary
 
@@ -58,7 +58,7 @@ def read_ruwordnet(folder: Path) -> Thesaurus:
 
 
 def _elements(folder: Path, kind: str, tag: str) -> Iterator[tuple[Path, Any]]:
-    for file in sorted(folder.rglob("*")):
+    for file in paths_below(folder):
         name = plain_name(file).name.lower()
         if name.partition(".")[0] == kind and name.endswith(".xml"):
             try:
