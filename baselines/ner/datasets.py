@@ -3,14 +3,19 @@
 from abc import abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Annotated
 
 from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Dataset, Examples
+from baselines.core.reading import read_text
+from baselines.core.settings import File, Role
+from baselines.corpora import nerel
 from baselines.corpora.sample import BundledSample
 from baselines.ner.formats import corpora, reading
 from baselines.ner.formats.corpora import Labelled
-from baselines.ner.spans import NAEVAL, Document, Spans
+from baselines.ner.formats.tools import brat
+from baselines.ner.spans import NAEVAL, RUNNE, Document, Spans
 
 
 class Corpus(Dataset[Document, Spans]):
@@ -114,6 +119,61 @@ class WikiNer(Corpus):
 
     def documents(self, root: Path, split: str) -> Iterable[Labelled]:
         return corpora.read_wikiner(root)
+
+
+class Nerel(Dataset[Document, Spans]):
+    splits = ("train", "dev", "test")
+    dev_split, default_split = "dev", "test"
+    source = nerel.SOURCE
+
+    def read(self, split: str) -> Examples[Document, Spans]:
+        return _read_nerel(self.path or self.source.fetch(), split)
+
+
+class Runne(Dataset[Document, Spans]):
+    """Its dev documents, with their gold, are NEREL's."""
+
+    submission_format = "runne"
+    splits = ("train", "dev", "test")
+    dev_split, default_split = "dev", "test"
+    sources = tuple(
+        Remote(
+            "dialogue-evaluation/RuNNE",
+            "b595cff099db6fb1f45949eba7f9ba25f2882962",
+            f"public_data/{file}",
+            sha256,
+        )
+        for file, sha256 in {
+            "train.jsonl": "eff27da719e7c1c1077685b1439c21a83a2fb8ee61d886d1364eb7a3a8234cec",
+            "test.jsonl": "e6d7e53154286b7fba38ba3713b09b6cd0c5cad43c3906614bc8f5d282097882",
+            "test_with_answers.jsonl": "166787db8c98dd8a5a6833f9a6160be1b300b2c6eec23634c4005794c02e9637",
+        }.items()
+    )
+
+    def __init__(
+        self, name: str, path: str | None = None, dev_path: Annotated[File, Role.FREE] = None
+    ) -> None:
+        super().__init__(name, path)
+        self._dev_path = Path(dev_path) if dev_path else None
+
+    def read(self, split: str) -> Examples[Document, Spans]:
+        if split == "dev":
+            return _read_nerel(self._dev_path or nerel.SOURCE.fetch("dataset.dev_path"), split, RUNNE)
+        documents = list(reading.stream_documents(self._file(f"{split}.jsonl")))
+        answers = self._file("test_with_answers.jsonl" if split == "test" else "train.jsonl")
+        gold = reading.read_predictions(answers, documents)
+        return Examples(documents, {d.id: tuple(sorted(gold[d.id])) for d in documents}, rules=RUNNE)
+
+    def _file(self, name: str) -> Path:
+        return self.path / name if self.path else next(s for s in self.sources if name in s.path).fetch()
+
+
+def _read_nerel(root: Path, split: str, rules: str = "") -> Examples[Document, Spans]:
+    documents, gold = [], {}
+    for file in nerel.annotation_files(root, split):
+        documents.append(Document(file.stem, text := read_text(file.with_suffix(".txt"))))
+        gold[file.stem] = tuple(sorted(set(brat.read_spans(file, text))))
+    return Examples(documents, gold, rules=rules)
 
 
 class Sample(BundledSample[Document, Spans]):

@@ -13,11 +13,13 @@ from baselines.core.interfaces import Examples, Rows, SummedMetric
 from baselines.core.review import Breakdown
 from baselines.ner.spans import (
     NAEVAL,
+    RUNNE,
     Bounds,
     Document,
     Span,
     Spans,
     flatten,
+    inner_spans,
     to_token_spans,
     tokenize,
     type_key,
@@ -27,9 +29,10 @@ from baselines.ner.splitting import Splitter, split_at, touched
 log = logging.getLogger(__name__)
 
 ALL_SPANS = "all_spans"  # marks a row in which every span counts; other rows follow Naeval's rules
+FEW_SHOT = ("disease", "penalty", "work_of_art")  # RuNNE has about 30 training spans of each
 PREFIXES = {"tokens": "", "spans": "span_"}  # of the scores' names, by what they count
 MAX_OTHER_TYPES = 1000  # each type has scores of its own, in every resample
-OVERALL = ("precision", "recall", "span_precision", "span_recall")
+OVERALL = ("f1", "macro_f1", "few_shot_f1", "span_f1", "precision", "recall", "span_precision", "span_recall")
 
 
 class Tally(NamedTuple):
@@ -56,12 +59,14 @@ class TokenF1(SummedMetric[Document, Spans]):
     signature = f"ner|token-f1|spans:all+nested|razdel:{version('razdel')}"
 
     def signature_of(self, examples: Examples[Document, Spans]) -> str:
+        if examples.rules == RUNNE:
+            return "ner|runne-macro-f1"
         is_naevals = examples.rules == NAEVAL
         return f"ner|naeval-token-f1|razdel:{version('razdel')}" if is_naevals else self.signature
 
     def statistics(self, examples: Examples[Document, Spans], predictions: Mapping[str, Spans]) -> Rows:
         _require_few_types(examples, predictions)
-        make_row = _naevals_row if examples.rules == NAEVAL else _row
+        make_row = {NAEVAL: _naevals_row, RUNNE: _runnes_row}.get(examples.rules, _row)
         rows: Rows = {}
         distinct = 0
         given, predictions = predictions, as_scored(examples, predictions)
@@ -94,6 +99,8 @@ class TokenF1(SummedMetric[Document, Spans]):
         return {key: count for key, count in row.items() if not key.endswith("/pairs")}
 
     def from_totals(self, totals: Counter[str]) -> dict[str, float]:
+        if totals[RUNNE]:
+            return _runnes_scores(totals)
         by_token, by_span = (_by_type(totals, unit) for unit in PREFIXES)
         micro = _tally(totals, "spans", by_span).scores()
         macro = {name: sum(own[name] for own in by_token.values()) / (len(by_token) or 1) for name in micro}
@@ -119,7 +126,10 @@ class TokenF1(SummedMetric[Document, Spans]):
 
     def overview(self, names: Iterable[str]) -> list[str]:
         """Choose the scores that a table of systems shows. `breakdowns` has the others."""
-        return [name for name in names if name in ("f1", "span_f1", *OVERALL) or name.startswith("f1_")]
+        return [name for name in names if name in OVERALL or name.startswith("f1_")]
+
+    def headline(self, names: Collection[str]) -> str:
+        return "macro_f1" if "macro_f1" in names else super().headline(names)
 
     def breakdowns(self, rows: Iterable[Mapping[str, float]]) -> Sequence[Breakdown]:
         totals = _sum(rows)
@@ -129,8 +139,9 @@ class TokenF1(SummedMetric[Document, Spans]):
                 ["Type", "Precision", "Recall", "F1", "Support"],
                 [[type.upper(), *own.values()] for type, own in _by_type(totals, unit).items()],
             )
-            for unit in PREFIXES
+            for unit in (["spans"] if totals[RUNNE] else PREFIXES)
         ]
+        tables += [_recall_by_nesting(totals)] if totals["gold_inner"] else []
         has_pairs = any(key.endswith("/pairs") for key in totals)  # the first release's rows have none
         return [*tables, _confusions(totals)] if has_pairs else tables
 
@@ -161,7 +172,7 @@ def _row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:
     edges = (edge for span in gold for edge in (span.start, span.stop))
     tokens = split_at(Splitter(unspaced=True).tokenize(text), edges)
     by_token = _count("tokens", _pieces(gold, tokens), _pieces(predicted, tokens))
-    return {**by_token, **_count("spans", gold, predicted), **_pairs(gold, predicted), ALL_SPANS: 1}
+    return {**by_token, **_all_spans(gold, predicted)}
 
 
 def _naevals_row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:
@@ -171,6 +182,29 @@ def _naevals_row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, 
     indices = [(index, index + 1) for index in range(len(tokens))]
     by_token = _count("tokens", _pieces(gold, indices), _pieces(predicted, indices))
     return {**by_token, **_count("spans", gold, predicted), **_pairs(gold, predicted)}
+
+
+def _runnes_row(text: str, gold: set[Span], predicted: set[Span]) -> dict[str, float]:
+    return {**_all_spans(gold, predicted), RUNNE: 1}
+
+
+def _all_spans(gold: set[Span], predicted: set[Span]) -> dict[str, float]:
+    inner = inner_spans(gold)
+    nested = {"gold_inner": len(inner), "correct_inner": len(inner & predicted)} if inner else {}
+    return {**_count("spans", gold, predicted), **_pairs(gold, predicted), **nested, ALL_SPANS: 1}
+
+
+def _runnes_scores(totals: Counter[str]) -> dict[str, float]:
+    """A rare type that the gold lacks counts as 0. Any other is then left out of the mean."""
+    by_type = _by_type(totals, "spans")
+    usual = [own["f1"] for type, own in by_type.items() if own["support"] and type not in FEW_SHOT]
+    micro = _tally(totals, "spans", by_type).scores()
+    return {
+        "macro_f1": sum(usual) / (len(usual) or 1),
+        "few_shot_f1": sum(by_type[type]["f1"] for type in FEW_SHOT if type in by_type) / len(FEW_SHOT),
+        **{f"span_{name}": micro[name] for name in ("f1", "precision", "recall")},
+        **{f"span_{name}_{type}": own[name] for type, own in by_type.items() for name in own},
+    }
 
 
 def _pieces(spans: Iterable[Span], tokens: Sequence[Bounds]) -> set[Span]:
@@ -223,6 +257,16 @@ def _by_type(totals: Counter[str], unit: str) -> dict[str, dict[str, float]]:
     """A type that the gold lacks counts in the span scores, as in conlleval, but not by Naeval's rules."""
     sides = ("gold", "predicted") if unit == "spans" and totals[ALL_SPANS] else ("gold",)
     return {type: _tally(totals, unit, [type]).scores() for type in _types(totals, *sides)}
+
+
+def _recall_by_nesting(totals: Counter[str]) -> Breakdown:
+    correct, gold, _ = _tally(totals, "spans", _types(totals, "gold"))
+    inner = totals["correct_inner"], totals["gold_inner"]
+    sides = {"Outer": (correct - inner[0], gold - inner[1]), "Inner": inner}
+    rows: list[list[str | int | float]] = [[name, a / b, round(b)] for name, (a, b) in sides.items()]
+    return Breakdown(
+        "Recall by nesting: an inner span lies in a longer one", ["Spans", "Recall", "Support"], rows
+    )
 
 
 def _confusions(totals: Counter[str]) -> Breakdown:

@@ -1,6 +1,6 @@
 """An encoder that gives each word of a text a label, however long the text is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -73,10 +73,8 @@ class WordTagger(Tagger):
         freeze_layers: int,
     ) -> GradientLearner:
         """A text has one or more labellings, each a label a word. One pass learns from them all."""
-        self._model.get_input_embeddings().requires_grad_(not freeze_embeddings)
+        freeze(self._model.base_model, embeddings=freeze_embeddings, layers=freeze_layers)
         self._short_in_training = settings.takes_shortcuts
-        if freeze_layers:
-            _freeze_bottom(self._model.base_model, freeze_layers)
         items = self.encode(texts)
         numbers = {label: number for number, label in enumerate(self.labels)}
         targets = [  # for each item, (labellings, words)
@@ -101,8 +99,7 @@ class WordTagger(Tagger):
         pretrained.save_pretrained(folder, self._model, self._tokenizer)
 
     def _tokenize(self, texts: list[str]) -> list[list[int]]:
-        encoded = self._tokenizer(texts, add_special_tokens=False, split_special_tokens=True, verbose=False)
-        return list(encoded.input_ids)
+        return feeding.subword_ids(self._tokenizer, texts)
 
     def _score(
         self, items: Sequence[Item], runtime: Runtime, batch_size: int
@@ -110,9 +107,7 @@ class WordTagger(Tagger):
         if self._model.training or self._placed_on != runtime.device:  # both calls visit every module
             runtime.place(self._model).eval()
             self._placed_on = runtime.device
-        batches = by_length([len(item.ids) for item in items], batch_size)
-        for indices in runtime.progress(batches, "predict") if len(batches) > 1 else batches:
-            batch = [items[index] for index in indices]
+        for batch in prediction_batches(items, runtime, batch_size):
             with torch.no_grad(), runtime.autocast():
                 rows = self._logits(self._model, batch, runtime.device).log_softmax(-1).cpu()
             for item, part in zip(batch, rows.split([len(item.words) for item in batch]), strict=True):
@@ -132,6 +127,11 @@ class WordTagger(Tagger):
         return logits.float()  # (words, labels)
 
 
+def prediction_batches(items: Sequence[Item], runtime: Runtime, size: int) -> Iterable[list[Item]]:
+    batches = [[items[n] for n in batch] for batch in by_length([len(item.ids) for item in items], size)]
+    return runtime.progress(batches, "predict") if len(batches) > 1 else batches
+
+
 @contextmanager
 def _finishing_only(places: torch.Tensor, last_layer: Any) -> Iterator[None]:
     """Nothing attends to the last feed-forward block's output, so the half that has no label can skip it."""
@@ -146,13 +146,15 @@ def _finishing_only(places: torch.Tensor, last_layer: Any) -> Iterator[None]:
         yield
 
 
-def _freeze_bottom(encoder: Any, count: int) -> None:
-    """Train only the layers above the lowest `count`, so that the backward pass stops there."""
-    layers = pretrained.layer_stack(encoder)
-    if count > len(layers):
-        raise UserError(f"Cannot freeze {count} layers: the encoder has {len(layers)} to freeze.")
-    encoder.requires_grad_(False)
-    layers[count:].requires_grad_(True)
+def freeze(encoder: Any, *, embeddings: bool, layers: int) -> None:
+    """With `layers`, train only those above that many, so that the backward pass stops there."""
+    encoder.get_input_embeddings().requires_grad_(not embeddings)
+    if layers:
+        stack = pretrained.layer_stack(encoder)
+        if layers > len(stack):
+            raise UserError(f"Cannot freeze {layers} layers: the encoder has {len(stack)} to freeze.")
+        encoder.requires_grad_(False)
+        stack[layers:].requires_grad_(True)
 
 
 def _head(model: Any) -> tuple[str, torch.nn.Linear]:
