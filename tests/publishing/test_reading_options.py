@@ -68,7 +68,7 @@ def test_a_teams_copy_of_the_gold_does_not_win():
     table("teams/fair.csv", "context_id predict_sense_id", ANSWERS)
     board = workflows.leaderboard("teams", task="wsi", gold="usual.csv")
     assert scores(board) == {"fair": 1}
-    assert "columns.prediction=ours" in board.messages["copy"][0]
+    assert "'ours' could be the answers too. Use the format" in board.messages["copy"][0]
 
 
 def test_a_misspelt_column_is_refused_beside_a_folder_of_teams(refusal):

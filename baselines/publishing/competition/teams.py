@@ -32,7 +32,8 @@ ROLES = {"name": ["name"], "team": ["team"]}  # of the table that `teams=` names
 FAILED = "failed.txt"  # Codabench's list of the submissions that it could not put in a download
 TWO_ACCOUNTS = "Its name could be that of two accounts. The organiser must name its team in teams=."
 DATA_SUFFIX = re.compile(
-    r"\.([ct]sv|txt|(nd)?jsonl?|conll(up?)?|iob2?|bio|xml|xlsx?|ods|parquet|out|pred|tar|tgz|rar|7z|zip)$",
+    r"\.([ct]sv|tab|te?xt|dat|out|pred|(nd)?jsonl?|conll(up?)?|iob2?|bio|xml|xlsx?|ods|parquet"
+    r"|tar|tgz|rar|7z|zip)$",
     re.IGNORECASE,
 )
 TOOLS_FOLDER = re.compile(
