@@ -165,7 +165,7 @@ results:
   precision: bf16
   units: 93
   seeds:
-    0: {macro_f1: 0.750237, few_shot_f1: 0.654068, span_f1: 0.840974, span_precision: 0.851079, span_recall: 0.831107}
+    0: {macro_f1: 0.746922, few_shot_f1: 0.654068, span_f1: 0.841053, span_precision: 0.85359, span_recall: 0.82888}
   intervals:
-    macro_f1: [0.720946, 0.785581]
+    macro_f1: [0.718579, 0.782045]
   cost: {startup_seconds: 4.49, items_per_second: 3.66, peak_memory_mb: 2016, disk_mb: 1898.98}
