@@ -69,7 +69,9 @@ def from_text(id: str, text: str, mentions: object) -> Document:
     where = f"Text {id}"
     try:
         given = _whole(Given(where), text) if mentions is None else rows.PLAIN.listed(mentions, text, where)
-        return placed(Draft(where, id, text, list(dict.fromkeys(given))))[0]  # a span may have two types
+        # A tagger may give one span two types. A repeated name means its next occurrence.
+        distinct = {mention if mention.span else number: mention for number, mention in enumerate(given)}
+        return placed(Draft(where, id, text, list(distinct.values())))[0]
     except UserError as error:  # the caller knows the place better
         raise UserError(str(error).removeprefix(f"{where}: ")) from None
 
