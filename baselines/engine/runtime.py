@@ -1,5 +1,6 @@
 """Where the work runs: the device, the precision and this process's place among others."""
 
+import atexit
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
@@ -60,6 +61,8 @@ class Runtime:
         self._accelerator = Accelerator(cpu=on_cpu, device_placement=False, kwargs_handlers=[patience])
         self.device = self.device if on_cpu else self._accelerator.device
         self.rank, self.processes = self._accelerator.process_index, self._accelerator.num_processes
+        if on_cpu:
+            atexit.register(_leave_processes)
 
     @contextmanager
     def autocast(self) -> Iterator[None]:
@@ -145,6 +148,12 @@ class Runtime:
             "threads": torch.get_num_threads(),
             "processes": self.processes,
         }
+
+
+def _leave_processes() -> None:
+    """Gloo's threads can abort the process if they are still running while Python shuts down."""
+    if torch.distributed.is_initialized():
+        torch.distributed.destroy_process_group()
 
 
 def send(tensor: torch.Tensor, device: torch.device) -> torch.Tensor:
