@@ -158,7 +158,6 @@ results:
   experiment: ner-runne
   evaluate: [dataset=runne, split=test]
   tolerance: 0.015
-  note: timed on a shared machine
   data: runne-test
   signature: ner|runne-macro-f1|gold:e3b313d9
   hardware: AMD EPYC × 1, bf16
@@ -166,6 +165,21 @@ results:
   units: 93
   seeds:
     0: {macro_f1: 0.746922, few_shot_f1: 0.654068, span_f1: 0.841053, span_precision: 0.85359, span_recall: 0.82888}
+    1: {macro_f1: 0.763245, few_shot_f1: 0.61414, span_f1: 0.844114, span_precision: 0.851245, span_recall: 0.837102}
   intervals:
-    macro_f1: [0.718579, 0.782045]
-  cost: {startup_seconds: 4.49, items_per_second: 3.66, peak_memory_mb: 2016, disk_mb: 1898.98}
+    macro_f1: [0.726734, 0.790878]
+  cost: {startup_seconds: 4.29, items_per_second: 3.61, peak_memory_mb: 2313, disk_mb: 1898.98}
+- system: ner-runne-ensemble
+  experiment: ner-runne-ensemble
+  evaluate: [dataset=runne, split=test]
+  tolerance: 0.015
+  data: runne-test
+  signature: ner|runne-macro-f1|gold:e3b313d9
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
+  units: 93
+  seeds:
+    0: {macro_f1: 0.759205, few_shot_f1: 0.622932, span_f1: 0.847458, span_precision: 0.855746, span_recall: 0.839329}
+  intervals:
+    macro_f1: [0.73034, 0.794907]
+  cost: {startup_seconds: 6.54, items_per_second: 1.78, peak_memory_mb: 4465, disk_mb: 3797.97}
