@@ -170,3 +170,9 @@ def test_a_key_may_end_in_a_number_if_the_header_gives_the_size():
     for content in (b"2 2\ndog 1 1 0\ncat 1 0 1\n", b"2 2\ndog 1 0\ncat 0.125 0 1\n"):
         with pytest.raises(UserError, match="numbers"):
             read_vectors(write("a.vec", content))
+
+
+def test_a_file_that_was_cut_short_is_refused():
+    Path("cut.vec").write_text("3 2\nзамок 1 2\nключ 3 0.4", encoding="utf-8")
+    with pytest.raises(UserError, match="after 2 of 3 words"):
+        read_vectors(Path("cut.vec"))

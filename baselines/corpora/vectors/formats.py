@@ -104,6 +104,9 @@ def _read_text(file: Source) -> Vectors:
             long_rows += ends_in_number
     if long_rows and long_rows == len(keys):
         raise ValueError(f"its header gives the size {size}, but every row has more numbers. Mend the header")
+    # `head` keeps whole lines. A broken download ends within one, whose last number may be cut too.
+    if header and int(header[1]) > len(keys) and not line.endswith(("\n", "\r")):
+        raise ValueError(f"it ends within a line, after {len(keys)} of {header[1]} words. Download it again")
     if header and int(header[1]) != len(keys):
         log.warning("The header of %s says %s words, but it has %d.", file.name, header[1], len(keys))
     return keys, np.frombuffer(numbers, np.float32).reshape(len(keys), size), None
