@@ -61,14 +61,12 @@ def settle_options(
 ) -> None:
     """A run's own files are read as they were in training. One named again may have a new encoding."""
     chosen: dict[str, Node] = {name: {} for name in FIELDS if name in config}
+    for name, by_file in chosen.items():
+        earlier = {str(_at(stored, file)): value for file, value in (stored.get(name) or {}).items()}
+        for key, path in files.items():
+            if path and str(path) in earlier and (key not in named or name != "encoding"):
+                by_file[key] = earlier[str(path)]
     for key, path in files.items():
-        for name, by_file in chosen.items():
-            earlier = {str(_at(stored, file)): value for file, value in (stored.get(name) or {}).items()}
-            by_file |= (
-                {key: earlier[str(path)]}
-                if path and (key not in named or name != "encoding") and str(path) in earlier
-                else {}
-            )
         for _, (name, file, role), value in _options(named) if path and key not in OUR_FILES else ():
             if name in chosen and (file == key or (not file and _is_for(name, declared[key]))):
                 chosen[name][key] = chosen[name].get(key, {}) | {role: value} if role else value
@@ -106,9 +104,8 @@ def require_effect(config: Node, named: Mapping[str, object], resources: Collect
         advice = f" If only the teams' files have it, write columns.{SENT}.{role}=." * (SENT in keys)
         keys = [key for key in keys if key != SENT]
         files = [source for key in keys for source in sources_of(config, key)]
-        is_checked = (
-            files and role not in ("", PREDICTION) and not value.isdecimal()
-        )  # the readers insist on those
+        # The readers themselves insist on a prediction's column, and on one that is given by its number.
+        is_checked = files and role not in ("", PREDICTION) and not value.isdecimal()
         if is_checked and not any(_may_have(source, column_name(value)) for source in files):
             names = " and ".join(map(str, files))
             seen = describe_first_row(files[0]) if names_table(files[0]) else ""

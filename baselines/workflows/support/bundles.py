@@ -82,12 +82,12 @@ def require_known_order(command: Command, examples: AnyExamples) -> None:
 
 
 def _made_from(command: Command, examples: AnyExamples, *, is_divided: bool = False) -> Path | None:
-    for path, manifest in _nearby(command):
-        ids = _ids(command.task, examples)
-        is_alike = digest(ids) in manifest.get("orders", ()) and (
-            path.name == SPLIT_MANIFEST or not is_divided
-        )
-        if digest(sorted(ids)) in manifest.get("sources", ()) and not is_alike:
+    manifests = list(_nearby(command))
+    ids = _ids(command.task, examples) if manifests else []
+    order, content = digest(ids), digest(sorted(ids))
+    for path, manifest in manifests:
+        is_alike = order in manifest.get("orders", ()) and (path.name == SPLIT_MANIFEST or not is_divided)
+        if content in manifest.get("sources", ()) and not is_alike:
             return path
     return None
 
