@@ -14,6 +14,7 @@ from baselines.core.errors import UserError
 from baselines.core.evaluation import CHOSE_THE_MODEL, TRAINED_ON, Evaluation, SavedEvaluation, was_trained_on
 from baselines.core.files.source import Source
 from baselines.core.launch import is_main_process
+from baselines.core.reading import OTHER_WORKBOOKS, read_text
 from baselines.core.run import Run
 from baselines.core.seen import Seen
 from baselines.core.settings import Role, paths_in
@@ -116,6 +117,8 @@ def score(command: Command) -> Scored:
     config, task, file = command.config, command.task, command.config["predictions"]
     check_output(config)
     submitted = config.source("predictions") if file else None
+    if submitted and submitted.suffix.lower() in OTHER_WORKBOOKS:
+        read_text(submitted)  # it is refused now, and not after a data set has been downloaded
     alone = submitted and not config.named.keys() & GOLD_KEYS and Source.of(submitted, is_scored_alone=True)
     if alone and task.carries_gold(alone):
         submitted, part = alone, read_labelled(command, alone)
