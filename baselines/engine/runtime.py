@@ -56,6 +56,9 @@ class Runtime:
 
     def _join_processes(self) -> None:
         """Accelerate does only this: it fixes a process's device and precision, which a sweep may vary."""
+        # Its default arguments keep the group that exists when it is imported, and so that group's threads.
+        import torch.distributed.nn  # noqa: F401
+
         patience = InitProcessGroupKwargs(timeout=PROCESS_TIMEOUT)
         on_cpu = self.device.type == "cpu"
         self._accelerator = Accelerator(cpu=on_cpu, device_placement=False, kwargs_handlers=[patience])

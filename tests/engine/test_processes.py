@@ -20,8 +20,14 @@ ROUNDING = 1e-4  # a single step moves a weight by up to 5e-3
 BATCH_SIZES = {"bert_tagger": 5, "edit_tagger": 1, "t5": 5, "classifier": 5, "candidate_ranker": 3}
 UNTRAINED = ["bert_clustering", "prompted_lm"]  # WSI's other encoders share out their words by the same code
 JOBS = """
-import json, sys, torch
+import atexit, json, os, pathlib, sys, torch
 from baselines.cli import main
+
+@atexit.register  # the first to be registered runs last
+def fail_if_gloo_still_runs():
+    if any("gloo" in name.read_text() for name in pathlib.Path("/proc/self/task").glob("*/comm")):
+        print("Gloo's threads are alive, and now and then they abort the process.", file=sys.stderr)
+        os._exit(1)
 
 def join(*arguments, real=torch.distributed.init_process_group, **options):
     assert options["timeout"].total_seconds() >= 3600  # the first process may upload a model for that long
