@@ -15,7 +15,13 @@ from packaging.utils import canonicalize_name
 from benchmarks.offline_run import KIT, ROOT
 
 TEST_PACKAGES = ["pytest", "pytest-xdist"]
-NOT_ON_A_GPU = {"natasha", "navec", "slovnet", "wiki-ru-wordnet"}  # large, and no GPU test needs them
+NOT_ON_A_GPU = {
+    "natasha",
+    "navec",
+    "openai",
+    "slovnet",
+    "wiki-ru-wordnet",
+}  # large, and no GPU test needs them
 Versions = dict[str, str | None]
 
 
