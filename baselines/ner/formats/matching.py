@@ -50,9 +50,8 @@ def _match(
             if isinstance(item, UserError):
                 on_error(item)
             else:
-                yield Answer(
-                    item.where, item.spans or item.tags, item.id, item.text, item.other_ids, item.row
-                )
+                value = item.spans or item.tags or item.names
+                yield Answer(item.where, value, item.id, item.text, item.other_ids, item.row)
 
     raws = {item.where: item for item in items if isinstance(item, RawDocument)}
     inputs = {d.id: _input(d) for d in whole_file(documents)}

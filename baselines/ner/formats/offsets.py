@@ -12,6 +12,7 @@ from baselines.core.files import offsets
 from baselines.core.files.matching import squeezed
 from baselines.core.files.offsets import Bounds, Counting, Named, crlf_as_one, utf16_units
 from baselines.ner import bio
+from baselines.ner.formats.names import find_names
 from baselines.ner.formats.raw import WORD, RawDocument, RawSpan
 from baselines.ner.spans import Entity, Span, Spans, in_order, type_key
 from baselines.ner.splitting import UNSPACED
@@ -28,6 +29,7 @@ RECOUNTED = "recounted the offsets of %d files, whose spans' own texts show that
 KEPT = "kept the offsets of %d spans whose own text is another form of their words"
 TRIMMED = "trimmed whitespace from the edges of %d spans"
 BLANK = "left out %d spans that hold only whitespace"
+ABSENT = "left out %d names that their texts lack"
 
 log = logging.getLogger(__name__)
 
@@ -76,6 +78,11 @@ class SpanReader:
         """Give each span as it is listed, with its offsets in characters."""
         if raw.tags:
             return _over_words(raw, text)
+        if raw.names:
+            spans, missing = find_names(text, raw.names)
+            for name in missing:
+                self._note(ABSENT, f"{raw.where}: {name[:80]!r}")
+            return list(spans)
         given = [(span.start, span.stop) for span in raw.spans]
         found = (self._proven or raw.countings[0]).in_characters(text, given)
         if len(raw.countings) > 1 and not any(span.quote for span in raw.spans):

@@ -46,6 +46,7 @@ class RawDocument(NamedTuple):
     kind: Literal["text", "tokens", "cell"] = "text"
     column: str = ""  # that the spans come from
     tags: Sequence[Sequence[str]] = ()  # in place of spans, if they come without tokens; a list for a layer
+    names: Sequence[tuple[str, str]] = ()  # in place of spans, if predictions have only texts and types
     countings: Sequence[Counting] = (CHARACTERS,)  # its tool's way, then any other that such files have
     is_labelled: bool = True  # false if its annotators skipped or rejected it
     has_marker: bool = False  # true if a -DOCSTART- line opens it

@@ -21,13 +21,12 @@ from baselines.ner.formats import (
     layouts,
     matching,
     plain,
-    pubtator,
     table,
 )
 from baselines.ner.formats.offsets import SpanReader
 from baselines.ner.formats.raw import FileDocument, LabelledPart, RawDocument, Request
 from baselines.ner.formats.roles import ROLES
-from baselines.ner.formats.tools import brat, doccano, hf_datasets, label_studio, runne, spacy_pairs
+from baselines.ner.formats.tools import brat, doccano, hf_datasets, label_studio, pubtator, runne, spacy_pairs
 from baselines.ner.spans import Document, Span, Spans, type_key
 
 EXAMPLE = '{"id": "1", "text": "...", "spans": [...]}'

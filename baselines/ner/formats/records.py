@@ -72,6 +72,8 @@ class RecordReader:
         are_tags = not isinstance(listed[0], list | dict) if listed else "tag" in "".join(columns[:1])
         words = self._words(row, text) if are_tags or text is None else None
         content: dict[str, Any] = {"text": text, "kind": "text" if row.is_json else "cell"}
+        if self._role == PREDICTION and listed and all(names := list(map(_name, listed))):
+            return content | {"names": names}
         if text is None and words is not None:
             content = {"text": " ".join(words), "kind": "tokens"}
             if listed and not are_tags:
@@ -207,6 +209,15 @@ def _parse(value: Any, where: str) -> list[RawSpan]:
             return [RawSpan(start, stop, type.strip(), quote, score) for type in types]
     shown = json.dumps(value, ensure_ascii=False, default=str)
     raise UserError(f"{where}: {shown} is not a span. Write it like {EXAMPLE}.")
+
+
+def _name(value: object) -> tuple[str, str] | None:
+    """Give the text and the type of an entity that has no offsets."""
+    if not isinstance(value, dict) or not prodigy.is_accepted(value):
+        return None
+    (start, stop, type), name = (_first(value, keys) for keys in SPAN_KEYS), value.get("text")
+    has_both = isinstance(name, str) and isinstance(type, str) and type.strip()
+    return (str(name), type.strip()) if has_both and start is None and stop is None else None
 
 
 def _first(value: dict[str, Any], keys: Sequence[str]) -> Any:
