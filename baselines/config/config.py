@@ -67,7 +67,7 @@ class Config(dict[str, Any]):
         return {
             key: (str(values[key]), values.get(beside(key, mark.revision)))
             for key, mark in marks.items()
-            if mark and values.get(key) and key.startswith(group)
+            if mark and values.get(key) and key.startswith(group) and not values.get(beside(key, mark.unless))
         }
 
     def settle_component(self, group: str) -> None:

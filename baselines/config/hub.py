@@ -8,10 +8,11 @@ from pathlib import Path
 
 import yaml
 
-from baselines.config import catalog
+from baselines.config import catalog, declarations
 from baselines.core.downloads.retrying import with_retries
 from baselines.core.errors import UserError, first_line
 from baselines.core.reading import read_text
+from baselines.core.settings import Role
 from baselines.core.spec import TaskSpec
 
 HUB_ID = re.compile(r"(\w[\w.-]*)/(\w[\w.-]*)(?:@(\S+))?", re.ASCII)
@@ -98,6 +99,11 @@ def _foreign(config_file: Path) -> Iterator[str]:
         is_code = any(part.startswith("_") for part in key.split("."))
         if "${" in f"{key}{value}" or (is_code and value not in ours.get(key, ())):
             yield f"{key}={value}"
+            return
+    baseline = config.get("baseline") or {}  # its class is ours, so it may be imported
+    for key, setting in declarations.of_component("baseline", baseline).items() if baseline else ():
+        if setting.has(Role.ADDRESS) and baseline.get(key.partition(".")[2]):
+            yield f"an address in {key}"
 
 
 def _settings(node: object, key: str = "") -> Iterator[tuple[str, object]]:

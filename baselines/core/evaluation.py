@@ -4,7 +4,7 @@ import heapq
 import json
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
@@ -41,8 +41,13 @@ class Evaluation:
     """Predictions with their per-unit rows, their scores and the signature of those scores."""
 
     def __init__(
-        self, task: Task[Any, Any], examples: Examples[Any, Any], predictions: Mapping[str, Any]
+        self,
+        task: Task[Any, Any],
+        examples: Examples[Any, Any],
+        predictions: Mapping[str, Any],
+        usage: Mapping[str, int] = {},
     ) -> None:
+        self.usage = dict(usage)  # what the predictions cost, such as a language model's tokens
         self._task, self._examples, self._predictions = task, examples, predictions
         self.rows = task.metric.statistics(examples, predictions)
         self.scores = task.metric.summarize(self.rows.values())
@@ -53,7 +58,8 @@ class Evaluation:
         return Evaluation(self._task, self._task.metric.in_full(self._examples), self._predictions)
 
     def report(self) -> dict[str, Any]:
-        return {"task": self._task.name, "signature": self.signature, "scores": self.scores}
+        usage = {"usage": self.usage} if self.usage else {}
+        return {"task": self._task.name, "signature": self.signature, "scores": self.scores, **usage}
 
     def save(
         self,
@@ -93,6 +99,7 @@ class SavedEvaluation:
     note: str
     changed: dict[str, Any]  # the settings that were not the run's own
     is_published: bool = False  # whether anyone can download the gold
+    usage: dict[str, int] = field(default_factory=dict)
 
     @classmethod
     def open(cls, folder: Path) -> Self:

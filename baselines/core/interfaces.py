@@ -455,10 +455,14 @@ class Baseline(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     learns_from_gold = True  # then its scores on its training data are optimistic
     uses_runtime = True  # if false, `predict` may be given None for it, which spares loading torch
     trains_alone = False  # if true, it refuses to train under torchrun
+    needs_gold = True  # if false, one that learns from gold also trains on inputs that have none
+    takes_examples = False  # if true, and there is no run, `prepare` gets a named data set's training split
+    caches_outputs = False  # the command's `cache_outputs`, for a baseline that is given no runtime
     track: str | None = None  # which of a shared task's tracks it may enter
 
     def __init__(self) -> None:
         self.revisions: dict[str, str | None] = {}  # the commit of each pretrained model that it loaded
+        self.usage = Counter[str]()  # what `predict` has cost, such as tokens. Scores are kept with it.
 
     def unused_settings(self) -> Mapping[str, str]:
         """Give each setting that has no effect beside the others, with the reason. Naming one is refused.
@@ -503,6 +507,10 @@ class Baseline(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     @abstractmethod
     def predict(self, inputs: Sequence[Input], runtime: Any) -> dict[str, Output]:
         """Give an answer for each input, by id."""
+
+    def requests(self, inputs: Sequence[Input]) -> Iterable[dict[str, Any]]:
+        """Give what `predict` would first send to a language model, and send nothing."""
+        raise UserError(f"{type(self).__name__} makes no requests to print. Leave dry_run= out.")
 
     @abstractmethod
     def save(self, folder: Path) -> None: ...

@@ -28,6 +28,7 @@ class Role(Enum):
     LAST_STAGE = auto()  # it does not change the weights, so it is not passed on to a `first_stage`
     TRAINING = auto()  # only training reads it, so the other verbs refuse it
     BATCH = auto()  # the batch size of prediction, which decides memory and speed but no answer
+    ADDRESS = auto()  # inputs are sent there, so an export leaves it out, and a Hub run may not have one
 
 
 class Range(NamedTuple):
@@ -39,6 +40,7 @@ class Pretrained(NamedTuple):
     """A Hub id or a model's folder. `revision` names the setting that pins its commit."""
 
     revision: str = "revision"
+    unless: str = ""  # the setting under which it is no such model, but a name that a server knows
 
 
 class Tuned(NamedTuple):

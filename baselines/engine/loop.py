@@ -143,7 +143,7 @@ class Loop:
         with torch.compiler.set_stance("force_eager") if self.settings.compile else nullcontext():
             predict = partial(self.runtime.predict, self.task, self.baseline, self.dev.inputs)
             predictions = self.baseline.choose(self.dev, predict)
-        evaluation = Evaluation(self.task, self.dev, predictions)
+        evaluation = Evaluation(self.task, self.dev, predictions, self.runtime.take_usage(self.baseline))
         metric, best = self.task.metric, progress.best_score
         name = metric.main if metric.main in evaluation.scores else metric.headline(evaluation.scores)
         score = evaluation.scores[name]
@@ -156,7 +156,8 @@ class Loop:
         if improved or score == best:  # a small dev set ties often: prefer more training
             progress.best_score = score
             self._keep_model(progress, evaluation)
-        return {f"dev/{name}": value for name, value in evaluation.scores.items()}
+        usage = {f"usage/{name}": count for name, count in evaluation.usage.items()}
+        return {f"dev/{name}": value for name, value in evaluation.scores.items()} | usage
 
     def _keep_model(self, progress: Progress, evaluation: Evaluation | None = None) -> None:
         progress.best_step = progress.step

@@ -2,6 +2,7 @@
 
 import atexit
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
@@ -142,6 +143,14 @@ class Runtime:
             ) from None
         answers = {id: answer for part in self.gather(own) for id, answer in part.items()}
         return {record.id: answers[record.id] for record in inputs}
+
+    def take_usage(self, baseline: Baseline[Any, Any]) -> dict[str, int]:
+        """Add up what each process has spent on predicting since the last call."""
+        total = Counter[str]()
+        for own in self.gather(dict(baseline.usage)):
+            total.update(own)
+        baseline.usage.clear()
+        return dict(total)
 
     def describe(self) -> dict[str, Any]:
         return {

@@ -176,6 +176,24 @@ def _read_nerel(root: Path, split: str, rules: str = "") -> Examples[Document, S
     return Examples(documents, gold, rules=rules)
 
 
+class Wnut(Dataset[Document, Spans]):
+    licence = "CC BY 4.0"
+    splits = ("train", "dev", "test")
+    dev_split, default_split = "dev", "test"
+    sources = tuple(
+        Remote("leondz/emerging_entities_17", "e52a2d2a71ac1a051ca2d532eef28653c5c02603", file, sha256)
+        for file, sha256 in {
+            "wnut17train.conll": "731820e13f71af324c6b55a1575ec2ce59fbaa2a0806f8f0400b98d56cd6a7a5",
+            "emerging.dev.conll": "e053b752b8155113ca66e7db08af5f2f5f43ab993694e4774f1ec5bad42312d8",
+            "emerging.test.annotated": "2aa79b764e56ec9264a1b30fdd9b70195bd00ff400b62edd8f399d5f13c178f0",
+        }.items()
+    )
+
+    def read(self, split: str) -> Examples[Document, Spans]:
+        source = self.sources[self.splits.index(split)]
+        return reading.read_examples(self.path / source.path if self.path else source.fetch())
+
+
 class Sample(BundledSample[Document, Spans]):
     def read(self, split: str) -> Examples[Document, Spans]:
         return reading.read_examples(self.file(f"{split}.jsonl"))

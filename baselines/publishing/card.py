@@ -15,6 +15,7 @@ PIPELINES = {
     "ForTokenClassification": "token-classification",
     "ForSequenceClassification": "text-classification",
     "ForConditionalGeneration": "text-generation",
+    "ForCausalLM": "text-generation",
 }
 
 

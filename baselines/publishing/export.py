@@ -1,5 +1,6 @@
 """`export`: a finished run as a folder for the Hub, with its model card."""
 
+import json
 import logging
 import os
 import shlex
@@ -18,17 +19,18 @@ from baselines.config.overrides import Argument, parse
 from baselines.config.sources import FIELDS
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import HasOnnxForm
+from baselines.core.reading import read_text
 from baselines.core.run import ONNX_FORMAT_VERSION, Run
 from baselines.core.seen import SEEN_FILE
 from baselines.core.settings import Pretrained, Role, Setting
 from baselines.core.spec import TaskSpec
 from baselines.core.writing import require_new_folder, staged, write_text
-from baselines.engine import onnx
+from baselines.engine import language, onnx
 from baselines.engine.onnx.quantization import quantize
 from baselines.publishing.card import model_card
 
 OWN_FILES = ("README.md", "run.json", "config.yaml", "metrics.jsonl", SEEN_FILE)
-FORMATS = ("native", "onnx")
+FORMATS = ("native", "merged", "onnx")
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +43,8 @@ def export(*overrides: Argument, **keywords: object) -> Path:
     run, output = Run.open(settings["run"]), Path(settings["output"])
     run.require_finished()
     onnx_precision = _onnx_precision(settings, run)
-    if run.exported and onnx_precision == run.onnx_precision:
+    merges = _merges(settings, run)
+    if run.exported and onnx_precision == run.onnx_precision and not merges:
         raise UserError(f"{run.folder} is an export already. To upload it, use `hf upload --private`.")
     if output.is_relative_to(run.model):
         raise UserError(f"output={output} lies in the run's model. Name a folder outside it.")
@@ -67,6 +70,11 @@ def export(*overrides: Argument, **keywords: object) -> Path:
     with staged(output) as draft:
         # An export may be a clone or a download, with hidden folders.
         shutil.copytree(run.model, draft, ignore=shutil.ignore_patterns(".*") if run.exported else None)
+        if merges:
+            from baselines.engine.language.weights import merge_in  # it loads torch
+
+            log.info("Merging the adapters into their base model.")
+            merge_in(draft)
         if converter:
             log.info("Converting the model to ONNX.")
             converter.convert_to_onnx(draft)
@@ -89,13 +97,13 @@ def export(*overrides: Argument, **keywords: object) -> Path:
 
 
 def _onnx_precision(settings: Node, run: Run) -> str | None:
-    """Give None for the native format."""
+    """Give None for the other formats."""
     format, precision = (str(settings[key]).lower() for key in ("format", "precision"))
     if format not in FORMATS:
         raise unknown("format", settings["format"], FORMATS)
     if precision not in onnx.PRECISIONS:
         raise unknown("precision", settings["precision"], onnx.PRECISIONS)
-    if format == "native":
+    if format != "onnx":
         if precision != "fp32":
             advice = "To use int8 without ONNX, give precision=int8 to `predict`."
             raise UserError(f"An export in {precision} needs format=onnx. {advice}")
@@ -105,6 +113,16 @@ def _onnx_precision(settings: Node, run: Run) -> str | None:
             f"{run.folder} is in int8, and cannot be turned back into fp32. Name its run instead."
         )
     return precision
+
+
+def _merges(settings: Node, run: Run) -> bool:
+    """Adapters on a folder of this machine would be of no use elsewhere."""
+    is_asked = str(settings["format"]).lower() == "merged"
+    if not (run.model / language.ADAPTERS).exists():
+        if is_asked:
+            raise UserError(f"{run.folder} has no adapters to merge. Leave format= out.")
+        return False
+    return is_asked or _is_absolute(json.loads(read_text(run.model / language.BASE))["name"])
 
 
 def _converter(config: Node) -> HasOnnxForm:
@@ -123,7 +141,7 @@ def _public_config(stored: Node, declared: Mapping[str, Setting]) -> Node:
         setting = declared.get(key, Setting())
         if setting.mark(Pretrained) and value:
             set_leaf(config, key, _short(value))
-        elif setting.is_path:
+        elif setting.is_path or setting.has(Role.ADDRESS):
             set_leaf(config, key, None)
         elif _is_absolute(value):
             log.warning("The export keeps %s=%s, since its class does not declare it as a file.", key, value)
@@ -135,7 +153,7 @@ def _public_record(run: Run, declared: Mapping[str, Setting]) -> dict[str, Any]:
     for override in parse(run.record.get("overrides", [])):
         setting = declared.get(key := catalog.full_key(override.key), Setting())
         is_path = setting.is_path or setting.mark(Pretrained) or _is_absolute(override.value)
-        if not (setting.has(Role.WRITTEN) or key.startswith("hydra.")):
+        if not (setting.has(Role.WRITTEN, Role.ADDRESS) or key.startswith("hydra.")):
             paths = (override.as_texts() if setting.takes_list else override.as_text()).value
             short = f"[{','.join(map(_short, paths))}]" if isinstance(paths, list) else _short(paths)
             settings.append(f"{key}={short}" if is_path and override.value else str(override))

@@ -24,7 +24,7 @@ from baselines.workflows.support import unused_settings
 from baselines.workflows.support.bundles import require_known_order
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_gold, read_labelled
-from baselines.workflows.support.inference import predictor
+from baselines.workflows.support.inference import predictor, say_usage
 from baselines.workflows.support.outputs import check_output
 from baselines.workflows.support.parts import Part, checked_gold
 from baselines.workflows.support.pipes import output_file
@@ -132,7 +132,7 @@ def score(command: Command) -> Scored:
 
     if submitted:
         resources = command.read_resources(named_only=True)
-        predictions = read_predictions(command, submitted, examples, resources)
+        predictions, usage = read_predictions(command, submitted, examples, resources), dict[str, int]()
         require_known_order(command, examples)
         require_no_gold_copy(command, submitted, part, predictions, resources)
         examples = checked_gold(part, resources)
@@ -140,10 +140,11 @@ def score(command: Command) -> Scored:
         answer, resources = predictor(command, examples.inputs), []
         examples = checked_gold(part, command.give_resources())
         task.metric.load()  # a missing judge fails before anything is predicted
-        predictions = answer(examples.inputs)
+        predictions, usage = answer(examples.inputs), command.usage()
+        say_usage(usage)
     for message in mismatches(command, examples, predictions, resources):
         log.warning("%s", message)
-    return Scored(command, part, Evaluation(task, examples, predictions))
+    return Scored(command, part, Evaluation(task, examples, predictions, usage))
 
 
 def use_in_training(command: Command, part: Part) -> str:

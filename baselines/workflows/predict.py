@@ -1,5 +1,6 @@
 """`predict`. A file of inputs is read, answered and written in pieces, if its task allows that."""
 
+import json
 import logging
 import pickle
 import tempfile
@@ -14,6 +15,7 @@ from typing import IO, Any
 from tqdm.auto import tqdm
 
 from baselines.config.overrides import Argument
+from baselines.core.errors import UserError
 from baselines.core.files.formats import names_table
 from baselines.core.files.tables import is_binary_table
 from baselines.core.interfaces import TABLE, Examples, StreamedTask
@@ -23,7 +25,7 @@ from baselines.core.writing import needing_room
 from baselines.workflows.support.answer_tables import require_table_name, write_answers
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_inputs, require_records
-from baselines.workflows.support.inference import predictor
+from baselines.workflows.support.inference import predictor, say_usage
 from baselines.workflows.support.outputs import check_output, choose_format
 from baselines.workflows.support.parts import AnyExamples
 from baselines.workflows.support.pipes import output_file, writes_to_stdout
@@ -41,6 +43,8 @@ def predict(
     """
     command, kept = Command("predict", overrides, keywords), dict[str, Any]()
     task, output, texts = command.task, command.config["output"], PlainTexts.of(command)
+    if output and command.config["dry_run"]:
+        raise UserError("dry_run=true prints the requests, and writes no predictions. Leave output= out.")
     format = choose_format(task, command.config["format"] or _format_for(command, texts), TABLE)
     if format == TABLE and output:
         require_table_name(Path(output))
@@ -60,8 +64,13 @@ def predict(
 
     with _inputs(command, texts) as (examples, pieces):
         answer = predictor(command, examples.inputs)
+        if command.config["dry_run"]:
+            for request in (own for piece in pieces for own in command.baseline.requests(piece)):
+                (show or print)(json.dumps(request, ensure_ascii=False))
+            return kept
         if not (output and is_main_process()):
             deque(answers(pieces), maxlen=0)
+            say_usage(command.baseline.usage)
             return kept
         with output_file(command.config) as path:
             if format == TABLE:
@@ -70,6 +79,7 @@ def predict(
                 task.write_stream(path, answers(pieces), format)
             else:
                 task.write_predictions(path, examples, {r.id: a for r, a in answers(pieces)}, format)
+    say_usage(command.baseline.usage)
     if not writes_to_stdout(command.config):
         log.info("Wrote %s", output)
     return kept

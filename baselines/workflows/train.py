@@ -108,7 +108,7 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
     held = command.give_resources(resources)
     train_examples, dev_examples = checked_gold(train, held), dev and checked_gold(dev, held)
     if not resumed:
-        if baseline.learns_from_gold and not train.examples.gold:
+        if baseline.learns_from_gold and baseline.needs_gold and not train.examples.gold:
             raise UserError(
                 f"{_named(train)} has no labels to learn from. Add them, or name their column with "
                 "columns.gold=. Or `predict` with a baseline that needs no training."

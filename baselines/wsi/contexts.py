@@ -1,14 +1,18 @@
 """WSI's record, and finding the target word in it."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import NamedTuple
 
+from baselines.core.errors import UserError
 from baselines.corpora.text import WORD, clean, same_lexeme
 
 Sense = str
+
+MAX_CONTEXTS = 10_000  # for one word, since time and memory are quadratic
+MIN_CONTEXTS = 3  # fewer are never split
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,22 @@ def by_word(contexts: Iterable[Context]) -> dict[str, list[Context]]:
     for context in contexts:
         groups.setdefault(context.group, []).append(context)
     return dict(sorted(groups.items()))
+
+
+def checked_groups(contexts: Sequence[Context]) -> dict[str, list[Context]]:
+    """Refuse a word that has too many contexts to cluster, or that is in none of them."""
+    groups = by_word(contexts)
+    for name, group in groups.items():
+        if len(group) > MAX_CONTEXTS:
+            raise UserError(
+                f"{name!r} has {len(group)} contexts. Cluster a sample of {MAX_CONTEXTS} or fewer."
+            )
+        if len(group) >= MIN_CONTEXTS and not any(map(has_target, group)):
+            raise UserError(
+                f"None of the {len(group)} contexts of {name!r} has a form of that word. Check its spelling, "
+                "or say where it stands in a column positions."
+            )
+    return groups
 
 
 def passage(context: Context) -> Passage:

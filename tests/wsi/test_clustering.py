@@ -124,7 +124,7 @@ def test_centring_takes_out_what_the_contexts_share(centred, cosine, wsi_setting
 
 
 def test_too_many_contexts_of_a_word_are_refused(wsi_settings, refusal, monkeypatch):
-    monkeypatch.setattr(clustered, "MAX_CONTEXTS", 10)
+    monkeypatch.setattr("baselines.wsi.contexts.MAX_CONTEXTS", 10)
     assert "has 12 contexts" in refusal("train", *wsi_settings["bert_clustering"])
     assert not Path("runs").exists()
 

@@ -35,7 +35,7 @@ def rewrite_in_pieces(comments: Sequence[Comment], fits: Fits, write: Write) -> 
                 part
                 for piece in pieces[comment.id]
                 for part in (
-                    _parts(comment.text, piece, BREAKS[:-1]) if unfinished(comment, piece) else [piece]
+                    parts(comment.text, piece, BREAKS[:-1]) if unfinished(comment, piece) else [piece]
                 )
             ]
         texts = dict.fromkeys(comment.text[piece] for comment in comments for piece in pieces[comment.id])
@@ -46,7 +46,7 @@ def rewrite_in_pieces(comments: Sequence[Comment], fits: Fits, write: Write) -> 
             "The model wrote on without end, even for a few words, so %d comments keep such words: %s.",
             *(len(kept), some(kept)),
         )
-    return {comment.id: _joined(comment.text, pieces[comment.id], written) for comment in comments}
+    return {comment.id: joined(comment.text, pieces[comment.id], written) for comment in comments}
 
 
 def split(text: str, fits: Fits, whole: slice | None = None) -> Iterator[slice]:
@@ -56,13 +56,13 @@ def split(text: str, fits: Fits, whole: slice | None = None) -> Iterator[slice]:
     """
     whole = whole or slice(len(text) - len(text.lstrip()), len(text.rstrip()))
     if len(text[whole]) > 1 and not fits(text[whole]):
-        for part in _parts(text, whole, BREAKS):
+        for part in parts(text, whole):
             yield from split(text, fits, part)
     elif text[whole]:
         yield whole
 
 
-def _parts(text: str, whole: slice, breaks: Sequence[re.Pattern[str]]) -> list[slice]:
+def parts(text: str, whole: slice, breaks: Sequence[re.Pattern[str]] = BREAKS) -> list[slice]:
     """Give the sentences or, of one sentence, the halves. No part starts or ends with whitespace."""
     sentences = [
         slice(whole.start + line.start() + found.start, whole.start + line.start() + found.stop)
@@ -78,11 +78,11 @@ def _parts(text: str, whole: slice, breaks: Sequence[re.Pattern[str]]) -> list[s
     return [whole]
 
 
-def _joined(text: str, pieces: Sequence[slice], written: dict[str, str | None]) -> str:
+def joined(text: str, pieces: Sequence[slice], written: dict[str, str | None]) -> str:
     """Keep the whitespace before each piece, unless its rewrite is empty."""
-    parts, done = [], 0
+    kept, done = [], 0
     for piece in pieces:
         if new := text[piece] if (own := written[text[piece]]) is None else own:
-            parts += [text[done : piece.start], new]
+            kept += [text[done : piece.start], new]
         done = piece.stop
-    return one_line("".join(parts))
+    return one_line("".join(kept))

@@ -31,9 +31,7 @@ class Adapters:
             raise UserError("trainer.lora_rank finds no layer to adapt, since all are frozen. Freeze fewer.")
         body = _pretrained_weights(model)
         head = [weight for weight in module.parameters() if weight.requires_grad and weight not in body]
-        # A run that was killed before its first checkpoint has drawn less from the generator by now.
-        with torch.random.fork_rng(devices=[]):
-            torch.manual_seed(torch.initial_seed())
+        with own_random_numbers():
             config = peft.LoraConfig(r=rank, lora_alpha=alpha, target_modules=targets)
             peft.inject_adapter_in_model(config, module, ADAPTER)
         for weight in head:  # peft has frozen all but the adapters
@@ -62,6 +60,14 @@ class Adapters:
                 self._module.set_submodule(name, layer)
             for name, weight in self.base_weights.items():
                 weight.copy_(before[name])
+
+
+@contextmanager
+def own_random_numbers() -> Iterator[None]:
+    """A run that was killed before its first checkpoint has drawn less from the generator by now."""
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(torch.initial_seed())
+        yield
 
 
 def _pretrained_weights(model: Any) -> set[Tensor]:

@@ -12,6 +12,7 @@ from baselines.config.overrides import Argument
 from baselines.config.sources import require_effect
 from baselines.core.errors import NoModel, UserError
 from baselines.core.interfaces import Baseline, Dataset, Resource, Task
+from baselines.core.launch import is_launched
 from baselines.core.run import Run
 from baselines.core.settings import Role, as_list
 from baselines.engine.onnx.runtime import OnnxRuntime
@@ -72,6 +73,7 @@ class Command:
     def new_baseline(self) -> Baseline[Any, Any]:
         self.config.settle_component("baseline")
         baseline: Baseline[Any, Any] = self._build("baseline")
+        baseline.caches_outputs = self.config.get("cache_outputs", False)
         return baseline
 
     def _build(self, group: str) -> Any:
@@ -134,6 +136,11 @@ class Command:
         """Hand these to the baseline. Give all that it then has, which may have come with its run."""
         values = dict(resources)
         return [(own, own.give(self.baseline, values.get(own))) for own in self.resources.values()]
+
+    def usage(self) -> dict[str, int]:
+        """Give what predicting has cost so far. Processes that share the work add theirs up."""
+        is_shared = self.baseline.uses_runtime and is_launched()
+        return self.runtime.take_usage(self.baseline) if is_shared else dict(self.baseline.usage)
 
     @contextmanager
     def naming_model_keys(self) -> Iterator[None]:

@@ -1,7 +1,7 @@
 """Making a command's baseline ready to answer."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -51,7 +51,25 @@ def load_baseline(command: Command, inputs: Sequence[Any]) -> None:
             raise _needs_training(command, subject)
         command.give_resources(command.read_resources())
         if not (run or baseline.needs_training):
-            baseline.prepare(Examples(inputs))
+            baseline.prepare(_examples_for(command, inputs) or Examples(inputs))
+
+
+def _examples_for(command: Command, inputs: Sequence[Any]) -> Examples[Any, Any] | None:
+    """Give the data set's training split, without the inputs that are to be answered."""
+    dataset, task = command.dataset if inputs and command.baseline.takes_examples else None, command.task
+    if not dataset or dataset.train_split not in dataset.splits:
+        return None
+    train, asked = task.from_dataset(dataset.read(dataset.train_split)), set(map(task.compared_text, inputs))
+    train = train.select(record for record in train.inputs if task.compared_text(record) not in asked)
+    if not train.gold:
+        return None
+    log.info("The examples come from %s-%s.", dataset.name, dataset.train_split)
+    return train
+
+
+def say_usage(usage: Mapping[str, int]) -> None:
+    if usage:
+        log.info("Usage: %s.", ", ".join(f"{name} {count:,}" for name, count in usage.items()))
 
 
 def _say_if_not_ready(command: Command) -> None:

@@ -9,18 +9,16 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
-from baselines.core.errors import UserError, some, unknown
+from baselines.core.errors import some, unknown
 from baselines.core.interfaces import Baseline, Examples
 from baselines.core.reading import read_text
 from baselines.core.settings import Count, Range, Role, Share, Tuned
 from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
-from baselines.wsi.contexts import Context, Sense, by_word, has_target, passage
+from baselines.wsi.contexts import Context, Sense, checked_groups, has_target, passage
 from baselines.wsi.metric import adjusted_rand_index
 from baselines.wsi.models.clustering import LINKAGES, Labels, Matrix, Setting, best_setting, partitions
 
-MAX_CONTEXTS = 10_000  # for one word, since time and memory are quadratic
-MIN_CONTEXTS = 3  # fewer are never split
 SENSE_LIMITS = (2, 3, 4, 6, 8)
 
 log = logging.getLogger(__name__)
@@ -91,7 +89,9 @@ class Clustered(Baseline[Context, Sense]):
     def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
         if self._checks_inputs:
             self._check(inputs)
-        if absent := [name for name, group in _groups(inputs).items() if not any(map(has_target, group))]:
+        if absent := [
+            name for name, group in checked_groups(inputs).items() if not any(map(has_target, group))
+        ]:
             log.warning("No context of %s has a form of that word. Check its spelling.", some(absent))
         view, linkage, limit = self._setting
         senses: dict[str, Sense] = {}
@@ -131,7 +131,9 @@ class Clustered(Baseline[Context, Sense]):
             self._setting = Setting(**json.loads(read_text(folder / "clustering.json")))
 
     def _check(self, contexts: Sequence[Context]) -> None:
-        self.require_coverage(sorted({group[0].word for group in _groups(contexts).values()}), contexts)
+        self.require_coverage(
+            sorted({group[0].word for group in checked_groups(contexts).values()}), contexts
+        )
 
     def _try_all(self, word: Word, runtime: Runtime) -> dict[Setting, Labels]:
         limits = sorted({*SENSE_LIMITS, self._default.max_senses})
@@ -145,23 +147,8 @@ class Clustered(Baseline[Context, Sense]):
         }
 
 
-def _groups(contexts: Sequence[Context]) -> dict[str, list[Context]]:
-    groups = by_word(contexts)
-    for name, group in groups.items():
-        if len(group) > MAX_CONTEXTS:
-            raise UserError(
-                f"{name!r} has {len(group)} contexts. Cluster a sample of {MAX_CONTEXTS} or fewer."
-            )
-        if len(group) >= MIN_CONTEXTS and not any(map(has_target, group)):
-            raise UserError(
-                f"None of the {len(group)} contexts of {name!r} has a form of that word. Check its spelling, "
-                "or say where it stands in a column positions."
-            )
-    return groups
-
-
 def _words(contexts: Sequence[Context], runtime: Runtime) -> Iterator[Word]:
-    return map(Word, runtime.progress(_groups(contexts).values(), "cluster"))
+    return map(Word, runtime.progress(checked_groups(contexts).values(), "cluster"))
 
 
 def _weighted_ari(senses: Mapping[str, Sense], gold: Mapping[str, Sense]) -> float:
