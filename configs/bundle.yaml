@@ -14,11 +14,11 @@ private_gold: null       # a labelled file for a second, private phase
 private_split: null      # or a split
 private_fraction: null   # or this share of the public data's documents, words or comments
 allow_overlap: false     # let the public and the private data have equal texts
-run: null                # makes the starting kit's submission; null takes baseline=, or a trivial one
+run: null                # makes the starting kit's submission, unless it has seen your gold; null takes baseline=, or a trivial one
 start: null              # a date such as 2027-03-01; null is today
 private_start: null      # null is 30 days after the start
 end: null                # null leaves the last phase open
 submissions_per_day: 5   # for each participant
-submissions_per_phase: null  # for each participant; null allows the daily number on each day of the phase
+submissions_per_phase: null  # for each participant; null allows the daily number on each day of the phase, or of a year if it has no end
 terms: null              # your Markdown file of rules; null takes two sentences of ours
 docker_image: null       # null takes python:3.11-slim

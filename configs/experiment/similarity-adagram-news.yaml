@@ -8,4 +8,4 @@ defaults:
 seed: 0
 
 baseline:
-  vectors: senses.vec
+  vectors: senses.vec  # in the working folder

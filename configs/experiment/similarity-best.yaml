@@ -6,7 +6,7 @@ defaults:
   - override /task: similarity
 
 seed: 0
-more_datasets: [ae, ae2]
+more_datasets: [ae, ae2]  # not hj, whose training pairs have another scale
 
 baseline:
   navec: enriched

@@ -50,7 +50,10 @@ def checkpoint_layers(module: nn.Module, context_fn: Callable[[], tuple[Any, Any
 
 
 def depths(module: nn.Module) -> dict[str, int]:
-    """Count down from the top for each weight: 0 for the head, 1 for the last layer, and so on."""
+    """Count down from the top for each weight: 0 for the head, 1 for the last layer, and so on.
+
+    A tied output layer counts as the embeddings.
+    """
     body = next((part.base_model for part in module.modules() if isinstance(part, PreTrainedModel)), module)
     layers = layers_of(body)
     numbers = {weight: number for number, layer in enumerate(layers) for weight in layer.parameters()}

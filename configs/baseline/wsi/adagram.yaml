@@ -8,7 +8,7 @@ baseline:
   max_corpus_words: null  # read only the start of the corpus
   size: 100  # dimensions of a sense vector
   senses: 5  # the most senses that a word may have
-  start_senses: 1  # active senses per word at the start of training; the paper has 1
+  start_senses: 1  # active senses per word at the start of training; the paper has 1, and a small corpus needs more
   alpha: 0.1  # higher finds more senses
   window: 4  # words on each side, in training
   subsample: 1.0e-4  # subsample words whose relative frequency is above this; 0 keeps all
