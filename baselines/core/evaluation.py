@@ -31,9 +31,12 @@ def was_trained_on(use: str) -> bool:
     return use.startswith("trained on")
 
 
-def signature_of(task: Task[Any, Any], examples: Examples[Any, Any]) -> str:
+def signature_of(
+    task: Task[Any, Any], examples: Examples[Any, Any], predictions: Mapping[str, Any] | None = None
+) -> str:
     """Ask after scoring: a metric's models are part of it."""
-    parts = [task.metric.signature_of(examples), examples.variant, f"gold:{examples.unordered_digest()[:8]}"]
+    method = task.metric.signature_for(examples, predictions or {})
+    parts = [method, examples.variant, f"gold:{examples.unordered_digest()[:8]}"]
     return "|".join(part for part in parts if part)
 
 
@@ -51,7 +54,7 @@ class Evaluation:
         self._task, self._examples, self._predictions = task, examples, predictions
         self.rows = task.metric.statistics(examples, predictions)
         self.scores = task.metric.summarize(self.rows.values())
-        self.signature = signature_of(task, examples)
+        self.signature = signature_of(task, examples, predictions)
 
     def in_full(self) -> "Evaluation":
         """Score the items too that the examples' rules let these predictions leave out."""

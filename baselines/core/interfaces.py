@@ -87,6 +87,10 @@ class Metric(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Give the signature of these examples' scores. It may depend on their `rules`."""
         return self.signature
 
+    def signature_for(self, examples: Examples[Input, Gold], predictions: Mapping[str, Output]) -> str:
+        """Give that of these predictions' scores, if it depends on them too, as when they are aligned."""
+        return self.signature_of(examples)
+
     def in_full(self, examples: Examples[Input, Gold]) -> Examples[Input, Gold]:
         """If their `rules` drop what a system leaves unanswered, give them with rules that score it."""
         return examples

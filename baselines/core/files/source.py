@@ -23,6 +23,7 @@ class Source(_Path):
     format_key: ClassVar[str] = "read_as"  # the setting that names its format
     member: ClassVar[str | None] = None  # the file to take from a zip of several
     is_scored_alone: ClassVar[bool] = False  # true for predictions that are given with no gold
+    is_submission: ClassVar[bool] = False  # true for a competition's predictions, whose scores must compare
 
     @staticmethod
     def of(path: str | Path, **changes: Any) -> "Source":

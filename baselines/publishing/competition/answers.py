@@ -111,7 +111,7 @@ class Reader:
         return found[0]
 
     def _answers(self, path: Path, form: Form) -> Mapping[str, Any]:
-        file = Source.of(path, **self._options)
+        file = Source.of(path, **self._options, is_submission=True)
         return read_predictions(self._command, file, Examples(form.inputs), self._contest.resources)
 
 

@@ -8,13 +8,14 @@ import json
 import logging
 import sys
 import tempfile
+from collections.abc import Mapping
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.evaluation import Evaluation
+from baselines.core.files.source import Source
 from baselines.core.ids import Problems
 from baselines.core.interfaces import Examples, Task
 from baselines.core.reading import read_text
@@ -51,7 +52,10 @@ def _evaluate(settings: dict[str, Any], inputs: Path) -> Evaluation:
     if metric := settings["metric"]:
         task.metric = _build(**metric)
     examples = read_reference(task, inputs / "ref")
-    read = partial(task.read_predictions, inputs=examples.inputs)
+
+    def read(path: Path) -> Mapping[str, Any]:
+        return task.read_predictions(Source.of(path, is_submission=True), examples.inputs)
+
     intake, file = Intake(task, examples.inputs, read, MAX_MEGABYTES), None
     try:
         with tempfile.TemporaryDirectory() as scratch:

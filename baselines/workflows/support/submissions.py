@@ -71,7 +71,7 @@ def checked_predictions(
     command: Command, labelled: AnyExamples, inputs: AnyExamples, resources: Held
 ) -> tuple[Mapping[str, Any], list[str]]:
     """Read a submission for these inputs, and say why it cannot match any gold that they have."""
-    file = command.config.source("predictions")
+    file = Source.of(command.config.source("predictions"), is_submission=bool(command.config["input"]))
     predictions = read_predictions(command, file, inputs, resources)
     require_no_gold_copy(command, file, Part("", labelled), predictions, resources)
     return predictions, mismatches(command, interpreted(labelled, resources), predictions, resources)
