@@ -1,13 +1,14 @@
-"""Naeval's morphology, UAS and LAS, and the scores of CoNLL 2018 for gold words."""
+"""Naeval's morphology, UAS and LAS, and the scores of CoNLL 2018. For aligned words, each is an F1."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Rows, SummedMetric
 from baselines.core.review import Breakdown
 from baselines.corpora.conllu import EMPTY
-from baselines.parsing.records import Analysis, Passage, Trees, is_tree
+from baselines.parsing.records import UNMATCHED, Aligned, Analysis, Passage, Trees, is_tree, own_trees
 
 AGREEMENT = ("Case", "Gender", "Number")
 NAEVAL_FEATURES = {
@@ -34,6 +35,7 @@ TOTALS = {
     "conll_las": "labelled",
     "trees": "sentences",
 }
+UNITS = ("word", "token", "sentence")  # each gets an F1 if the system cut the text itself
 
 
 class Attachment(SummedMetric[Passage, Trees]):
@@ -48,6 +50,10 @@ class Attachment(SummedMetric[Passage, Trees]):
         has_bare_arcs = any(word.head is not None and word.deprel == EMPTY for word in words)
         return self.signature + "|las:labelled-arcs" * has_bare_arcs
 
+    def signature_for(self, examples: Examples[Passage, Trees], predictions: Mapping[str, Trees]) -> str:
+        is_aligned = any(isinstance(trees, Aligned) for trees in predictions.values())
+        return self.signature_of(examples).replace("words:gold", "words:aligned", is_aligned)
+
     def statistics(self, examples: Examples[Passage, Trees], predictions: Mapping[str, Trees]) -> Rows:
         rows = {p.id: _row(p, examples.gold[p.id], predictions[p.id]) for p in examples.inputs}
         if not any(row.get("arcs") or row.get("tagged") for row in rows.values()):
@@ -60,7 +66,17 @@ class Attachment(SummedMetric[Passage, Trees]):
     def from_totals(self, totals: Counter[str]) -> dict[str, float]:
         """Give only the scores that the gold supports: with no relations, there is no `las`."""
         sizes = totals + Counter(labelled=totals["arcs"] - totals["unlabelled"])
-        return {name: totals[name] / sizes[total] for name, total in TOTALS.items() if sizes[total]}
+        scores = {name: totals[name] / sizes[total] for name, total in TOTALS.items() if sizes[total]}
+        if not totals["gold_words"]:
+            return scores
+        for name in scores.keys() - {"trees"}:
+            scores[name] = 2 * totals[name] / (sizes[TOTALS[name]] + totals[f"predicted_{TOTALS[name]}"])
+        return scores | {
+            f"{unit}_f1": 2
+            * totals[f"right_{unit}s"]
+            / (totals[f"gold_{unit}s"] + totals[f"predicted_{unit}s"])
+            for unit in UNITS
+        }
 
     def breakdowns(self, rows: Iterable[Mapping[str, float]]) -> Sequence[Breakdown]:
         totals: Counter[str] = Counter()
@@ -93,14 +109,44 @@ def _merged(value: str) -> str:
 def _row(passage: Passage, gold: Trees, predicted: Trees) -> dict[str, float]:
     row: Counter[str] = Counter()
     for forms, wanted, given in zip(passage.words, gold, predicted, strict=True):
-        if any(word.head is not None for word in wanted):
-            row.update(sentences=1, trees=is_tree([word.head for word in given]))
         for form, ours, theirs in zip(forms, wanted, given, strict=True):
             if ours.upos != EMPTY:
                 row.update(_tag_counts(form, ours, theirs))
             if ours.head is not None:
                 row.update(_arc_counts(ours, theirs))
+    if row["arcs"]:
+        for tree in own_trees(predicted):
+            row.update(sentences=1, trees=is_tree([word.head for word in tree]))
+    if isinstance(predicted, Aligned):
+        row.update(_system_counts(passage, gold, predicted, row))
     return {key: int(count) for key, count in row.items() if count}
+
+
+def _system_counts(passage: Passage, gold: Trees, predicted: Aligned, row: Counter[str]) -> Counter[str]:
+    """Count the system's words, for the precision. One that the gold lacks is wrong in all that is scored."""
+    counts = predicted.own.counts.copy()
+    for form, ours, theirs in zip(chain(*passage.words), chain(*gold), chain(*predicted), strict=True):
+        counts.update(gold_words=1)
+        if theirs != UNMATCHED:
+            counts.update(
+                right_words=1,
+                predicted_words=1,
+                predicted_tagged=ours.upos != EMPTY,
+                predicted_inflected=same_morphology(form, ours, ours) is not None,
+                predicted_arcs=ours.head is not None,
+                predicted_labelled=ours.head is not None and ours.deprel != EMPTY,
+            )
+    has_tags, has_relations = row["tagged"] > 0, row["arcs"] > row["unlabelled"]
+    for form, word in predicted.own.words:
+        counts.update(
+            {f"upos/{word.upos}/predicted": has_tags, f"deprel/{word.deprel}/predicted": has_relations},
+            predicted_words=1,
+            predicted_tagged=has_tags,
+            predicted_inflected=has_tags and same_morphology(form, word, word) is not None,
+            predicted_arcs=row["arcs"] > 0,
+            predicted_labelled=has_relations,
+        )
+    return counts
 
 
 def _tag_counts(form: str, gold: Analysis, predicted: Analysis) -> dict[str, int]:
@@ -109,7 +155,7 @@ def _tag_counts(form: str, gold: Analysis, predicted: Analysis) -> dict[str, int
     return {
         "tagged": 1,
         "upos": is_right,
-        "ufeats": not differing & UNIVERSAL_FEATURES,
+        "ufeats": predicted != UNMATCHED and not differing & UNIVERSAL_FEATURES,
         "inflected": morphology is not None,
         "morphology": bool(morphology),
         **_by_label("upos", gold.upos, predicted.upos, is_right),

@@ -1,5 +1,6 @@
 """What a parser gets and gives."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
@@ -20,6 +21,7 @@ class Passage:
     treebank: str = field(default="", compare=False)
     # The words of its file's sentences that have no gold. Predictions may have those too.
     unscored: frozenset[tuple[str, ...]] = field(default=frozenset(), compare=False, repr=False)
+    is_raw: bool = field(default=False, compare=False, repr=False)  # true if its words are only our guess
 
     @classmethod
     def of(cls, id: str, sentences: Sequence[Sentence], text: str | None = None, treebank: str = "") -> Self:
@@ -45,6 +47,29 @@ class Analysis(NamedTuple):
 Tree = tuple[Analysis, ...]  # of one sentence
 Trees = tuple[Tree, ...]  # of one passage
 
+ELSEWHERE = -1  # an aligned word's head, if that is no word of the gold's sentence
+UNMATCHED = Analysis("", head=ELSEWHERE, deprel="")  # of a gold word that the system does not have
+
+
+@dataclass(frozen=True)
+class OwnParse:
+    """What a system that cut the text itself has in one passage."""
+
+    parses: list[tuple[Sentence, Tree]] = field(default_factory=list)  # of the sentences that start there
+    words: list[tuple[str, Analysis]] = field(default_factory=list)  # those that the gold does not have
+    counts: Counter[str] = field(default_factory=Counter)  # such as gold_tokens and right_sentences
+
+
+class Aligned(Trees):
+    """A parse with other words or sentences, moved onto the passage's."""
+
+    own: OwnParse
+
+    def __new__(cls, trees: Iterable[Tree], own: OwnParse | None = None) -> Self:
+        aligned = super().__new__(cls, trees)
+        aligned.own = own or OwnParse()
+        return aligned
+
 
 class Word(NamedTuple):
     """A word as a loaded model gives it. The offsets are into the whole text."""
@@ -68,6 +93,11 @@ def by_passage(passages: Sequence[Passage], trees: Iterable[Tree]) -> dict[str, 
     """Group the trees of all the passages' sentences, which come in order."""
     remaining: Iterator[Tree] = iter(trees)
     return {passage.id: tuple(next(remaining) for _ in passage.words) for passage in passages}
+
+
+def own_trees(trees: Trees) -> Trees:
+    """Give the trees as the system made them."""
+    return tuple(tree for _, tree in trees.own.parses) if isinstance(trees, Aligned) else trees
 
 
 def is_annotated(tree: Tree) -> bool:

@@ -6,17 +6,17 @@ from baselines.core.interfaces import Examples
 from baselines.core.review import Line, Mistake, Piece
 from baselines.corpora.conllu import EMPTY
 from baselines.parsing.metric import same_morphology
-from baselines.parsing.records import Analysis, Passage, Tree, Trees, is_tree
+from baselines.parsing.records import ELSEWHERE, UNMATCHED, Aligned, Analysis, Passage, Tree, Trees, is_tree
 
 
 def review(examples: Examples[Passage, Trees], predictions: Mapping[str, Trees]) -> Iterator[Mistake]:
     for passage in examples.inputs:
         for sentence in zip(passage.words, examples.gold[passage.id], predictions[passage.id], strict=True):
-            if mistake := _mistake(passage.id, *sentence):
+            if mistake := _mistake(passage.id, *sentence, isinstance(predictions[passage.id], Aligned)):
                 yield mistake
 
 
-def _mistake(id: str, forms: Sequence[str], gold: Tree, predicted: Tree) -> Mistake | None:
+def _mistake(id: str, forms: Sequence[str], gold: Tree, predicted: Tree, is_aligned: bool) -> Mistake | None:
     """Give the sentence twice, with the gold and the predicted analysis on each word where they differ."""
     wanted: list[Piece] = []
     given: list[Piece] = []
@@ -33,15 +33,19 @@ def _mistake(id: str, forms: Sequence[str], gold: Tree, predicted: Tree) -> Mist
             given += [Piece(form), Piece(" ")]
     if not (arcs or tags):
         return None
-    is_broken = arcs and not is_tree([word.head for word in predicted])
+    is_broken = arcs and not is_aligned and not is_tree([word.head for word in predicted])
     summary = f"wrong arcs: {arcs}, wrong tags: {tags}{', not a tree' if is_broken else ''}"
     return Mistake(id, arcs + tags, summary, [Line("gold", wanted[:-1]), Line("predicted", given[:-1])])
 
 
 def _note(word: Analysis, other: Analysis, forms: Sequence[str], arc: bool, tag: bool) -> str:
+    if word == UNMATCHED:
+        return "cut otherwise"
     parts = []
     if tag:
         parts += [word.upos, *(f"{k}={v}" for k, v in word.features.items() if other.features.get(k) != v)]
-    if arc:
+    if arc and word.head == ELSEWHERE:
+        parts += [f"{word.deprel} of a word that the sentence lacks"]
+    elif arc:
         parts += [f"{word.deprel} of {forms[word.head - 1]}" if word.head else word.deprel]
     return " ".join(parts)

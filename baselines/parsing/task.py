@@ -14,7 +14,7 @@ from baselines.corpora.plain_texts import INPUTS
 from baselines.parsing.formats import reading, texts
 from baselines.parsing.formats.predictions import ROLES, read_predictions
 from baselines.parsing.metric import Attachment
-from baselines.parsing.records import Passage, Trees, Word, is_annotated
+from baselines.parsing.records import Passage, Trees, Word, is_annotated, own_trees
 from baselines.parsing.review import review
 
 
@@ -73,6 +73,7 @@ class ParsingTask(StreamedTask[Passage, Trees]):
         return {"conllu": self.show(record, prediction).strip()}
 
     def mismatches(self, examples: Examples[Passage, Trees], predictions: Mapping[str, Trees]) -> list[str]:
+        predictions = {id: own_trees(trees) for id, trees in predictions.items()}
         if not any(is_annotated(tree) for trees in predictions.values() for tree in trees):
             return ["The predictions have no tags or heads. Check that this is the parser's output."]
         gold, predicted = (
@@ -93,9 +94,7 @@ class ParsingTask(StreamedTask[Passage, Trees]):
         reading.write(path, answers)
 
     def show(self, record: Passage, prediction: Trees) -> str:
-        return "".join(
-            map(conllu.to_text, map(reading.annotated, record.sentences, prediction))
-        ).removesuffix("\n")
+        return "".join(map(conllu.to_text, reading.parsed(record, prediction))).removesuffix("\n")
 
     def review(
         self, examples: Examples[Passage, Trees], predictions: Mapping[str, Trees], rows: Rows

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import chain, repeat, starmap
 from pathlib import Path
 
 from baselines.core.errors import UserError
@@ -16,7 +16,16 @@ from baselines.corpora import conllu
 from baselines.corpora.conllu import EMPTY, NO_SPACE, Row, Sentence
 from baselines.corpora.plain_texts import INPUTS, files_in
 from baselines.parsing.formats.texts import passage_of
-from baselines.parsing.records import Analysis, Passage, Tree, Trees, feats_text, is_annotated, is_tree
+from baselines.parsing.records import (
+    Aligned,
+    Analysis,
+    Passage,
+    Tree,
+    Trees,
+    feats_text,
+    is_annotated,
+    is_tree,
+)
 
 Labelled = tuple[Passage, Trees]
 
@@ -78,8 +87,13 @@ def as_examples(labelled: Sequence[Labelled]) -> Examples[Passage, Trees]:
 
 
 def write(path: Path, answers: Iterable[tuple[Passage, Trees | None]]) -> None:
-    parts = (map(annotated, p.sentences, trees) if trees else p.sentences for p, trees in answers)
-    conllu.write(path, chain.from_iterable(parts))
+    conllu.write(path, chain.from_iterable(starmap(parsed, answers)))
+
+
+def parsed(passage: Passage, trees: Trees | None) -> Iterable[Sentence]:
+    if isinstance(trees, Aligned):
+        return starmap(annotated, trees.own.parses)
+    return map(annotated, passage.sentences, trees) if trees else passage.sentences
 
 
 def without_notes(passage: Passage) -> Passage:

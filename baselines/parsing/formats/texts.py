@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from baselines.core.errors import UserError
@@ -23,7 +24,7 @@ def passage_of(id: str, text: str, segments: Any = None) -> Passage:
             f"segmenter is {segments!r:.60}. Name the folder of a segmenter's run, or give a loaded one."
         ) from None
     kept = filter(None, ([(a, b) for a, b in tokens if text[a:b].strip()] for tokens in bounds))
-    return Passage.of(id, list(sentences_of(id, text, kept)), text)
+    return replace(Passage.of(id, list(sentences_of(id, text, kept)), text), is_raw=segments is None)
 
 
 def _by_razdel(text: str) -> Iterator[list[Bounds]]:
