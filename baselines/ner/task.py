@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
-from baselines.core.errors import UserError, some
+from baselines.core.errors import UserError, some, unknown
 from baselines.core.files.columns import Tables
 from baselines.core.files.formats import format_to_write, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
@@ -14,6 +14,7 @@ from baselines.core.settings import Role, as_list
 from baselines.ner import mismatches
 from baselines.ner.formats import jsonl, reading, table
 from baselines.ner.formats.roles import ROLES
+from baselines.ner.formats.tools import brat
 from baselines.ner.metric import TokenF1, as_scored
 from baselines.ner.review import bracketed, review
 from baselines.ner.spans import Document, Entity, Spans, flatten, is_flat
@@ -34,6 +35,7 @@ class NerTask(StreamedTask[Document, Spans]):
         "Offsets count characters from 0, `stop` is exclusive, and spans may nest or overlap."
     )
     _tag_names: Sequence[str] = ()
+    _discontinuous: str | None = None
     _system: adapters.System | None = None
 
     def __init__(
@@ -41,8 +43,12 @@ class NerTask(StreamedTask[Document, Spans]):
         name: Annotated[str, Role.FIXED],
         labels: list[str] | str | None = None,
         replies_of: str | None = None,
+        discontinuous: str | None = "cover",  # as in a stored run whose config lacks the key
     ) -> None:
         super().__init__(name)
+        if discontinuous not in (None, *brat.DISCONTINUOUS):
+            raise unknown("discontinuous", discontinuous, brat.DISCONTINUOUS)
+        self._discontinuous = discontinuous
         self._tag_names = as_list(labels)
         self._system = adapters.find_system("replies_of", replies_of) if replies_of else None
 
@@ -50,7 +56,7 @@ class NerTask(StreamedTask[Document, Spans]):
         return reading.stream_documents(path, self._tag_names)
 
     def read_examples(self, path: Path) -> Examples[Document, Spans]:
-        return reading.read_examples(path, self._tag_names)
+        return reading.read_examples(path, self._tag_names, self._discontinuous)
 
     def write_examples(self, path: Path, examples: Examples[Document, Spans]) -> None:
         jsonl.write_examples(path, ((d, examples.gold.get(d.id)) for d in examples.inputs))
@@ -107,7 +113,7 @@ class NerTask(StreamedTask[Document, Spans]):
     def read_predictions(self, path: Path, inputs: Sequence[Document]) -> dict[str, Spans]:
         if self._system:
             return saved.read_predictions(path, inputs, self._system)
-        return reading.read_predictions(path, inputs, self._tag_names)
+        return reading.read_predictions(path, inputs, self._tag_names, self._discontinuous)
 
     def write_stream(self, path: Path, answers: Iterable[tuple[Document, Spans]], format: str) -> None:
         WRITERS[format](path, answers)

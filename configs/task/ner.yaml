@@ -9,6 +9,8 @@ task:
   name: ner
   labels: ${labels}
   replies_of: ${replies_of}
+  discontinuous: ${discontinuous}
 
-labels: null      # the names of tags that a file gives as numbers, from 0 on, such as [O,B-PER,I-PER]
-replies_of: null  # the system, such as pullenti, whose saved replies predictions= names
+labels: null         # the names of tags that a file gives as numbers, from 0 on, such as [O,B-PER,I-PER]
+replies_of: null     # the system, such as pullenti, whose saved replies predictions= names
+discontinuous: null  # cover, split or skip the spans with gaps in your brat files; null refuses them

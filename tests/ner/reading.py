@@ -6,7 +6,7 @@ from pathlib import Path
 from baselines.core.files.source import Source
 from baselines.ner.task import NerTask
 
-TASK = NerTask("ner")
+TASK = NerTask("ner", discontinuous=None)
 
 
 def write(name, content):

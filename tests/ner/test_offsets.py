@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.ner.spans import Document
+from baselines.ner.task import NerTask
 from tests.files import as_text
 from tests.ner.reading import TASK, gold, predicted, write
 
@@ -129,7 +131,40 @@ def test_gold_that_seems_miscounted_is_refused_unless_it_quotes_its_spans(caplog
 
 def test_a_discontinuous_brat_span_is_repaired_piece_by_piece():
     write("brat/1.ann", "T1\tTRIP 19 21;29 33\tЯн Омск\n")
-    assert gold(write("brat/1.txt", TEXT).parent) == {"1": [("Ян едет в Омск", "TRIP")]}
+    folder = write("brat/1.txt", TEXT).parent
+    assert gold(folder, NerTask("ner", discontinuous="split")) == {"1": [("Ян", "TRIP"), ("Омск", "TRIP")]}
+
+
+def with_gap():
+    write("brat/1.ann", "T1\tLOC 0 4\tОмск\nT2\tPER 15 21;5 9;22 27\tПетров Иван Лукич\n")
+    return write("brat/1.txt", "Омск Иван и Ян Петров\nЛукич").parent
+
+
+@pytest.mark.parametrize(
+    ("choice", "names"),
+    [("cover", ["Иван и Ян Петров\nЛукич"]), ("split", ["Иван", "Петров\nЛукич"]), ("skip", [])],
+)
+def test_a_setting_says_what_becomes_of_a_span_with_gaps(choice, names):
+    spans = [("Омск", "LOC"), *((name, "PER") for name in names)]
+    folder = with_gap()
+    assert gold(folder, NerTask("ner", discontinuous=choice)) == {"1": spans}
+    result = workflows.evaluate(task="ner", gold=folder, predictions=folder, discontinuous=choice)
+    assert result["scores"]["span_f1"] == 1
+
+
+def test_a_span_with_gaps_is_refused_by_default_but_its_text_is_an_input():
+    blank = {"task": "ner", "baseline": "no_entities"}
+    with pytest.raises(UserError, match=r"(?s)1\.ann, line 2: the span 'Иван … Петров.*discontinuous=cover"):
+        workflows.evaluate(**blank, gold=with_gap())
+    with pytest.raises(UserError, match="Did you mean 'split'"):
+        workflows.evaluate(**blank, gold="brat", discontinuous="splitt")
+    assert workflows.predict(**blank, input="brat") == {"1": ()}
+
+
+def test_a_span_that_brat_broke_at_a_line_end_has_no_gap(caplog):
+    write("brat/1.ann", "T1\tPER 0 4;6 12\tИван Петров\n")
+    assert gold(write("brat/1.txt", "Иван\r\nПетров").parent) == {"1": [("Иван\r\nПетров", "PER")]}
+    assert not caplog.text
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ class Request(NamedTuple):
     role: str | None = None  # whose spans to read: "gold", "prediction", or None for the inputs alone
     labels: Sequence[str] = ()  # the names of tags that the file gives as numbers
     on_error: OnError = fail
+    discontinuous: str | None = None  # what to do with a span that has gaps; None refuses it
 
     @property
     def roles(self) -> Roles:

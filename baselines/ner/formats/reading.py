@@ -89,8 +89,11 @@ def stream_documents(path: Path, labels: Labels = ()) -> Iterator[Document]:
     return (document for document, _ in _documents(path, Request(labels=labels)))
 
 
-def read_examples(path: Path, labels: Labels = ()) -> Examples[Document, Spans]:
-    listed = [(d, raw._replace(row=None)) for d, raw in _documents(path, Request("gold", labels))]
+def read_examples(
+    path: Path, labels: Labels = (), discontinuous: str | None = None
+) -> Examples[Document, Spans]:
+    request = Request("gold", labels, discontinuous=discontinuous)
+    listed = [(d, raw._replace(row=None)) for d, raw in _documents(path, request)]
     labelled = [(document, raw) for document, raw in listed if raw.is_labelled]
     reader = SpanReader().prove([(raw, document.text) for document, raw in labelled])
     gold = {document.id: reader.read(raw, document.text) for document, raw in labelled}
@@ -123,9 +126,11 @@ def spelt_alike(gold: Mapping[str, Spans]) -> dict[str, Spans]:
     }
 
 
-def read_predictions(path: Path, documents: Sequence[Document], labels: Labels = ()) -> dict[str, Spans]:
+def read_predictions(
+    path: Path, documents: Sequence[Document], labels: Labels = (), discontinuous: str | None = None
+) -> dict[str, Spans]:
     format, items = format_of_predictions(path, FORMATS), list[RawDocument | UserError]()
-    for raw in format.read(path, Request(PREDICTION, labels, items.append)):
+    for raw in format.read(path, Request(PREDICTION, labels, items.append, discontinuous)):
         items += [raw] if raw.is_labelled else []
     return matching.spans_by_input(path, items, documents)
 

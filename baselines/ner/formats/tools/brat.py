@@ -19,6 +19,7 @@ NOT_AN_ENTITY = re.compile(r"[REAMN#*]\d*\s")  # relations, events, attributes, 
 ANY_ID = re.compile(r"[TREAMN]\d+\s|[#*]\d*\s|\S+\s+\S+\s+\d+\s+\d+")  # or a line with offsets
 FILE_NAME = re.compile(r"(?!\.)[^\x00-\x1f/\\:]{1,120}")
 LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+DISCONTINUOUS = ("cover", "split", "skip")  # what may be done with a span that has gaps
 CONFIGURATION = """[entities]
 {types}
 [relations]
@@ -48,17 +49,18 @@ def read(folder: Path, request: Request) -> Iterator[RawDocument]:
         )
     known = {*texts.values(), *(file for stem, file in annotations.items() if stem in texts)}
     plain_texts.warn_of_unread(folder, set(files) - known, "brat's .txt and .ann")
-    joined, reader = list[str](), SpanReader(takes_lemmas=False)
+    reader = SpanReader(takes_lemmas=False)
     for stem, file in texts.items():
         id, text = plain_texts.id_in(folder, file), read_text(file)
         listed = list(_annotations(annotations[stem], text)) if request.role else []
-        joined += [pieces[0].where for pieces in listed if len(pieces) > 1]
         where = str(annotations.get(stem, file))
-        yield RawDocument(where, text, sorted(_recounted(listed, text, where, reader)), id)
+        spans = [
+            RawSpan(*span, text[span.start : span.stop])
+            for own, pieces in zip(listed, _recounted(listed, text, where, reader), strict=True)
+            for span in _without_gaps(pieces, text, request.discontinuous, own[0].where)
+        ]
+        yield RawDocument(where, text, sorted(spans), id)
     reader.warn(folder)
-    if joined:
-        message = "%s: read %d discontinuous spans from their first character to their last. The first: %s"
-        log.warning(message, folder, len(joined), joined[0])
 
 
 def write(folder: Path, answers: Iterable[tuple[Document, Spans]]) -> None:
@@ -91,7 +93,10 @@ def _line(number: int, span: Span, text: str) -> str:
 
 
 def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:
-    """Read a named corpus, whose offsets are known to be right: a span that misses its text is refused."""
+    """Read a named corpus, whose offsets are known to be right: a span that misses its text is refused.
+
+    A discontinuous span covers its gaps. That is part of the data set, whose digest signs its scores.
+    """
     for pieces in _annotations(annotation_file, text):
         for start, stop, _, name, _, where in pieces:
             if name != text[start:stop]:
@@ -105,16 +110,34 @@ def read_spans(annotation_file: Path, text: str) -> Iterator[Span]:
 
 def _recounted(
     annotations: Sequence[Sequence[RawSpan]], text: str, where: str, reader: SpanReader
-) -> Iterator[RawSpan]:
+) -> list[list[Span]]:
     """Each .ann file proves its own way of counting, since one text may have been saved again."""
     raw = RawDocument(where, text, [piece for pieces in annotations for piece in pieces])
     placed = iter(reader.prove([(raw, text)]).placed(raw, text))
-    for span in (_joined(list(islice(placed, len(pieces)))) for pieces in annotations):
-        yield RawSpan(*span, text[span.start : span.stop])
+    return [list(islice(placed, len(pieces))) for pieces in annotations]
+
+
+def _without_gaps(pieces: Sequence[Span], text: str, choice: str | None, where: str) -> list[Span]:
+    """brat also breaks a span at each line's end, so white space between two pieces is no gap."""
+    parts = [min(pieces)]
+    for piece in sorted(pieces):
+        if text[parts[-1].stop : piece.start].strip():
+            parts.append(piece)
+        else:
+            parts[-1] = _joined([parts[-1], piece])
+    if len(parts) == 1 or choice == "split":
+        return parts
+    if choice is None:
+        shown = " … ".join(text[start:stop] for start, stop, _ in parts)
+        raise UserError(
+            f"{where}: the span {shown[:80]!r} has a gap, which a span here cannot have. Say what to do with "
+            "such spans: discontinuous=cover takes in the gap, discontinuous=split makes a span of each "
+            "piece, and discontinuous=skip leaves them out."
+        )
+    return [_joined(parts)] if choice == "cover" else []
 
 
 def _joined(pieces: Sequence[Span | RawSpan]) -> Span:
-    """A discontinuous span is read as one span, from its first character to its last."""
     return Span(min(p.start for p in pieces), max(p.stop for p in pieces), pieces[0].type)
 
 
