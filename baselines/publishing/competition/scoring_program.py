@@ -48,7 +48,7 @@ def read_reference(task: Task[Any, Any], folder: Path) -> Examples[Any, Any]:
 
 
 def _evaluate(settings: dict[str, Any], inputs: Path) -> Evaluation:
-    task = _build(**settings["task"])
+    task: Task[Any, Any] = _build(**settings["task"])
     if metric := settings["metric"]:
         task.metric = _build(**metric)
     examples = read_reference(task, inputs / "ref")
