@@ -170,6 +170,7 @@ class TablePart(Generic[Input, Output, Gold]):
     name: str
     formats: Sequence[str]
     tables = Tables()
+    takes_sentences = False  # if true, a loaded model's text may be a `corpora.sentences.SentenceText`
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Input:
         """Make an input of a plain text, for `baselines.load` and for a table.
@@ -316,6 +317,12 @@ class Task(
     def unit(self, record: Input) -> str:
         """Inputs of one unit stay together: in a held-out part, in a call of `predict`, in a metric's row."""
         return record.id
+
+    def in_parts(
+        self, predict: Callable[[Sequence[Input]], dict[str, Output]], inputs: Sequence[Input]
+    ) -> dict[str, Output]:
+        """Answer inputs with a baseline's `predict`. A task may cut them up, and join the parts' answers."""
+        return predict(inputs)
 
     def mismatches(self, examples: Examples[Input, Gold], predictions: Mapping[str, Output]) -> Sequence[str]:
         """Say why well-formed predictions cannot match the gold, as when their labels are another set's.

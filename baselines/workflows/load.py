@@ -13,6 +13,7 @@ from baselines.core.errors import UserError, unknown
 from baselines.core.records import HALF_CHARACTER
 from baselines.core.run import Run
 from baselines.core.spec import Ready
+from baselines.corpora.sentences import are_sentences, with_sentences
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.inference import load_baseline
 from baselines.workflows.support.ready import announce, stand_in
@@ -52,8 +53,12 @@ class LoadedModel:
     def __repr__(self) -> str:
         return f"<LoadedModel of {type(self.baseline).__name__}, task={self.task.name}>"
 
-    def __call__(self, texts: str | Iterable[str], **fields: Any) -> Any:
+    def __call__(self, texts: str | Iterable[Any], **fields: Any) -> Any:
         """With several texts, a keyword that is a list has a value for each."""
+        if self.task.takes_sentences:
+            texts = with_sentences(texts)
+            if isinstance(texts, list) and any(map(are_sentences, texts)):  # a segmenter's, for several texts
+                return [self(own or [], **fields) for own in texts]
         fields = self._known(fields)
         if isinstance(texts, str):
             return self([texts], **{key: [value] for key, value in fields.items()})[0]

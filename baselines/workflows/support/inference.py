@@ -35,7 +35,7 @@ def predictor(command: Command, inputs: Sequence[Any]) -> Predictor:
         log.info("Using %s as it is, with no training.", f"{model} at commit {commit}" if commit else model)
     if baseline.track:
         log.info("Track: %s", baseline.track)
-    return answer
+    return partial(command.task.in_parts, answer)
 
 
 def load_baseline(command: Command, inputs: Sequence[Any]) -> None:
