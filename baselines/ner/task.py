@@ -1,6 +1,6 @@
 """The NER task: documents in, character spans out."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,7 +14,7 @@ from baselines.core.settings import Role, as_list
 from baselines.ner import mismatches
 from baselines.ner.formats import jsonl, reading, table
 from baselines.ner.formats.roles import ROLES
-from baselines.ner.formats.tools import brat
+from baselines.ner.formats.tools import brat, segmenter
 from baselines.ner.metric import TokenF1, as_scored
 from baselines.ner.review import bracketed, review
 from baselines.ner.spans import Document, Entity, Spans, flatten, is_flat
@@ -29,6 +29,7 @@ class NerTask(StreamedTask[Document, Spans]):
     formats = tuple(WRITERS)
     folder_formats = ("factru", "brat")
     tables = Tables(ROLES, reading.FORMATS)
+    takes_sentences = True
     agreement_scores = ("span_f1", "f1")  # kappa needs a count of the non-entities, which spans do not give
     submission_help = (
         'JSON Lines, one line a document: `{"id": "1", "spans": [{"start": 0, "stop": 6, "type": "LOC"}]}`. '
@@ -93,12 +94,20 @@ class NerTask(StreamedTask[Document, Spans]):
         return TABLE if names_table(output) else format_to_write(output, formats) or "jsonl"
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Document:
-        return Document(id, text)
+        return segmenter.with_cuts(Document(id, text), fields)
+
+    def in_parts(
+        self, predict: Callable[[Sequence[Document]], dict[str, Spans]], inputs: Sequence[Document]
+    ) -> dict[str, Spans]:
+        return segmenter.by_sentence(predict, inputs)
 
     def answer(self, record: Document, prediction: Spans) -> tuple[Entity, ...]:
+        at = record.offset if isinstance(record, segmenter.CutDocument) else 0
         return tuple(
-            Entity(*span, record.text[span.start : span.stop], getattr(span, "score", None))
-            for span in prediction
+            Entity(
+                at + s.start, at + s.stop, s.type, record.text[s.start : s.stop], getattr(s, "score", None)
+            )
+            for s in prediction
         )
 
     def answer_cells(self, record: Document, prediction: Spans) -> dict[str, Any]:

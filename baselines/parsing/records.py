@@ -22,6 +22,8 @@ class Passage:
     # The words of its file's sentences that have no gold. Predictions may have those too.
     unscored: frozenset[tuple[str, ...]] = field(default=frozenset(), compare=False, repr=False)
     is_raw: bool = field(default=False, compare=False, repr=False)  # true if its words are only our guess
+    # Of a sentence that a loaded model was given in place of a text: where it starts in the whole.
+    offset: int | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def of(cls, id: str, sentences: Sequence[Sentence], text: str | None = None, treebank: str = "") -> Self:

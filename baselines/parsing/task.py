@@ -23,6 +23,7 @@ class ParsingTask(StreamedTask[Passage, Trees]):
     inputs_name = "sentences"
     formats = ("conllu",)
     tables = Tables(ROLES, INPUTS)
+    takes_sentences = True
     examples_suffix = "conllu"
     agreement_scores = ("las", "uas", "upos", "ufeats")
     submission_help = (
@@ -64,10 +65,11 @@ class ParsingTask(StreamedTask[Passage, Trees]):
         return TABLE if names_table(output) else "conllu"
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Passage:
-        return texts.passage_of(id, text, fields.get("segmenter"))
+        return texts.passage_of(id, text, fields)
 
-    def answer(self, record: Passage, prediction: Trees) -> list[tuple[Word, ...]]:
-        return list(texts.located(record, prediction))
+    def answer(self, record: Passage, prediction: Trees) -> list[tuple[Word, ...]] | tuple[Word, ...]:
+        sentences = list(texts.located(record, prediction))
+        return sentences if record.offset is None else next(iter(sentences), ())
 
     def answer_cells(self, record: Passage, prediction: Trees) -> dict[str, Any]:
         return {"conllu": self.show(record, prediction).strip()}

@@ -26,7 +26,16 @@ from baselines.ner.formats import (
 from baselines.ner.formats.offsets import SpanReader
 from baselines.ner.formats.raw import FileDocument, LabelledPart, RawDocument, Request
 from baselines.ner.formats.roles import ROLES
-from baselines.ner.formats.tools import brat, doccano, hf_datasets, label_studio, pubtator, runne, spacy_pairs
+from baselines.ner.formats.tools import (
+    brat,
+    doccano,
+    hf_datasets,
+    label_studio,
+    pubtator,
+    runne,
+    segmenter,
+    spacy_pairs,
+)
 from baselines.ner.spans import Document, Span, Spans, type_key
 
 EXAMPLE = '{"id": "1", "text": "...", "spans": [...]}'
@@ -86,7 +95,13 @@ def _read(path: Path, request: Request) -> Iterable[RawDocument]:
 
 
 def stream_documents(path: Path, labels: Labels = ()) -> Iterator[Document]:
-    return (document for document, _ in _documents(path, Request(labels=labels)))
+    for document, raw in _documents(path, Request(labels=labels)):
+        try:
+            yield (
+                segmenter.with_cuts(document, raw.row.cells) if raw.row and raw.kind != "tokens" else document
+            )
+        except UserError as error:
+            raise UserError(f"{raw.where}: {error}") from None
 
 
 def read_examples(

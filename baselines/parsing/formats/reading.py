@@ -2,19 +2,23 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, repeat, starmap
 from pathlib import Path
+from typing import Any
 
 from baselines.core.errors import UserError
+from baselines.core.files.columns import TEXTS, assign, columns_of, json_rows, table_rows, with_ids
 from baselines.core.files.formats import format_of
+from baselines.core.files.source import Source
 from baselines.core.interfaces import Examples
 from baselines.core.reading import plain_name
 from baselines.corpora import conllu
 from baselines.corpora.conllu import EMPTY, NO_SPACE, Row, Sentence
 from baselines.corpora.plain_texts import INPUTS, files_in
+from baselines.corpora.sentences import TOKENS, joined_tokens
 from baselines.parsing.formats.texts import passage_of
 from baselines.parsing.records import (
     Aligned,
@@ -34,6 +38,8 @@ ID_OR_TEXT = re.compile(r"#\s*(sent_id|text|new(doc|par)( id)?)\s*(=|$)", re.IGN
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b", re.IGNORECASE)
 # Where no prose is read, a file under these names that fits nothing gets the fault of its first bad line.
 CONLLU = replace(conllu.FORMAT, suffixes=(*conllu.SUFFIXES, ".txt", ""))
+ROWS = {"jsonl": json_rows, "table": table_rows}
+TOKEN_ROLES = {**TEXTS, TOKENS: [TOKENS]}
 
 log = logging.getLogger(__name__)
 
@@ -45,9 +51,28 @@ def stream_passages(path: Path) -> Iterator[Passage]:
             for number, sentence in enumerate(conllu.read(file), start=1):
                 yield Passage.of(f"{prefix}{number}", [annotated(sentence, repeat(Analysis()))])
             continue
+        if format.name in ROWS and _has_only_tokens(file):
+            rows = with_ids(partial(ROWS[format.name], file, TOKEN_ROLES, [TOKENS]), file)
+            yield from (_of_row(prefix + id, None, row.where, row.cells) for id, row in rows)
+            continue
         for id, text, row in format.read(file):
-            if row or text.strip():
-                yield passage_of(prefix[:-1] if prefix and format.name == "text" else prefix + id, text)
+            if row:
+                yield _of_row(prefix + id, text, row.where, row.cells)
+            elif text.strip():
+                yield passage_of(prefix[:-1] if prefix and format.name == "text" else prefix + id, text, {})
+
+
+def _has_only_tokens(path: Path) -> bool:
+    found = assign(path, columns_of(path, TOKEN_ROLES, nested=False), TOKEN_ROLES)
+    return TOKENS in found and "text" not in found and "text" not in Source.of(path).columns
+
+
+def _of_row(id: str, text: str | None, where: str, cells: Mapping[str, Any]) -> Passage:
+    own = {name: cell for name, cell in cells.items() if name != "segmenter"}  # that is a setting's key
+    try:
+        return passage_of(id, joined_tokens(own) if text is None else text, own)
+    except UserError as error:
+        raise UserError(f"{where}: {error}") from None
 
 
 def read_examples(path: Path) -> Examples[Passage, Trees]:

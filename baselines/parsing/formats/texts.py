@@ -1,46 +1,63 @@
 """Raw text: cutting it into sentences and words, and finding the words in it again."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.files.offsets import Bounds
 from baselines.corpora.conllu import sentences_of
+from baselines.corpora.sentences import SENTENCES, TOKENS, Segment, SentenceText, segments_in
 from baselines.parsing.records import Passage, Trees, Word
 
 
-def passage_of(id: str, text: str, segments: Any = None) -> Passage:
-    """`segments` is a segmenter's answer: sentences that have `tokens`, each with a `start` and a `stop`."""
+def passage_of(id: str, text: str, fields: Mapping[str, Any]) -> Passage:
+    """`fields` has the cells of the text's row, and under `segmenter` the answer of one."""
+    segments: Sequence[Segment] | None
+    if isinstance(text, SentenceText):
+        segments = text.segments
+    elif (answer := fields.get("segmenter")) is not None:
+        segments = _of_segmenter(answer)
+    else:
+        segments = segments_in(fields, text, [TOKENS, SENTENCES])
+    bounds = (s.tokens or _tokens(text, s) for s in (_sentences(text) if segments is None else segments))
+    kept = filter(None, ([(a, b) for a, b in tokens if text[a:b].strip()] for tokens in bounds))
+    passage = Passage.of(id, list(sentences_of(id, text, kept)), str(text))
+    offset = text.offset if isinstance(text, SentenceText) else None
+    return replace(passage, is_raw=not any(s.tokens for s in segments or ()), offset=offset)
+
+
+def _of_segmenter(answer: Any) -> list[Segment]:
     try:
-        bounds = (
-            _by_razdel(text)
-            if segments is None
-            else [[(t.start, t.stop) for t in s.tokens] for s in segments]
-        )
+        tokens = ([(token.start, token.stop) for token in sentence.tokens] for sentence in answer)
+        return [Segment(own[0][0], own[-1][1], own) for own in tokens if own]
     except (AttributeError, TypeError):
         raise UserError(
-            f"segmenter is {segments!r:.60}. Name the folder of a segmenter's run, or give a loaded one."
+            f"segmenter is {answer!r:.60}. Name the folder of a segmenter's run, or give a loaded one."
         ) from None
-    kept = filter(None, ([(a, b) for a, b in tokens if text[a:b].strip()] for tokens in bounds))
-    return replace(Passage.of(id, list(sentences_of(id, text, kept)), text), is_raw=segments is None)
 
 
-def _by_razdel(text: str) -> Iterator[list[Bounds]]:
+def _sentences(text: str) -> Iterator[Segment]:
     import razdel  # only now, since a competition's scoring program runs without it
 
     start = 0
     for paragraph in re.split(r"(\n\s*\n)", text):  # razdel would join a headline to what follows
         for sentence in razdel.sentenize(paragraph) if paragraph.strip() else ():
-            offset = start + sentence.start
-            yield [(offset + token.start, offset + token.stop) for token in razdel.tokenize(sentence.text)]
+            yield Segment(start + sentence.start, start + sentence.stop)
         start += len(paragraph)
+
+
+def _tokens(text: str, sentence: Segment) -> list[Bounds]:
+    import razdel
+
+    start, stop, _ = sentence
+    return [(start + token.start, start + token.stop) for token in razdel.tokenize(text[start:stop])]
 
 
 def located(passage: Passage, trees: Trees) -> Iterable[tuple[Word, ...]]:
     """Give each sentence's words with their offsets. A word that the text lacks has an empty range."""
-    done = 0
+    done, offset = 0, passage.offset or 0
     for forms, tree in zip(passage.words, trees, strict=True):
         words = []
         for number, (form, word) in enumerate(zip(forms, tree, strict=True), start=1):
@@ -49,7 +66,6 @@ def located(passage: Passage, trees: Trees) -> Iterable[tuple[Word, ...]]:
                 start = passage.text.find(part, done)
                 start, done = (done, done) if start < 0 else (start, start + len(part))
                 bounds += [start, done]
-            words.append(
-                Word(number, form, word.upos, word.features, word.head, word.deprel, bounds[0], done)
-            )
+            place = offset + bounds[0], offset + done
+            words.append(Word(number, form, word.upos, word.features, word.head, word.deprel, *place))
         yield tuple(words)
