@@ -170,7 +170,7 @@ class TablePart(Generic[Input, Output, Gold]):
     name: str
     formats: Sequence[str]
     tables = Tables()
-    takes_sentences = False  # if true, a loaded model's text may be a `corpora.sentences.SentenceText`
+    takes_sentences = False  # if true, a loaded model's text may be a `core.files.sentences.SentenceText`
 
     def from_text(self, id: str, text: str, fields: Mapping[str, Any]) -> Input:
         """Make an input of a plain text, for `baselines.load` and for a table.

@@ -10,10 +10,10 @@ from typing import Any
 from baselines.config import hub
 from baselines.config.overrides import Argument, parse, split_plain
 from baselines.core.errors import UserError, unknown
+from baselines.core.files.sentences import are_sentences, with_sentences
 from baselines.core.records import HALF_CHARACTER
 from baselines.core.run import Run
 from baselines.core.spec import Ready
-from baselines.corpora.sentences import are_sentences, with_sentences
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.inference import load_baseline
 from baselines.workflows.support.ready import announce, stand_in

@@ -12,13 +12,13 @@ from typing import Any
 from baselines.core.errors import UserError
 from baselines.core.files.columns import TEXTS, assign, columns_of, json_rows, table_rows, with_ids
 from baselines.core.files.formats import format_of
+from baselines.core.files.sentences import TOKENS, joined_tokens
 from baselines.core.files.source import Source
 from baselines.core.interfaces import Examples
 from baselines.core.reading import plain_name
 from baselines.corpora import conllu
 from baselines.corpora.conllu import EMPTY, NO_SPACE, Row, Sentence
 from baselines.corpora.plain_texts import INPUTS, files_in
-from baselines.corpora.sentences import TOKENS, joined_tokens
 from baselines.parsing.formats.texts import passage_of
 from baselines.parsing.records import (
     Aligned,

@@ -7,8 +7,8 @@ from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.core.files.offsets import Bounds
+from baselines.core.files.sentences import SENTENCES, TOKENS, Segment, SentenceText, segments_in
 from baselines.corpora.conllu import sentences_of
-from baselines.corpora.sentences import SENTENCES, TOKENS, Segment, SentenceText, segments_in
 from baselines.parsing.records import Passage, Trees, Word
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from baselines.core.files.cells import as_text
-from baselines.corpora.sentences import SENTENCES, Segment, SentenceText, segments_in
+from baselines.core.files.sentences import SENTENCES, Segment, SentenceText, segments_in
 from baselines.ner.formats.raw import FileDocument
 from baselines.ner.formats.roles import GOLD_NAMES
 from baselines.ner.spans import Document, Entity, Span, Spans
