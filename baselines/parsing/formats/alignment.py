@@ -30,14 +30,10 @@ class _Side:
         self.firsts, stop = list[int](), 0  # the index of each sentence's first word
         for index, sentence in enumerate(sentences):
             self.firsts.append(len(self.words))
-            opening, parts, ranges = (
-                stop,
-                sentence.words,
-                {t.id.partition("-")[0]: t for t in sentence.tokens},
-            )
-            is_part, start = False, stop
-            for number, word in enumerate(parts):
-                if token := ranges.get(str(number + 1)):
+            by_first_word = {int(token.id.partition("-")[0]): token for token in sentence.tokens}
+            is_part, start, opening = False, stop, stop
+            for number, word in enumerate(sentence.words):
+                if token := by_first_word.get(number + 1):
                     is_part, start, stop = not token.is_word, stop, stop + len(squeezed(token.form))
                     self.tokens.append((start, stop))
                 form = word.form if is_part else squeezed(word.form)
