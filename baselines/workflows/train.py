@@ -3,14 +3,14 @@
 import logging
 import time
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from baselines.config.config import Config
 from baselines.config.defaults import leaves_baseline_open
 from baselines.config.nodes import Node, build
-from baselines.config.overrides import Argument
+from baselines.config.overrides import Argument, parse
 from baselines.core.errors import Interrupted, UserError, unknown
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
@@ -26,7 +26,7 @@ from baselines.workflows.training import distillation, earlier_runs, provenance,
 from baselines.workflows.training.earlier_runs import Kept
 from baselines.workflows.training.fingerprints import fingerprints
 from baselines.workflows.training.staleness import require_fresh
-from baselines.workflows.training.training_data import TrainingData, read_training_data
+from baselines.workflows.training.training_data import read_training_data
 
 log = logging.getLogger(__name__)
 
@@ -154,7 +154,7 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
 def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, Seen]:
     """Read the data, and train the runs that this one builds on. Mistakes are refused before that."""
     config, task, labelled = command.config, command.task, read_training_data(command)
-    _suit_baseline_to(labelled, command)
+    _suit_baseline_to(labelled.parts, command)
     seen = Seen.open(resumed.folder) if resumed else Seen()
     train, dev = labelled.divided(frozenset() if seen else None)
     if dev:
@@ -184,18 +184,24 @@ def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, See
     reasons = unused_settings.of_dev_data(config, has_dev=bool(dev), could_hold_out=bool(labelled.undivided))
     unused_settings.refuse(named, reasons)
 
+    gold = train
+    if unlabelled:
+        train = distillation.with_teachers_labels(command, gold, unlabelled)
+        _suit_baseline_to([train], command)
     if command.baseline.learns_from_gold:
         chose = hashes_in(task, dev.examples) if dev else frozenset()
-        seen = Seen(hashes_in(task, train.examples), seen.earlier, seen.dev | chose, seen.unrecorded)
-    return distillation.with_teachers_labels(command, train, unlabelled) if unlabelled else train, dev, seen
+        seen = Seen(hashes_in(task, gold.examples), seen.earlier, seen.dev | chose, seen.unrecorded)
+    return train, dev, seen
 
 
-def _suit_baseline_to(labelled: TrainingData, command: Command) -> None:
-    if leaves_baseline_open(command.config.named):
-        choices = (command.task.baseline_for(part.examples) for part in labelled.parts)
+def _suit_baseline_to(parts: Sequence[Part], command: Command) -> None:
+    config = command.config
+    if leaves_baseline_open(config.named):
+        choices = (command.task.baseline_for(part.examples) for part in parts)
         if choice := next(filter(None, choices), None):
             with suppress(UserError):  # the user named a setting that only the default baseline has
-                command.use_system(f"baseline={choice[0]}")
+                command.use_system(own := f"baseline={choice[0]}")
+                config.overrides = parse([*config.overrides, own])  # so the choice is made once, and recorded
                 log.info("No baseline is named, so this trains baseline=%s: %s.", *choice)
 
 

@@ -126,6 +126,14 @@ def test_it_teaches_a_student_its_nested_spans(run, settings):
     )
 
 
+def test_it_is_the_default_if_only_the_teachers_spans_nest(run, ner_settings):
+    flat = [record | {"spans": [record["spans"][n % 7]]} for n, record in enumerate(records())]
+    files = dict.fromkeys(["train_file", "dev_file"], tiny.write_jsonl(Path("flat.jsonl"), flat))
+    texts = write("texts.txt", f"{tiny.FILLER} {SENTENCE} {tiny.FILLER}\n")
+    student = workflows.train(*ner_settings, *UNTRAINED, **files, teacher=run, unlabelled=texts)
+    assert kind(student) == "SpanTagger"
+
+
 def test_a_linker_gets_every_span_as_a_mention(run):
     base = write("kb.jsonl", [{"id": "Q1", "name": "Туле"}])
     [links] = workflows.predict(
