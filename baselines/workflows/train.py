@@ -117,6 +117,8 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
             baseline.forget(dev.examples.inputs)
         with command.naming_model_keys():
             baseline.prepare(train_examples)
+        # Some settings prove idle only once the model is there.
+        unused_settings.refuse(_judged_here(config, resumed), baseline.unused_settings())
 
     with StopRequest() as stop:
         # Each process would make up its own name for the folder: all take the first one's.
@@ -163,7 +165,7 @@ def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, See
             task.metric.statistics(dev.examples, dev.examples.gold)
     unlabelled = distillation.choose_texts(command, dev)
     is_new = not (resumed or command.run)
-    named = _judged_here(config, has_stage=is_new and bool(config["first_stage"]))
+    named = _judged_here(config, resumed)
     if named:
         unused_settings.refuse(named, unused_settings.of_baseline(config, command.new_baseline()))
 
@@ -205,8 +207,9 @@ def _suit_baseline_to(parts: Sequence[Part], command: Command) -> None:
                 log.info("No baseline is named, so this trains baseline=%s: %s.", *choice)
 
 
-def _judged_here(config: Config, *, has_stage: bool) -> list[str]:
+def _judged_here(config: Config, resumed: Run | None) -> list[str]:
     """Give the settings that must have an effect on this run. A first stage judges those that it gets."""
+    has_stage = config["first_stage"] and not (resumed or config["init_from"])
     passed_on = {o.key for o in earlier_runs.passed_to_first_stage(config)} if has_stage else set()
     return [key for key in config.named if key.startswith(("baseline.", "trainer.")) and key not in passed_on]
 

@@ -116,6 +116,17 @@ def test_an_ensemble_takes_the_mean_of_span_taggers_alone(run, settings, nested_
         workflows.train("baseline=ensemble", f"baseline.runs=[{run},{ner_run}]", **named)
 
 
+def test_an_ensemble_of_span_taggers_refuses_pooling(run, nested_file, refusal):
+    members, pooling = ["task=ner", "baseline=ensemble", f"baseline.runs=[{run},{run}]"], "baseline.pooling=0"
+    joined = workflows.train(*members, train_file=nested_file)
+    for line in (
+        ["train", *members, f"train_file={nested_file}"],
+        ["predict", *members, f"input={nested_file}"],
+        ["predict", f"run={joined}", f"input={nested_file}"],
+    ):
+        assert "baseline.pooling has no effect" in refusal(*line, pooling)
+
+
 def test_it_teaches_a_student_its_nested_spans(run, settings):
     texts = write("texts.txt", f"{tiny.FILLER} {SENTENCE} {tiny.FILLER}\n")
     student = workflows.train(*settings, *UNTRAINED, teacher=run, unlabelled=texts, first_stage_dir="kept")

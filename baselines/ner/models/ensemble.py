@@ -1,7 +1,7 @@
 """Several trained taggers, whose probabilities are averaged."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial, reduce
 from operator import or_
 from pathlib import Path
@@ -56,6 +56,10 @@ class Ensemble(TokenTagger):
     @property
     def labels(self) -> list[str]:
         return list(self._taggers[0].labels)
+
+    def unused_settings(self) -> Mapping[str, str]:
+        scores_spans = self._taggers and isinstance(self._taggers[0], SpanTagger)
+        return {"baseline.pooling": "the members score spans, and not words"} if scores_spans else {}
 
     def prepare(self, train: Examples[Document, Spans]) -> None:
         if self._taggers:

@@ -9,6 +9,7 @@ from baselines.config.defaults import bypassed_ready_system
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples
 from baselines.core.run import Run
+from baselines.workflows.support import unused_settings
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.ready import announce, stand_in
 
@@ -52,6 +53,7 @@ def load_baseline(command: Command, inputs: Sequence[Any]) -> None:
         command.give_resources(command.read_resources())
         if not (run or baseline.needs_training):
             baseline.prepare(_examples_for(command, inputs) or Examples(inputs))
+    unused_settings.refuse(command.config.named, baseline.unused_settings())  # its model may add some
 
 
 def _examples_for(command: Command, inputs: Sequence[Any]) -> Examples[Any, Any] | None:
