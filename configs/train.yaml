@@ -39,6 +39,7 @@ trainer:                       # a baseline's file overrides these with its own 
   lora_alpha: null             # an adapter is scaled by this over its rank; null is twice the rank
   layer_decay: 1               # each layer's learning rate is this times that of the layer above
   dev_fraction: 0.1            # share of train held out if there is no dev data; 0 keeps the last model
+  select_by: null              # the score that chooses the model and ranks a sweep; null takes the task's own
   eval_every_steps: null       # null scores dev after each epoch; the last step is always scored
   patience: null               # stop after this many evaluations without a better score
   checkpoint_every_steps: 200  # null saves only on SIGTERM or Ctrl-C

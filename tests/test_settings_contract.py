@@ -41,7 +41,7 @@ CHANGES = {
 
 
 def test_every_setting_is_tried():
-    assert {field.name for field in fields(TrainerSettings)} == {*CHANGES, "dev_fraction"}
+    assert {field.name for field in fields(TrainerSettings)} == {*CHANGES, "dev_fraction", "select_by"}
 
 
 @pytest.fixture

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Examples, Rows, Task
 from baselines.core.reading import read_text
 from baselines.core.records import read_jsonl
@@ -40,6 +40,15 @@ def signature_of(
     return "|".join(part for part in parts if part)
 
 
+class Objective(NamedTuple):
+    """The one score by which a model is chosen, and a sweep's job is ranked."""
+
+    name: str
+    value: float
+    sign: int  # 1 if a higher value is better, and -1 if a lower one is
+    signature: str
+
+
 class Evaluation:
     """Predictions with their per-unit rows, their scores and the signature of those scores."""
 
@@ -59,6 +68,13 @@ class Evaluation:
     def in_full(self) -> "Evaluation":
         """Score the items too that the examples' rules let these predictions leave out."""
         return Evaluation(self._task, self._task.metric.in_full(self._examples), self._predictions)
+
+    def objective(self, select_by: str | None) -> Objective:
+        metric, scores = self._task.metric, self.scores
+        name = select_by or (metric.main if metric.main in scores else metric.headline(scores))
+        if name not in scores:
+            raise unknown("trainer.select_by", name, scores)
+        return Objective(name, scores[name], metric.sign_of(name), self.signature)
 
     def report(self) -> dict[str, Any]:
         usage = {"usage": self.usage} if self.usage else {}

@@ -72,7 +72,8 @@ class Examples(Generic[Input, Output]):
 class Metric(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     """Statistics first, scores second: any resampling of the rows can be summarized again."""
 
-    main: str  # the score that chooses the best model
+    main: str  # the score that chooses the best model, unless `trainer.select_by=` names another
+    main_on_own_gold: str | None = None  # it takes that one's place if the gold is a user's file
     higher_is_better: bool | Mapping[str, bool] = True  # for every score, or by name; true for one left out
     signature: str  # the method, and the versions of whatever else decides the scores
     scores_gold = False  # true if the gold can stand in for predictions, to check it before training
@@ -82,6 +83,11 @@ class Metric(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
         """Give 1 if a higher value of this score is better, and -1 if a lower one is."""
         higher = self.higher_is_better
         return 1 if (higher.get(name, True) if isinstance(higher, Mapping) else higher) else -1
+
+    def score_names(self, examples: Examples[Input, Gold]) -> Collection[str]:
+        """Name the scores that predictions for these examples can get. Give none if that is not known."""
+        gold: Any = examples.gold
+        return list(self.summarize(self.statistics(examples, gold).values())) if self.scores_gold else ()
 
     def signature_of(self, examples: Examples[Input, Gold]) -> str:
         """Give the signature of these examples' scores. It may depend on their `rules`."""

@@ -41,6 +41,7 @@ class Loop:
     dev_name: str
     dev_use: str  # how training uses the dev data, which makes its scores optimistic
     is_published: bool  # whether anyone can download the training and the dev data
+    select_by: str | None  # the score that chooses the model, if not the metric's main one
     run: Run
     runtime: Runtime
     settings: TrainerSettings
@@ -133,6 +134,8 @@ class Loop:
                 folder = self.run.evaluations / f"{self.train_name}-{CROSS_VALIDATED}"
                 evaluation.save(folder, self.train_name, CROSS_VALIDATED, is_published=self.is_published)
                 self.run.update(cross_validated=evaluation.report())
+                if self.dev is None:
+                    self.run.update(objective=evaluation.objective(self.select_by)._asdict())
         tracker.log(1, values)
 
     def _evaluate(self, progress: Progress) -> dict[str, float]:
@@ -144,14 +147,12 @@ class Loop:
             predict = partial(self.runtime.predict, self.task, self.baseline, self.dev.inputs)
             predictions = self.baseline.choose(self.dev, predict)
         evaluation = Evaluation(self.task, self.dev, predictions, self.runtime.take_usage(self.baseline))
-        metric, best = self.task.metric, progress.best_score
-        name = metric.main if metric.main in evaluation.scores else metric.headline(evaluation.scores)
-        score = evaluation.scores[name]
+        (name, score, sign, _), best = evaluation.objective(self.select_by), progress.best_score
         if time.monotonic() - self._last_logged >= SECONDS_BETWEEN_LINES:
             log.info("Step %d: dev %s %.4f", progress.step, name, score)
             self._last_logged = time.monotonic()
         # Any number beats NaN, and NaN beats none.
-        improved = best is None or math.isnan(best) or metric.sign_of(name) * (score - best) > 0
+        improved = best is None or math.isnan(best) or sign * (score - best) > 0
         progress.evaluations_since_best = 0 if improved else progress.evaluations_since_best + 1
         if improved or score == best:  # a small dev set ties often: prefer more training
             progress.best_score = score
@@ -174,7 +175,10 @@ class Loop:
             )
         overview = self.task.metric.overview(evaluation.scores if evaluation else ())
         report = evaluation and evaluation.report()
-        self.run.update(best_step=progress.step, dev=report, dev_use=self.dev_use, overview=overview)
+        objective = evaluation and evaluation.objective(self.select_by)._asdict()
+        self.run.update(
+            best_step=progress.step, dev=report, dev_use=self.dev_use, overview=overview, objective=objective
+        )
 
 
 def _read_finite(values: Mapping[str, SupportsFloat], step: int) -> dict[str, float]:

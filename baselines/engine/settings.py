@@ -26,6 +26,7 @@ class TrainerSettings:
     eval_every_steps: Count | None
     patience: Count | None
     checkpoint_every_steps: Annotated[Count | None, Role.FREE]
+    select_by: Annotated[str | None, Role.LAST_STAGE] = None
     schedule: str = "linear"
     compile: Annotated[bool, Role.FREE] = False
     quick_dropout: bool = True

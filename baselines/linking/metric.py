@@ -45,6 +45,9 @@ class Accuracy(SummedMetric[Document, Links]):
             log.warning("%d of the %d mentions have no gold, and are not scored.", unscored, queries)
         return rows
 
+    def score_names(self, examples: Examples[Document, Links]) -> list[str]:
+        return [*super().score_names(examples), *NEED_CANDIDATES]
+
     def from_totals(self, totals: Counter[str]) -> dict[str, float]:
         return {
             name: totals[part] / totals[whole] if totals[whole] else 0.0

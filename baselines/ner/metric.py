@@ -55,6 +55,7 @@ class TokenF1(SummedMetric[Document, Spans]):
     """A row is a document. Its keys are like `per/gold_tokens`; a key that is absent counts as 0."""
 
     main = "f1"
+    main_on_own_gold = "span_f1"
     scores_gold = True
     signature = f"ner|token-f1|spans:all+nested|razdel:{version('razdel')}"
 

@@ -139,6 +139,7 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
             dev_name=dev.name if dev else "",
             dev_use=seen.use_of(task, dev.examples) if dev else "",
             is_published=train.is_published and not config["dev_file"],
+            select_by=run.record.get("select_by"),  # a run of an earlier release has none, and goes on so
             run=run,
             runtime=runtime,
             settings=settings,
@@ -159,10 +160,12 @@ def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, See
     _suit_baseline_to(labelled.parts, command)
     seen = Seen.open(resumed.folder) if resumed else Seen()
     train, dev = labelled.divided(frozenset() if seen else None)
-    if dev:
+    select_by = config["trainer"]["select_by"]
+    if dev or (select_by and train.examples.gold):
         task.metric.load()
-        if task.metric.scores_gold:  # gold that cannot be scored should fail now, not after an epoch
-            task.metric.statistics(dev.examples, dev.examples.gold)
+        names = task.metric.score_names((dev or train).examples)  # bad gold fails now, not after an epoch
+        if select_by and names and select_by not in names:
+            raise unknown("trainer.select_by", select_by, names)
     unlabelled = distillation.choose_texts(command, dev)
     is_new = not (resumed or command.run)
     named = _judged_here(config, resumed)
@@ -251,6 +254,11 @@ def _check_settings(config: Node) -> TrainerSettings:
     return settings
 
 
+def _select_by(command: Command, *, is_own_gold: bool) -> str | None:
+    named: str | None = command.config["trainer"]["select_by"]
+    return named or (command.task.metric.main_on_own_gold if is_own_gold else None)
+
+
 def _new_run(
     command: Command, train: Part, dev: Part | None, data: Node, files: Mapping[str, str] | None
 ) -> Run:
@@ -282,6 +290,7 @@ def _new_run(
         "built_on": [record["id"] for record in earlier],
         **({} if files is None else {"files": files}),
         "model_revisions": revisions | baseline.revisions,
+        "select_by": _select_by(command, is_own_gold=bool(config["dev_file"] or config["train_file"])),
         "step": 0,
         "best_step": None,
         "dev": None,

@@ -9,7 +9,8 @@ from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline
 from baselines.core.settings import Pretrained, Role, beside
 
-HELD_OUT = "trainer.dev_fraction"  # the one trainer setting that needs no steps
+HELD_OUT = "trainer.dev_fraction"
+SELECT_BY = "trainer.select_by"
 
 
 def of_baseline(config: Config, baseline: Baseline[Any, Any]) -> dict[str, str]:
@@ -23,8 +24,9 @@ def of_baseline(config: Config, baseline: Baseline[Any, Any]) -> dict[str, str]:
     if config.verb != "train":
         return dict.fromkeys(config.having(Role.TRAINING), "only `train` reads it") | reasons
     has_learner = type(baseline).learner is not Baseline.learner
+    stepless = [HELD_OUT, *[SELECT_BY] * _is_ranked(config)]
     if no_steps := reasons.pop("trainer", "" if has_learner else "this baseline takes no training steps"):
-        reasons |= {key: no_steps for name in config["trainer"] if (key := f"trainer.{name}") != HELD_OUT}
+        reasons |= {key: no_steps for name in config["trainer"] if (key := f"trainer.{name}") not in stepless}
     if "trainer.max_steps" in config.named and config["trainer"]["max_steps"]:
         reasons.setdefault("trainer.epochs", "trainer.max_steps= sets the length")
     if config["trainer"]["compile"] and config["trainer"]["quick_dropout"]:
@@ -36,11 +38,17 @@ def of_dev_data(config: Config, *, has_dev: bool, could_hold_out: bool) -> dict[
     reasons = {}
     if not has_dev:
         reasons = dict.fromkeys(["trainer.patience", "trainer.eval_every_steps"], "there is no dev data")
+        reasons |= {} if _is_ranked(config) else {SELECT_BY: "there is no dev data"}
     if config["dev_file"] and config["trainer"]["dev_fraction"]:
         reasons[HELD_OUT] = "dev_file= names the dev data"
     elif not (config["dev_file"] or could_hold_out):
         reasons[HELD_OUT] = "the data set has a dev split"
     return reasons
+
+
+def _is_ranked(config: Config) -> bool:
+    """The score then has a use even if it chooses no model."""
+    return config.job is not None
 
 
 def of_predictions(config: Config) -> dict[str, str]:
