@@ -23,7 +23,7 @@ from baselines.core.evaluation import Evaluation
 from baselines.core.interfaces import Examples
 from baselines.core.run import Run
 from baselines.publishing.reports.cost import disk_mb
-from baselines.publishing.statistics import resampling
+from baselines.workflows.statistics import resampling
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_gold
 from baselines.workflows.support.inference import predictor

@@ -16,8 +16,8 @@ from baselines.core.interfaces import Metric, Rows
 from baselines.detox.metric import ORDERS, Chrf
 from baselines.linking.metric import Accuracy
 from baselines.ner.metric import TokenF1
-from baselines.publishing.statistics import resampling
-from baselines.publishing.statistics.groups import rank_groups
+from baselines.workflows.statistics import resampling
+from baselines.workflows.statistics.groups import rank_groups
 from baselines.wsi.metric import WeightedAri
 
 POPULATION = 20_000

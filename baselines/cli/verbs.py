@@ -16,7 +16,7 @@ from baselines.core.errors import UserError
 from baselines.core.evaluation import was_trained_on
 from baselines.core.launch import is_main_process
 from baselines.core.run import Run
-from baselines.publishing.statistics.resampling import FEW_UNITS
+from baselines.workflows.statistics.resampling import FEW_UNITS
 from baselines.workflows.support.pipes import STANDARD_OUTPUT
 
 INTERVAL = "{:+.4f} to {:+.4f}"

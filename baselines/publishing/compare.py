@@ -21,7 +21,7 @@ from baselines.publishing.reports.systems import (
     recipe_and_seed,
     score_anew,
 )
-from baselines.publishing.statistics import resampling
+from baselines.workflows.statistics import resampling
 from baselines.workflows.support.outputs import check_output
 
 log = logging.getLogger(__name__)

@@ -22,8 +22,8 @@ from baselines.publishing.competition.standings import Leaderboard, messages_fol
 from baselines.publishing.competition.teams import Finder, read_names
 from baselines.publishing.reports.boards import Board, Standing
 from baselines.publishing.reports.pages import Pages
-from baselines.publishing.statistics import resampling
-from baselines.publishing.statistics.groups import rank_groups
+from baselines.workflows.statistics import resampling
+from baselines.workflows.statistics.groups import rank_groups
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.parts import AnyExamples
 

@@ -30,7 +30,7 @@ from baselines.publishing.reports.boards import (
 )
 from baselines.publishing.reports.pages import Pages
 from baselines.publishing.reports.systems import System, on_same_items, read_systems, recipe_and_seed
-from baselines.publishing.statistics import resampling
+from baselines.workflows.statistics import resampling
 from baselines.workflows.support.command import Command
 
 USUAL_ERRORS = 10

@@ -23,8 +23,8 @@ from baselines.core.settings import as_list
 from baselines.core.writing import write_json
 from baselines.publishing.export import export
 from baselines.publishing.reports import cost
-from baselines.publishing.statistics import resampling
 from baselines.workflows.evaluate import score
+from baselines.workflows.statistics import resampling
 from baselines.workflows.support.command import Command
 from baselines.workflows.train import train_once
 from baselines.workflows.training import provenance

@@ -7,8 +7,8 @@ from scipy import stats
 from baselines.core.interfaces import Metric
 from baselines.linking.metric import Accuracy
 from baselines.ner.metric import TokenF1
-from baselines.publishing.statistics import draws, resampling
-from baselines.publishing.statistics.groups import rank_groups
+from baselines.workflows.statistics import draws, resampling
+from baselines.workflows.statistics.groups import rank_groups
 from benchmarks.resampling_simulation import TASKS, document, simulate, simulate_groups, simulate_seeds
 
 pytestmark = pytest.mark.slow

@@ -7,9 +7,9 @@ from sklearn.metrics import average_precision_score
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Metric
-from baselines.publishing.statistics import resampling
 from baselines.similarity.pairs import Pair
 from baselines.similarity.task import SimilarityTask
+from baselines.workflows.statistics import resampling
 
 TASK = SimilarityTask("similarity")
 METRIC = TASK.metric

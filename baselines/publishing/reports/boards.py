@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from baselines.core.interfaces import Metric
 from baselines.core.review import Breakdown, Mistake
-from baselines.publishing.statistics.resampling import FEW_UNITS, Interval
+from baselines.workflows.statistics.resampling import FEW_UNITS, Interval
 
 MEASURED, RECORDED = "measured", "recorded"
 OUTPUT = "published output"  # someone's predictions, which we scored

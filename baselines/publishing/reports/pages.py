@@ -12,7 +12,7 @@ from baselines.core.files.cells import no_formula
 from baselines.core.writing import require_writable, write_text
 from baselines.publishing.rendering import render
 from baselines.publishing.reports import tables
-from baselines.publishing.statistics.resampling import RESAMPLES
+from baselines.workflows.statistics.resampling import RESAMPLES
 
 SUFFIXES = (".html", ".md", ".csv", ".tex")
 

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baselines.core.interfaces import Metric, Rows
-from baselines.publishing.statistics import draws
-from baselines.publishing.statistics.draws import Samples, in_order, score_draws
+from baselines.workflows.statistics import draws
+from baselines.workflows.statistics.draws import Samples, in_order, score_draws
 
 RESAMPLES = 2000
 LEVEL = 0.95

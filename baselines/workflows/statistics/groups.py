@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baselines.core.interfaces import Metric, Rows
-from baselines.publishing.statistics import draws
-from baselines.publishing.statistics.resampling import LEVEL, RESAMPLES
+from baselines.workflows.statistics import draws
+from baselines.workflows.statistics.resampling import LEVEL, RESAMPLES
 
 BLOCKS = 256
 TAIL_SWAPS = 10  # chance alone would put this many of the swaps past the corrected level
