@@ -10,6 +10,8 @@ run_dir: null     # where the run is written; null makes a new folder under runs
 train_file: null  # your own labelled data, instead of a named data set; several go in brackets
 more_datasets: []  # named data sets to train on as well; dataset=[a,b] puts b here
 dev_file: null    # labelled data that chooses the best model, instead of the dev split
+folds: null       # cross-validate: train a run for each of this many folds, and score their held-out answers
+fold: null        # train only the run that holds out this fold, from 1
 init_from: null   # a finished run to fine-tune
 first_stage: null  # an experiment whose run this one starts from; it is trained first, and only once
 teacher: null     # a run, or an experiment, whose answers to `unlabelled` are added to the training data
@@ -18,7 +20,7 @@ unlabelled_texts: null  # how many of them to sample; null takes all
 unlabelled_new_names: 0  # above 0, label only the sentences in which this share of the words are new names
 teacher_precision: auto  # that of the teacher's prediction, such as int8
 first_stage_dir: null  # keeps those runs and labels; null is runs/reproduce, so that `reproduce` shares them
-resume: null      # a stopped run to continue
+resume: null      # a stopped run, or a folder of folds, to continue
 seed: 0           # decides new weights, batch order and dropout
 tracker: none     # none or wandb
 

@@ -37,6 +37,8 @@ class CommandSettings(TypedDict):
     unlabelled: Movable
     unlabelled_texts: Count | None
     unlabelled_new_names: Share
+    folds: Annotated[int, Range(2)] | None
+    fold: Annotated[Count | None, Role.SEED]
     resume: Movable
     run_dir: Annotated[str | None, Role.WRITTEN, Role.FREE]
     output: Annotated[str | None, Role.WRITTEN]

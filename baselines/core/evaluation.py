@@ -20,6 +20,8 @@ from baselines.core.writing import staged, write_json, write_jsonl
 MAX_MISTAKES = 100
 TIMED_INPUTS = 100
 
+OUT_OF_FOLD = "out-of-fold"  # each input was answered by a run that had not seen it
+
 # How the scored data was used in training. Each makes a score optimistic, and the later ones more so.
 CROSS_VALIDATED = "cross-validated"
 CHOSE_THE_MODEL = "this data chose the model"

@@ -1,4 +1,4 @@
-"""The run folder: where each thing lies, and its record, `run.json`."""
+"""The run folder: where each thing lies, and its record, `run.json`. A folder of folds holds several."""
 
 import json
 from pathlib import Path
@@ -8,11 +8,12 @@ from baselines.core.errors import UserError
 from baselines.core.ids import natural_order
 from baselines.core.interfaces import Baseline
 from baselines.core.reading import read_text
-from baselines.core.stored import reporting_damage
+from baselines.core.stored import reading_versioned, reporting_damage, write_versioned
 from baselines.core.writing import share_weights, staged, write_json
 
 FORMAT_VERSION = 1
 ONNX_FORMAT_VERSION = 1  # of the files that an ONNX export has in place of weights
+FOLDS_FILE, FOLDS_FORMAT_VERSION = "folds.json", 1
 LOCK = ".lock"
 
 
@@ -31,6 +32,11 @@ class Run:
     @classmethod
     def open(cls, folder: str | Path) -> Self:
         path = Path(folder) / "run.json"
+        if not path.is_file() and (folds := Folds.find(path.parent)):
+            raise UserError(
+                f"{folder} has a run for each fold. Name one, such as {folds.run_folder(1)}, "
+                "or train without folds= for one model of all the data."
+            )
         if not path.is_file() and (path.parent / LOCK).exists():
             raise UserError(
                 f"{folder} has no run.json: its job never began to train. Give its command again."
@@ -54,7 +60,9 @@ class Run:
 
     @classmethod
     def all_in(cls, folder: str | Path) -> list[Self]:
-        """Open a run, or each run of a sweep's folder."""
+        """Open a run, or each run of a sweep's folder or a folder of folds."""
+        if folds := Folds.find(Path(folder)):
+            return list(map(cls.open, folds.run_folders()))
         jobs = [] if Path(folder, "run.json").exists() else Path(folder).glob("*/run.json")
         return [cls.open(job) for job in sorted((str(file.parent) for file in jobs), key=natural_order)] or [
             cls.open(folder)
@@ -92,4 +100,39 @@ class Run:
 
     def update(self, **fields: object) -> None:
         write_json(self.folder / "run.json", {"format_version": FORMAT_VERSION, **self.record, **fields})
+        self.record.update(fields)
+
+
+class Folds:
+    """What `train folds=N` writes: a run for each fold, and the evaluation of their out-of-fold answers."""
+
+    def __init__(self, folder: Path, record: dict[str, Any]) -> None:
+        self.folder, self.record = folder, record
+        self.record_file = folder / FOLDS_FILE
+        self.pooled = folder / "out-of-fold"
+
+    @classmethod
+    def find(cls, folder: Path) -> Self | None:
+        if not (folder / FOLDS_FILE).is_file():
+            return None
+        with reading_versioned(folder / FOLDS_FILE, FOLDS_FORMAT_VERSION) as record:
+            kinds = {"count": int, "overrides": list, "working_folder": str, "data": str, "pooled": object}
+            if not all(isinstance(record[key], kind) for key, kind in kinds.items()):
+                raise TypeError
+            return cls(folder, record)
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.record["pooled"])
+
+    def run_folder(self, fold: int) -> Path:
+        return self.folder / f"fold-{fold}"
+
+    def run_folders(self) -> list[Path]:
+        if not self.finished:
+            raise UserError(f"{self.folder} is not finished. First finish it with resume={self.folder}")
+        return [self.run_folder(fold) for fold in range(1, self.record["count"] + 1)]
+
+    def update(self, **fields: object) -> None:
+        write_versioned(self.record_file, FOLDS_FORMAT_VERSION, self.record | fields)
         self.record.update(fields)

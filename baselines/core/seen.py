@@ -67,8 +67,12 @@ class Seen:
 
 def hashes_in(task: Task[Any, Any], examples: Examples[Any, Any]) -> frozenset[str]:
     """Hash each labelled input, and each of its sentences, since a file may group those otherwise."""
-    texts = (_sentences(task, record) for record in _labelled_pieces(task, examples))
-    return frozenset(_hash(text) for sentences in texts for text in ("".join(sentences), *sentences))
+    return frozenset(key for record in _labelled_pieces(task, examples) for key in hashes_of(task, record))
+
+
+def hashes_of(task: Task[Any, Any], record: Any) -> set[str]:
+    sentences = _sentences(task, record)
+    return set(map(_hash, ("".join(sentences), *sentences))) if sentences else set()
 
 
 def hash_of(task: Task[Any, Any], record: Any) -> str:

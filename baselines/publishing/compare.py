@@ -42,7 +42,10 @@ def compare(*arguments: Argument, **keywords: object) -> list[dict[str, Any]]:
         for system in systems:
             check_output(config, also=(named_values(settings) | system.setting).items())
         if not _pairs(sides) and len({system.evaluations[0].task for system in systems}) == 1:
-            sides = [[score_anew(one, systems, settings, Path(scratch)) for one in side] for side in sides]
+            sides = [
+                [new for one in side for new in score_anew(one, systems, settings, Path(scratch))]
+                for side in sides
+            ]
         scored = iter(on_same_items([one for side in sides for one in side], Path(scratch)))
         sides = [[next(scored) for _ in side] for side in sides]
         if not (pairs := _pairs(sides)):

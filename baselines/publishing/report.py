@@ -154,7 +154,7 @@ def _measured(
         notes=[note for note in (*changed, saved.note, "unfinished" * unfinished, hardware) if note],
         mistakes=saved.mistakes()[:errors],
         breakdowns=metric.breakdowns(saved.rows.values()),
-        curves={system.name: _curve(system.run) for system, _ in seeds if system.run},
+        curves={name: _curve(own) for system, _ in seeds for name, own in system.runs.items()},
     )
     return Board(saved.task, saved.data, saved.signature, len(saved.rows), [standing])
 

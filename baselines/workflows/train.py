@@ -22,11 +22,18 @@ from baselines.engine.signals import StopRequest
 from baselines.workflows.support import unused_settings
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.parts import Part, checked_gold
-from baselines.workflows.training import distillation, earlier_runs, provenance, run_folders
+from baselines.workflows.training import (
+    cross_validation,
+    distillation,
+    earlier_runs,
+    folds,
+    provenance,
+    run_folders,
+)
 from baselines.workflows.training.earlier_runs import Kept
 from baselines.workflows.training.fingerprints import fingerprints
 from baselines.workflows.training.staleness import require_fresh
-from baselines.workflows.training.training_data import read_training_data
+from baselines.workflows.training.training_data import read_parts, read_training_data
 
 log = logging.getLogger(__name__)
 
@@ -34,14 +41,20 @@ TRACKERS = ("none", "wandb")
 
 
 def train(*overrides: Argument, **keywords: object) -> Path:
-    """Train a baseline, and give its run folder."""
-    return _train_or_resume(_for_its_language(Command("train", overrides, keywords)))
+    """Train a baseline, and give its run folder or, with `folds=`, the folder of its folds."""
+    given = parse(overrides, keywords)
+    if stopped := cross_validation.named_to_resume(given):
+        return cross_validation.resume(stopped, given, train_once)
+    command = _for_its_language(Command("train", given))
+    if command.config["folds"] and not (command.config["fold"] or command.config["resume"]):
+        return cross_validation.begin(command, train_once)
+    return _train_or_resume(command)
 
 
 def _for_its_language(command: Command) -> Command:
     config, others = command.config, command.config.spec.trained_if_not_russian
     if config.implied and others and config["train_file"]:
-        inputs = (record for part in read_training_data(command).parts for record in part.examples.inputs)
+        inputs = (record for part in read_parts(command) for record in part.examples.inputs)
         if first_other_text(map(command.task.compared_text, inputs)):
             log.info("The data is not Russian, so this trains %s.", " ".join(others))
             return Command("train", [*config.overrides, *others])
@@ -157,7 +170,7 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
 def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, Seen]:
     """Read the data, and train the runs that this one builds on. Mistakes are refused before that."""
     config, task, labelled = command.config, command.task, read_training_data(command)
-    _suit_baseline_to(labelled.parts, command)
+    _suit_baseline_to(labelled.wholes, command)
     seen = Seen.open(resumed.folder) if resumed else Seen()
     train, dev = labelled.divided(frozenset() if seen else None)
     select_by = config["trainer"]["select_by"]
@@ -166,7 +179,7 @@ def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, See
         names = task.metric.score_names((dev or train).examples)  # bad gold fails now, not after an epoch
         if select_by and names and select_by not in names:
             raise unknown("trainer.select_by", select_by, names)
-    unlabelled = distillation.choose_texts(command, dev)
+    unlabelled = distillation.choose_texts(command, dev, labelled.wholes if config["fold"] else ())
     is_new = not (resumed or command.run)
     named = _judged_here(config, resumed)
     if named:
@@ -183,6 +196,8 @@ def _data(command: Command, resumed: Run | None) -> tuple[Part, Part | None, See
         train_once(kept)
     if not resumed:
         seen = Seen.inherited_from(run.folder for run in _earlier(command))
+        if config["fold"]:
+            folds.require_unseen(config, task, labelled.wholes, _earlier(command))
     seen = seen or Seen()
     if seen.earlier:
         train, dev = labelled.divided(seen.earlier)
@@ -246,6 +261,8 @@ def _named(part: Part) -> str:
 def _check_settings(config: Node) -> TrainerSettings:
     if config["tracker"] not in (*TRACKERS, None):
         raise unknown("tracker", config["tracker"], TRACKERS)
+    if (config["folds"] or config["fold"]) and not 0 < (config["fold"] or 0) <= (config["folds"] or 0):
+        raise UserError("A lone run holds out one of the folds. Name both, as in folds=5 fold=2.")
     if config["precision"] in FAST_PRECISIONS:
         raise UserError(f"precision={config['precision']} is for prediction. Train with precision=auto.")
     settings: TrainerSettings = build(
@@ -276,7 +293,6 @@ def _new_run(
     learned_from = [source for record in earlier for source in record.get("learned_from", [])]
     learned_from += sources * baseline.learns_from_gold
     revisions = {name: own for record in earlier for name, own in record.get("model_revisions", {}).items()}
-    default = Path("runs", f"{config['task']['name']}-{time.strftime('%Y%m%d-%H%M%S')}-{id}").absolute()
     record = {
         "id": id,
         "status": "running",
@@ -297,4 +313,4 @@ def _new_run(
         "cross_validated": None,
         "cost": {},
     }
-    return Run(Path(config["run_dir"] or default), record)
+    return Run(run_folders.new_folder(config, id), record)

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples
-from baselines.core.run import Run
+from baselines.core.run import Folds, Run
 from baselines.core.settings import BatchSize, Role, Runs, Share, paths_in
 from baselines.core.stored import reading_versioned, write_versioned
 from baselines.engine.tagger.words import Words
+from baselines.ner import bio
 from baselines.ner.models.bert_tagger import BertTagger
 from baselines.ner.models.cnn_tagger.baseline import CnnTagger
 from baselines.ner.models.span_tagger.baseline import SpanTagger, predict_together
@@ -55,7 +56,7 @@ class Ensemble(TokenTagger):
 
     @property
     def labels(self) -> list[str]:
-        return list(self._taggers[0].labels)
+        return bio.tag_set({type for tagger in self._taggers for type in _types(tagger)})
 
     def unused_settings(self) -> Mapping[str, str]:
         scores_spans = self._taggers and isinstance(self._taggers[0], SpanTagger)
@@ -75,6 +76,8 @@ class Ensemble(TokenTagger):
                 "Name runs of one kind in baseline.runs=."
             )
         self._open(members, [run.model for run in runs])
+        if len({run.folder.parent for run in runs}) == 1 and Folds.find(runs[0].folder.parent):
+            return  # their data is one, and a fold may have held out every span of a rare type
         for run, tagger in zip(runs, self._taggers, strict=True):
             if _types(tagger) != _types(self._taggers[0]):
                 raise UserError(
@@ -97,10 +100,18 @@ class Ensemble(TokenTagger):
 
     def log_probabilities(self, texts: Sequence[Words], runtime: Any) -> list[NDArray[np.float32]]:
         shares = np.log(np.divide(self._weights or [], sum(self._weights or []), dtype=np.float32))
-        by_member = [tagger.log_probabilities(texts, runtime) for tagger in self._taggers]
+        by_member = [self._over_all_labels(tagger, texts, runtime) for tagger in self._taggers]
         return [
             np.logaddexp.reduce(tables + shares[:, None, None]) for tables in zip(*by_member, strict=True)
         ]
+
+    def _over_all_labels(
+        self, tagger: TokenTagger, texts: Sequence[Words], runtime: Any
+    ) -> list[NDArray[np.float32]]:
+        """A label that the member lacks takes the last column, which has no probability."""
+        columns = [tagger.labels.index(label) if label in tagger.labels else -1 for label in self.labels]
+        tables = tagger.log_probabilities(texts, runtime)
+        return [np.pad(table, ((0, 0), (0, 1)), constant_values=-np.inf)[:, columns] for table in tables]
 
     def save(self, folder: Path) -> None:
         write_versioned(folder / MEMBERS, FORMAT_VERSION, {"members": [m._asdict() for m in self._members]})

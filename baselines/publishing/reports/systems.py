@@ -20,10 +20,11 @@ from baselines.core.evaluation import Evaluation, SavedEvaluation
 from baselines.core.files.drafts import DRAFT_PREFIX
 from baselines.core.interfaces import Metric
 from baselines.core.reading import paths_below
-from baselines.core.run import Run
+from baselines.core.run import Folds, Run
 from baselines.core.settings import Role
 from baselines.workflows.evaluate import Scored, score
 from baselines.workflows.support.command import Command
+from baselines.workflows.support.data import read_gold
 from baselines.workflows.training.training_data import earlier_inputs, read_training_data
 
 # Any other setting asks for new scores.
@@ -40,6 +41,7 @@ class System:
     evaluations: Sequence[SavedEvaluation] = ()
     scored: Scored | None = None  # if it was scored just now
     source: str = ""  # the argument that named it
+    folds: Folds | None = None  # `run` is then the first fold's, and the evaluation is of them all
 
     def metric(self) -> Metric[Any, Any]:
         """Give a metric that can summarize its rows. That needs none of the metric's models."""
@@ -48,7 +50,14 @@ class System:
     @property
     def setting(self) -> dict[str, Path]:
         """Give the key that names it to `evaluate`."""
-        return {"run" if self.run else "predictions": self.path}
+        return {"run": self.run.folder} if self.run else {"predictions": self.path}
+
+    @property
+    def runs(self) -> dict[str, Run]:
+        """Give its runs by name."""
+        if self.folds:
+            return {f"{self.name}/{run.folder.name}": run for run in Run.all_in(self.path)}
+        return {self.name: self.run} if self.run else {}
 
 
 def read_systems(sources: Sequence[str], settings: Sequence[Override], scratch: Path) -> list[System]:
@@ -69,8 +78,11 @@ def read_systems(sources: Sequence[str], settings: Sequence[Override], scratch: 
             raise UserError(f"{system.name} is a run of task={task}. Leave it out, or task={named['task']}.")
     anew = named.keys() - SHARED_KEYS or not all(system.run for system in systems)
     systems = [
-        system if system.evaluations and not anew else score_anew(system, systems, settings, scratch)
+        scored
         for system in systems
+        for scored in (
+            [system] if system.evaluations and not anew else score_anew(system, systems, settings, scratch)
+        )
     ]
     kept = [saved for system in systems for saved in system.evaluations]
     return [
@@ -104,14 +116,31 @@ def _up_to_date(
 
 def score_anew(
     system: System, among: Sequence[System], settings: Sequence[Override], scratch: Path
-) -> System:
+) -> list[System]:
+    """Folds keep their out-of-fold scores on their own data. On other data, their runs count as seeds do."""
     own = [override for override in settings if not _is_for_others(override, system, among, settings)]
     command = Command("evaluate", [*_data_for(system, among, settings), *own], system.setting)
+    if system.folds:
+        if not _is_out_of_fold(command, system.evaluations[0]):
+            runs = [System(name, run.folder, run, source=system.source) for name, run in system.runs.items()]
+            return [scored for one in runs for scored in score_anew(one, among, settings, scratch)]
+        if changed := [key for key in command.config.named if key.startswith("baseline.")]:
+            raise UserError(
+                f"{system.name} made its out-of-fold predictions without {changed[0]}=. Leave that out."
+            )
+        return [system]
     if not system.run and system.path.is_dir() and not command.task.folder_formats:
         raise _nothing_in(system.source)
     scored = score(command)
     saved = scored.keep_with_run() or scored.save(_new_folder(scratch))
-    return replace(system, evaluations=[saved], scored=scored)
+    return [replace(system, evaluations=[saved], scored=scored)]
+
+
+def _is_out_of_fold(command: Command, pooled: SavedEvaluation) -> bool:
+    part = read_gold(command)
+    return part.name == pooled.data or pooled.signature.endswith(
+        f"gold:{part.examples.unordered_digest()[:8]}"
+    )
 
 
 def on_same_items(systems: Sequence[System], scratch: Path, *, joins_seeds: bool = False) -> list[System]:
@@ -158,7 +187,9 @@ def recipe_and_seed(run: Run) -> tuple[object, str]:
     settings = declarations.of_stored(config, catalog.specs().get(config["task"]["name"]))
     values, seeds = dict(leaves(config)), [key for key, s in settings.items() if s.has(Role.SEED)]
     free = [key for key, s in settings.items() if s.has(Role.FREE) and not s.has(Role.READ)]
-    recipe = {key: value for key, value in values.items() if key not in (*seeds, *free, "dev_file", "resume")}
+    ignored = {*seeds, *free, "dev_file", "resume"}
+    # A null is left out, since a run of an earlier release lacks the keys that came later.
+    recipe = {key: value for key, value in values.items() if key not in ignored and value is not None}
     return [recipe, run.onnx_precision], digest([values.get(key) for key in seeds])
 
 
@@ -173,9 +204,13 @@ def _find(source: str, trusted: bool) -> Iterator[System]:
         if not (path.is_file() or any(path.glob("*"))):
             raise _nothing_in(source)
         yield System("", path, None)
-    for folder in [path] if path in folders else folders:
-        run = Run.open(folder)
-        yield System(source if hub.is_download(path) else "", folder, run, SavedEvaluation.of_run(run))
+    wholes = (folder.parent if Folds.find(folder.parent) else folder for folder in folders)
+    for folder in [path] if path in folders else dict.fromkeys(wholes):
+        if folds := Folds.find(folder):
+            yield System("", folder, Run.all_in(folder)[0], [SavedEvaluation.open(folds.pooled)], folds=folds)
+        else:
+            run = Run.open(folder)
+            yield System(source if hub.is_download(path) else "", folder, run, SavedEvaluation.of_run(run))
 
 
 def _nothing_in(source: str) -> UserError:

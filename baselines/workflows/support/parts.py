@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from baselines.core.interfaces import Examples, Resource
+from baselines.core.interfaces import Examples, Resource, Task
 
 AnyExamples = Examples[Any, Any]
 Held = Sequence[tuple[Resource, Any]]  # each resource with its value, which may be None
@@ -25,6 +25,14 @@ class Part(NamedTuple):
     def is_published(self) -> bool:
         """Whether anyone can download it. A user's own copy of a data set may have other labels."""
         return all(whole.dataset and not whole.dataset.path for whole in self.wholes)
+
+
+def joined(task: Task[Any, Any], parts: Sequence[Part]) -> Part:
+    if len(parts) == 1:
+        return parts[0]
+    examples = task.joined([part.examples for part in parts])
+    sources = tuple(whole for part in parts for whole in part.wholes)
+    return Part(f"joined-{len(sources)}-{examples.digest()[:8]}", examples, sources=sources)
 
 
 def interpreted(examples: AnyExamples, resources: Held) -> AnyExamples:

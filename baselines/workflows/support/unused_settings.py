@@ -48,7 +48,7 @@ def of_dev_data(config: Config, *, has_dev: bool, could_hold_out: bool) -> dict[
 
 def _is_ranked(config: Config) -> bool:
     """The score then has a use even if it chooses no model."""
-    return config.job is not None
+    return config.job is not None or bool(config["folds"])
 
 
 def of_predictions(config: Config) -> dict[str, str]:

@@ -6,6 +6,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from baselines.workflows.support.command import Command
 from baselines.workflows.support.inference import predictor
 from baselines.workflows.support.parts import AnyExamples, Part
 from baselines.workflows.training.earlier_runs import kept_in
+from baselines.workflows.training.folds import overlap_with
 
 FORMAT_VERSION = 1  # of the kept labels
 PIECE_CHARACTERS = 200_000  # the most that is lost when labelling is stopped: minutes, on a CPU
@@ -31,8 +33,11 @@ NOT_BY_CHANCE = 5  # a label that is expected this often is absent less than onc
 log = logging.getLogger(__name__)
 
 
-def choose_texts(command: Command, dev: Part | None) -> list[Any]:
-    """Give the inputs that the teacher is to label, if there is one. A larger sample extends a smaller."""
+def choose_texts(command: Command, dev: Part | None, folded: Sequence[Part]) -> list[Any]:
+    """Give the inputs that the teacher is to label, if there is one. A larger sample extends a smaller.
+
+    `folded` has the data that is divided into folds. No fold learns any of it from the teacher.
+    """
     config, task = command.config, command.task
     if bool(config["teacher"]) != bool(config["unlabelled"]):
         raise UserError("Distillation needs a run and texts for it to label: name teacher= and unlabelled=.")
@@ -61,7 +66,11 @@ def choose_texts(command: Command, dev: Part | None) -> list[Any]:
                 f"No sentence of {config['unlabelled']} has enough capitalised words for "
                 f"unlabelled_new_names={share}. Lower it, or leave it out."
             )
-    return [task.from_text(id, text, {}) for id, text in chosen.items()]
+    inputs = [task.from_text(id, text, {}) for id, text in chosen.items()]
+    for part in folded:
+        if not (inputs := list(filterfalse(overlap_with(task, part.examples), inputs))):
+            raise UserError(f"{config['unlabelled']} has no texts apart from those of the folds. Add others.")
+    return inputs
 
 
 def _with_id(text: str) -> tuple[str, str]:

@@ -112,7 +112,7 @@ def kept_under(config: Config) -> list[Kept]:
     """List the kept runs that a recipe builds on, without training them."""
     paths = [path for value in config.having(Role.RUN).values() for path in paths_in(value)]
     named = [experiment.kept(config) for experiment in filter(None, map(experiment_at, paths))]
-    return [*named, *([first_stage(config)] if config["first_stage"] else [])]
+    return [*named, *([first_stage(config)] if config["first_stage"] and not config["init_from"] else [])]
 
 
 def named_runs(config: Config, *, of_baseline: bool) -> list[Run]:

@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import time
+import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +18,7 @@ from baselines.core.digests import digest
 from baselines.core.errors import UserError
 from baselines.core.files.drafts import DRAFT_PREFIX
 from baselines.core.interfaces import Baseline
-from baselines.core.run import LOCK, Run
+from baselines.core.run import LOCK, Folds, Run
 from baselines.core.seen import SEEN_FILE, Seen
 from baselines.core.settings import Role
 from baselines.core.writing import needing_room, require_writable, write_text
@@ -28,6 +30,11 @@ FIRST_FILES = {
     "model",
 }  # all that a job writes before run.json makes it a run
 MAX_NAME_BYTES = 255
+
+
+def new_folder(config: Config, id: str = "") -> Path:
+    name = f"{config['task']['name']}-{time.strftime('%Y%m%d-%H%M%S')}-{id or uuid.uuid4().hex[:8]}"
+    return Path(config["run_dir"] or Path("runs", name).absolute())
 
 
 def recipe_folder(root: str, names: Sequence[str], seed: int) -> Path:
@@ -56,7 +63,8 @@ def require_free(folder: Path) -> None:
     require_writable(folder)
     names = {path.name for path in folder.glob("*") if not path.name.startswith(DRAFT_PREFIX)}
     if folder.is_file() or (names and not (LOCK in names and names <= FIRST_FILES)):
-        stopped = "run.json" in names and not Run.open(folder).finished
+        found = Run.open(folder) if "run.json" in names else Folds.find(folder)
+        stopped = found and not found.finished
         other = f", or continue that run with resume={folder}" if stopped else "."
         raise UserError(f"{folder} exists and is not empty. Choose another run_dir={other}")
 

@@ -1,23 +1,28 @@
 """The examples that a run learns from, and the held-out ones that choose its model."""
 
 import random
-from collections.abc import Sequence, Set
-from typing import NamedTuple
+from collections.abc import Callable, Sequence, Set
+from functools import partial
+from typing import Any, NamedTuple
 
 from baselines.core.errors import UserError
 from baselines.core.run import Run
 from baselines.core.seen import Seen, hash_of, hashes_in, is_seen
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import AnyTask, read_labelled, read_split, set_aside
-from baselines.workflows.support.parts import AnyExamples, Part
+from baselines.workflows.support.parts import AnyExamples, Part, joined
+from baselines.workflows.training.folds import divide, overlap_with
 
 
 class TrainingData(NamedTuple):
     task: AnyTask
     parts: Sequence[Part]  # the files and the data sets to learn from
-    dev_splits: Sequence[tuple[Part, Part]]  # those of them that have a dev split, each with that split
+    dev_splits: Sequence[
+        tuple[Part, Part | None]
+    ]  # those that have a dev split, each with what is left of it
     dev_file: Part | None
     dev_fraction: float
+    wholes: Sequence[Part]  # those parts as they were read, with any held-out fold
 
     @property
     def undivided(self) -> list[Part]:
@@ -32,22 +37,23 @@ class TrainingData(NamedTuple):
         task = self.task
         trains = list(self.parts) if self.dev_file else [train for train, _ in self.dev_splits]
         # Each has the inputs that may stay in it: what a data set's own splits share is its makers' choice.
-        devs = [(dev, hashes_in(task, train.examples)) for train, dev in self.dev_splits]
+        devs = [(dev, hashes_in(task, train.examples)) for train, dev in self.dev_splits if dev]
         devs += [(self.dev_file, frozenset())] if self.dev_file else []
         if self.undivided:
-            rest, held = self._held_out(_joined(task, self.undivided), earlier)
+            rest, held = self._held_out(joined(task, self.undivided), earlier)
             trains.append(rest)
             devs += [(held, frozenset())] if held else []
-        train, kept = _joined(task, trains), [dev for dev, _ in devs]
+        train, kept = joined(task, trains), [dev for dev, _ in devs]
         if earlier is None:
             train, *kept = (
                 part._replace(examples=task.as_first_read(part.examples)) for part in (train, *kept)
             )
         elif devs:
             seen = {*earlier, *hashes_in(task, train.examples)}
-            kept = list(filter(None, (_unseen(task, dev, seen - allowed) for dev, allowed in devs)))
+            unseen = (_without(task, dev, partial(is_seen, task, hashes=seen - own)) for dev, own in devs)
+            kept = list(filter(None, unseen))
         # A dev_file that is all training data is a check that the model learns, and its scores say so.
-        return train, _joined(task, kept) if kept else self.dev_file
+        return train, joined(task, kept) if kept else self.dev_file
 
     def _held_out(self, whole: Part, earlier: Set[str] | None) -> tuple[Part, Part | None]:
         task, examples = self.task, whole.examples
@@ -70,7 +76,7 @@ class TrainingData(NamedTuple):
         )
 
 
-def read_training_data(command: Command) -> TrainingData:
+def read_parts(command: Command) -> list[Part]:
     config = command.config
     parts = [read_labelled(command, path) for path in config.sources("train_file")]
     parts += [read_split(command, dataset.train_split, dataset) for dataset in command.datasets]
@@ -79,10 +85,27 @@ def read_training_data(command: Command) -> TrainingData:
     names = [part.file or part.name for part in parts]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UserError(f"{repeated[0]} is named twice. Name each file or data set once.")
-    dev_file = read_labelled(command, config.source("dev_file")) if config["dev_file"] else None
+    return parts
+
+
+def read_training_data(command: Command) -> TrainingData:
+    """A held-out fold is in neither the training data nor the dev data, so it chooses nothing."""
+    config, task = command.config, command.task
+    parts = wholes = read_parts(command)
+    overlaps = None
+    if config["fold"]:
+        division = divide(task, wholes, config["folds"])
+        parts, overlaps = division.rest(config["fold"]), overlap_with(task, division.held_out(config["fold"]))
+
+    def as_dev(part: Part) -> Part | None:
+        return _without(task, part, overlaps) if overlaps else part
+
+    dev_file = as_dev(read_labelled(command, config.source("dev_file"))) if config["dev_file"] else None
     trains = [part for part in parts if part.dataset and part.dataset.dev_split and not dev_file]
-    dev_splits = [(part, read_split(command, part.dataset.dev_split, part.dataset)) for part in trains]
-    return TrainingData(command.task, parts, dev_splits, dev_file, config["trainer"]["dev_fraction"])
+    dev_splits = [
+        (part, as_dev(read_split(command, part.dataset.dev_split, part.dataset))) for part in trains
+    ]
+    return TrainingData(task, parts, dev_splits, dev_file, config["trainer"]["dev_fraction"], wholes)
 
 
 def earlier_inputs(run: Run) -> Set[str] | None:
@@ -118,24 +141,18 @@ def _apart_from_the_rest(
     return held
 
 
-def _unseen(task: AnyTask, dev: Part, seen: Set[str]) -> Part | None:
+def _without(task: AnyTask, dev: Part, is_known: Callable[[Any], bool]) -> Part | None:
     pieces = task.cut_into_pieces(dev.examples)
-    kept = pieces.select(record for record in pieces.inputs if not is_seen(task, record, seen))
+    kept = pieces.select(record for record in pieces.inputs if not is_known(record))
     if len(kept.inputs) == len(pieces.inputs):
         return dev
     if not _has_gold(kept):
         return None
     labelled = kept.select(record for record in kept.inputs if record.id in kept.gold)
-    return dev._replace(name=f"{dev.name}-unseen", examples=task.join_pieces(labelled), file=None)
+    return dev._replace(
+        name=f"{dev.name.removesuffix('-unseen')}-unseen", examples=task.join_pieces(labelled), file=None
+    )
 
 
 def _has_gold(examples: AnyExamples) -> bool:
     return any(gold or gold == 0 for gold in examples.gold.values())
-
-
-def _joined(task: AnyTask, parts: Sequence[Part]) -> Part:
-    if len(parts) == 1:
-        return parts[0]
-    examples = task.joined([part.examples for part in parts])
-    sources = tuple(whole for part in parts for whole in part.wholes)
-    return Part(f"joined-{len(sources)}-{examples.digest()[:8]}", examples, sources=sources)
