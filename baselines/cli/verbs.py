@@ -15,26 +15,34 @@ from baselines.core.downloads.sources import cache_folder, data_folder
 from baselines.core.errors import UserError
 from baselines.core.evaluation import was_trained_on
 from baselines.core.launch import is_main_process
-from baselines.core.run import Run
+from baselines.core.run import Folds, Run
 from baselines.workflows.statistics.resampling import FEW_UNITS
 from baselines.workflows.support.pipes import STANDARD_OUTPUT
 
 INTERVAL = "{:+.4f} to {:+.4f}"
 
 
-def run(verb: str, arguments: Sequence[Argument]) -> None:
-    """Call the verb's function of the Python API, and print what it gives. Some only write files."""
+def run(verb: str, arguments: Sequence[Argument]) -> Any:
+    """Call the verb's function of the Python API. Print what it gives, if anything, and pass that on."""
     result = getattr(workflows, verb)(*arguments, **({"show": print} if verb == "predict" else {}))
-    if verb == "evaluate" and str(named_values(parse(arguments)).get("output")) in STANDARD_OUTPUT:
-        return  # the scores have gone there as JSON
+    if verb == "evaluate" and writes_to_stdout(arguments):
+        return result  # the scores have gone there as JSON
     if verb in PRINTERS:
         PRINTERS[verb](result)
     elif owner := catalog.verb_owners(catalog.specs()).get(verb):
         catalog.resolve(owner.verbs[verb].printer)(result)
+    return result
+
+
+def writes_to_stdout(arguments: Sequence[Argument]) -> bool:
+    return str(named_values(parse(arguments)).get("output")) in STANDARD_OUTPUT
 
 
 def _train(folder: Path) -> None:
     if not is_main_process():
+        return
+    if folds := Folds.find(folder):
+        _folds(folds)
         return
     record = Run.open(folder).record
     print(f"Run folder: {folder}")
@@ -48,6 +56,16 @@ def _train(folder: Path) -> None:
         if report := record.get(key):
             names = (key == "dev" and record.get("overview")) or report["scores"]
             _print_scores(report | {"scores": {name: report["scores"][name] for name in names}}, prefix)
+
+
+def _folds(folds: Folds) -> None:
+    record = folds.record
+    name, value = record["objective"]["name"], record["objective"]["value"]
+    low, high = record["intervals"][name]
+    print(f"Folder of {record['count']} folds: {folds.folder}")
+    print(f"Their predictions and all their scores: {folds.pooled}")
+    print(f"out-of-fold {name}  {value:.4f}  (95% interval {low:.4f} to {high:.4f})")
+    print(f"signature: {record['pooled']['signature']}")
 
 
 def _fetch(ready: Sequence[str]) -> None:
