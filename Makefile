@@ -85,7 +85,7 @@ OLDEST := .venv-oldest
 test-oldest: OLDEST_PYTHON ?= python3.12
 test-oldest:
 	test -x $(OLDEST)/bin/python || $(OLDEST_PYTHON) -m venv $(OLDEST)
-	$(OLDEST)/bin/python -m pip install --quiet --requirement requirements-oldest.txt --editable '.[dev,onnx,serve,slurm]'
+	$(OLDEST)/bin/python -m pip install --quiet --requirement requirements-oldest.txt --editable '.[dev,onnx,optuna,serve,slurm]'
 	$(OLDEST)/bin/python -m pytest $(PARALLEL)
 
 # WITH=python3 runs the two targets below in that interpreter, and installs nothing.

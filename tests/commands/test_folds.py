@@ -114,11 +114,11 @@ def test_a_data_set_and_a_file_are_divided_as_one(names_file, loops):
 def test_a_stopped_command_goes_on_from_its_last_fold(folds, names_file, loops, monkeypatch, command):
     fit = Loop.fit
 
-    def stop_in_second(self, stop):
-        stop.signal_number = 15 * (len(loops) == 1)
+    def stop_once_in_each_later_fold(self, stop):
+        stop.signal_number = 15 * (len(loops) in (1, 3))
         fit(self, stop)
 
-    monkeypatch.setattr(Loop, "fit", stop_in_second)
+    monkeypatch.setattr(Loop, "fit", stop_once_in_each_later_fold)
     shutil.copy(names_file, "mine.jsonl")
     with pytest.raises(workflows.Interrupted, match=r"resume=\S+cv$"):
         workflows.train(*QUICK, "train_file=mine.jsonl", "folds=3", "run_dir=cv")
@@ -130,13 +130,18 @@ def test_a_stopped_command_goes_on_from_its_last_fold(folds, names_file, loops, 
     with pytest.raises(workflows.UserError, match="resuming cannot change that"):
         workflows.train(resume="cv", seed=1)
 
+    data = Path("mine.jsonl").read_bytes()
+    Path("mine.jsonl").write_bytes(data.partition(b"\n")[2])
+    with pytest.raises(workflows.UserError, match="The data has changed"):
+        workflows.train(resume="cv")
+    Path("mine.jsonl").write_bytes(data)
+
+    with pytest.raises(workflows.Interrupted):  # the same command goes on too
+        workflows.train(*QUICK, "train_file=mine.jsonl", "folds=3", "run_dir=cv")
     monkeypatch.chdir(folds.parent)
     assert "out-of-fold span_f1" in command("train", f"resume={folder}")
-    assert [loop.run.folder.name for loop in loops] == ["fold-1", "fold-2", "fold-2", "fold-3"]
+    assert [loop.run.folder.name for loop in loops] == [f"fold-{n}" for n in "12233"]
     assert record(folder)["pooled"] == record(folds)["pooled"]
-    monkeypatch.chdir(folder.parent)
-    assert workflows.train(*QUICK, "train_file=mine.jsonl", "folds=3", "run_dir=cv") == folder
-    assert len(loops) == 4
 
 
 def test_a_run_that_knows_the_gold_is_refused(cnn_run, ner_run, names_file, refusal):

@@ -108,3 +108,4 @@ def test_the_sweep_file_names_real_settings():
     ]
     config = configure("train", [*fixed, *drawn], {})
     assert (config["tracker"], config["trainer"]["learning_rate"]) == ("wandb", 2e-5)
+    assert sweep["early_terminate"]["type"] == "hyperband" and config["trainer"]["eval_every_steps"]

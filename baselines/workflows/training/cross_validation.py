@@ -32,12 +32,12 @@ TrainOnce = Callable[[Kept], Path]
 
 
 def begin(command: Command, train_once: TrainOnce) -> Path:
-    """The same command goes on in its folder, as a job must that Slurm has requeued."""
+    """A stopped command that is given again goes on in its folder, as a job must that Slurm has requeued."""
     config = command.config
     overrides = list(map(str, {override.key: override for override in config.overrides}.values()))
     folder = run_folders.new_folder(config)
     folds = Folds.find(folder)
-    if not (folds and folds.record["overrides"] == overrides):
+    if not folds or folds.finished or folds.record["overrides"] != overrides:
         run_folders.require_free(folder)
         folder = command.runtime.gather(folder)[0] if is_launched() else folder
         record = {"count": config["folds"], "overrides": overrides, "working_folder": os.getcwd()}
