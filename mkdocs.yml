@@ -62,6 +62,7 @@ nav:
       - similarity.md
   - Guides:
       - files.md
+      - tuning.md
       - reports.md
       - scaling.md
       - machines.md
