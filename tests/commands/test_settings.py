@@ -133,7 +133,8 @@ def test_a_sweep_keeps_names_as_they_were_typed(command, names_file):
 @pytest.mark.parametrize(("scores", "best"), [([math.nan, 0.2, 0.1], 2), ([0.1, math.nan, math.nan], 1)])
 def test_any_number_beats_a_dev_score_of_nan(scores, best, ner_settings, monkeypatch):
     scores = iter(scores)
-    monkeypatch.setattr(TokenF1, "summarize", lambda self, rows: {"f1": next(scores)})
+    monkeypatch.setattr(TokenF1, "scores_gold", False)
+    monkeypatch.setattr(TokenF1, "summarize", lambda self, rows: {"span_f1": next(scores)})
     run = workflows.train(*ner_settings, trainer={"eval_every_steps": 1, "max_steps": 3})
     assert runs.record(run)["best_step"] == best
 

@@ -114,12 +114,13 @@ def test_the_run_records_how_it_was_made(ner_run):
 def test_the_best_model_is_kept_and_patience_ends_training(ner_settings, monkeypatch):
     def train(scores, patience):
         scores = iter(scores)
-        monkeypatch.setattr(TokenF1, "summarize", lambda self, rows: {"f1": next(scores)})
+        monkeypatch.setattr(TokenF1, "scores_gold", False)
+        monkeypatch.setattr(TokenF1, "summarize", lambda self, rows: {"span_f1": next(scores)})
         return workflows.train(*ner_settings, trainer={"eval_every_steps": 2, "patience": patience})
 
     run = train([0.1, 0.5, 0.4, 0.3, 0.9], patience=2)
     assert (runs.record(run)["best_step"], runs.record(run)["step"]) == (4, 8)
-    assert runs.record(run)["dev"]["scores"] == {"f1": 0.5}
+    assert runs.record(run)["dev"]["scores"] == {"span_f1": 0.5}
     assert runs.weight_bytes(run) == runs.weight_bytes(train([0.1, 0.5, 0.0], patience=1))
     assert runs.weight_bytes(run) != runs.weight_bytes(train([0.1, 0.2, 0.5, 0.0], patience=1))
 
