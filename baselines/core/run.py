@@ -119,6 +119,8 @@ class Folds:
             kinds = {"count": int, "overrides": list, "working_folder": str, "data": str, "pooled": object}
             if not all(isinstance(record[key], kind) for key, kind in kinds.items()):
                 raise TypeError
+            if record["pooled"] and record["objective"]["name"] not in record["intervals"]:
+                raise ValueError
             return cls(folder, record)
 
     @property

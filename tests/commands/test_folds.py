@@ -229,6 +229,6 @@ def test_a_mistake_is_refused(folds, names_file, refusal):
     assert "as in folds=5 fold=2" in refusal(*own, "folds=2", "fold=3")
     assert "has a run for each fold" in refusal("predict", f"run={folds}", f"input={names_file}")
     file = shutil.copytree(folds, Path("cv")) / "folds.json"
-    for change, message in (({"format_version": 2}, "Upgrade"), ({"count": None}, "is damaged")):
+    for change, message in (({"format_version": 2}, "Upgrade"), ({"intervals": {}}, "is damaged")):
         file.write_text(json.dumps(record(folds) | change))
         assert message in refusal("train", "resume=cv")
