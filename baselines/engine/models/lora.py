@@ -74,4 +74,5 @@ def _pretrained_weights(model: Any) -> set[Tensor]:
     """A pooler counts as a part of the head: many checkpoints lack one, and it then starts at random."""
     pooler, output = getattr(model.base_model, "pooler", None), model.get_output_embeddings()
     weights = {*model.base_model.parameters(), *(output.parameters() if output else ())}
-    return weights - set(pooler.parameters() if pooler else ())
+    added = {weight for weight in weights if hasattr(weight, "is_added")}  # by a baseline's subclass
+    return weights - set(pooler.parameters() if pooler else ()) - added
