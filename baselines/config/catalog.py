@@ -1,14 +1,13 @@
 """Finding the tasks and their config files. `--help` is made from these, so this module loads no library."""
 
 import os
-import sys
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from baselines.core.errors import UserError
+from baselines.core.settings import resolve as resolve
 from baselines.core.spec import TaskSpec
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -40,22 +39,6 @@ def _entry_points() -> list[str]:
     from importlib.metadata import entry_points
 
     return sorted(point.module for point in entry_points(group=ENTRY_POINTS))
-
-
-def resolve(name: str) -> Any:
-    """Import a class or a function by its path, which may lie in the user's working folder."""
-    import pkgutil  # slow to import, for `--help`
-
-    if str(Path.cwd()) not in sys.path:
-        sys.path.append(str(Path.cwd()))
-    try:
-        try:
-            return pkgutil.resolve_name(name)
-        except AttributeError:  # pkgutil hides why a submodule could not be imported
-            import_module(name.rpartition(":" if ":" in name else ".")[0])
-            raise
-    except (ImportError, AttributeError, ValueError) as error:
-        raise UserError(f"Cannot import {name}: {error}. Run from the folder of its file.") from None
 
 
 def config_folders(tasks: Iterable[TaskSpec]) -> list[Path]:

@@ -1,6 +1,7 @@
 """Composing a command's config. Each of these overrides the one before: files, a named run, the user."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -204,7 +205,7 @@ def _task_and_files(verb: str, choices: Node, stored: Node | None) -> tuple[Task
         if choices.get("task", name) != name and choices["task"] in tasks:
             raise UserError(f"The run has task.name={name}, not {choices['task']}. Leave that out.")
         if name in tasks or SEARCH_PATH in choices:  # or else the run's own config must do
-            choices = _files_of(stored, tasks.get(name)) | choices
+            choices = _files_of(verb, stored, tasks.get(name)) | choices
     elif (name := choices.get("task")) not in tasks:  # the name is then in the files
         outline = {key: value for key, value in choices.items() if key not in catalog.TASK_GROUPS}
         if not (name := compose_files(verb, outline).get("task", {}).get("name")):
@@ -237,10 +238,13 @@ def _metric_of_dataset(verb: str, spec: TaskSpec, defaults: Node, choices: Node)
     return {spec.metric_group: option} if is_default else {}
 
 
-def _files_of(stored: Node, spec: TaskSpec | None) -> dict[str, str]:
+def _files_of(verb: str, stored: Node, spec: TaskSpec | None) -> dict[str, str]:
     """Name a run's task and baseline, whose file also has the recipe for training it further."""
-    targets = hub.targets("baseline", filter(None, [spec]))
-    same = [name for name, target in targets if target == stored["baseline"]["_target_"]]
+    targets, own = list(hub.targets("baseline", filter(None, [spec]))), stored["baseline"]["_target_"]
+    same = [name for name, target in targets if target == own]
+    if verb == "train" and not same:  # a user's subclass trains as its parent does
+        with suppress(UserError):  # building it says what is wrong
+            same = [name for parent in _ancestors(own) for name, target in targets if target == parent]
     return {"task": stored["task"]["name"]} | ({"baseline": same[0]} if same else {})
 
 
@@ -301,7 +305,10 @@ def _check_fixed_baseline(verb: str, spec: TaskSpec, fixed: Node, named: Mapping
 
 def _own_baseline(ours: Node, named: Mapping[str, object]) -> Node:
     """A user's class takes the keys that the user gives, and those of our baseline if it is a subclass."""
-    ancestors = getattr(catalog.resolve(str(named["baseline._target_"])), "__mro__", ())
-    inherits = ours["_target_"] in (f"{kind.__module__}.{kind.__name__}" for kind in ancestors)
+    inherits = ours["_target_"] in _ancestors(str(named["baseline._target_"]))
     keys = {key.split(".")[1]: None for key in named if key.startswith("baseline.") and key.count(".") == 1}
     return keys | (ours if inherits else {})
+
+
+def _ancestors(target: str) -> list[str]:
+    return [f"{kind.__module__}.{kind.__name__}" for kind in getattr(catalog.resolve(target), "__mro__", ())]

@@ -7,14 +7,16 @@ Shared code asks for these declarations, and never judges a setting by its name.
 
 import inspect
 import math
+import sys
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 from types import NoneType, SimpleNamespace, UnionType
 from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints, is_typeddict
 
-from baselines.core.errors import require_number
+from baselines.core.errors import UserError, require_number
 
 
 class Role(Enum):
@@ -110,6 +112,32 @@ def declared(component: Any) -> Mapping[str, Setting]:
         # A subclass that repeats an argument keeps its roles.
         found |= {key: setting for key, setting in _annotated(source) if setting.marks or key not in found}
     return with_revisions(found)
+
+
+def resolve(name: str) -> Any:
+    """Import a class or a function by its path, which may lie in the user's working folder."""
+    import pkgutil  # slow to import, for `--help`
+
+    if str(Path.cwd()) not in sys.path:
+        sys.path.append(str(Path.cwd()))
+    module, _, own = name.rpartition(":" if ":" in name else ".")
+    try:
+        try:
+            return pkgutil.resolve_name(name)
+        except AttributeError:  # pkgutil hides why a submodule could not be imported
+            import_module(module)
+            raise
+    except (ImportError, AttributeError, ValueError) as error:
+        missing, advice = getattr(error, "name", None), "Check its name, and what its file imports."
+        if module == "__main__":
+            advice = (
+                "It was defined in a notebook or a script. "
+                f"Put it in my_module.py, and add baseline._target_=my_module.{own}"
+            )
+        elif isinstance(error, ModuleNotFoundError) and f"{module}.".startswith(f"{missing}."):
+            file = f"{module.replace('.', '/')}.py"
+            advice = f"Run from the folder that has {file}, or add that folder to PYTHONPATH."
+        raise UserError(f"Cannot import {name}: {error}. {advice}") from None
 
 
 def with_revisions(settings: Mapping[str, Setting]) -> dict[str, Setting]:
