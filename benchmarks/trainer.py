@@ -6,7 +6,7 @@ import datasets
 import transformers
 
 from baselines.detox.comments import pairs
-from baselines.detox.models.t5 import IGNORED
+from baselines.engine.neural import IGNORED
 from baselines.engine.tagger.tagging import WordTagger
 from baselines.ner.bio import spans_to_tags
 from baselines.ner.models.token_tagger import read_words

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch.nn.utils.rnn import pad_sequence
 
 from baselines.core.errors import UserError
+from baselines.engine.neural import IGNORED
 from baselines.engine.runtime import send
 from baselines.engine.tagger.words import Framing
 
@@ -64,6 +66,13 @@ def inputs_for(
     if len(set(map(len, sequences))) > 1:
         mask = torch.where(inputs["attention_mask"][:, None, None] == 0, -torch.inf, 0.0)
     return inputs | {"attention_mask": mask}
+
+
+def by_sequence(logits: torch.Tensor, targets: list[torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
+    """Cut the (words, labels) logits of a whole batch as its targets are cut, and pad both for a loss."""
+    padding = 0 if targets[0].is_floating_point() else IGNORED
+    parts = list(logits.split(list(map(len, targets))))
+    return pad_sequence(parts, True), send(pad_sequence(targets, True, padding), logits.device)
 
 
 def states_before(layer: torch.nn.Module, model: torch.nn.Module, inputs: dict[str, Any]) -> torch.Tensor:

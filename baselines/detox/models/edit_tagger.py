@@ -12,6 +12,7 @@ from baselines.core.interfaces import Baseline, HasOnnxForm, Learner
 from baselines.core.settings import BatchSize, Count, Model, Role, Share
 from baselines.detox.comments import Comment, Comments, Rewrite, one_line, texts_of
 from baselines.detox.models.edits import CAPITALISE, DELETE, KEEP, REPLACE, apply_edits, find_edits, words_of
+from baselines.engine.neural import Neural
 from baselines.engine.settings import TrainerSettings
 from baselines.engine.tagger import taggers
 from baselines.engine.tagger.words import Words
@@ -24,7 +25,7 @@ WINDOW, CONTEXT = 128, 16  # subwords; nearly every comment fits in one window
 PLAIN_EDITS = (KEEP, CAPITALISE, DELETE, REPLACE)  # the first labels, in this order
 
 
-class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm):
+class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm, Neural):
     """`configs/baseline/detox/edit_tagger.yaml` says what each setting does."""
 
     def __init__(
@@ -56,11 +57,13 @@ class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm):
         labels = list(dict.fromkeys(labels))
         counts[REPLACE] = counts.total() - sum(counts[label] for label in labels)
         self._tagger.prepare(texts, labels, [counts[label] for label in labels])
+        self._tagger.use(self._build_network(self._tagger.model))
 
     def load_finished(self) -> bool:
         if not taggers.has_head(self._model, self._revision):
             return False
         self._open(finished=True)
+        self._tagger.use(self._load_network(self._tagger.model, None))
         return tuple(self._tagger.labels[: len(PLAIN_EDITS)]) == PLAIN_EDITS
 
     def _open(self, *, finished: bool) -> None:
@@ -75,7 +78,14 @@ class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm):
             [[e if e in known else REPLACE for e in rewrite] for rewrite in rewrites] for rewrites in edits
         ]
         return self._tagger.learner(
-            texts, labels, runtime, settings, freeze_embeddings=self._freeze_embeddings, freeze_layers=0
+            texts,
+            labels,
+            self.loss,
+            runtime,
+            settings,
+            freeze_embeddings=self._freeze_embeddings,
+            freeze_layers=0,
+            as_votes=True,
         )
 
     def predict(self, inputs: Sequence[Comment], runtime: "Runtime") -> dict[str, Rewrite]:
@@ -98,11 +108,15 @@ class EditTagger(Baseline[Comment, Rewrite], HasOnnxForm):
 
     def save(self, folder: Path) -> None:
         self._tagger.save(folder)
+        self._save_network(folder)
 
     def load(self, folder: Path) -> None:
         self._tagger = taggers.open_saved(folder, WINDOW, CONTEXT)
+        if self._runs_in_torch(folder):
+            self._tagger.use(self._load_network(self._tagger.model, folder))
 
     def convert_to_onnx(self, folder: Path) -> None:
+        self._require_onnx_form()
         taggers.convert_to_onnx(folder)
 
 

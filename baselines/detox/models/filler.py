@@ -5,7 +5,7 @@ its subword is written, and the separator token ends the words. So an empty fill
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain
 from pathlib import Path
@@ -24,6 +24,7 @@ from baselines.engine.gradient import GradientLearner
 from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
+from baselines.engine.tagger.tagging import freeze
 from baselines.engine.tagger.windows import plan_windows
 from baselines.engine.tagger.words import MAX_WORD_SUBWORDS
 
@@ -54,8 +55,9 @@ class Item:
 class Filler:
     def __init__(self, name: str | Path, revision: str | None) -> None:
         self._tokenizer = pretrained.load_tokenizer(name, revision)
-        self._model = pretrained.load_whole_model(AutoModelForMaskedLM, name, revision)
-        outputs = getattr(self._model.get_output_embeddings(), "out_features", 0)
+        self.model = pretrained.load_whole_model(AutoModelForMaskedLM, name, revision)
+        self.module = self.model  # what runs, which a subclass of the baseline may change
+        outputs = getattr(self.model.get_output_embeddings(), "out_features", 0)
         special = (self._tokenizer.mask_token_id, self._tokenizer.sep_token_id)
         if None in special or outputs < self._tokenizer.vocab_size:
             raise UserError(
@@ -63,7 +65,7 @@ class Filler:
                 "Name a masked language model such as FacebookAI/xlm-roberta-base."
             )
         self._end: int = self._tokenizer.sep_token_id
-        self._framing = feeding.framing(self._model, self._tokenizer)
+        self._framing = feeding.framing(self.model, self._tokenizer)
         # The subwords that it may write, the end first. Scoring all of XLM-R's would triple the work.
         self._choices = [self._end]
 
@@ -89,12 +91,13 @@ class Filler:
         self,
         texts: Sequence[Gapped],
         fillings: Sequence[Sequence[str]],
+        loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor],
         runtime: Runtime,
         settings: TrainerSettings,
         *,
         freeze_embeddings: bool,
     ) -> GradientLearner:
-        self._model.get_input_embeddings().requires_grad_(not freeze_embeddings)
+        freeze(self.model, embeddings=freeze_embeddings, layers=0)
         items, subwords = self._encode(texts), self._subwords(list(chain(*fillings)))
         numbers = {subword: number for number, subword in enumerate(self._choices)}
         answers = {
@@ -114,17 +117,15 @@ class Filler:
                     places += [(row, start + slot) for slot in asked]
                     targets += [numbers[answers[gap][slot]] for slot in asked]
             logits = self._logits(module, [item.showing(shown) for item in chosen], places, runtime.device)
-            return torch.nn.functional.cross_entropy(
-                logits, send(torch.tensor(targets), runtime.device), reduction="sum"
-            )
+            return loss(logits, send(torch.tensor(targets), runtime.device))
 
         lengths, counts = [len(item.ids) for item in items], [len(item.starts) for item in items]
-        used_ids = chain(self._choices, *(item.ids for item in items))
-        return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings, used_ids)
+        used_ids = chain(self._choices, *(item.ids for item in items)) if self.module is self.model else None
+        return GradientLearner(self.module, summed_loss, lengths, counts, runtime, settings, used_ids)
 
     def fill(self, texts: Sequence[Gapped], runtime: Runtime, batch_size: int) -> list[list[Filling]]:
         """Give each gap the likeliest words other than none. Words that outgrow the slots are given up."""
-        runtime.place(self._model).eval()
+        runtime.place(self.module).eval()
         items, choices = self._encode(texts), self._choices
         written: dict[tuple[int, int], list[int]] = {gap: [] for item in items for gap in item.starts}
         log_probabilities, ended = dict.fromkeys(written, 0.0), set[tuple[int, int]]()
@@ -141,7 +142,7 @@ class Filler:
                 }
                 sequences = [item.showing(written) for item in batch]
                 with torch.no_grad(), runtime.autocast():
-                    logits = self._logits(self._model, sequences, list(asked.values()), runtime.device)
+                    logits = self._logits(self.module, sequences, list(asked.values()), runtime.device)
                 scores = logits.log_softmax(-1).cpu()
                 if slot == 0:
                     scores[:, cannot_open] = -math.inf
@@ -158,7 +159,7 @@ class Filler:
         ]
 
     def save(self, folder: Path) -> None:
-        pretrained.save_pretrained(folder, self._model, self._tokenizer)
+        pretrained.save_pretrained(folder, self.model, self._tokenizer)
         write_versioned(folder / CHOICES, FORMAT_VERSION, {"subwords": self._choices[1:]})
 
     def _logits(
@@ -169,8 +170,8 @@ class Filler:
         device: torch.device,
     ) -> torch.Tensor:
         """Run the output layer only at some (row, position) places, and only for the choices."""
-        layer = self._model.get_output_embeddings()
-        inputs = feeding.inputs_for(module, sequences, self._tokenizer, device)
+        layer = self.module.get_output_embeddings()
+        inputs = feeding.inputs_for(self.model, sequences, self._tokenizer, device)
         states = feeding.states_before(layer, module, inputs)
         rows, positions = send(torch.tensor(places), device).T
         choices = send(torch.tensor(self._choices), device)

@@ -20,10 +20,10 @@ from baselines.detox.models.unknown_pieces import Encoded, Unknown, restored
 from baselines.engine import feeding
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.models import pretrained
+from baselines.engine.neural import IGNORED, Neural
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 
-IGNORED = -100  # the label that transformers leaves out of a loss
 LONGEST_REFERENCE = 512  # tokens; attention's memory is quadratic in them
 WORD_START = "▁"  # sentencepiece writes it alone before an unknown piece
 ADVICE = (
@@ -36,7 +36,7 @@ FINISHED_ADVICE = (
 )
 
 
-class T5(Baseline[Comment, Rewrite]):
+class T5(Baseline[Comment, Rewrite], Neural):
     """`configs/baseline/detox/t5.yaml` says what each setting does."""
 
     def __init__(
@@ -60,12 +60,14 @@ class T5(Baseline[Comment, Rewrite]):
                 self._open(self._name, self._revision)
                 self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
         feeding.require_known_words(self._tokenizer, " ".join(c.text for c in train.inputs[:100]).split())
+        self._build_network(self._model)
 
     def load_finished(self) -> bool:
         """Any seq2seq model has its head. Only the user knows whether it was fine-tuned."""
         with pretrained.advising(FINISHED_ADVICE):
             self._open(self._name, self._revision, pretrained.load_whole_model)
         self.revisions[self._name] = pretrained.resolved_revision(self._name, self._revision)
+        self._load_network(self._model, None)
         return True
 
     def learner(self, train: Comments, runtime: Runtime, settings: TrainerSettings) -> Learner:
@@ -73,14 +75,23 @@ class T5(Baseline[Comment, Rewrite]):
         sources, targets = ([encoded.ids for encoded in self._encode(side)] for side in sides)
 
         def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
-            inputs = feeding.inputs_for(module, [sources[n] for n in batch], self._tokenizer, runtime.device)
+            inputs = feeding.inputs_for(
+                self._model, [sources[n] for n in batch], self._tokenizer, runtime.device
+            )
             wanted = feeding.padded([targets[n] for n in batch], self._tokenizer, runtime.device)
             labels = wanted["input_ids"].masked_fill(wanted["attention_mask"] == 0, IGNORED)
-            mean: torch.Tensor = module(**inputs, labels=labels, use_cache=False).loss
-            return mean * sum(len(targets[n]) for n in batch)
+            return self.loss(module(**inputs, labels=labels, use_cache=False), labels)
 
         lengths = [len(source) + len(target) for source, target in zip(sources, targets, strict=True)]
-        return GradientLearner(self._model, summed_loss, lengths, list(map(len, targets)), runtime, settings)
+        return GradientLearner(self.module, summed_loss, lengths, list(map(len, targets)), runtime, settings)
+
+    def loss(self, outputs: Any, targets: torch.Tensor) -> torch.Tensor:
+        """Sum over the targets, which are (texts, tokens) with -100 as padding.
+
+        `outputs` has `logits`, and the architecture's own mean `loss`.
+        """
+        mean: torch.Tensor = outputs.loss
+        return mean * (targets != IGNORED).sum()
 
     def _pairs(self, train: Comments) -> Iterator[tuple[str, str]]:
         """Cut a long pair as prediction cuts a comment. Cutting off its end would teach dropping text."""
@@ -108,7 +119,7 @@ class T5(Baseline[Comment, Rewrite]):
         ids, size = [source.ids for source in sources], self._predict_batch_size
         limits = [output_limit(len(source)) for source in ids]
         with runtime.autocast() if runtime.is_fast else nullcontext():
-            outputs = generate(self._model, self._tokenizer, ids, limits, size, runtime, **self._decoding)
+            outputs = generate(self.module, self._tokenizer, ids, limits, size, runtime, **self._decoding)
         unknown, space = self._tokenizer.unk_token_id, self._tokenizer.get_vocab().get(WORD_START)
         return [
             None if is_cut(output, limit) else self._decode(*restored(source, output, unknown, space))
@@ -140,9 +151,11 @@ class T5(Baseline[Comment, Rewrite]):
 
     def save(self, folder: Path) -> None:
         pretrained.save_pretrained(folder, self._model, self._tokenizer)
+        self._save_network(folder)
 
     def load(self, folder: Path) -> None:
         self._open(folder, None)
+        self._load_network(self._model, folder)
 
     def _open(
         self, name: str | Path, revision: str | None, load: Callable[..., Any] = pretrained.load_model

@@ -17,14 +17,15 @@ from baselines.detox.models.filler import Filler
 from baselines.detox.models.gaps import Gapped, filling, find_gaps, with_fillings
 from baselines.detox.models.truecasing import truecased, usual_spellings
 from baselines.engine.models.pretrained import resolved_revision
+from baselines.engine.neural import Neural
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 
 SPELLINGS, FORMAT_VERSION = "spellings.json", 1
 
 
-class TagAndFill(Baseline[Comment, Rewrite]):
-    """`configs/baseline/detox/tag_and_fill.yaml` says what each setting does."""
+class TagAndFill(Baseline[Comment, Rewrite], Neural):
+    """`configs/baseline/detox/tag_and_fill.yaml` says what each setting does. Its network is the filler's."""
 
     def __init__(
         self,
@@ -53,6 +54,7 @@ class TagAndFill(Baseline[Comment, Rewrite]):
         if self._truecase:
             self._spellings |= usual_spellings(reference for _, reference in pairs(train))
         self._filler.prepare(*self._gaps_and_fillings(train))
+        self._filler.module = self._build_network(self._filler.model)
 
     def _tagger_folder(self) -> Path:
         if not self._tagger_run:
@@ -68,7 +70,11 @@ class TagAndFill(Baseline[Comment, Rewrite]):
 
     def learner(self, train: Comments, runtime: Runtime, settings: TrainerSettings) -> Learner:
         return self._filler.learner(
-            *self._gaps_and_fillings(train), runtime, settings, freeze_embeddings=self._freeze_embeddings
+            *self._gaps_and_fillings(train),
+            self.loss,
+            runtime,
+            settings,
+            freeze_embeddings=self._freeze_embeddings,
         )
 
     def predict(self, inputs: Sequence[Comment], runtime: Runtime) -> dict[str, Rewrite]:
@@ -84,11 +90,13 @@ class TagAndFill(Baseline[Comment, Rewrite]):
     def save(self, folder: Path) -> None:
         self._tagger.save(folder / "tagger")
         self._filler.save(folder / "filler")
+        self._save_network(folder)
         write_versioned(folder / SPELLINGS, FORMAT_VERSION, {"spellings": self._spellings})
 
     def load(self, folder: Path) -> None:
         self._tagger.load(folder / "tagger")
         self._filler = Filler.load(folder / "filler")
+        self._filler.module = self._load_network(self._filler.model, folder)
         if (folder / SPELLINGS).exists():  # a run that lacks `truecase` has none
             with reading_versioned(folder / SPELLINGS, FORMAT_VERSION) as stored:
                 self._spellings = dict(stored["spellings"])

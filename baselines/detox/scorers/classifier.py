@@ -14,17 +14,17 @@ from baselines.core.errors import UserError
 from baselines.core.interfaces import Baseline, HasOnnxForm, Learner
 from baselines.core.settings import BatchSize, Count, Model, Role, Share
 from baselines.detox.scorers.texts import MAX_TOKENS, Text, Texts
-from baselines.engine.onnx.models import OnnxClassifier, is_converted
+from baselines.engine.neural import Neural
+from baselines.engine.onnx.models import OnnxClassifier
 from baselines.engine.settings import TrainerSettings
 
 if TYPE_CHECKING:
-    from baselines.detox.scorers.network import Network
     from baselines.engine.runtime import Runtime
 
 HEAD = "SequenceClassification"
 
 
-class Classifier(Baseline[Text, float], HasOnnxForm):
+class Classifier(Baseline[Text, float], HasOnnxForm, Neural):
     """`configs/baseline/detox_scorers/classifier.yaml` says what each setting does."""
 
     def __init__(
@@ -40,13 +40,14 @@ class Classifier(Baseline[Text, float], HasOnnxForm):
         self._name, self._revision, self._layers = model, revision, layers
         self._plain_share, self._freeze_embeddings = plain_share, freeze_embeddings
         self._predict_batch_size = predict_batch_size
-        self._network: Network
+        self._network: Any  # a `Network` or, for a converted folder, an `OnnxClassifier`
 
     def prepare(self, train: Texts) -> None:
         if not hasattr(self, "_network"):
             self._open_named(finished=False)
             self._network.keep_layers(self._layers)
         self._network.require_known_words(" ".join(t.text for t in train.inputs[:100]).split())
+        self._network.module = self._build_network(self._network.model)
 
     def load_finished(self) -> bool:
         from baselines.engine.models.pretrained import has_head
@@ -54,14 +55,16 @@ class Classifier(Baseline[Text, float], HasOnnxForm):
         if not has_head(self._name, self._revision, HEAD):
             return False
         self._open_named(finished=True)
+        self._network.module = self._load_network(self._network.model, None)
         return True
 
     def learner(self, train: Texts, runtime: "Runtime", settings: TrainerSettings) -> Learner:
         texts = [self._restyled(text.text) for text in train.inputs]
         labels = [int(train.gold[text.id]) for text in train.inputs]
-        return self._network.learner(
-            texts, labels, runtime, settings, freeze_embeddings=self._freeze_embeddings
+        learner: Learner = self._network.learner(
+            texts, labels, self.loss, runtime, settings, freeze_embeddings=self._freeze_embeddings
         )
+        return learner
 
     def _restyled(self, text: str) -> str:
         """Randomly strip case and punctuation, or the model would take tidy writing for politeness."""
@@ -75,13 +78,21 @@ class Classifier(Baseline[Text, float], HasOnnxForm):
 
     def save(self, folder: Path) -> None:
         self._network.save(folder)
+        self._save_network(folder)
 
     def load(self, folder: Path) -> None:
-        self._network = _open_saved(folder)
+        if self._runs_in_torch(folder):
+            from baselines.detox.scorers.network import Network
+
+            self._network = Network(folder)
+            self._network.module = self._load_network(self._network.model, folder)
+        else:
+            self._network = OnnxClassifier(folder, MAX_TOKENS)
 
     def convert_to_onnx(self, folder: Path) -> None:
         from baselines.engine.onnx.conversion import convert
 
+        self._require_onnx_form()
         convert(folder, HEAD)
 
     def _open_named(self, *, finished: bool) -> None:
@@ -92,12 +103,3 @@ class Classifier(Baseline[Text, float], HasOnnxForm):
         self.revisions[self._name] = resolved_revision(self._name, self._revision)
         if self._network.model.config.num_labels != 2:
             raise UserError(f"{self._name} has a head of other than two labels. Name a plain encoder.")
-
-
-def _open_saved(folder: Path) -> Any:
-    """Give a `Network` or, for a converted folder, an `OnnxClassifier`, which can only predict."""
-    if is_converted(folder):
-        return OnnxClassifier(folder, MAX_TOKENS)
-    from baselines.detox.scorers.network import Network
-
-    return Network(folder)

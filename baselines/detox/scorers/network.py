@@ -1,6 +1,6 @@
 """The classifier's encoder, in torch."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import chain
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from baselines.engine.gradient import GradientLearner
 from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
+from baselines.engine.tagger.tagging import freeze
 
 
 class Network:
@@ -23,6 +24,7 @@ class Network:
         load = pretrained.load_whole_model if finished else pretrained.load_model
         self.tokenizer = pretrained.load_tokenizer(name, revision)
         self.model = load(AutoModelForSequenceClassification, name, revision)
+        self.module = self.model  # what runs, which a subclass of the baseline may change
 
     def keep_layers(self, count: int | None) -> None:
         pretrained.keep_layers(self.model.base_model, count)
@@ -34,29 +36,29 @@ class Network:
         self,
         texts: Sequence[str],
         labels: Sequence[int],
+        loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor],
         runtime: Runtime,
         settings: TrainerSettings,
         *,
         freeze_embeddings: bool,
     ) -> GradientLearner:
-        self.model.get_input_embeddings().requires_grad_(not freeze_embeddings)
+        freeze(self.model, embeddings=freeze_embeddings, layers=0)
         ids = [item["input_ids"] for item in encode(self.model, self.tokenizer, texts)]
         targets = torch.tensor(labels)
 
         def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
-            inputs = feeding.inputs_for(module, [ids[n] for n in batch], self.tokenizer, runtime.device)
-            logits = module(**inputs).logits
-            wanted = send(targets[list(batch)], runtime.device)
-            return torch.nn.functional.cross_entropy(logits.float(), wanted, reduction="sum")
+            inputs = feeding.inputs_for(self.model, [ids[n] for n in batch], self.tokenizer, runtime.device)
+            return loss(module(**inputs).logits.float(), send(targets[list(batch)], runtime.device))
 
         lengths, counts = list(map(len, ids)), [1] * len(ids)
-        return GradientLearner(self.model, summed_loss, lengths, counts, runtime, settings, chain(*ids))
+        used_ids = chain(*ids) if self.module is self.model else None
+        return GradientLearner(self.module, summed_loss, lengths, counts, runtime, settings, used_ids)
 
     def probabilities(self, texts: Sequence[str], runtime: Runtime, batch_size: int) -> NDArray[np.float32]:
         """Give a (texts, labels) table."""
-        runtime.place(self.model).eval()
+        runtime.place(self.module).eval()
         with runtime.autocast():
-            logits = run_by_length(self.model, self.tokenizer, texts, "logits", batch_size)
+            logits = run_by_length(self.module, self.tokenizer, texts, "logits", batch_size)
         return logits.softmax(-1).numpy()
 
     def save(self, folder: Path) -> None:

@@ -14,6 +14,7 @@ from huggingface_hub.errors import EntryNotFoundError
 from baselines.core.errors import NoModel, UserError, first_line, some
 from baselines.engine.models import spelling
 from baselines.engine.models.sentence_pieces import mended
+from baselines.engine.neural import ADDED
 from baselines.engine.onnx import GRAPH
 
 # fp32 whatever the checkpoint holds, since autocast sets the precision of the arithmetic. And no kernels
@@ -41,6 +42,11 @@ def load_whole_model(auto_class: Any, name: str | Path, revision: str | None = N
     model, report = load_model(auto_class, name, revision, output_loading_info=True, **options)
     if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
         raise NoModel(f"{name} lacks weights that a {type(model).__name__} needs: {some(missing, 2)}.")
+    if has_file(str(name), revision, ADDED):
+        raise UserError(
+            f"{name} has a changed network, which only its own class can run. "
+            "Name an unchanged model here or, to predict with this one, name its run with run=."
+        )
     return model
 
 
@@ -107,6 +113,12 @@ def layer_stack(encoder: Any) -> torch.nn.ModuleList:
     depth = encoder.config.num_hidden_layers
     stacks = (m for m in encoder.modules() if isinstance(m, torch.nn.ModuleList) and len(m) == depth)
     return next(stacks, torch.nn.ModuleList())
+
+
+def freeze_below(encoder: Any, count: int) -> None:
+    """Train only the layers above the lowest `count`, so that the backward pass stops there."""
+    for weight in {*encoder.parameters()} - {*layer_stack(encoder)[count:].parameters()}:
+        weight.requires_grad_(False)
 
 
 def keep_layers(encoder: Any, count: int | None) -> None:

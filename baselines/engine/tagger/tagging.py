@@ -1,6 +1,6 @@
 """An encoder that gives each word of a text a label, however long the text is."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
@@ -23,21 +23,51 @@ from baselines.engine.tagger.words import Item, Tagger, Words
 BERT_LIKE = ("bert", "roberta", "xlm-roberta")
 
 
-class WordTagger(Tagger):
+class WindowNetwork:
+    """`model` is what is saved, and `module` is what runs. They differ if a subclass changes the network."""
+
+    model: Any
+
+    def use(self, module: torch.nn.Module) -> None:
+        self.module = module
+        self._placed_on: torch.device | None = None
+
+    def _predict(
+        self,
+        forward: Callable[[list[Item]], torch.Tensor],
+        rows_of: Callable[[Item], int],
+        items: Sequence[Item],
+        runtime: Runtime,
+        batch_size: int,
+    ) -> Iterator[tuple[Item, NDArray[np.float32]]]:
+        """Yield each item, in any order, with its own rows of what `forward` gives for its batch."""
+        if self.module.training or self._placed_on != runtime.device:  # both calls visit every module
+            runtime.place(self.module).eval()
+            self._placed_on = runtime.device
+        batches = by_length([len(item.ids) for item in items], batch_size)
+        for indices in runtime.progress(batches, "predict") if len(batches) > 1 else batches:
+            batch = [items[index] for index in indices]
+            with torch.no_grad(), runtime.autocast():
+                rows = forward(batch).cpu()
+            for item, part in zip(batch, rows.split(list(map(rows_of, batch))), strict=True):
+                yield item, part.numpy()
+
+
+class WordTagger(Tagger, WindowNetwork):
     def __init__(
         self, name: str | Path, revision: str | None, window: int, context: int, *, finished: bool = False
     ) -> None:
         """A model that is not `finished` may lack its head, which `prepare` makes."""
         self._tokenizer = pretrained.load_tagger_tokenizer(name, revision)
         load = pretrained.load_whole_model if finished else pretrained.load_model
-        self._model = load(AutoModelForTokenClassification, name, revision)
+        self.model = load(AutoModelForTokenClassification, name, revision)
         self._short_in_training = True
-        self._placed_on: torch.device | None = None
-        super().__init__(name, feeding.framing(self._model, self._tokenizer), window, context)
+        self.use(self.model)
+        super().__init__(name, feeding.framing(self.model, self._tokenizer), window, context)
 
     @property
     def config(self) -> Any:
-        return self._model.config
+        return self.model.config
 
     def prepare(self, texts: Sequence[Words], labels: Sequence[str], counts: Sequence[int] = ()) -> None:
         """Make a head for `labels`. Those that the model knows already keep their weights.
@@ -45,7 +75,7 @@ class WordTagger(Tagger):
         With their `counts`, new labels start as likely as they are common, which spares the first steps.
         """
         feeding.require_known_words(self._tokenizer, [word for text in texts[:100] for word in text.texts])
-        name, old = _head(self._model)
+        name, old = _head(self.model)
         new = torch.nn.Linear(old.in_features, len(labels), bias=old.bias is not None)
         known = {label.lower(): row for row, label in enumerate(self.labels)}
         with torch.no_grad():
@@ -56,24 +86,26 @@ class WordTagger(Tagger):
                 for row, label in enumerate(labels):
                     if label.lower() in known:
                         weight[row] = old_weight[known[label.lower()]]
-        self._model.set_submodule(name, new)
-        self._placed_on = None
-        self._model.num_labels = len(labels)
-        self._model.config.id2label = dict(enumerate(labels))
-        self._model.config.label2id = {label: index for index, label in enumerate(labels)}
+        self.model.set_submodule(name, new)
+        self.use(self.model)
+        self.model.num_labels = len(labels)
+        self.model.config.id2label = dict(enumerate(labels))
+        self.model.config.label2id = {label: index for index, label in enumerate(labels)}
 
     def learner(
         self,
         texts: Sequence[Words],
         labellings: Sequence[Sequence[Sequence[str]]],
+        loss: Callable[[torch.Tensor, torch.Tensor], torch.Tensor],
         runtime: Runtime,
         settings: TrainerSettings,
         *,
         freeze_embeddings: bool,
         freeze_layers: int,
+        as_votes: bool = False,
     ) -> GradientLearner:
-        """A text has one or more labellings, each a label a word. One pass learns from them all."""
-        freeze(self._model.base_model, embeddings=freeze_embeddings, layers=freeze_layers)
+        """A text has a labelling, with a label a word. `as_votes` learns from several in one pass."""
+        freeze(self.model.base_model, embeddings=freeze_embeddings, layers=freeze_layers)
         self._short_in_training = settings.takes_shortcuts
         items = self.encode(texts)
         numbers = {label: number for number, label in enumerate(self.labels)}
@@ -82,21 +114,19 @@ class WordTagger(Tagger):
             for item in items
         ]
 
+        def wanted(own: torch.Tensor) -> torch.Tensor:
+            return torch.nn.functional.one_hot(own, len(numbers)).sum(0).float() if as_votes else own[0]
+
         def summed_loss(module: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
             logits = self._logits(module, [items[index] for index in batch], runtime.device)
-            votes = torch.cat(
-                [torch.nn.functional.one_hot(targets[index], len(numbers)).sum(0) for index in batch]
-            )
-            return torch.nn.functional.cross_entropy(
-                logits, send(votes.float(), logits.device), reduction="sum"
-            )
+            return loss(*feeding.by_sequence(logits, [wanted(targets[index]) for index in batch]))
 
         lengths, counts = [len(item.ids) for item in items], [target.numel() for target in targets]
-        used_ids = chain(*(item.ids for item in items))
-        return GradientLearner(self._model, summed_loss, lengths, counts, runtime, settings, used_ids)
+        used_ids = chain(*(item.ids for item in items)) if self.module is self.model else None
+        return GradientLearner(self.module, summed_loss, lengths, counts, runtime, settings, used_ids)
 
     def save(self, folder: Path) -> None:
-        pretrained.save_pretrained(folder, self._model, self._tokenizer)
+        pretrained.save_pretrained(folder, self.model, self._tokenizer)
 
     def _tokenize(self, texts: list[str]) -> list[list[int]]:
         return feeding.subword_ids(self._tokenizer, texts)
@@ -104,32 +134,24 @@ class WordTagger(Tagger):
     def _score(
         self, items: Sequence[Item], runtime: Runtime, batch_size: int
     ) -> Iterator[tuple[Item, NDArray[np.float32]]]:
-        if self._model.training or self._placed_on != runtime.device:  # both calls visit every module
-            runtime.place(self._model).eval()
-            self._placed_on = runtime.device
-        for batch in prediction_batches(items, runtime, batch_size):
-            with torch.no_grad(), runtime.autocast():
-                rows = self._logits(self._model, batch, runtime.device).log_softmax(-1).cpu()
-            for item, part in zip(batch, rows.split([len(item.words) for item in batch]), strict=True):
-                yield item, part.numpy()
+        def forward(batch: list[Item]) -> torch.Tensor:
+            return self._logits(self.module, batch, runtime.device).log_softmax(-1)
 
-    def _logits(self, module: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
-        inputs = feeding.inputs_for(module, [item.ids for item in batch], self._tokenizer, device)
+        return self._predict(forward, lambda item: len(item.words), items, runtime, batch_size)
+
+    def _logits(self, module: Any, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
+        inputs = feeding.inputs_for(self.model, [item.ids for item in batch], self._tokenizer, device)
         width = inputs["input_ids"].shape[1]
         firsts = [row * width + position for row, item in enumerate(batch) for position in item.positions]
         places = send(torch.tensor(firsts), device)
         short = self._short_in_training or not module.training
-        if short and self._model.config.model_type in BERT_LIKE:
-            with _finishing_only(places, self._model.base_model.encoder.layer[-1]):
+        is_plain = module is self.model  # a changed one may read the other subwords' states
+        if short and is_plain and self.model.config.model_type in BERT_LIKE:
+            with _finishing_only(places, self.model.base_model.encoder.layer[-1]):
                 logits: torch.Tensor = module(**inputs).logits[0]
         else:
             logits = module(**inputs).logits.flatten(0, 1)[places]
         return logits.float()  # (words, labels)
-
-
-def prediction_batches(items: Sequence[Item], runtime: Runtime, size: int) -> Iterable[list[Item]]:
-    batches = [[items[n] for n in batch] for batch in by_length([len(item.ids) for item in items], size)]
-    return runtime.progress(batches, "predict") if len(batches) > 1 else batches
 
 
 @contextmanager
@@ -147,14 +169,13 @@ def _finishing_only(places: torch.Tensor, last_layer: Any) -> Iterator[None]:
 
 
 def freeze(encoder: Any, *, embeddings: bool, layers: int) -> None:
-    """With `layers`, train only those above that many, so that the backward pass stops there."""
-    encoder.get_input_embeddings().requires_grad_(not embeddings)
+    """Nothing is thawed, since a subclass may have frozen more."""
+    if embeddings:
+        encoder.get_input_embeddings().requires_grad_(False)
+    if layers > (count := len(pretrained.layer_stack(encoder))):
+        raise UserError(f"Cannot freeze {layers} layers: the encoder has {count} to freeze.")
     if layers:
-        stack = pretrained.layer_stack(encoder)
-        if layers > len(stack):
-            raise UserError(f"Cannot freeze {layers} layers: the encoder has {len(stack)} to freeze.")
-        encoder.requires_grad_(False)
-        stack[layers:].requires_grad_(True)
+        pretrained.freeze_below(encoder, layers)
 
 
 def _head(model: Any) -> tuple[str, torch.nn.Linear]:

@@ -17,6 +17,7 @@ from baselines.core.settings import (
     Role,
     Share,
 )
+from baselines.engine.neural import Neural
 from baselines.engine.settings import TrainerSettings
 from baselines.engine.tagger import taggers
 from baselines.engine.tagger.words import MAX_WORD_SUBWORDS, Words
@@ -32,7 +33,7 @@ if TYPE_CHECKING:  # these load torch, which an ONNX export does without
 SPLITTING_KEY = "token_splitting"  # in the model's config.json, which an export and a Hub model have too
 
 
-class BertTagger(TokenTagger):
+class BertTagger(TokenTagger, Neural):
     """`configs/baseline/ner/bert_tagger.yaml` says what each setting does."""
 
     def __init__(
@@ -62,6 +63,7 @@ class BertTagger(TokenTagger):
         setattr(self._tagger.config, SPLITTING_KEY, self.splitter.to_record())
         texts = [read_words(document.text, self.splitter)[1] for document in train.inputs]
         self._tagger.prepare(texts, tags)
+        self._tagger.use(self._build_network(self._tagger.model))
 
     def load_finished(self) -> bool:
         if not taggers.has_head(self._model, self._revision):
@@ -72,6 +74,7 @@ class BertTagger(TokenTagger):
                 f"{self._model} has the labels {some(self.labels)}, and no tags such as O and B-PER. "
                 "Name them under id2label in its config.json, or choose a model for NER."
             )
+        self._tagger.use(self._load_network(self._tagger.model, None))
         return True
 
     def _open(self, *, finished: bool) -> None:
@@ -91,6 +94,7 @@ class BertTagger(TokenTagger):
         return self._tagger.learner(
             texts,
             [[sequence] for sequence in tags],
+            self.loss,
             runtime,
             settings,
             freeze_embeddings=self._freeze_embeddings,
@@ -106,10 +110,14 @@ class BertTagger(TokenTagger):
 
     def save(self, folder: Path) -> None:
         self._tagger.save(folder)
+        self._save_network(folder)
 
     def load(self, folder: Path) -> None:
         self._tagger = taggers.open_saved(folder, self._window, self._context)
         self.splitter = self._stored_splitter() or Splitter()  # the first release kept razdel's tokens whole
+        if self._runs_in_torch(folder):
+            self._tagger.use(self._load_network(self._tagger.model, folder))
 
     def convert_to_onnx(self, folder: Path) -> None:
+        self._require_onnx_form()
         taggers.convert_to_onnx(folder)

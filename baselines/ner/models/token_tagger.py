@@ -44,6 +44,10 @@ class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
     def log_probabilities(self, texts: Sequence[Words], runtime: Any) -> list[NDArray[np.float32]]:
         """Give a (words, labels) table for each text."""
 
+    def transitions(self) -> Any:
+        """Give what decoding adds for each two neighbouring tags, as a CRF does: a (before, after) table."""
+        return np.zeros((len(self.labels), len(self.labels)))
+
     def _tag_set(self, train: Examples[Document, Spans]) -> list[str]:
         """A token has one tag, so of spans that overlap, the tagger learns the earlier or longer."""
         learned = [span for spans in train.gold.values() for span in flatten(spans)]
@@ -74,13 +78,14 @@ class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
         tables = self.log_probabilities([words for _, words in read], runtime)
         is_own = labels == bio.tag_set({label[2:] for label in labels if label != bio.OUTSIDE})
         pooling = 0 if self.splitter.letters else self._pooling  # a repeated letter is no repeated name
+        transitions = as_array(self.transitions())
         predictions: dict[str, Spans] = {}
         for document, (tokens, words), table in zip(inputs, read, tables, strict=True):
             # The model sees no line breaks, and would join a headline's last name to the text's first.
             paragraphs = {_token_at(match.end(), tokens) for match in BLANK_LINE.finditer(document.text)}
             if is_own:
                 scores = pool_mentions(table, words.texts, labels, pooling)
-                tags = best_tags(scores, labels, fresh=paragraphs)
+                tags = best_tags(scores, labels, paragraphs, transitions)
                 chosen = scores[range(len(tags)), [labels.index(tag) for tag in tags]]
             else:  # a model from elsewhere may have learned IOB1 or BIOES, which Viterbi's rules would break
                 tags = [bio.as_tag(labels[n], opens=at in paragraphs) for at, n in enumerate(table.argmax(1))]
@@ -88,6 +93,11 @@ class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
             spans = bio.tags_to_spans(tags, tokens)
             predictions[document.id] = tuple(_entity(span, document.text, tokens, chosen) for span in spans)
         return predictions
+
+
+def as_array(table: Any) -> NDArray[np.float32]:
+    """Take an array, or a tensor on any device, without importing torch."""
+    return np.array(table.tolist(), np.float32)
 
 
 def require_frozen_from_below(freeze_embeddings: bool, freeze_layers: int) -> None:

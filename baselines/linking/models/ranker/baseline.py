@@ -22,6 +22,7 @@ from baselines.engine.batching import by_length, chunks
 from baselines.engine.feeding import require_known_words
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.models.pretrained import resolved_revision
+from baselines.engine.neural import Neural
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 from baselines.linking.models.index.alias_counts import AliasCounts, TrainingMention, mentions_in
@@ -64,10 +65,14 @@ class RerankInput(NamedTuple):
         return max(len(pair.ids) for pair in self.pairs)
 
 
-class CandidateRanker(Linker):
-    """`configs/baseline/linking/candidate_ranker.yaml` says what each setting does."""
+class CandidateRanker(Linker, Neural):
+    """`configs/baseline/linking/candidate_ranker.yaml` says what each setting does.
+
+    `network` and `loss` are the cross-encoder's. Those of the bi-encoder are in the class `dense_index`.
+    """
 
     needs_training = False  # with no run, it says so and ranks as `tfidf_ranker` does
+    dense_index = DenseIndex
 
     def __init__(
         self,
@@ -145,6 +150,7 @@ class CandidateRanker(Linker):
             log.info("No trained run is named with run=, so baseline=tfidf_ranker gives the answers.")
             self._choice = Choice([SCORER])
             return
+        self._require_changes_to_train()
         self._is_adapting, self._ranking = False, None
         self._version, self._choice = FORMAT_VERSION, Choice(confidence=self._confidence)
         self._uses |= usage.uses_in(train)
@@ -160,9 +166,13 @@ class CandidateRanker(Linker):
                 self._model, self._revision, self._layers, self._context, self._features
             )
             self.revisions[self._model] = resolved_revision(self._model, self._revision)
+        if hasattr(self, "_cross_encoder"):
+            self._build_network(self._cross_encoder)
         if self._encoder and is_new:
-            self._dense = DenseIndex(self._encoder, self._encoder_revision)
+            self._dense = self.dense_index(self._encoder, self._encoder_revision)
             self.revisions[self._encoder] = resolved_revision(self._encoder, self._encoder_revision)
+        if self._dense:
+            self._dense.prepare()
         if self._confidence:
             require_known_words(self._cross_encoder.tokenizer, self.alias_counts.keys[:1000])
         self._scorer.fitted.fill_(False)
@@ -173,7 +183,7 @@ class CandidateRanker(Linker):
         self._choice.dropped = []  # a resumed run chooses again
         if self._dense and self._encoder_epochs and not self._scorer.fitted:  # the two are saved together
             mentions, own = list(mentions_in(train)), replace(settings, epochs=self._encoder_epochs)
-            bi_encoder.fine_tune(self._dense.encoder, self.names, mentions, runtime, own, self._seed)
+            bi_encoder.fine_tune(self._dense, self.names, mentions, runtime, own, self._seed)
             self._dense.forget()
         examples, bare = self._examples(train, runtime)
         sets, targets = [found for found, _ in (*examples, *bare)], [row for _, row in (*examples, *bare)]
@@ -200,12 +210,15 @@ class CandidateRanker(Linker):
 
         def summed_loss(encoder: torch.nn.Module, batch: Sequence[int]) -> Tensor:
             logits = _logits(encoder, [reranked[index] for index in batch])
-            right = [row.log_softmax(0)[wanted[i]] for i, row in zip(batch, logits, strict=True)]
-            return -torch.stack(right).sum()
+            return self.loss(logits, [wanted[index] for index in batch])
 
         lengths = [item.length for item in reranked]
         counts = [1] * len(reranked)
-        return GradientLearner(self._cross_encoder, summed_loss, lengths, counts, runtime, settings)
+        return GradientLearner(self.module, summed_loss, lengths, counts, runtime, settings)
+
+    def loss(self, logits: Sequence[Tensor], targets: Sequence[int]) -> Tensor:
+        """Sum over the mentions. Each has a logit for each candidate, and the index of the right one."""
+        return -torch.stack([row.log_softmax(0)[n] for row, n in zip(logits, targets, strict=True)]).sum()
 
     def choose(
         self, dev: Examples[Document, Links], predict: Callable[[], dict[str, Links]]
@@ -253,6 +266,7 @@ class CandidateRanker(Linker):
         save_file(self._scorer.state_dict(), folder / "scorer.safetensors")
         if hasattr(self, "_cross_encoder"):
             self._cross_encoder.save(folder)
+            self._save_network(folder)
         if sketches := self._sketched_names():
             sketches.save(folder)
             usage.write_uses(folder, self._known_uses(self.alias_counts))
@@ -280,7 +294,8 @@ class CandidateRanker(Linker):
         self._scorer.load_state_dict(load_file(folder / "scorer.safetensors"))
         if self._version < 3 or (folder / "head.safetensors").is_file():
             self._cross_encoder = CrossEncoder(folder, None, None, self._context, self._features)
-        self._dense = DenseIndex(folder / "dense", None) if self._encoder else None
+            self._load_network(self._cross_encoder, folder)
+        self._dense = self.dense_index.load(folder / "dense") if self._encoder else None
         if SCORER in self._choice.dropped:
             log.info("This run answers with the untrained linker, which did better on held-out mentions.")
 
@@ -294,6 +309,19 @@ class CandidateRanker(Linker):
         if key := next(filter(values.get, values), None):
             raise UserError(
                 f"baseline.{key} has no effect without training. Train, and name the run with run=."
+            )
+
+    def _require_changes_to_train(self) -> None:
+        """Both encoders are off by default, and what a subclass changes in them would do nothing."""
+        kind = type(self)
+        if (self._changes_network or kind.loss is not CandidateRanker.loss) and not self._confidence:
+            raise UserError(
+                f"{kind.__name__} changes the cross-encoder. Turn it on: baseline.confidence=0.95"
+            )
+        if self.dense_index is not DenseIndex and not self._encoder_epochs:
+            raise UserError(
+                f"{kind.__name__} changes the bi-encoder. "
+                "Train one: baseline.encoder=NAME baseline.encoder_epochs=1"
             )
 
     def _require_cross_encoder(self) -> None:
@@ -428,7 +456,7 @@ class CandidateRanker(Linker):
 
     def _rerank(self, sets: Sequence[CandidateSet], tables: list[Tensor], runtime: Runtime) -> None:
         """Renormalise the reranked candidates so that their total probability is unchanged."""
-        runtime.place(self._cross_encoder).eval()
+        runtime.place(self.module).eval()
         close = [
             (index, rows) for index, table in enumerate(tables) if (rows := self._shortlisted_rows(table))
         ]
@@ -436,7 +464,7 @@ class CandidateRanker(Linker):
         batches = by_length([item.length for item in reranked], self._batch_size)
         for batch in runtime.progress(batches, "predict"):
             with torch.no_grad(), runtime.autocast():
-                scores = _logits(self._cross_encoder, [reranked[index] for index in batch])
+                scores = _logits(self.module, [reranked[index] for index in batch])
             for index, logits in zip(batch, scores, strict=True):
                 item = reranked[index]
                 tables[close[index][0]][item.rows] = logits.cpu().log_softmax(0) + item.logits.logsumexp(0)

@@ -22,6 +22,7 @@ from baselines.engine.models.layers import transformer_in
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 from baselines.linking.models.index.alias_counts import TrainingMention
+from baselines.linking.models.index.dense import DenseIndex
 from baselines.linking.models.index.names import Names
 from baselines.linking.models.ranker.features import CandidateSet, Matcher
 from baselines.linking.records import Document
@@ -55,15 +56,13 @@ def training_sets(matcher: Matcher, documents: Sequence[Document]) -> Iterator[C
 
 
 def fine_tune(
-    encoder: Any,
+    index: DenseIndex,
     names: Names,
     mentions: Collection[TrainingMention],
     runtime: Runtime,
     settings: TrainerSettings,
     seed: int,
 ) -> None:
-    from sentence_transformers.sentence_transformer.losses import MultipleNegativesRankingLoss  # slow
-
     if not (pairs := _pairs(names, mentions)):
         raise UserError(
             "The bi-encoder has nothing to learn: in its half of the documents, no mention differs from its "
@@ -79,22 +78,22 @@ def fine_tune(
     for _ in range(settings.epochs):
         drawn = [Triplet(key, name, random.choice(near or [""])) for key, name, near in pairs]
         order = random.sample(range(len(drawn)), len(drawn))
-        batches += ([drawn[index] for index in batch] for batch in chunks(order, settings.batch_size))
+        batches += ([drawn[n] for n in batch] for batch in chunks(order, settings.batch_size))
 
-    transformer_in(encoder, "baseline.encoder_epochs").get_input_embeddings().requires_grad_(False)
-    ranking_loss = MultipleNegativesRankingLoss(encoder)
+    transformer_in(index.encoder, "baseline.encoder_epochs").get_input_embeddings().requires_grad_(False)
 
     def summed_loss(module: torch.nn.Module, items: Sequence[int]) -> Tensor:
         # The loss takes every other name in the batch to be wrong, so a name may occur only once.
         right = {triplet.name: triplet.mention for triplet in batches[items[0]]}
         wrong = dict.fromkeys(t.negative for t in batches[items[0]] if t.negative and t.negative not in right)
         vectors = _embed(module, [*right.values(), *right, *wrong], runtime.device)
-        sides = [vectors[: len(right)], vectors[len(right) :]]
-        return ranking_loss.compute_loss_from_embeddings(sides, torch.empty(0))
+        return index.loss(vectors[: len(right)], vectors[len(right) :])
 
     # A whole batch is one item, since micro-batches or processes would part a mention from its negatives.
     plain = replace(settings, lora_rank=None, lora_alpha=None, compile=False)
-    learner = GradientLearner(encoder, summed_loss, [1] * len(batches), [1] * len(batches), runtime, plain)
+    learner = GradientLearner(
+        index.module, summed_loss, [1] * len(batches), [1] * len(batches), runtime, plain
+    )
     for step in runtime.progress(range(1, len(batches) + 1), "bi-encoder"):
         runtime.reseed(seed, step)
         try:

@@ -15,7 +15,8 @@ from baselines.core.stored import reading_versioned, write_versioned
 from baselines.corpora.vectors.navec import news_vectors, read_navec
 from baselines.corpora.vectors.vector_table import VectorTable
 from baselines.engine.batching import chunks
-from baselines.engine.onnx.models import OnnxGraph, is_converted
+from baselines.engine.neural import Neural
+from baselines.engine.onnx.models import OnnxGraph
 from baselines.engine.settings import TrainerSettings
 from baselines.engine.tagger.words import Words
 from baselines.ner.models.cnn_tagger.features import REACH, Inputs, Lexicon, no_vectors, rounded_table
@@ -31,7 +32,7 @@ DESCRIPTION, FORMAT_VERSION = "tagger.json", 1
 TRAINING_WINDOW, PREDICTION_WINDOW = 64, 512  # words
 
 
-class CnnTagger(TokenTagger):
+class CnnTagger(TokenTagger, Neural):
     """`configs/baseline/ner/cnn_tagger.yaml` says what each setting does."""
 
     def __init__(
@@ -50,7 +51,7 @@ class CnnTagger(TokenTagger):
                 "The tagger takes one set of word vectors. Add baseline.navec=false to use yours."
             )
         self._navec, self._vectors, self._size = navec, vectors, size
-        self._dropouts = {"dropout": dropout, "word_dropout": word_dropout}
+        self._dropout, self._word_dropout = dropout, word_dropout
         self._predict_batch_size = predict_batch_size
         self._labels: list[str] = []
         self._table: VectorTable
@@ -69,6 +70,7 @@ class CnnTagger(TokenTagger):
         else:
             self._table = self._read_vectors()
             self._network = self._new_network()
+        self._build_network(self._network)
 
     def _read_vectors(self) -> VectorTable:
         if self._vectors:
@@ -80,17 +82,28 @@ class CnnTagger(TokenTagger):
     def _new_network(self) -> "Network":
         from baselines.ner.models.cnn_tagger.network import Network
 
-        return Network(self._table.vectors.shape[1], self._size, len(self._labels))
+        return Network(self._table.vectors.shape[1], self._size, len(self._labels), self._dropout)
 
     def learner(
         self, train: Examples[Document, Spans], runtime: "Runtime", settings: TrainerSettings
     ) -> Learner:
+        from baselines.ner.models.cnn_tagger.network import learner
+
         texts, tags = self._tagged(train)
         numbers = [np.array(list(map(self._labels.index, sequence)), np.int64) for sequence in tags]
         lexicon = Lexicon(texts, self._table)
         pieces = lexicon.pieces(TRAINING_WINDOW, context=2)
         targets = [numbers[p.text][p.start : p.start + len(p.words[p.core])] for p in pieces]
-        return self._network.learner(lexicon, pieces, targets, runtime, settings, **self._dropouts)
+        return learner(
+            self.module,
+            lexicon,
+            pieces,
+            targets,
+            self.loss,
+            runtime,
+            settings,
+            word_dropout=self._word_dropout,
+        )
 
     def log_probabilities(self, texts: Sequence[Words], runtime: Any) -> list[NDArray[np.float32]]:
         lexicon = Lexicon(texts, self._table)
@@ -103,7 +116,9 @@ class CnnTagger(TokenTagger):
             if self._graph:
                 rows.append(self._graph.log_probabilities(inputs)[places])
             else:
-                rows.append(self._network.log_probabilities(inputs, places, runtime))
+                from baselines.ner.models.cnn_tagger.network import log_probabilities
+
+                rows.append(log_probabilities(self.module, inputs, places, runtime))
         return np.split(np.concatenate(rows), np.cumsum([len(text.texts) for text in texts]))[:-1]
 
     def save(self, folder: Path) -> None:
@@ -111,19 +126,22 @@ class CnnTagger(TokenTagger):
         write_versioned(folder / DESCRIPTION, FORMAT_VERSION, content)
         self._table.save(folder)
         self._network.save(folder)
+        self._save_network(folder)
 
     def load(self, folder: Path) -> None:
         with reading_versioned(folder / DESCRIPTION, FORMAT_VERSION) as stored:
             self._labels, self._size = stored["labels"], stored["size"]
             self.splitter = Splitter.from_record(stored["token_splitting"])
         self._table = VectorTable.load(folder)
-        if is_converted(folder):
-            self._graph = OnnxGraph(folder)
-        else:
+        if self._runs_in_torch(folder):
             self._network = self._new_network()
             self._network.load(folder)
+            self._load_network(self._network, folder)
+        else:
+            self._graph = OnnxGraph(folder)
 
     def convert_to_onnx(self, folder: Path) -> None:
+        self._require_onnx_form()
         self.load(folder)
         self._network.convert_to_onnx(folder, self._probe(30), self._probe(1))
 

@@ -1,6 +1,6 @@
 """The network: dilated convolutions with residual connections, as in Strubell and others (2017)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from baselines.core.stored import reporting_damage
+from baselines.engine.feeding import by_sequence
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.onnx import GRAPH
 from baselines.engine.runtime import Runtime, send
@@ -23,7 +24,7 @@ FEATURE_SIZE, FLAGS = 24, 3
 
 
 class Network(nn.Module):
-    def __init__(self, vector_size: int, size: int, labels: int) -> None:
+    def __init__(self, vector_size: int, size: int, labels: int, dropout: float = 0) -> None:
         super().__init__()
         self.spellings = nn.Embedding(BUCKETS, FEATURE_SIZE)
         nn.init.normal_(
@@ -34,7 +35,7 @@ class Network(nn.Module):
         self.layers = nn.ModuleList(nn.Linear(3 * size, size) for _ in DILATIONS)
         self.last_norm = nn.LayerNorm(size)
         self.head = nn.Linear(size, labels)
-        self.dropout = nn.Dropout(0)
+        self.dropout = nn.Dropout(dropout)
 
     def forward(self, vectors: Tensor, spellings: Tensor, flags: Tensor) -> Tensor:
         """Each input has a row for each place. Its flags mark a word, a known vector and a new sentence."""
@@ -57,36 +58,6 @@ class Network(nn.Module):
                     head.bias[row] = self.head.bias[known.index(label)]
         self.head = head
 
-    def learner(
-        self,
-        lexicon: Lexicon,
-        pieces: Sequence[Piece],
-        targets: Sequence[NDArray[np.int64]],
-        runtime: Runtime,
-        settings: TrainerSettings,
-        *,
-        dropout: float,
-        word_dropout: float,
-    ) -> GradientLearner:
-        self.dropout.p = dropout
-
-        def summed_loss(module: nn.Module, batch: Sequence[int]) -> Tensor:
-            inputs, places = lexicon.inputs(pieces[index] for index in batch)
-            _hide_words(inputs, word_dropout)
-            wanted = torch.from_numpy(np.concatenate([targets[index] for index in batch]))
-            logits = _logits(module, inputs, places, runtime.device)
-            return functional.cross_entropy(logits, send(wanted, runtime.device), reduction="sum")
-
-        lengths = list(map(len, targets))
-        return GradientLearner(self, summed_loss, lengths, lengths, runtime, settings)
-
-    def log_probabilities(
-        self, inputs: Inputs, places: NDArray[np.int64], runtime: Runtime
-    ) -> NDArray[np.float32]:
-        with torch.no_grad(), runtime.autocast():
-            logits = _logits(runtime.place(self).eval(), inputs, places, runtime.device)
-        return logits.log_softmax(1).cpu().numpy()
-
     def save(self, folder: Path) -> None:
         save_file(self.state_dict(), folder / WEIGHTS)
 
@@ -104,6 +75,35 @@ class Network(nn.Module):
         conversion.trace(self, "convolutional tagger", first, ["places"], folder / GRAPH)
         conversion.check(self, "convolutional tagger", second, folder / GRAPH)
         (folder / WEIGHTS).unlink()
+
+
+def learner(
+    module: nn.Module,
+    lexicon: Lexicon,
+    pieces: Sequence[Piece],
+    targets: Sequence[NDArray[np.int64]],
+    loss: Callable[[Tensor, Tensor], Tensor],
+    runtime: Runtime,
+    settings: TrainerSettings,
+    *,
+    word_dropout: float,
+) -> GradientLearner:
+    def summed_loss(module: nn.Module, batch: Sequence[int]) -> Tensor:
+        inputs, places = lexicon.inputs(pieces[index] for index in batch)
+        _hide_words(inputs, word_dropout)
+        logits = _logits(module, inputs, places, runtime.device)
+        return loss(*by_sequence(logits, [torch.from_numpy(targets[index]) for index in batch]))
+
+    lengths = list(map(len, targets))
+    return GradientLearner(module, summed_loss, lengths, lengths, runtime, settings)
+
+
+def log_probabilities(
+    module: nn.Module, inputs: Inputs, places: NDArray[np.int64], runtime: Runtime
+) -> NDArray[np.float32]:
+    with torch.no_grad(), runtime.autocast():
+        logits = _logits(runtime.place(module).eval(), inputs, places, runtime.device)
+    return logits.log_softmax(1).cpu().numpy()
 
 
 def _logits(module: nn.Module, inputs: Inputs, places: NDArray[np.int64], device: torch.device) -> Tensor:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from baselines.core.interfaces import Baseline, Examples, HasOnnxForm, Learner
 from baselines.core.settings import BatchSize, Count, CountOrZero, Model, Range, Role
 from baselines.core.stored import reading_versioned, write_versioned
-from baselines.engine.onnx.models import is_converted
+from baselines.engine.neural import Neural
 from baselines.engine.settings import TrainerSettings
 from baselines.engine.tagger.words import MAX_WORD_SUBWORDS
 from baselines.ner.models.span_tagger import candidates
@@ -35,7 +35,7 @@ MIN_MAX_WORDS = 8
 log = logging.getLogger(__name__)
 
 
-class SpanTagger(Baseline[Document, Spans], HasOnnxForm):
+class SpanTagger(Baseline[Document, Spans], HasOnnxForm, Neural):
     """`configs/baseline/ner/span_tagger.yaml` says what each setting does."""
 
     def __init__(
@@ -83,6 +83,7 @@ class SpanTagger(Baseline[Document, Spans], HasOnnxForm):
         self.types = sorted({span.type for spans in train.gold.values() for span in spans})
         rows = [known.get(type_key(type)) for type in self.types]
         self._scorer.prepare([words for _, words in read], max_words, rows)
+        self._scorer.use(self._build_network(self._scorer.model))
         self.decoder = Decoder(is_flat=all(map(is_flat, train.gold.values())))
 
     def learner(
@@ -99,6 +100,7 @@ class SpanTagger(Baseline[Document, Spans], HasOnnxForm):
         learner: Learner = self._scorer.learner(
             items,
             gold,
+            self.loss,
             runtime,
             settings,
             smoothing=self._smoothing,
@@ -106,6 +108,16 @@ class SpanTagger(Baseline[Document, Spans], HasOnnxForm):
             freeze_layers=self._freeze_layers,
         )
         return learner
+
+    def loss(self, logits: Any, targets: Any, candidates: Any) -> Any:  # type: ignore[override]
+        """Sum over the spans. Each type is a choice of its own, so a span can have two.
+
+        `logits` and `targets` are (first word, width - 1, type). `candidates` masks the first two axes.
+        """
+        from torch.nn.functional import binary_cross_entropy_with_logits
+
+        weights = candidates[..., None].float()
+        return binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum")
 
     def _in_words(self, spans: Spans, text: str, tokens: Sequence[Bounds]) -> list[candidates.WordSpan]:
         placed = ((touched(tokens, a, b), type) for a, b, type in spans if not BLANK_LINE.search(text, a, b))
@@ -143,6 +155,7 @@ class SpanTagger(Baseline[Document, Spans], HasOnnxForm):
 
     def save(self, folder: Path) -> None:
         self._scorer.save(folder)
+        self._save_network(folder)
         stored = {"types": self.types, "token_splitting": self.splitter.to_record()}
         write_versioned(folder / STORED, FORMAT_VERSION, stored | {"decoder": vars(self.decoder)})
 
@@ -150,16 +163,18 @@ class SpanTagger(Baseline[Document, Spans], HasOnnxForm):
         with reading_versioned(folder / STORED, FORMAT_VERSION) as stored:
             self.types, self.decoder = stored["types"], Decoder(**stored["decoder"])
             self.splitter = Splitter.from_record(stored["token_splitting"])
-        if is_converted(folder):
-            self._scorer = OnnxScorer(folder, self._window, self._context)
-        else:
+        if self._runs_in_torch(folder):
             from baselines.ner.models.span_tagger.scorer import SpanScorer
 
             self._scorer = SpanScorer(folder, None, self._window, self._context, is_saved=True)
+            self._scorer.use(self._load_network(self._scorer.model, folder))
+        else:
+            self._scorer = OnnxScorer(folder, self._window, self._context)
 
     def convert_to_onnx(self, folder: Path) -> None:
         from baselines.ner.models.span_tagger.scorer import convert_to_onnx
 
+        self._require_onnx_form()
         convert_to_onnx(folder)
 
 

@@ -1,4 +1,4 @@
-"""The span tagger's network and its loss."""
+"""The span tagger's network."""
 
 from typing import Any
 
@@ -52,8 +52,3 @@ class SpanNetwork(nn.Module):
         states = self.encoder(input_ids=input_ids, attention_mask=attention_mask)[0].flatten(0, 1)
         logits: Tensor = self.head(states.index_select(0, places.T.flatten()).view(4, -1, states.shape[-1]))
         return logits
-
-    def loss(self, logits: Tensor, targets: Tensor, candidates: Tensor) -> Tensor:
-        """Sum over the candidate spans. Each type is a choice of its own, so a span can have two."""
-        weights = candidates[..., None].float()
-        return functional.binary_cross_entropy_with_logits(logits, targets, weights, reduction="sum")

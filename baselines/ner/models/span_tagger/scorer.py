@@ -1,6 +1,6 @@
 """Training and running the span tagger's network in torch."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -20,7 +20,7 @@ from baselines.engine.models import pretrained
 from baselines.engine.onnx import conversion
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
-from baselines.engine.tagger.tagging import freeze, prediction_batches
+from baselines.engine.tagger.tagging import WindowNetwork, freeze
 from baselines.engine.tagger.words import Item, WindowEncoder, Words
 from baselines.ner.models.span_tagger.candidates import WordSpan, candidates_of, places_of, targets_of
 from baselines.ner.models.span_tagger.network import SpanHead, SpanNetwork
@@ -29,26 +29,26 @@ HEAD = "span_head.safetensors"
 HEAD_RATE_FACTOR = 15  # the head starts from nothing
 
 
-class SpanScorer:
+class SpanScorer(WindowNetwork):
     def __init__(
         self, name: str | Path, revision: str | None, window: int, context: int, *, is_saved: bool = False
     ) -> None:
         load_tokenizer = pretrained.load_tokenizer if is_saved else pretrained.load_tagger_tokenizer
         self.tokenizer = load_tokenizer(name, revision)
-        self.network = _saved_network(Path(name)) if is_saved else _network(name, revision)
-        framing = feeding.framing(self.network.encoder, self.tokenizer)
+        self.model = _saved_network(Path(name)) if is_saved else _network(name, revision)
+        framing = feeding.framing(self.model.encoder, self.tokenizer)
         tokenize = partial(feeding.subword_ids, self.tokenizer)
         self.encode = WindowEncoder(name, framing, tokenize, window, context).encode
-        self._placed_on: torch.device | None = None
+        self.use(self.model)
 
     @property
     def max_words(self) -> int:
-        return len(self.network.head.widths)
+        return len(self.model.head.widths)
 
     def prepare(self, texts: Sequence[Words], max_words: int, rows: Sequence[int | None]) -> None:
         """Make a head. `rows` has each type's row in the present head, whose weights it keeps, or None."""
         feeding.require_known_words(self.tokenizer, [word for text in texts[:100] for word in text.texts])
-        old, new = self.network.head.cpu(), SpanHead(self.network.head.word.in_features, max_words, len(rows))
+        old, new = self.model.head.cpu(), SpanHead(self.model.head.word.in_features, max_words, len(rows))
         new.word, new.before, new.after = old.word, old.before, old.after
         with torch.no_grad():
             new.widths.copy_(old.widths[torch.arange(max_words).clamp(max=len(old.widths) - 1)])
@@ -56,12 +56,14 @@ class SpanScorer:
                 if row is not None:
                     new.output.weight[number] = old.output.weight[row]
                     new.output.bias[number] = old.output.bias[row]
-        self.network.head, self._placed_on = new, None
+        self.model.head = new
+        self.use(self.model)
 
     def learner(
         self,
         items: Sequence[Item],
         gold: Sequence[Sequence[WordSpan]],
+        loss: Callable[..., torch.Tensor],
         runtime: Runtime,
         settings: TrainerSettings,
         *,
@@ -70,7 +72,7 @@ class SpanScorer:
         freeze_layers: int,
     ) -> GradientLearner:
         """`gold` has the spans of each item."""
-        freeze(self.network.encoder, embeddings=freeze_embeddings, layers=freeze_layers)
+        freeze(self.model.encoder, embeddings=freeze_embeddings, layers=freeze_layers)
 
         def summed_loss(network: torch.nn.Module, batch: Sequence[int]) -> torch.Tensor:
             logits = self._logits(network, [items[n] for n in batch], runtime.device)
@@ -78,37 +80,29 @@ class SpanScorer:
             targets = [targets_of(items[n], gold[n], max_words, types, smoothing) for n in batch]
             candidates = [candidates_of(items[n], max_words) for n in batch]
             sent = (send(torch.from_numpy(np.concatenate(x)), runtime.device) for x in (targets, candidates))
-            return self.network.loss(logits, *sent)
+            return loss(logits, *sent)
 
         lengths, counts = [len(item.ids) for item in items], [len(item.words) for item in items]
-        used_ids = chain(*(item.ids for item in items))
+        used_ids = chain(*(item.ids for item in items)) if self.module is self.model else None
         return GradientLearner(
-            self.network, summed_loss, lengths, counts, runtime, settings, used_ids, HEAD_RATE_FACTOR
+            self.module, summed_loss, lengths, counts, runtime, settings, used_ids, HEAD_RATE_FACTOR
         )
 
     def logits(
         self, items: Sequence[Item], runtime: Runtime, batch_size: int
     ) -> Iterator[tuple[Item, NDArray[np.float32]]]:
         """Yield each item, in any order, with the logits of its spans."""
-        if self.network.training or self._placed_on != runtime.device:  # both calls visit every module
-            runtime.place(self.network).eval()
-            self._placed_on = runtime.device
-        for batch in prediction_batches(items, runtime, batch_size):
-            with torch.no_grad(), runtime.autocast():
-                logits = self._logits(self.network, batch, runtime.device).cpu()
-            for item, part in zip(batch, logits.split([len(item.edges) - 1 for item in batch]), strict=True):
-                yield item, part.numpy()
+        forward = partial(self._logits, self.module, device=runtime.device)
+        return self._predict(forward, lambda item: len(item.edges) - 1, items, runtime, batch_size)
 
     def _logits(self, network: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
-        inputs = feeding.inputs_for(
-            self.network.encoder, [item.ids for item in batch], self.tokenizer, device
-        )
+        inputs = feeding.inputs_for(self.model.encoder, [item.ids for item in batch], self.tokenizer, device)
         logits: torch.Tensor = network(**inputs, places=send(torch.from_numpy(places_of(batch)), device))
         return logits
 
     def save(self, folder: Path) -> None:
-        pretrained.save_pretrained(folder, self.network.encoder, self.tokenizer)
-        save_file(self.network.head.state_dict(), folder / HEAD)
+        pretrained.save_pretrained(folder, self.model.encoder, self.tokenizer)
+        save_file(self.model.head.state_dict(), folder / HEAD)
 
 
 def _network(name: str | Path, revision: str | None, **options: Any) -> SpanNetwork:

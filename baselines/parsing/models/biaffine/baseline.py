@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
@@ -19,9 +19,10 @@ from baselines.engine import feeding
 from baselines.engine.batching import by_length
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.models import pretrained
+from baselines.engine.neural import IGNORED, Neural
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
-from baselines.parsing.models.biaffine.batches import IGNORED, Batcher, Item, stacked
+from baselines.parsing.models.biaffine.batches import Batcher, Item, stacked
 from baselines.parsing.models.biaffine.cues import cues_of, plain
 from baselines.parsing.models.biaffine.decoding import best_heads
 from baselines.parsing.models.biaffine.network import Batch, Head, Network
@@ -34,7 +35,7 @@ JOINING_RELATION = "parataxis"  # between the parts of a sentence that is too lo
 log = logging.getLogger(__name__)
 
 
-class BiaffineParser(Baseline[Passage, Trees]):
+class BiaffineParser(Baseline[Passage, Trees], Neural):
     """`configs/baseline/parsing/biaffine.yaml` says what each setting does."""
 
     def __init__(
@@ -86,6 +87,7 @@ class BiaffineParser(Baseline[Passage, Trees]):
         self._build(encoder)
         if old:
             self._network.head.take_weights(old.head)
+        self._build_network(self._network)
 
     def _open(self, name: str | Path, revision: str | None) -> Any:
         encoder = pretrained.load_model(AutoModel, name, revision)
@@ -114,12 +116,24 @@ class BiaffineParser(Baseline[Passage, Trees]):
 
         def summed_loss(network: Any, indices: Sequence[int]) -> Tensor:
             batch = self._batcher.batch([items[index] for index in indices], runtime.device)
-            return _loss(network, batch, stacked([targets[i] for i in indices], IGNORED, runtime.device))
+            gold = stacked([targets[i] for i in indices], IGNORED, runtime.device)
+            wanted = {
+                "tags": gold[..., 0],
+                "features": gold[..., 3:],
+                "heads": gold[..., 1],
+                "relations": gold[..., 2],
+            }
+            with _reading(network, batch) as states:
+                return self.loss(_logits(network.head, states, batch, wanted), wanted)
 
         lengths = [sum(map(len, item.subwords)) for item in items]
         return GradientLearner(
-            self._network, summed_loss, lengths, counts, runtime, settings, None, self._head_rate_factor
+            self.module, summed_loss, lengths, counts, runtime, settings, None, self._head_rate_factor
         )
+
+    def loss(self, logits: Mapping[str, Tensor], targets: Mapping[str, Tensor]) -> Tensor:
+        """Add up the cross-entropies. Both arguments have the keys tags, features, heads and relations."""
+        return torch.stack([Neural.loss(self, logits[key], targets[key]) for key in logits]).sum()
 
     def _freeze(self) -> None:
         encoder = self._network.encoder
@@ -128,12 +142,12 @@ class BiaffineParser(Baseline[Passage, Trees]):
             raise UserError(
                 f"baseline.freeze_layers is {self._freeze_layers}, but the encoder has {len(layers)}."
             )
-        encoder.requires_grad_(not self._freeze_layers)
-        layers[self._freeze_layers :].requires_grad_(True)
+        if self._freeze_layers:
+            pretrained.freeze_below(encoder, self._freeze_layers)
         encoder.get_input_embeddings().requires_grad_(False)  # most of a multilingual model
 
     def predict(self, inputs: Sequence[Passage], runtime: Runtime) -> dict[str, Trees]:
-        runtime.place(self._network).eval()
+        runtime.place(self.module).eval()
         sentences = [words for passage in inputs for words in passage.words]
         items = self._batcher.items(sentences, [0] * len(sentences))
         parts: dict[int, Tree] = {}
@@ -149,8 +163,8 @@ class BiaffineParser(Baseline[Passage, Trees]):
         return by_passage(inputs, map(tuple, trees))
 
     def _parse(self, items: Sequence[Item], device: torch.device) -> list[Tree]:
-        head, batch = self._network.head, self._batcher.batch(items, device)
-        with _reading(self._network, batch) as states:
+        head, batch = self.module.head, self._batcher.batch(items, device)
+        with _reading(self.module, batch) as states:
             tags = head.tag_scores(states).argmax(-1)
             values = head.feature_scores(states, tags).argmax(-1)
             arcs = head.arc_scores(states, batch).log_softmax(-1).cpu().double().numpy()
@@ -174,6 +188,7 @@ class BiaffineParser(Baseline[Passage, Trees]):
             name: weight.to("cpu", copy=True) for name, weight in self._network.head.state_dict().items()
         }
         save_file(weights, folder / HEAD_FILE)
+        self._save_network(folder)
         self._vocabulary.save(folder / VOCABULARY_FILE)
 
     def load(self, folder: Path) -> None:
@@ -181,6 +196,7 @@ class BiaffineParser(Baseline[Passage, Trees]):
         self._tokenizer = pretrained.load_tokenizer(folder)
         self._build(self._open(folder, None))
         self._network.head.load_state_dict(load_file(folder / HEAD_FILE))
+        self._load_network(self._network, folder)
 
 
 @contextmanager
@@ -191,20 +207,14 @@ def _reading(network: Network, batch: Batch) -> Iterator[Tensor]:
         yield network.head(layers, batch)
 
 
-def _loss(network: Network, batch: Batch, targets: Tensor) -> Tensor:
+def _logits(head: Head, states: Tensor, batch: Batch, gold: Mapping[str, Tensor]) -> dict[str, Tensor]:
     """The features are scored given the gold tag, and the relation given the gold head."""
-
-    def loss(scores: Tensor, gold: Tensor) -> Tensor:
-        return torch.nn.functional.cross_entropy(scores.flatten(0, -2), gold.flatten(), reduction="sum")
-
-    head, tags, heads, relations = network.head, targets[..., 0], targets[..., 1], targets[..., 2]
-    with _reading(network, batch) as states:
-        return (
-            loss(head.tag_scores(states), tags)
-            + loss(head.feature_scores(states, tags.clamp(min=0)), targets[..., 3:])
-            + loss(head.arc_scores(states, batch), heads)
-            + loss(head.relation_scores(states, heads.clamp(min=0)), relations)
-        )
+    return {
+        "tags": head.tag_scores(states),
+        "features": head.feature_scores(states, gold["tags"].clamp(min=0)),
+        "heads": head.arc_scores(states, batch),
+        "relations": head.relation_scores(states, gold["heads"].clamp(min=0)),
+    }
 
 
 def _continuing(before: Sequence[Analysis], part: Tree) -> Sequence[Analysis]:

@@ -11,6 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from baselines.corpora.conllu import EMPTY
 from baselines.engine import feeding
+from baselines.engine.neural import IGNORED
 from baselines.engine.runtime import send
 from baselines.engine.tagger.windows import plan_windows
 from baselines.parsing.models.biaffine.cues import cues_of, plain
@@ -22,7 +23,6 @@ MAX_WORDS = 500  # that are parsed together, since the scores of arcs grow with 
 MAX_WORD_SUBWORDS = 8
 MAX_WINDOW = 384  # subwords; an encoder with fewer positions gets a smaller one
 MAX_PADDING = 20  # subwords in a window
-IGNORED = -100  # a target that the loss leaves out
 
 
 class Item(NamedTuple):

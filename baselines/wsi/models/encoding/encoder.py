@@ -44,7 +44,7 @@ class Encoder:
         self.model = pretrained.load_whole_model(self.auto_class, name, revision).eval()
         if self.model.config.is_encoder_decoder:
             raise UserError(f"{name} has a decoder. Choose an encoder, such as sentence-transformers/LaBSE.")
-        self._context, self._batch_size = context, batch_size
+        self.module, self._context, self._batch_size = self.model, context, batch_size
         self.cache = OutputCache(self.model)
         self._opening, self._closing = feeding.special_ids(self.tokenizer)
         most = (feeding.max_length(self.model, self.tokenizer) - MAX_TARGET_SUBWORDS - SPARE_SUBWORDS) // 2
@@ -59,6 +59,11 @@ class Encoder:
         encoder = cls(name, revision, context, batch_size)
         revisions[name] = pretrained.resolved_revision(name, revision)
         return encoder
+
+    def use(self, module: torch.nn.Module) -> None:
+        """Run a changed network in the model's place. The cache would know it for the model."""
+        self.module = module
+        self.cache.is_on &= module is self.model
 
     def require_words(self, words: Sequence[str]) -> None:
         if words:
@@ -86,7 +91,7 @@ class Encoder:
 
     def run(self, sequences: Sequence[list[int]], runtime: Runtime) -> Iterator[tuple[int, torch.Tensor]]:
         """Yield each sequence's index with its `states`, in no particular order."""
-        runtime.place(self.model).eval()
+        runtime.place(self.module).eval()
         for batch in by_length([len(ids) for ids in sequences], self._batch_size):
             ids = [sequences[index] for index in batch]
             inputs = feeding.inputs_for(self.model, ids, self.tokenizer, runtime.device)
@@ -97,7 +102,7 @@ class Encoder:
             )
 
     def states(self, inputs: dict[str, torch.Tensor]) -> torch.Tensor:
-        states: torch.Tensor = self.model(**inputs).last_hidden_state  # (sequences, subwords, size)
+        states: torch.Tensor = self.module(**inputs).last_hidden_state  # (sequences, subwords, size)
         return states
 
     def vectors(self, passages: Sequence[Passage], runtime: Runtime) -> dict[str, NDArray[np.float32]]:

@@ -14,9 +14,11 @@ ROW_SUBWORDS = 96  # attention is quadratic in this, and costs little up to here
 CAN_BE_PACKED = ("bert", "roberta", "xlm-roberta")  # they take positions and a mask for each subword
 
 
-def target_vectors(model: Any, tokenizer: Any, cuts: Sequence[Subwords], device: torch.device) -> Tensor:
+def target_vectors(
+    model: Any, tokenizer: Any, cuts: Sequence[Subwords], device: torch.device, *, may_pack: bool = True
+) -> Tensor:
     """Give the mean state of each sequence's target, as if it had been run alone: (sequences, size)."""
-    packs = model.config.model_type in CAN_BE_PACKED
+    packs = may_pack and model.config.model_type in CAN_BE_PACKED
     count = -(-sum(len(cut.ids) for cut in cuts) // ROW_SUBWORDS) if packs else len(cuts)
     rows: list[list[int]] = [[] for _ in range(count)]
     places = {}

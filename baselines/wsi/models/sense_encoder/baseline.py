@@ -10,6 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 from scipy.special import softmax
 from sklearn.preprocessing import normalize as unit_rows
+from torch import Tensor
 
 from baselines.core.digests import digest
 from baselines.core.errors import UserError, some
@@ -19,6 +20,7 @@ from baselines.core.reading import read_text
 from baselines.core.settings import BatchSize, Count, CountOrZero, File, Model, Role, Share
 from baselines.core.writing import write_json
 from baselines.corpora.text import can_be_noun, normalize
+from baselines.engine.neural import Neural
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.wsi.contexts import Context, Passage, Sense
@@ -28,7 +30,13 @@ from baselines.wsi.models.dictionaries import glosses, wiktionary
 from baselines.wsi.models.dictionaries.dictionary import read_glosses
 from baselines.wsi.models.dictionaries.glosses import Gloss, Glosses
 from baselines.wsi.models.encoding.encoder import Encoder, Subwords
-from baselines.wsi.models.sense_encoder.learner import groups_of, learner_of, require_layers
+from baselines.wsi.models.sense_encoder.learner import (
+    groups_of,
+    learner_of,
+    matching_loss,
+    remove_dropout,
+    require_layers,
+)
 from baselines.wsi.models.sense_encoder.naming import named, nearest_label
 
 # How much of a word's mean vector each view subtracts. All of it suits senses of like size, but it
@@ -41,7 +49,7 @@ DICTIONARY_SHARE = 0.25
 log = logging.getLogger(__name__)
 
 
-class SenseEncoder(Clustered):
+class SenseEncoder(Clustered, Neural):
     """`configs/baseline/wsi/sense_encoder.yaml` says what each setting does."""
 
     needs_training = True
@@ -124,6 +132,8 @@ class SenseEncoder(Clustered):
             counts = (sum(len(gloss.examples) for gloss in senses), len(senses), len(self._lessons))
             log.info("Learning from the dictionary alone: %d examples of %d senses of %d words.", *counts)
         super().prepare(train)
+        remove_dropout(self._encoder.model)
+        self._encoder.use(self._build_network(self._encoder.model))
 
     def require_coverage(self, words: Sequence[str], contexts: Sequence[Context]) -> None:
         self._encoder.require_words(words)
@@ -134,7 +144,11 @@ class SenseEncoder(Clustered):
         if not self._learns:
             return None
         groups = groups_of(self._lessons.values(), self._encoder, self._training_context, self._per_group)
-        return learner_of(self._encoder, groups, self._frozen_layers, runtime, settings)
+        return learner_of(self._encoder, groups, self.loss, self._frozen_layers, runtime, settings)
+
+    def loss(self, examples: Tensor, definitions: Tensor, senses: Tensor) -> Tensor:  # type: ignore[override]
+        """Sum over a group's examples. `senses` has, for each one's vector, its row of `definitions`."""
+        return matching_loss(examples, definitions, senses)
 
     def predict(self, inputs: Sequence[Context], runtime: Runtime) -> dict[str, Sense]:
         words = {context.word for context in inputs} - self._reported
@@ -172,6 +186,7 @@ class SenseEncoder(Clustered):
             folder / "dictionary.json", self._entries and {"source": self._source, "words": self._entries}
         )
         self._encoder.save(folder / "encoder")
+        self._save_network(folder)
 
     def load(self, folder: Path) -> None:
         """The run's own copy of its dictionary serves if the file is gone, or if none is named."""
@@ -187,6 +202,8 @@ class SenseEncoder(Clustered):
                 )
                 log.warning(message, self._file)
         self._encoder = Encoder(folder / "encoder", None, self._context, self._batch_size)
+        remove_dropout(self._encoder.model)
+        self._encoder.use(self._load_network(self._encoder.model, folder))
 
     def _entry(self, word: str) -> Glosses:
         return self._entries.get(normalize(word), {}) if self._entries else wiktionary.glosses(word)

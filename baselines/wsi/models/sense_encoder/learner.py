@@ -1,7 +1,7 @@
 """Training the encoder to match a word in a dictionary's example to the definition of its sense."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import torch
@@ -61,22 +61,28 @@ def matching_loss(examples: Tensor, definitions: Tensor, senses: Tensor) -> Tens
 
 
 def learner_of(
-    encoder: Encoder, groups: Sequence[Group], frozen_layers: int, runtime: Runtime, settings: TrainerSettings
+    encoder: Encoder,
+    groups: Sequence[Group],
+    loss: Callable[[Tensor, Tensor, Tensor], Tensor],
+    frozen_layers: int,
+    runtime: Runtime,
+    settings: TrainerSettings,
 ) -> GradientLearner:
     def loss_of(module: nn.Module, group: Group) -> Tensor:
         cuts, count = group.examples + group.definitions, len(group.examples)
-        vectors = target_vectors(module, encoder.tokenizer, cuts, runtime.device)
-        return matching_loss(
-            vectors[:count], vectors[count:], send(torch.tensor(group.senses), runtime.device)
+        # A changed network might read across the texts of a packed row.
+        vectors = target_vectors(
+            module, encoder.tokenizer, cuts, runtime.device, may_pack=module is encoder.model
         )
+        return loss(vectors[:count], vectors[count:], send(torch.tensor(group.senses), runtime.device))
 
     def summed_loss(module: nn.Module, items: Sequence[int]) -> Tensor:
         return torch.stack([loss_of(module, groups[item]) for item in items]).sum()
 
-    _freeze(encoder.model, frozen_layers)
+    pretrained.freeze_below(encoder.model, frozen_layers)
     encoder.cache.is_on = False  # each step makes another model
     lengths, counts = [group.length for group in groups], [len(group.examples) for group in groups]
-    return GradientLearner(encoder.model, summed_loss, lengths, counts, runtime, settings)
+    return GradientLearner(encoder.module, summed_loss, lengths, counts, runtime, settings)
 
 
 def require_layers(model: nn.Module, frozen: int) -> None:
@@ -84,10 +90,8 @@ def require_layers(model: nn.Module, frozen: int) -> None:
         raise UserError(f"baseline.frozen_layers is {frozen}, but the encoder has {count} layers. Lower it.")
 
 
-def _freeze(model: nn.Module, count: int) -> None:
-    """Freeze the embeddings and the lowest layers. Dropout goes too, since training is short."""
-    model.requires_grad_(False)
-    pretrained.layer_stack(model)[count:].requires_grad_(True)
+def remove_dropout(model: nn.Module) -> None:
+    """Training is too short to need it."""
     for module in model.modules():
         if isinstance(module, nn.Dropout):
             module.p = 0
