@@ -1,6 +1,7 @@
 """Several trained taggers, whose probabilities are averaged."""
 
 import math
+import os
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial, reduce
 from operator import or_
@@ -13,14 +14,15 @@ from numpy.typing import NDArray
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples
 from baselines.core.run import Folds, Run
-from baselines.core.settings import BatchSize, Role, Runs, Share, paths_in
+from baselines.core.settings import BatchSize, Pretrained, Role, Runs, Share, declared, paths_in, resolve
 from baselines.core.stored import reading_versioned, write_versioned
+from baselines.core.writing import write_text
 from baselines.engine.tagger.words import Words
 from baselines.ner import bio
 from baselines.ner.models.bert_tagger import BertTagger
 from baselines.ner.models.cnn_tagger.baseline import CnnTagger
 from baselines.ner.models.span_tagger.baseline import SpanTagger, predict_together
-from baselines.ner.models.token_tagger import TokenTagger
+from baselines.ner.models.token_tagger import TokenTagger, as_array
 from baselines.ner.spans import Document, Spans
 
 MEMBERS, FORMAT_VERSION = "members.json", 1
@@ -31,11 +33,20 @@ KINDS: dict[str, Callable[..., TokenTagger | SpanTagger]] = {
     "CnnTagger": CnnTagger,
 }
 SETTINGS = ("window", "context")  # those of a member's run that decide its probabilities
+# A member of a user's class needs this file too, and a download has no Python files unless it is trusted.
+IMPORT = "member.py"
 
 
 class Member(NamedTuple):
-    kind: str
-    settings: dict[str, int]
+    kind: str  # a key of KINDS, or the _target_ of a subclass of one
+    settings: dict[str, Any]
+
+    def built(self, **more: int) -> TokenTagger | SpanTagger:
+        if self.kind in KINDS:
+            return KINDS[self.kind](**self.settings, **more)
+        taken = {key: value for key, value in more.items() if key in self.settings}
+        tagger: TokenTagger | SpanTagger = resolve(self.kind)(**self.settings | taken)
+        return tagger
 
 
 class Ensemble(TokenTagger):
@@ -70,7 +81,7 @@ class Ensemble(TokenTagger):
         if len(runs) < 2:
             raise UserError("An ensemble needs two runs or more, as in 'baseline.runs=[runs/a,runs/b]'.")
         members = list(map(_member, runs))
-        if len({member.kind == "SpanTagger" for member in members}) > 1:
+        if len({isinstance(member.built(), SpanTagger) for member in members}) > 1:
             raise UserError(
                 "A span_tagger scores spans, and the other taggers score tags, so they have no mean. "
                 "Name runs of one kind in baseline.runs=."
@@ -88,8 +99,8 @@ class Ensemble(TokenTagger):
 
     def _open(self, members: list[Member], folders: Sequence[Path]) -> None:
         self._members, self._weights = members, _checked(self._weights, len(members))
-        for (kind, settings), folder in zip(members, folders, strict=True):
-            self._taggers.append(KINDS[kind](**settings, predict_batch_size=self._predict_batch_size))
+        for member, folder in zip(members, folders, strict=True):
+            self._taggers.append(member.built(predict_batch_size=self._predict_batch_size))
             self._taggers[-1].load(folder)
         self.splitter = reduce(or_, (tagger.splitter for tagger in self._taggers))
 
@@ -113,11 +124,22 @@ class Ensemble(TokenTagger):
         tables = tagger.log_probabilities(texts, runtime)
         return [np.pad(table, ((0, 0), (0, 1)), constant_values=-np.inf)[:, columns] for table in tables]
 
+    def transitions(self) -> NDArray[np.float32]:
+        tables = np.zeros((len(self._taggers), len(self.labels), len(self.labels)), np.float32)
+        for table, tagger in zip(tables, self._taggers, strict=True):
+            own = [self.labels.index(label) for label in tagger.labels]
+            table[np.ix_(own, own)] = as_array(tagger.transitions())
+        return np.average(tables, 0, self._weights)
+
     def save(self, folder: Path) -> None:
         write_versioned(folder / MEMBERS, FORMAT_VERSION, {"members": [m._asdict() for m in self._members]})
-        for tagger, own in zip(self._taggers, _folders(folder, self._members), strict=True):
+        for (kind, _), tagger, own in zip(
+            self._members, self._taggers, _folders(folder, self._members), strict=True
+        ):
             own.mkdir()
             tagger.save(own)
+            if kind not in KINDS:
+                write_text(own / IMPORT, "from {} import {}\n".format(*kind.replace(":", ".").rsplit(".", 1)))
 
     def load(self, folder: Path) -> None:
         members = _stored_members(folder)
@@ -126,26 +148,37 @@ class Ensemble(TokenTagger):
     def convert_to_onnx(self, folder: Path) -> None:
         members = _stored_members(folder)
         for member, own in zip(members, _folders(folder, members), strict=True):
-            KINDS[member.kind]().convert_to_onnx(own)
+            member.built().convert_to_onnx(own)
 
 
 def _member(run: Run) -> Member:
     run.require_finished()
     run.require_weights("join an ensemble")
     kind, baseline = run.baseline_settings()
-    if kind not in KINDS:
+    target, ours = baseline.pop("_target_"), (BertTagger, CnnTagger, SpanTagger)
+    if not issubclass(own := resolve(target), ours):
         raise UserError(
             f"{run.folder} is a run of {kind}. "
             "An ensemble takes bert_tagger and cnn_tagger runs, or span_tagger runs."
         )
-    return Member(kind, {key: baseline[key] for key in SETTINGS if key in baseline})
+    if own in ours:
+        return Member(kind, {key: baseline[key] for key in SETTINGS if key in baseline})
+    # Any setting may shape its network. As in an export, the paths of this machine are left out.
+    paths = {key: None for key, s in declared(own).items() if s.is_path or s.mark(Pretrained)}
+    return Member(target, {key: paths.get(key, value) for key, value in baseline.items()})
 
 
 def _stored_members(folder: Path) -> list[Member]:
     with reading_versioned(folder / MEMBERS, FORMAT_VERSION) as stored:
         members = [Member(**member) for member in stored["members"]]
-        if any(kind not in KINDS or settings.keys() - SETTINGS for kind, settings in members):
-            raise ValueError
+        for (kind, settings), own in zip(members, _folders(folder, members), strict=True):
+            if "." not in kind and (kind not in KINDS or settings.keys() - SETTINGS):
+                raise ValueError
+            if "." in kind and not (own.is_dir() and IMPORT in os.listdir(own)):  # in just that letter case
+                raise UserError(
+                    f"{own} names {kind}, and lacks {IMPORT}. A download has that file only with "
+                    "trust_run=true. Add that only if you would run its author's code."
+                )
     return members
 
 
