@@ -68,6 +68,7 @@ nav:
       - machines.md
       - onnx.md
       - performance.md
+      - changing-a-model.md
       - extending.md
       - architecture.md
   - Organisers:
