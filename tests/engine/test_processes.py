@@ -13,11 +13,13 @@ from safetensors.torch import load_file
 
 from baselines import cli
 from tests import runs
+from tests.guide import CRF
 from tests.pretend_gpu import PretendGpu
 
 ROUNDING = 1e-4  # a single step moves a weight by up to 5e-3
 # Batches of 5 do not divide between two processes, and one of 1 leaves a process with nothing.
 BATCH_SIZES = {"bert_tagger": 5, "edit_tagger": 1, "t5": 5, "classifier": 5, "candidate_ranker": 3}
+BATCH_SIZES["crf"] = 5  # the guide's subclass of bert_tagger
 UNTRAINED = ["bert_clustering", "prompted_lm"]  # WSI's other encoders share out their words by the same code
 JOBS = """
 import atexit, json, os, pathlib, sys, torch
@@ -75,11 +77,11 @@ def torchrun(nodes, jobs):
 @pytest.mark.parametrize(
     ("nodes", "baselines"), [(1, [*BATCH_SIZES, *UNTRAINED]), (2, ["bert_tagger", "t5"])], ids=["one", "two"]
 )
-def test_two_processes_on_one_node_or_two_work_as_one_does(nodes, baselines, case, tmp_path):
+def test_two_processes_on_one_node_or_two_work_as_one_does(nodes, baselines, case, guide, tmp_path):
     jobs = {"shared": [], "alone": []}
     for baseline in baselines:
-        settings, labelled = case(baseline)
-        settings = without_dropout(settings, tmp_path / baseline)
+        settings, labelled = case("bert_tagger" if baseline == "crf" else baseline)
+        settings = without_dropout(settings, tmp_path / baseline) + [CRF] * (baseline == "crf")
         if size := BATCH_SIZES.get(baseline):
             settings += [f"trainer.batch_size={size}", "trainer.max_steps=8", "trainer.eval_every_steps=8"]
         settings += ["trainer.lora_rank=2", "trainer.layer_decay=0.8"] * (nodes == 2 and baseline == "t5")
