@@ -11,7 +11,6 @@ from baselines.detox.scorers import network
 from baselines.engine import feeding
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.runtime import STEPS_BETWEEN_READS
-from baselines.engine.tagger import tagging
 from baselines.linking.models.ranker import baseline as ranker
 from baselines.linking.models.ranker import cross_encoder
 from tests import runs
@@ -51,7 +50,7 @@ def test_it_refuses_what_cuda_does(mistake):
     ("baseline", "module"),
     [
         ("t5", feeding),
-        ("bert_tagger", tagging),
+        ("bert_tagger", feeding),
         ("classifier", network),
         ("candidate_ranker", cross_encoder),
         ("candidate_ranker", ranker),

@@ -76,7 +76,7 @@ class ChangedNetwork:
     def _refuse_to_predict(self, *_: object) -> NoReturn:
         raise UserError(
             f"{self._owner} changes the network, and this model was trained without that change. "
-            "Fine-tune it first, with `train` and init_from= or baseline.model=."
+            "Fine-tune it first: `train` can start from it."
         )
 
 
