@@ -20,6 +20,7 @@ from baselines.core.launch import is_launched
 from baselines.core.settings import Role, declared
 from baselines.engine import hardware
 from baselines.engine.models.int8 import Int8Linear
+from baselines.engine.models.unpadded import skip_padding
 from baselines.engine.settings import FAST_PRECISIONS
 
 T = TypeVar("T")
@@ -37,12 +38,14 @@ class Runtime:
         *,
         alone: bool = False,
         caches_outputs: bool = False,
+        skips_padding: bool = False,
     ) -> None:
         """`alone` is for work inside a user's program: it joins no other process, and shows no progress."""
         self.device = hardware.choose_device(device)
         self.rank, self.processes = 0, 1
         self._is_quiet = alone
         self.caches_outputs = caches_outputs and not alone  # whether a baseline may keep them on disk
+        self._skips_padding = skips_padding and self.device.type == "cpu"  # a GPU would wait for each text
         if is_launched() and not alone:
             self._join_processes()
         self.is_main = self.rank == 0
@@ -86,6 +89,8 @@ class Runtime:
 
     def place(self, module: Any) -> Any:
         """Move a model to the device."""
+        if self._skips_padding and isinstance(module, torch.nn.Module):
+            skip_padding(module)
         try:
             with hardware.raising_out_of_memory():
                 return module.to(self.device)
