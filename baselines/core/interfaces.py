@@ -12,7 +12,7 @@ from baselines.core.digests import content_of, digest
 from baselines.core.errors import UserError, some
 from baselines.core.files.columns import Tables
 from baselines.core.files.source import Source
-from baselines.core.review import Breakdown, Mistake
+from baselines.core.review import Breakdown, Figure, Mistake
 from baselines.core.settings import File, Role
 
 
@@ -270,15 +270,28 @@ class CompetitionPart(Generic[Input, Output, Gold]):
         """Refuse any setting of this task that a competition cannot have."""
 
 
+class DrawingPart(Generic[Input, Output, Gold]):
+    """What a task may add for the page of `serve`."""
+
+    text_prompt = "Text"  # above the box for the text
+    # Likewise for the spec's `text_keys`. One that may name a run gets a box only if it is here.
+    field_prompts: Mapping[str, str] = {}
+
+    def draw(self, record: Input, prediction: Output) -> Sequence[Figure] | None:
+        """Give the figures of a prediction, or None to have the page print `show`."""
+        return None
+
+
 class Task(
     _GoldLikeOutput,
     TablePart[Input, Output, Gold],
     InspectionPart[Input, Output, Gold],
     CompetitionPart[Input, Output, Gold],
+    DrawingPart[Input, Output, Gold],
     ABC,
     Generic[Input, Output, Gold],
 ):
-    """A task's records, file formats and metric. Every member of its three parts has a default."""
+    """A task's records, file formats and metric. Every member of its parts has a default."""
 
     metric: Metric[Input, Output, Gold]
     formats: Sequence[str]  # what `write_predictions` can write; the first is the default and a file suffix

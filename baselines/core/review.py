@@ -1,4 +1,4 @@
-"""A system's errors, in a form that every task can give and every viewer can draw."""
+"""A system's errors and answers, in forms that every task can give and every viewer can draw."""
 
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, Self
@@ -46,6 +46,33 @@ class Breakdown(NamedTuple):
     title: str
     columns: Sequence[str]
     rows: Sequence[Sequence[str | int | float]]
+
+
+class Label(NamedTuple):
+    """It marks `text[start:stop]` of a figure. Labels may nest or cross."""
+
+    start: int
+    stop: int
+    tag: str = ""  # written beside the characters; labels with one tag have one colour
+    note: str = ""  # shown under the pointer
+    mark: Mark = ""
+
+
+class Arc(NamedTuple):
+    """An arrow between two labels, by their indices. With no head, it comes from above."""
+
+    head: int | None
+    dependent: int
+    tag: str = ""
+
+
+class Figure(NamedTuple):
+    """A text on the page of `serve`. With arcs, only the labelled parts are drawn, in a row."""
+
+    text: str
+    labels: Sequence[Label] = ()
+    arcs: Sequence[Arc] = ()
+    caption: str = ""
 
 
 def in_context(text: str, start: int, stop: int, marked: Sequence[Piece], width: int = 60) -> list[Piece]:

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Mapping
 from difflib import SequenceMatcher
 
 from baselines.core.interfaces import Rows
-from baselines.core.review import Line, Mistake, Piece
+from baselines.core.review import Figure, Label, Line, Mistake, Piece
 from baselines.detox.comments import Comments, Rewrite, texts_of
 
 SHOWN = {"j": "J", "sta": "STA", "sim": "SIM", "fl": "FL", "chrf": "chrF"}  # errors sort by the first present
+TOKEN = re.compile(r"\w+|\s+|.")
 MAX_TOKENS = 1000  # a diff takes quadratic time
 
 
@@ -22,8 +23,18 @@ def review(examples: Comments, predictions: Mapping[str, Rewrite], rows: Rows) -
             yield Mistake(comment.id, 1 - next(iter(scores.values())), summary, lines)
 
 
+def draw(before: str, after: str) -> list[Figure]:
+    text, labels = "", []
+    for piece in diff(before, after):
+        labels += [Label(len(text), len(text) + len(piece.text), mark=piece.mark)] if piece.mark else []
+        text += piece.text
+    is_cut = any(len(TOKEN.findall(side)) > MAX_TOKENS for side in (before, after))
+    edits = Figure(text, labels, caption="Edits of the start" if is_cut else "Edits")
+    return [edits, Figure(after, caption="Rewrite")]
+
+
 def diff(before: str, after: str) -> list[Piece]:
-    old, new = (re.findall(r"\w+|\s+|.", text)[:MAX_TOKENS] for text in (before, after))
+    old, new = (TOKEN.findall(text)[:MAX_TOKENS] for text in (before, after))
     pieces = []
     for edit, a, b, c, d in SequenceMatcher(str.isspace, old, new, autojunk=False).get_opcodes():
         gone, come = "".join(old[a:b]), "".join(new[c:d])

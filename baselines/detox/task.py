@@ -8,11 +8,11 @@ from typing import Any
 from baselines.core.files.columns import Tables
 from baselines.core.files.formats import names_json, names_table
 from baselines.core.interfaces import TABLE, Metric, Rows, StreamedTask
-from baselines.core.review import Mistake
+from baselines.core.review import Figure, Mistake
 from baselines.detox.comments import PLACEHOLDER, Comment, Comments, Rewrite, one_line, texts_of
 from baselines.detox.formats import mera, mismatches, reading, submission
 from baselines.detox.metric import Chrf
-from baselines.detox.review import review
+from baselines.detox.review import draw, review
 
 
 class DetoxTask(StreamedTask[Comment, Rewrite]):
@@ -83,6 +83,9 @@ class DetoxTask(StreamedTask[Comment, Rewrite]):
 
     def show(self, record: Comment, prediction: Rewrite) -> str:
         return f"- {one_line(record.text)}\n+ {one_line(prediction)}"
+
+    def draw(self, record: Comment, prediction: Rewrite) -> list[Figure]:
+        return draw(record.text, self.answer(record, prediction))
 
     def review(self, examples: Comments, predictions: Mapping[str, Rewrite], rows: Rows) -> Iterable[Mistake]:
         return review(examples, predictions, rows)

@@ -1,14 +1,25 @@
-"""Wrongly linked mentions, with their candidates."""
+"""Linked mentions with their candidates: all of a text's, or the wrong ones."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from baselines.core.interfaces import Examples
-from baselines.core.review import Line, Mistake, Piece, in_context
+from baselines.core.review import Figure, Label, Line, Mistake, Piece, in_context
 from baselines.linking import nil
+from baselines.linking.formats.answers import LinkedMention
 from baselines.linking.records import Document, Link, Links, Mention
 
 MAX_MENTIONS = 4
 MAX_CANDIDATES = 5
+
+
+def draw(text: str, linked: Sequence[LinkedMention]) -> Figure:
+    labels = []
+    for mention in linked:
+        best = (f"{c.score:.2f} {_titled(c.entity, c.name)}" for c in mention.candidates[:MAX_CANDIDATES])
+        labels.append(
+            Label(mention.start, mention.stop, _titled(mention.entity, mention.name), "\n".join(best))
+        )
+    return Figure(text, labels, caption="" if labels else "No mentions")
 
 
 def review(examples: Examples[Document, Links], predictions: Mapping[str, Links]) -> Iterator[Mistake]:
@@ -36,5 +47,10 @@ def _lines(document: Document, mention: Mention, link: Link, gold: str) -> Itera
 
 
 def _entry(entity: str, name: str, answer: str, gold: str) -> Piece:
-    text = entity if name in ("", entity) else f"{name} ({entity})"
-    return Piece(text, "missed" if entity == gold else "spurious" if entity == answer else "")
+    return Piece(
+        _titled(entity, name), "missed" if entity == gold else "spurious" if entity == answer else ""
+    )
+
+
+def _titled(entity: str, name: str) -> str:
+    return entity if name in ("", entity) else f"{name} ({entity})"

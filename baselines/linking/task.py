@@ -8,7 +8,7 @@ from typing import Any
 from baselines.core.files.columns import Tables
 from baselines.core.files.formats import format_to_write
 from baselines.core.interfaces import Examples, Rows, StreamedTask
-from baselines.core.review import Mistake
+from baselines.core.review import Figure, Mistake
 from baselines.linking import nil
 from baselines.linking.formats import documents, mismatches
 from baselines.linking.formats.answers import LinkedMentions, answer_cells, linked_mentions
@@ -17,7 +17,7 @@ from baselines.linking.formats.predictions import read_predictions
 from baselines.linking.formats.rows import ROLES
 from baselines.linking.metric import Accuracy
 from baselines.linking.records import NIL, Document, Links
-from baselines.linking.review import review
+from baselines.linking.review import draw, review
 
 
 class LinkingTask(StreamedTask[Document, Links]):
@@ -25,6 +25,7 @@ class LinkingTask(StreamedTask[Document, Links]):
     formats = ("tsv", "jsonl")
     tables = Tables(ROLES, documents.FORMATS, reads_rows=True, written=("name", "name_id", "system_id"))
     inputs_name = "documents"
+    field_prompts = {"mentions": "Mentions, with commas between them (optional)"}  # noqa: RUF012
     takes_zip = False
     submission_help = (
         "A tab-separated table, one row a mention: `id` (from 1), `system-id`, `doc-id`, `name-id` (the "
@@ -100,6 +101,9 @@ class LinkingTask(StreamedTask[Document, Links]):
             chosen = (f" {c.name} ({c.score:.2f})" for c in link.candidates or () if c.entity == link.entity)
             lines.append(f"  {record.name(mention)} -> {link.entity}{next(chosen, '')}")
         return "\n".join(lines)
+
+    def draw(self, record: Document, prediction: Links) -> list[Figure]:
+        return [draw(record.text, self.answer(record, prediction))]
 
     def review(
         self, examples: Examples[Document, Links], predictions: Mapping[str, Links], rows: Rows

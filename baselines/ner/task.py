@@ -9,7 +9,7 @@ from baselines.core.errors import UserError, some, unknown
 from baselines.core.files.columns import Tables
 from baselines.core.files.formats import format_to_write, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
-from baselines.core.review import Mistake
+from baselines.core.review import Figure, Label, Mistake
 from baselines.core.settings import Role, as_list
 from baselines.ner import mismatches
 from baselines.ner.formats import jsonl, reading, table
@@ -132,6 +132,13 @@ class NerTask(StreamedTask[Document, Spans]):
 
     def show(self, record: Document, prediction: Spans) -> str:
         return bracketed(record.text, prediction)
+
+    def draw(self, record: Document, prediction: Spans) -> list[Figure]:
+        labels = [
+            Label(e.start, e.stop, e.type, "" if e.score is None else f"score {e.score:.2f}")
+            for e in self.answer(record, prediction)
+        ]
+        return [Figure(record.text, labels, caption="" if labels else "No entities")]
 
     def review(
         self, examples: Examples[Document, Spans], predictions: Mapping[str, Spans], rows: Rows

@@ -1,12 +1,25 @@
-"""Showing a parser's errors."""
+"""Showing a parser's trees and errors."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
 from baselines.core.interfaces import Examples
-from baselines.core.review import Line, Mistake, Piece
+from baselines.core.review import Arc, Figure, Label, Line, Mistake, Piece
 from baselines.corpora.conllu import EMPTY
 from baselines.parsing.metric import same_morphology
 from baselines.parsing.records import ELSEWHERE, UNMATCHED, Aligned, Analysis, Passage, Tree, Trees, is_tree
+
+
+def draw(forms: Sequence[str], tree: Tree) -> Figure:
+    labels, arcs, start = [], [], 0
+    for index, (form, word) in enumerate(zip(forms, tree, strict=True)):
+        upos, feats, deprel = (
+            "" if value == EMPTY else value for value in (word.upos, word.feats, word.deprel)
+        )
+        labels.append(Label(start, start + len(form), upos, feats))
+        start += len(form) + 1
+        if word.head is not None:
+            arcs.append(Arc(word.head - 1 if word.head else None, index, deprel))
+    return Figure(" ".join(forms), labels, arcs)
 
 
 def review(examples: Examples[Passage, Trees], predictions: Mapping[str, Trees]) -> Iterator[Mistake]:

@@ -8,14 +8,14 @@ from baselines.core.errors import UserError, some
 from baselines.core.files.columns import Tables
 from baselines.core.files.formats import names_json, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
-from baselines.core.review import Mistake
+from baselines.core.review import Figure, Mistake
 from baselines.corpora import conllu
 from baselines.corpora.plain_texts import INPUTS
 from baselines.parsing.formats import reading, texts
 from baselines.parsing.formats.predictions import ROLES, read_predictions
 from baselines.parsing.metric import Attachment
 from baselines.parsing.records import Passage, Trees, Word, is_annotated, own_trees
-from baselines.parsing.review import review
+from baselines.parsing.review import draw, review
 
 
 class ParsingTask(StreamedTask[Passage, Trees]):
@@ -97,6 +97,9 @@ class ParsingTask(StreamedTask[Passage, Trees]):
 
     def show(self, record: Passage, prediction: Trees) -> str:
         return "".join(map(conllu.to_text, reading.parsed(record, prediction))).removesuffix("\n")
+
+    def draw(self, record: Passage, prediction: Trees) -> list[Figure]:
+        return list(map(draw, record.words, prediction))
 
     def review(
         self, examples: Examples[Passage, Trees], predictions: Mapping[str, Trees], rows: Rows

@@ -9,7 +9,7 @@ from baselines.core.files.cells import one_spacing
 from baselines.core.files.columns import Tables
 from baselines.core.files.formats import names_json, names_table
 from baselines.core.interfaces import TABLE, Examples, Rows, StreamedTask
-from baselines.core.review import Mistake
+from baselines.core.review import Figure, Label, Mistake
 from baselines.corpora.plain_texts import INPUTS
 from baselines.segmentation.formats import reading, records, treebank
 from baselines.segmentation.formats.running import TEXT_ID
@@ -128,6 +128,12 @@ class SegmentationTask(StreamedTask[Text, Segmentation]):
     def show(self, record: Text, prediction: Segmentation) -> str:
         sentences = records.forms(record.text, prediction)
         return "\n".join(" | ".join(map(one_spacing, tokens)) for tokens in sentences)
+
+    def draw(self, record: Text, prediction: Segmentation) -> list[Figure]:
+        return [
+            Figure(text, [Label(start, stop) for start, stop in tokens], caption=f"Sentence {number}")
+            for number, (text, [tokens]) in enumerate(apart(record.text, prediction), start=1)
+        ]
 
     def review(
         self, examples: Examples[Text, Segmentation], predictions: Mapping[str, Segmentation], rows: Rows

@@ -11,7 +11,7 @@ from baselines.core.files.columns import Tables
 from baselines.core.files.formats import names_json
 from baselines.core.interfaces import TABLE, Examples, Rows, Task
 from baselines.core.reading import plain_name
-from baselines.core.review import Mistake
+from baselines.core.review import Arc, Figure, Label, Mistake
 from baselines.similarity.formats import table
 from baselines.similarity.metric import SIGNATURES, RankAgreement
 from baselines.similarity.pairs import Pair, Score, are_labels
@@ -24,6 +24,7 @@ class SimilarityTask(Task[Pair, Score, float]):
     tables = Tables(table.ROLES, table.FORMATS, is_own_format=True)
     examples_suffix, inputs_name = "csv", "pairs"
     has_near_duplicates, agreement_scores = False, ("spearman",)
+    text_prompt, field_prompts = "First word", {"word2": "Second word"}
     submission_help = (
         "The inputs' comma-separated table, with a number in each row's `sim`: the higher, the closer the "
         "words. Any scale will do. Leave the cell empty if your system does not know a word."
@@ -107,6 +108,10 @@ class SimilarityTask(Task[Pair, Score, float]):
 
     def show(self, record: Pair, prediction: Score) -> str:
         return f"{in_words(prediction)}\t{record}"
+
+    def draw(self, record: Pair, prediction: Score) -> list[Figure]:
+        text, first = record.word1 + record.word2, len(record.word1)
+        return [Figure(text, [Label(0, first), Label(first, len(text))], [Arc(0, 1, in_words(prediction))])]
 
     def review(
         self, examples: Examples[Pair, float], predictions: Mapping[str, Score], rows: Rows

@@ -73,17 +73,17 @@ def checked_groups(contexts: Sequence[Context]) -> dict[str, list[Context]]:
 
 def passage(context: Context) -> Passage:
     """A context that lacks its word gets the word put before it."""
-    if found := _find_target(context):
+    if found := find_target(context):
         text, (start, stop) = context.text, found
         return Passage(clean(text[:start]), clean(text[start:stop]), clean(text[stop:]))
     return Passage("", clean(context.word), f": {clean(context.text)}")
 
 
 def has_target(context: Context) -> bool:
-    return _find_target(context) is not None
+    return find_target(context) is not None
 
 
-def _find_target(context: Context) -> tuple[int, int] | None:
+def find_target(context: Context) -> tuple[int, int] | None:
     """Prefer a form of the word at a position, then one anywhere, then whatever stands at a position.
 
     Some positions are hits inside other words, as in го|суда|рство.

@@ -10,8 +10,8 @@ from baselines.core.errors import UserError
 from baselines.core.files.cells import as_text
 from baselines.core.files.columns import Tables
 from baselines.core.interfaces import Examples, Rows, Task
-from baselines.core.review import Mistake
-from baselines.wsi.contexts import Context, Sense
+from baselines.core.review import Figure, Label, Mistake
+from baselines.wsi.contexts import Context, Sense, find_target
 from baselines.wsi.formats import table
 from baselines.wsi.metric import WeightedAri
 from baselines.wsi.review import review
@@ -23,6 +23,7 @@ class WsiTask(Task[Context, Sense]):
     tables = Tables(table.ROLES, table.FORMATS, is_own_format=True, written=["gold_sense_id"])
     examples_suffix = "csv"
     inputs_name, labels_are_per_unit = "contexts", True
+    text_prompt, field_prompts = "Contexts, one on each line", {"word": "Ambiguous word"}
     submission_help = (
         "The inputs' tab-separated table, with a label in each row's `predict_sense_id`. "
         "Any labels will do: only the grouping of a word's contexts counts."
@@ -79,6 +80,10 @@ class WsiTask(Task[Context, Sense]):
 
     def show(self, record: Context, prediction: Sense) -> str:
         return f"{record.word} #{prediction}\t{record.text}"
+
+    def draw(self, record: Context, prediction: Sense) -> list[Figure]:
+        start, stop = find_target(record) or (0, len(record.text))
+        return [Figure(record.text, [Label(start, stop, f"sense {prediction}")])]
 
     def review(
         self, examples: Examples[Context, Sense], predictions: Mapping[str, Sense], rows: Rows
