@@ -13,6 +13,7 @@ EXAMPLES = {
     "train": ["resume=runs/mine"],
     "predict": [],
     "evaluate": [],
+    "serve": ["run=runs/mine port=8080", "task=TASK"],
     "fetch": [],
     "validate": [],
     "pack": [],
@@ -112,6 +113,8 @@ def _keys(files: Sequence[Path]) -> Iterator[str]:
     """Yield the lines that give a key with its default and a comment. Those of a task name it."""
     for file in files:
         for line in _text(file).splitlines():
+            if file.name == "common.yaml" and f"\n{line.partition(':')[0]}:" in _text(files[0]):
+                continue  # the verb has a default of its own
             if " # " in line and not line.startswith("  - "):
                 is_tasks = file.parent.name == "task"
                 if not (is_tasks and line.startswith(" ")):

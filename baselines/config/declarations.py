@@ -79,6 +79,13 @@ class CommandSettings(TypedDict):
     title: str
     docker_image: str
     upload: str
+    host: str
+    port: Annotated[int, Range(0, 65535)]
+    allowed_hosts: list[str] | str
+    max_bytes: Count
+    max_texts: Count
+    queue_size: Count
+    batch_texts: Count
     license: str
 
 

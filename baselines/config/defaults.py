@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from baselines.core.spec import Ready, TaskSpec
 
-ANSWERING_VERBS = ("predict", "evaluate", "pack", "load")
+ANSWERING_VERBS = ("predict", "evaluate", "pack", "load", "serve")
 SYSTEM_KEYS = {"baseline", "experiment", "run", "resume", "init_from", "first_stage", "predictions"}
 DATA_KEYS = {"dataset", "more_datasets", "train_file"}
 

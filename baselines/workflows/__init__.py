@@ -15,6 +15,7 @@ from baselines.workflows.evaluate import evaluate
 from baselines.workflows.fetch import fetch
 from baselines.workflows.pack import pack
 from baselines.workflows.predict import predict
+from baselines.workflows.serve import serve
 from baselines.workflows.task_verbs import ask_run
 from baselines.workflows.train import train
 from baselines.workflows.trim import trim
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
     from baselines.publishing.reproduce import reproduce
 
 __all__ = ["Interrupted", "UserError", "evaluate", "fetch", "pack", "predict", "train", "trim", "validate"]
-__all__ += ["bundle", "compare", "export", "inspect", "leaderboard", "report", "reproduce"]
+__all__ += ["bundle", "compare", "export", "inspect", "leaderboard", "report", "reproduce", "serve"]
 __all__ += catalog.verb_owners(catalog.specs(installed=False))
 
 

@@ -23,7 +23,10 @@ from baselines.engine import language
 from baselines.workflows.support.command import Command
 from baselines.workflows.training.earlier_runs import experiment_at
 
-VERBS = ("train", "evaluate", "predict", "pack", "validate", "bundle", "leaderboard", "trim", "reproduce")
+VERBS = (
+    *("train", "evaluate", "predict", "serve", "pack", "validate", "bundle", "leaderboard", "trim"),
+    "reproduce",
+)
 Needs = Iterator[tuple[str, Callable[[], object]]]  # each thing's name, and the call that downloads it
 
 log = logging.getLogger(__name__)

@@ -62,35 +62,45 @@ class LoadedModel:
         fields = self._known(fields)
         if isinstance(texts, str):
             return self([texts], **{key: [value] for key, value in fields.items()})[0]
-        listed = _as_texts(texts)
-        rows = fields_of_each(listed, self._fields | fields)
-        inputs = []
-        for index, text in enumerate(listed):
-            try:
-                inputs.append(self.task.from_text(str(index + 1), text, rows[index]))
-            except UserError as error:
-                raise UserError(f"The text at index {index}: {error}" if index else str(error)) from None
-        if other := stand_in(self._command, inputs):
-            return self._stand_in(other)(listed, **fields)
-        with self._lock:  # a server calls from many threads, and a forward pass puts hooks on the model
-            if self._runtime:
-                predictions = self._runtime.predict(self.task, self.baseline, inputs)
-            else:
-                predictions = self.baseline.predict(inputs, None) if inputs else {}
+        inputs = self._inputs(as_texts(texts), fields)
+        predictions = self._model_for(inputs)._predict(inputs)
         return [self.task.answer(record, predictions[record.id]) for record in inputs]
 
-    def _known(self, fields: Fields) -> dict[str, Any]:
+    def _inputs(self, texts: Sequence[str], fields: Fields, first_id: int = 1) -> list[Any]:
+        rows = fields_of_each(texts, {**self._fields, **fields})
+        inputs = []
+        for index, text in enumerate(texts):
+            try:
+                inputs.append(self.task.from_text(str(first_id + index), text, rows[index]))
+            except UserError as error:
+                raise UserError(f"The text at index {index}: {error}" if index else str(error)) from None
+        return inputs
+
+    def _model_for(self, inputs: Sequence[Any]) -> "LoadedModel":
+        other = stand_in(self._command, inputs)
+        return self._stand_in(other) if other else self
+
+    def _predict(self, inputs: Sequence[Any]) -> dict[str, Any]:
+        with self._lock:  # a server calls from many threads, and a forward pass puts hooks on the model
+            if self._runtime:
+                return self._runtime.predict(self.task, self.baseline, inputs)
+            return self.baseline.predict(inputs, None) if inputs else {}
+
+    def _require_keys(self, fields: Fields) -> None:
         for key in fields.keys() - self._keys:
             if self._keys:
                 raise unknown("keyword", key, self._keys)
             raise UserError(f"A model of task={self.task.name} takes only texts. Leave {key}= out.")
+
+    def _known(self, fields: Fields) -> dict[str, Any]:
+        self._require_keys(fields)
         runs = {key: value for key, value in fields.items() if key in self._upstream_keys and _is_run(value)}
         return {**fields, **{key: self._upstream(key, run) for key, run in runs.items()}}
 
 
 def _stand_in(command: Command, fields: Fields, ready: Ready) -> LoadedModel:
     announce(ready)
-    return load(*command.config.overrides, ready.choice, **fields)
+    return LoadedModel(Command(command.config.verb, [*command.config.overrides, ready.choice]), fields)
 
 
 def shared_fields(command: Command) -> dict[str, Any]:
@@ -129,7 +139,7 @@ def fields_of_each(texts: Sequence[str], fields: Fields) -> list[dict[str, Any]]
     return rows
 
 
-def _as_texts(texts: object) -> list[str]:
+def as_texts(texts: object) -> list[str]:
     # A dictionary or a data frame would give its keys, and a set has no order.
     if (
         not isinstance(texts, Iterable)

@@ -22,6 +22,8 @@ from baselines.workflows.support.pipes import spool_inputs
 if TYPE_CHECKING:
     from baselines.engine.runtime import Runtime
 
+LOADING_VERBS = ("load", "serve")  # they keep a model, and call it many times
+
 
 class Command:
     def __init__(
@@ -90,9 +92,13 @@ class Command:
     def runtime(self) -> "Runtime":
         from baselines.engine.runtime import Runtime  # only now, since it loads torch
 
-        config, alone = self.config, self.config.verb == "load"
+        config = self.config
         return Runtime(
-            config["device"], config["precision"], alone=alone, caches_outputs=config["cache_outputs"]
+            config["device"],
+            config["precision"],
+            alone=config.verb in LOADING_VERBS,
+            caches_outputs=config["cache_outputs"],
+            skips_padding=config.verb == "serve",
         )
 
     @cached_property
@@ -101,7 +107,8 @@ class Command:
         if not (self.run and self.run.onnx_precision):
             return self.runtime
         config = self.config
-        return OnnxRuntime(self.run, config["device"], config["precision"], alone=config.verb == "load")
+        precision = config["precision"] if "precision" in config.named else "auto"  # the export has its own
+        return OnnxRuntime(self.run, config["device"], precision, alone=config.verb in LOADING_VERBS)
 
     @cached_property
     def run(self) -> Run | None:
