@@ -64,6 +64,7 @@ nav:
       - files.md
       - tuning.md
       - reports.md
+      - serving.md
       - scaling.md
       - machines.md
       - onnx.md
