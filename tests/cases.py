@@ -10,6 +10,7 @@ Each task has `tests/<its package>/cases.py`, with these names:
 """
 
 import shutil
+from functools import partial
 from importlib import import_module
 
 import pytest
@@ -18,6 +19,7 @@ import transformers
 
 from baselines.config import catalog, hub
 from baselines.config.composition import configure
+from tests.language import cases as language
 
 SPECS = catalog.specs(installed=False)
 # Tasks that share a folder of baselines test them once.
@@ -56,7 +58,9 @@ def case(request, tmp_path):
     def find(name, layers=None):
         [full] = [case for case in CASES if name in (case, case.split("/")[1])]
         baseline = full.split("/")[1]
-        own, labelled = cases_of(full).settings(baseline, request.getfixturevalue)
+        is_shared = baseline.endswith("_lm") and full != "detox/prompted_lm"
+        settings = partial(language.settings, full.split("/")[0]) if is_shared else cases_of(full).settings
+        own, labelled = settings(baseline, request.getfixturevalue)
         deeper = with_layers(own, layers, tmp_path / f"{baseline}-{layers}") if layers else []
         return [*own, f"baseline={baseline}", f"dev_file={labelled}", *deeper], labelled
 

@@ -4,6 +4,8 @@ import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+HEADERS = {}  # of the requests that came to each address
+
 
 @contextmanager
 def serving(answer):
@@ -11,6 +13,7 @@ def serving(answer):
 
     class Handler(BaseHTTPRequestHandler):
         def respond(self):
+            HEADERS[address].append(self.headers)
             sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             status, body, *headers = answer(self.command, self.path, sent)
             self.send_response(status)
@@ -25,9 +28,13 @@ def serving(answer):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    class Server(ThreadingHTTPServer):
+        request_queue_size = 64  # many clients may connect at once
+
+    with Server(("127.0.0.1", 0), Handler) as server:
+        HEADERS[address := f"http://127.0.0.1:{server.server_port}"] = []
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         try:
-            yield f"http://127.0.0.1:{server.server_port}"
+            yield address
         finally:
             server.shutdown()

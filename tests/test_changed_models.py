@@ -29,7 +29,7 @@ from tests.guide import CRF, FILES, PAGE, WEIGHTED
 
 SHORT = ["trainer.max_steps=4", "trainer.eval_every_steps=2"]
 WITH_LAYERS = ["bert_tagger", "span_tagger", "edit_tagger", "t5", "tag_and_fill", "classifier", "biaffine"]
-WITH_LAYERS += ["sense_encoder", "candidate_ranker"]
+WITH_LAYERS += ["sense_encoder", "candidate_ranker", "ner/tuned_lm"]
 
 
 @pytest.fixture(scope="module")
@@ -54,9 +54,11 @@ class Gain(torch.nn.Module):
     def __init__(self, inner):
         super().__init__()
         self.inner, self.gain = inner, torch.nn.Parameter(torch.ones(()))
+        self.register_buffer("passes", torch.zeros(()))  # as a batch norm keeps
 
     def forward(self, states):
         Gain.calls += not self.training
+        self.passes += self.training
         return self.gain * self.inner(states)
 
 
@@ -100,7 +102,7 @@ def test_a_subclasss_network_and_loss_train_resume_and_predict(name, case, stop_
 def test_the_guide_lists_each_of_those_baselines():
     targets = dict(hub.targets("baseline", SPECS.values()))
     listed = set(re.findall(r"`(\w+)`", PAGE.partition("## Other baselines")[2])) & targets.keys()
-    assert listed >= {*WITH_LAYERS, "cnn_tagger"}
+    assert listed >= {name.split("/")[-1] for name in (*WITH_LAYERS, "cnn_tagger")}
     assert all(issubclass(resolve(targets[name]), Neural) for name in listed)
 
 

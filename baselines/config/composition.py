@@ -7,7 +7,13 @@ from typing import Any
 
 from baselines.config import catalog, conflicts, declarations, hub
 from baselines.config.config import Config, absolute
-from baselines.config.defaults import as_choices, bypassed_ready_system, implied_choice, leaves_baseline_open
+from baselines.config.defaults import (
+    as_choices,
+    bypassed_ready_system,
+    implied_choice,
+    learns_from_teacher_alone,
+    leaves_baseline_open,
+)
 from baselines.config.hydra_calls import apply, compose_files
 from baselines.config.nodes import Node, leaves, stored_config
 from baselines.config.overrides import (
@@ -139,7 +145,8 @@ def _apply(
     job = named.get(JOB_NUMBER)
     config = Config(verb=verb, spec=spec, overrides=given, defaults=defaults, stored=stored, job=job)
     config.update(apply(defaults, values))
-    if "dataset" in config and any(config.get(key) for key in conflicts.OWN_DATA):
+    has_own_data = any(config.get(key) for key in conflicts.OWN_DATA) or learns_from_teacher_alone(named)
+    if "dataset" in config and has_own_data:
         config["dataset"] = None
     config.settle(settings)
     return config

@@ -6,7 +6,8 @@ from baselines.core.spec import Ready, TaskSpec
 
 ANSWERING_VERBS = ("predict", "evaluate", "pack", "load", "serve")
 SYSTEM_KEYS = {"baseline", "experiment", "run", "resume", "init_from", "first_stage", "predictions"}
-DATA_KEYS = {"dataset", "more_datasets", "train_file"}
+GOLD_KEYS = {"dataset", "more_datasets", "train_file"}
+DATA_KEYS = {*GOLD_KEYS, "unlabelled"}
 
 
 def ready_system(verb: str, spec: TaskSpec, named: Collection[str]) -> Ready | None:
@@ -28,6 +29,11 @@ def implied_choice(verb: str, spec: TaskSpec, named: Collection[str]) -> dict[st
         is_reference = spec.reference_experiment and not names_any(named, DATA_KEYS)
         choice = f"experiment={spec.reference_experiment}" if is_reference else spec.trained_by_default
     return as_choices(choice)
+
+
+def learns_from_teacher_alone(named: Collection[str]) -> bool:
+    """The task's default data set would have other labels, and another licence."""
+    return "unlabelled" in named and not names_any(named, {*GOLD_KEYS, "experiment", "resume"})
 
 
 def leaves_baseline_open(named: Collection[str]) -> bool:

@@ -328,3 +328,13 @@ results:
     0: {chrf: 0.522477, chrf_multi: 0.758232}
   intervals:
     chrf_multi: [0.741882, 0.77277]
+- system: detox-prompted-paradetox
+  experiment: detox-prompted-paradetox
+  evaluate: [split=test, metrics=chrf]
+  tolerance: 0.01
+  note: SmolLM2-135M, five examples
+- system: detox-tuned-paradetox
+  experiment: detox-tuned-paradetox
+  evaluate: [split=test, metrics=chrf]
+  tolerance: 0.01
+  note: SmolLM2-135M with LoRA

@@ -1,5 +1,6 @@
 """Making a model's inputs with its tokenizer."""
 
+import inspect
 from collections.abc import Sequence
 from typing import Any
 
@@ -73,6 +74,11 @@ def by_sequence(logits: torch.Tensor, targets: list[torch.Tensor]) -> tuple[torc
     padding = 0 if targets[0].is_floating_point() else IGNORED
     parts = list(logits.split(list(map(len, targets))))
     return pad_sequence(parts, True), send(pad_sequence(targets, True, padding), logits.device)
+
+
+def cache_keyword(model: Any) -> str:
+    """transformers has renamed it."""
+    return "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
 
 
 def states_before(layer: torch.nn.Module, model: torch.nn.Module, inputs: dict[str, Any]) -> torch.Tensor:

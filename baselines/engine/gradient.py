@@ -156,14 +156,20 @@ class GradientLearner(Learner):
         """The run's `model/` has the frozen weights, but not those that adapters were merged into."""
         return self._weights | (self._adapters.base_weights if self._adapters else {})
 
+    def _buffers(self) -> dict[str, Tensor]:
+        """Steps change some of these, such as a batch norm's means."""
+        kept = self._module.state_dict().keys()
+        return {name: buffer for name, buffer in self._module.named_buffers() if name in kept}
+
     def state_dict(self) -> dict[str, Any]:
         weights = {name: weight.detach() for name, weight in self._checkpointed_weights().items()}
-        return {"weights": weights, "optimizer": self._optimizer.state_dict()}
+        return {"weights": weights, "buffers": self._buffers(), "optimizer": self._optimizer.state_dict()}
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         with torch.no_grad():
             for name, weight in self._checkpointed_weights().items():
                 weight.copy_(state["weights"][name])
+        self._module.load_state_dict(state.get("buffers", {}), strict=False)
         self._optimizer.load_state_dict(state["optimizer"])
         for moments in self._optimizer.state.values():  # a stored checkpoint may hold transposed ones
             moments |= {name: moment.contiguous() for name, moment in moments.items()}

@@ -183,3 +183,8 @@ results:
   intervals:
     macro_f1: [0.73034, 0.794907]
   cost: {startup_seconds: 6.54, items_per_second: 1.78, peak_memory_mb: 4465, disk_mb: 3797.97}
+- system: ner-prompted-wnut17
+  experiment: ner-prompted-wnut17
+  evaluate: [dataset=wnut17, split=test]
+  tolerance: 0.015
+  note: SmolLM2-135M, five examples

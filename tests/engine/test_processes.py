@@ -18,9 +18,19 @@ from tests.pretend_gpu import PretendGpu
 
 ROUNDING = 1e-4  # a single step moves a weight by up to 5e-3
 # Batches of 5 do not divide between two processes, and one of 1 leaves a process with nothing.
-BATCH_SIZES = {"bert_tagger": 5, "edit_tagger": 1, "t5": 5, "classifier": 5, "candidate_ranker": 3}
+BATCH_SIZES = {
+    "bert_tagger": 5,
+    "edit_tagger": 1,
+    "t5": 5,
+    "classifier": 5,
+    "candidate_ranker": 3,
+    "ner/tuned_lm": 3,
+}
 BATCH_SIZES["crf"] = 5  # the guide's subclass of bert_tagger
-UNTRAINED = ["bert_clustering", "prompted_lm"]  # WSI's other encoders share out their words by the same code
+UNTRAINED = [
+    "bert_clustering",
+    "detox/prompted_lm",
+]  # WSI's other encoders share out their words by the same code
 JOBS = """
 import atexit, json, os, pathlib, sys, torch
 from baselines.cli import main

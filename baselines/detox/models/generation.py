@@ -1,6 +1,5 @@
 """Decoding in batches of similar length, with a separate length limit for each sequence."""
 
-import inspect
 from collections.abc import Sequence
 from typing import Any
 
@@ -44,7 +43,7 @@ def generate(
         rows = model.generate(
             **tensors,
             **options,
-            **({} if continues else {_cache_keyword(model): _SharedSourceCache()}),
+            **({} if continues else {feeding.cache_keyword(model): _SharedSourceCache()}),
             max_new_tokens=max(limits[n] for n in batch),
             logits_processor=[*penalties, EndAt(last_places, ends[0])],
         )
@@ -56,11 +55,6 @@ def generate(
 def is_cut(output: Sequence[int], limit: int) -> bool:
     """Tell whether `generate` ended an output before the model did."""
     return len(output) + 1 >= limit
-
-
-def _cache_keyword(model: Any) -> str:
-    """transformers has renamed it."""
-    return "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
 
 
 class _SharedSourceCache(transformers.EncoderDecoderCache):

@@ -12,6 +12,7 @@ from transformers.cache_utils import DynamicLayer
 
 from baselines.core.errors import UserError
 from baselines.engine.batching import by_length
+from baselines.engine.feeding import cache_keyword
 from baselines.engine.runtime import send
 
 IsDone = Callable[[int, list[int]], bool]  # takes a prompt's number and its new ids
@@ -26,7 +27,7 @@ def decode(
         columns = zip(*(ids[:-1] for ids in prompts), strict=False)
         start = [ids[0] for ids in takewhile(lambda ids: len(set(ids)) == 1, columns)]
     if start:
-        cache = _forward(model, send(torch.tensor([start]), device), None, None).past_key_values
+        _, cache = _forward(model, send(torch.tensor([start]), device), None, None)
     for batch in by_length(list(map(len, prompts)), batch_size):
         rests = {number: prompts[number][len(start) :] for number in batch}
         yield from _decode_batch(model, rests, len(start), copy.deepcopy(cache), is_done, device)
@@ -44,8 +45,7 @@ def _decode_batch(
         cache.batch_repeat_interleave(len(rests))
     written: dict[int, list[int]] = {number: [] for number in rests}
     while written:
-        output = _forward(model, ids, mask, cache)
-        ids, cache, going = output.logits[:, -1:].argmax(-1), output.past_key_values, []
+        (ids, cache), going = _forward(model, ids, mask, cache), []
         for row, (number, id) in enumerate(zip(list(written), ids.flatten().tolist(), strict=True)):
             written[number].append(id)
             if is_done(number, written[number]):
@@ -59,15 +59,19 @@ def _decode_batch(
         mask = torch.nn.functional.pad(mask, (0, 1), value=1)
 
 
-def _forward(model: Any, ids: torch.Tensor, mask: torch.Tensor | None, cache: Any) -> Any:
-    takes = inspect.signature(model.forward).parameters
-    if "past_key_values" not in takes:
+def _forward(
+    model: Any, ids: torch.Tensor, mask: torch.Tensor | None, cache: Any
+) -> tuple[torch.Tensor, Any]:
+    """Give each row's likeliest next id, and the cache."""
+    takes, keyword = inspect.signature(model.forward).parameters, cache_keyword(model)
+    if keyword not in takes:
         raise UserError(f"We cannot decode with a {type(model).__name__}. Serve it, and name baseline.url=.")
-    optional: dict[str, Any] = {"logits_to_keep": 1}
+    options = {keyword: cache, "logits_to_keep": 1}
     if mask is not None:
-        optional["position_ids"] = (mask.cumsum(1)[:, -ids.shape[1] :] - 1).clamp(min=0)
-    optional = {key: value for key, value in optional.items() if key in takes}
-    return model(input_ids=ids, attention_mask=mask, past_key_values=cache, use_cache=True, **optional)
+        options["position_ids"] = (mask.cumsum(1)[:, -ids.shape[1] :] - 1).clamp(min=0)
+    options = {key: value for key, value in options.items() if key in takes}
+    output = model(input_ids=ids, attention_mask=mask, use_cache=True, **options)
+    return output.logits[:, -1:].argmax(-1), getattr(output, keyword)
 
 
 def _attends_to_all(model: Any) -> bool:

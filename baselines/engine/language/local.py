@@ -22,6 +22,14 @@ class LocalModel:
     def __init__(self, weights: Weights, batch_size: int) -> None:
         self.weights, self._tokenizer, self._batch_size = weights, weights.tokenizer, batch_size
 
+    @cached_property
+    def network(self) -> Any:
+        """A subclass of a baseline may put its own here."""
+        return self.weights.model
+
+    def in_precision(self, precision: str) -> Any:
+        return self.network if precision == "bf16" else self.network.float()
+
     @property
     def context(self) -> int:
         return feeding.max_length(self.weights.model, self._tokenizer)
@@ -35,7 +43,7 @@ class LocalModel:
 
     def identity(self, runtime: Runtime) -> object:
         reading = self._tokenizer.chat_template, len(self._tokenizer), self.ends
-        return fingerprint(self.weights.model), reading, runtime.device.type, runtime.precision
+        return fingerprint(self.network), reading, runtime.device.type, runtime.precision
 
     def as_sent(self, request: Request) -> dict[str, Any]:
         prompt = self._tokenizer.decode(self.encode(request.messages), clean_up_tokenization_spaces=False)
@@ -67,7 +75,7 @@ class LocalModel:
         return request.stop or ("" if self._tokenizer.chat_template else "\n\n")
 
     def generate(self, requests: Sequence[Request], runtime: Runtime, keep: Keep) -> None:
-        model = runtime.place(self.weights.in_precision(runtime.precision)).eval()
+        model = runtime.place(self.in_precision(runtime.precision)).eval()
         by_examples = defaultdict[object, dict[Request, list[int]]](dict)
         for request in requests:
             if len(ids := self.encode(request.messages)) + request.max_tokens > self.context:
@@ -122,4 +130,4 @@ def reply_logits(
 
     with model.get_output_embeddings().register_forward_pre_hook(select):
         logits = model(input_ids=send(ids, device), use_cache=False).logits[0]
-    return logits, send(torch.tensor(labels), device)
+    return logits.float(), send(torch.tensor(labels), device)

@@ -9,6 +9,7 @@ from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Gold, Input, Learner, Output
 from baselines.core.settings import BatchSize, Model
 from baselines.engine.language.prompting import Prompting
+from baselines.engine.neural import Neural
 from baselines.engine.settings import TrainerSettings
 
 if TYPE_CHECKING:  # a task's module also has the baseline that asks a server, which needs no torch
@@ -18,8 +19,8 @@ if TYPE_CHECKING:  # a task's module also has the baseline that asks a server, w
     from baselines.engine.runtime import Runtime
 
 
-class FineTuned(Prompting[Input, Output, Gold]):
-    """`configs/language/tuned.yaml` says what each setting does."""
+class FineTuned(Prompting[Input, Output, Gold], Neural):
+    """`configs/language/tuned.yaml` says what each setting does. `loss` gets only the replies' tokens."""
 
     _generator: "LocalModel"
 
@@ -39,6 +40,7 @@ class FineTuned(Prompting[Input, Output, Gold]):
         if not self._weights:
             self._open(None)
             self.revisions[self._model] = self._weights.commit
+        self._generator.network = self._build_network(self._weights.model)
 
     def _open(self, saved: Path | None) -> None:
         from baselines.engine.language.local import LocalModel
@@ -46,12 +48,6 @@ class FineTuned(Prompting[Input, Output, Gold]):
 
         self._weights = Weights.load(saved) if saved else Weights(self._model, self._revision)
         self._generator = LocalModel(self._weights, self._batch_size)
-
-    def loss(self, logits: "Tensor", labels: "Tensor") -> "Tensor":
-        """Sum over the replies' tokens. `logits` is (tokens, vocabulary), and has no row for a prompt's."""
-        from torch.nn.functional import cross_entropy
-
-        return cross_entropy(logits.float(), labels, reduction="sum")
 
     def learner(self, train: Examples[Input, Gold], runtime: "Runtime", settings: TrainerSettings) -> Learner:
         from baselines.engine.gradient import GradientLearner
@@ -62,13 +58,14 @@ class FineTuned(Prompting[Input, Output, Gold]):
             self._weights.train_adapters(rank, settings.lora_alpha or 2 * rank)
         else:
             self._weights.merge()
+        self._generator.network = self._build_network(self._weights.model)
         self.caches_outputs = False  # the weights will not be these again
 
         def summed_loss(network: Any, batch: Sequence[int]) -> "Tensor":
             return self.loss(*reply_logits(network, [items[number] for number in batch], runtime.device))
 
         lengths, counts = [len(prompt + reply) for prompt, reply in items], [len(reply) for _, reply in items]
-        network = self._weights.in_precision(runtime.precision)
+        network = self._generator.in_precision(runtime.precision)
         # The learner's own LoRA would merge its adapters to score them, and so copy the base weights.
         settings = replace(settings, lora_rank=None, lora_alpha=None)
         return GradientLearner(network, summed_loss, lengths, counts, runtime, settings)
@@ -99,7 +96,9 @@ class FineTuned(Prompting[Input, Output, Gold]):
     def save(self, folder: Path) -> None:
         super().save(folder)
         self._weights.save(folder)
+        self._save_network(folder)
 
     def load(self, folder: Path) -> None:
         super().load(folder)
         self._open(folder)
+        self._generator.network = self._load_network(self._weights.model, folder)

@@ -71,9 +71,6 @@ class Weights:
                 )
         return model
 
-    def in_precision(self, precision: str) -> Any:
-        return self.model if precision == "bf16" else self.model.float()
-
     def train_adapters(self, rank: int, alpha: float) -> None:
         """Go on with the adapters that were loaded, if there are any."""
         import peft

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from baselines.core.errors import UserError
+from baselines.core.interfaces import Examples
 from baselines.core.run import Run
 from baselines.core.seen import Seen, hash_of, hashes_in, is_seen
 from baselines.workflows.support.command import Command
@@ -80,6 +81,8 @@ def read_parts(command: Command) -> list[Part]:
     config = command.config
     parts = [read_labelled(command, path) for path in config.sources("train_file")]
     parts += [read_split(command, dataset.train_split, dataset) for dataset in command.datasets]
+    if not parts and config["unlabelled"] and not config["folds"]:
+        return [Part("no gold", Examples([]))]
     if not parts:
         raise UserError("There is no data to train on. Name train_file= or dataset=.")
     names = [part.file or part.name for part in parts]

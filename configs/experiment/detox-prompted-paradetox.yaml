@@ -1,0 +1,13 @@
+# @package _global_
+# A small language model on English, with five examples in its prompt
+defaults:
+  - override /dataset: paradetox
+  - override /baseline: prompted_lm
+  - override /task: detox
+
+seed: 0
+
+baseline:
+  model: HuggingFaceTB/SmolLM2-135M-Instruct
+  revision: 12fd25f77366fa6b3b4b768ec3050bf629380bac
+  predict_batch_size: 32
