@@ -62,6 +62,7 @@ nav:
       - similarity.md
   - Guides:
       - files.md
+      - language-models.md
       - tuning.md
       - reports.md
       - serving.md

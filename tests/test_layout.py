@@ -10,6 +10,10 @@ from baselines.config import catalog
 from baselines.config.composition import configure
 from baselines.config.hydra_calls import compose_files
 from baselines.config.nodes import leaves
+from baselines.core.settings import declared
+from baselines.engine.language.examples import PICKS
+from baselines.engine.language.prompted import Prompted
+from baselines.engine.language.tuned import FineTuned
 from tests.runs import ROOT
 
 SPECS = catalog.specs(installed=False)
@@ -60,6 +64,8 @@ def named_in(text, names, *, is_code=True):
 
 def test_no_shared_module_names_what_belongs_to_a_task(names):
     found = {file: named_in(file.read_text("utf-8"), names, is_code=file.suffix == ".py") for file in SHARED}
+    own = {f"baseline.{key}" for key in {**declared(Prompted), **declared(FineTuned)}} | set(PICKS)
+    found |= {file: found[file] - own for file in found if file.parent.name == "language"}  # it declares them
     assert {str(file.relative_to(ROOT)): words for file, words in found.items() if words} == {}
 
 

@@ -17,6 +17,7 @@ import yaml
 from baselines import workflows
 from baselines.config import catalog
 from tests import runs
+from tests.language.world import Chat, asked, chat_model
 
 pytestmark = pytest.mark.slow
 
@@ -159,3 +160,23 @@ def test_a_task_adds_a_resource_and_a_verb_as_the_guide_says(command, monkeypatc
     run = workflows.train("task=sentiment", "baseline=random", "table=table.txt")
     assert command("explain", f"run={run}", "word=007", "table=table.txt") == "'007' in a table\n"
     assert workflows.explain(run=run, word="good") == "'good' in None"
+
+
+def test_its_prompts_give_it_both_language_models(installed):
+    from sentiment.task import Sample
+
+    gold = Sample("sample").read("dev")
+    labels = {review.text: gold.gold[review.id] for review in gold.inputs}
+    with Chat(lambda request: {"label": labels[asked(request).partition("\n")[2]]}) as chat:
+        assert workflows.evaluate(*chat.settings, task="sentiment")["scores"]["accuracy"] == 1
+    assert len(chat.sent[0]["messages"]) == 11
+
+    model = chat_model(Path("model"), [*labels, '{"label": "negative"} {"label": "positive"}'])
+    own = [
+        f"baseline.model={model}",
+        "trainer.lora_rank=null",
+        "trainer.learning_rate=5e-3",
+        "trainer.max_steps=40",
+    ]
+    run = workflows.train(*own, "trainer.eval_every_steps=40", task="sentiment", baseline="tuned_lm")
+    assert set(workflows.predict(run=run).values()) <= {0.1, 0.9}
