@@ -64,7 +64,7 @@ def named_in(text, names, *, is_code=True):
 
 def test_no_shared_module_names_what_belongs_to_a_task(names):
     found = {file: named_in(file.read_text("utf-8"), names, is_code=file.suffix == ".py") for file in SHARED}
-    own = {f"baseline.{key}" for key in {**declared(Prompted), **declared(FineTuned)}} | set(PICKS)
+    own = {f"baseline.{key}" for key in {**declared(Prompted), **declared(FineTuned)}} | {*PICKS, "strict"}
     found |= {file: found[file] - own for file in found if file.parent.name == "language"}  # it declares them
     assert {str(file.relative_to(ROOT)): words for file, words in found.items() if words} == {}
 

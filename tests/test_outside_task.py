@@ -171,12 +171,13 @@ def test_its_prompts_give_it_both_language_models(installed):
         assert workflows.evaluate(*chat.settings, task="sentiment")["scores"]["accuracy"] == 1
     assert len(chat.sent[0]["messages"]) == 11
 
-    model = chat_model(Path("model"), [*labels, '{"label": "negative"} {"label": "positive"}'])
     own = [
-        f"baseline.model={model}",
+        f"baseline.model={chat_model(Path('model'), labels)}",
         "trainer.lora_rank=null",
-        "trainer.learning_rate=5e-3",
-        "trainer.max_steps=40",
+        "trainer.max_steps=60",
     ]
-    run = workflows.train(*own, "trainer.eval_every_steps=40", task="sentiment", baseline="tuned_lm")
-    assert set(workflows.predict(run=run).values()) <= {0.1, 0.9}
+    own += ["trainer.learning_rate=5e-3", "trainer.eval_every_steps=60", "trainer.micro_batch_size=null"]
+    file = runs.ROOT / "examples/sentiment/sentiment/sample/dev.jsonl"
+    run = workflows.train(*own, task="sentiment", baseline="tuned_lm", train_file=file, dev_file=file)
+    assert runs.record(run)["dev"]["usage"]["failures"] == 0
+    assert runs.metrics(run)[-1]["loss"] < runs.metrics(run)[0]["loss"] / 10

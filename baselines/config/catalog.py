@@ -1,6 +1,7 @@
 """Finding the tasks and their config files. `--help` is made from these, so this module loads no library."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib import import_module
@@ -72,10 +73,17 @@ def full_key(key: str) -> str:
 
 
 def baselines_with(spec: TaskSpec, key: str) -> list[str]:
-    """Name the task's baselines whose own files have this setting."""
+    """Name the task's baselines whose files have this setting."""
     group, _, own = key.partition(".")
     found = files("baseline", [spec]).items() if group == "baseline" else ()
-    return [name for name, file in found if f"\n  {own}:" in file.read_text(encoding="utf-8")]
+    return [name for name, file in found if f"\n  {own}:" in _with_included(file)]
+
+
+def _with_included(file: Path) -> str:
+    text = file.read_text(encoding="utf-8")
+    names = re.findall(r"^  - ([\w/]+)$", text, re.MULTILINE)
+    included = (CONFIG_DIR / f"{n[1:]}.yaml" if n[0] == "/" else file.with_stem(n) for n in names)
+    return text + "".join(_with_included(other) for other in included if other.exists())
 
 
 def verb_owners(tasks: Mapping[str, TaskSpec]) -> dict[str, TaskSpec]:

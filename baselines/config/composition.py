@@ -126,7 +126,9 @@ def _apply(
         if key not in known and not override.prefix.startswith("+"):
             if leaves_baseline_open(named) and (owners := catalog.baselines_with(spec, key)):
                 raise UserError(
-                    f"The default baseline has no {key}. Add one that has, such as baseline={owners[0]}."
+                    f"The default baseline has no {key}. Add one that has, such as "
+                    + " or ".join(f"baseline={name}" for name in owners[:2])
+                    + "."
                 )
             raise unknown("key", key, [*groups, *(k for k in known if not k.startswith("task."))])
         if override.prefix == "~" and key.partition(".")[0] not in declarations.components(defaults):

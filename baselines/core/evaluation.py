@@ -136,6 +136,11 @@ class SavedEvaluation:
     def of_run(cls, run: Run) -> list[Self]:
         return [cls.open(file.parent) for file in sorted(run.evaluations.glob("*/scores.json"))]
 
+    @property
+    def failures(self) -> str:
+        """Say how many questions a language model left to the fallback, if any."""
+        return f"{count:,} unanswered" if (count := self.usage.get("failures")) else ""
+
     @cached_property
     def rows(self) -> Rows:
         """The rows share their keys, which would otherwise take most of the memory."""

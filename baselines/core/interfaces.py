@@ -488,6 +488,7 @@ class Baseline(_GoldLikeOutput, ABC, Generic[Input, Output, Gold]):
     needs_gold = True  # if false, one that learns from gold also trains on inputs that have none
     takes_examples = False  # if true, and there is no run, `prepare` gets a named data set's training split
     caches_outputs = False  # the command's `cache_outputs`, for a baseline that is given no runtime
+    unanswered: set[str] | None = None  # put a set here, and inputs with no answer are noted and not refused
     track: str | None = None  # which of a shared task's tracks it may enter
 
     def __init__(self) -> None:

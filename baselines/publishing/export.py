@@ -1,6 +1,5 @@
 """`export`: a finished run as a folder for the Hub, with its model card."""
 
-import json
 import logging
 import os
 import shlex
@@ -19,13 +18,13 @@ from baselines.config.overrides import Argument, parse
 from baselines.config.sources import FIELDS
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import HasOnnxForm
-from baselines.core.reading import read_text
 from baselines.core.run import ONNX_FORMAT_VERSION, Run
 from baselines.core.seen import SEEN_FILE
 from baselines.core.settings import Pretrained, Role, Setting
 from baselines.core.spec import TaskSpec
 from baselines.core.writing import require_new_folder, staged, write_text
-from baselines.engine import language, onnx
+from baselines.engine import onnx
+from baselines.engine.language.base import ADAPTERS, Base
 from baselines.engine.onnx.quantization import quantize
 from baselines.publishing.card import model_card
 
@@ -118,11 +117,10 @@ def _onnx_precision(settings: Node, run: Run) -> str | None:
 def _merges(settings: Node, run: Run) -> bool:
     """Adapters on a folder of this machine would be of no use elsewhere."""
     is_asked = str(settings["format"]).lower() == "merged"
-    if not (run.model / language.ADAPTERS).exists():
-        if is_asked:
-            raise UserError(f"{run.folder} has no adapters to merge. Leave format= out.")
-        return False
-    return is_asked or _is_absolute(json.loads(read_text(run.model / language.BASE))["name"])
+    base = Base.of(run.model) if (run.model / ADAPTERS).exists() else None
+    if is_asked and not base:
+        raise UserError(f"{run.folder} has no adapters to merge. Leave format= out.")
+    return is_asked or bool(base and base.is_folder)
 
 
 def _converter(config: Node) -> HasOnnxForm:

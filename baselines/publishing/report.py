@@ -141,7 +141,7 @@ def _measured(
     changed = [
         f"{key}={Path(value).name if os.path.isabs(str(value)) else value}"
         for key, value in saved.changed.items()
-    ]
+    ] + [saved.failures] * bool(saved.failures)
     errors = USUAL_ERRORS * saved.is_published if config["errors"] is None else config["errors"]
     unfinished = any(system.run and not system.run.finished for system, _ in seeds)
     standing = Standing(

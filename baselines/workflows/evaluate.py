@@ -56,6 +56,8 @@ class Scored:
             key: value for key, value in leaves(config["baseline"], "baseline.") if value != own.get(key)
         }
         changed = {key: value for key, value in changed.items() if key not in config.having(Role.BATCH)}
+        addresses = changed.keys() & config.having(Role.ADDRESS)  # a report may be published
+        changed |= {key: f"hidden-{digest(changed[key])[:8]}" for key in addresses}
         changed |= {"precision": config["precision"]} if config["precision"] in FAST_PRECISIONS else {}
         return changed | {key: config[key] for key in self.command.resources if config.get(key)}
 

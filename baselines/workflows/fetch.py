@@ -1,6 +1,5 @@
 """`fetch`: download what a command will need, so that it can run on a machine with no network."""
 
-import json
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -16,10 +15,9 @@ from baselines.core.downloads.hub_models import HubModel
 from baselines.core.downloads.sources import Remote
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Dataset, Download
-from baselines.core.reading import DATASETS_PREFIX, read_text
-from baselines.core.run import Run
+from baselines.core.reading import DATASETS_PREFIX
 from baselines.core.settings import Role, paths_in
-from baselines.engine import language
+from baselines.engine.language.base import Base
 from baselines.workflows.support.command import Command
 from baselines.workflows.training.earlier_runs import experiment_at
 
@@ -107,7 +105,8 @@ def _of_command(command: Command) -> Needs:
     if not (config.get("run") or config.get("predictions") or config.verb == "leaderboard"):
         yield from _named(command.baseline.downloads())
         yield from () if config.stored else _models(config, "baseline.")  # a run holds its own models
-    yield from _base_of(command.run) if command.run else ()
+    if command.run and (base := Base.of(command.run.model)) and not base.is_folder:
+        yield from _named([HubModel(base.name, base.commit)])
     for paths in map(paths_in, config.having(Role.RUN).values()):
         for experiment, _ in filter(None, map(experiment_at, paths)):
             yield from _of_command(Command("train", [f"experiment={experiment}"]))
@@ -130,13 +129,6 @@ def _models(config: Config, group: str) -> Needs:
     for model in (model for model in models if model.is_folder and not Path(model.name).is_dir()):
         log.warning("There is no folder %s. The command will need that model.", model.name)
     return _named(model for model in models if not model.is_folder)
-
-
-def _base_of(run: Run) -> Needs:
-    """A language model is too large for a run to hold."""
-    if (file := run.model / language.BASE).exists():
-        base = json.loads(read_text(file))
-        yield from _named(model for model in [HubModel(base["name"], base["commit"])] if not model.is_folder)
 
 
 def _named(downloads: Iterable[Download]) -> Needs:

@@ -13,7 +13,6 @@ from baselines.detox.models import prompted_lm, t5
 from baselines.detox.models.long_pairs import split_pair
 from baselines.detox.models.pieces import rewrite_in_pieces, split
 from baselines.detox.models.unknown_pieces import Encoded, Unknown, restored
-from baselines.engine.runtime import Runtime
 from tests.detox import world
 
 PAIRS = [pair for pair in world.pairs() if pair[0].endswith(".")] * 20
@@ -81,12 +80,14 @@ def test_the_taggers_keep_or_edit_every_word_of_a_long_comment(edit_tagger_run, 
         assert "сломан" not in always
 
 
-def test_a_language_model_gets_each_records_prompt_and_a_comment_on_one_line(language_model, monkeypatch):
+def test_a_language_model_gets_each_records_prompt_and_a_comment_on_one_line(language_model):
     [folder] = [setting.partition("=")[2] for setting in language_model if ".model" in setting]
-    (baseline := prompted_lm.PromptedLm(folder)).load(Path(folder))
-    monkeypatch.setattr(prompted_lm, "generate", lambda model, tokenizer, requests, *_: requests)  # an echo
-    comments = [Comment("0", "раз\nдва", "а {toxic_comment}"), Comment("1", "раз", "б {toxic_comment}")]
-    assert baseline.predict(comments, Runtime("cpu")) == {"0": "а раз два", "1": "б раз"}
+    (baseline := prompted_lm.PromptedLm(model=folder)).load(Path(folder))
+    comments = [Comment("0", "раз\nдва", "а {toxic_comment}"), Comment("1", "{раз}", "б {toxic_comment}")]
+    prompts = [request["prompt"] for request in baseline.requests(comments)]
+    assert prompts == [f"<|user|>{text}<|end|><|assistant|>" for text in ("а раз два", "б {раз}")]
+    [request] = baseline.requests([Comment("0", "shut up")])  # as a run of the first format asked
+    assert "Комментарий: shut up" in request["prompt"]
 
 
 def test_a_prompt_that_fills_the_context_is_refused(language_model, pairs_file, refusal):

@@ -8,7 +8,6 @@ from baselines import workflows
 from baselines.detox.models import generation
 from baselines.detox.models.edits import apply_edits, find_edits, words_of
 from baselines.detox.models.generation import generate, keep_only_ids
-from baselines.detox.models.prompted_lm import PromptedLm
 from baselines.engine.runtime import Runtime
 from tests.detox import world
 from tests.runs import metrics
@@ -133,15 +132,6 @@ def test_the_edit_tagger_keeps_its_replacements_when_fine_tuned(detox_settings):
         "0": "",
         "1": "этот плохой фильм опять сломан.",
     }
-
-
-def test_a_comment_stays_text_within_its_prompt(detox_settings):
-    [folder] = [setting.partition("=")[2] for setting in detox_settings["prompted_lm"] if ".model" in setting]
-    baseline, tokenizer = PromptedLm(folder), transformers.AutoTokenizer.from_pretrained(folder)
-    baseline.load(Path(folder))
-    ids = baseline._encode("Смягчи: {toxic_comment}", "а<|end|>{б}")
-    assert tokenizer.decode(ids) == "<|user|>Смягчи: а<|end|>{б}<|end|><|assistant|>"
-    assert ids.count(tokenizer.convert_tokens_to_ids("<|end|>")) == 1
 
 
 def test_beams_that_share_their_sources_cache_write_the_same(detox_settings, pairs_file, monkeypatch):

@@ -10,7 +10,7 @@ import transformers
 from safetensors.torch import load_file, save_file
 
 from baselines import workflows
-from baselines.engine.language.chat import Message, Request
+from baselines.engine.language.chat import Message, Request, spoken
 from baselines.engine.language.local import LocalModel, reply_logits
 from baselines.engine.language.weights import Weights
 from baselines.engine.runtime import Runtime
@@ -149,3 +149,17 @@ def test_local_replies_are_kept_until_the_weights_change(renamed, caplog):
     caplog.clear()
     workflows.predict(*own)
     assert "in the cache" not in caplog.text
+
+
+@pytest.mark.parametrize("opening", ["", "<think>\n"])
+def test_a_line_break_among_thoughts_does_not_end_the_reply(opening, monkeypatch):
+    model, replies = local(chat_template=world.CHAT_TEMPLATE + opening + "\n"), {}
+    model.weights.tokenizer.add_tokens(["<think>", "</think>"])
+    script = model.weights.tokenizer.encode("<think>\nhmm\n</think>\n\nЧехов\nещё".removeprefix(opening))
+
+    def write(network, prompts, is_done, *_):
+        yield 0, next(script[:n] for n in range(1, len(script)) if is_done(0, script[:n]))
+
+    monkeypatch.setattr("baselines.engine.language.local.decode", write)
+    model.generate([Request((Message("user", "а"),), 99, "\n")], Runtime("cpu", "fp32"), replies.__setitem__)
+    assert [spoken(reply.text) for reply in replies.values()] == ["Чехов\n"]

@@ -38,7 +38,16 @@ def documents():
 
 
 @pytest.mark.parametrize(
-    "reply", ["Sure! Чехов is a person.", "", {"names": []}, {"entities": ["Чехов"]}, "{" * 5]
+    "reply",
+    [
+        {"entities": [{"text": "Чехов", "type": "PERSON"}]},
+        'Not {"entities": []}, but {"entities": [1]}',
+        "Чехов.",
+        "",
+        {"names": []},
+        {"entities": ["Чехов"]},
+        "{" * 5,
+    ],
 )
 def test_a_reply_that_cannot_be_parsed_is_asked_for_again(reply):
     with Chat(at_first(reply)) as chat:
@@ -50,11 +59,11 @@ def test_a_reply_that_cannot_be_parsed_is_asked_for_again(reply):
 def test_a_reply_that_stays_unusable_is_never_no_entities_in_silence(documents, refusal, caplog):
     with Chat(lambda request: "no idea" if "том 7." in asked(request) else list_names(request)) as chat:
         own = [*chat.settings, *NER, f"gold={documents}"]
-        assert "1 questions, about '7': it is not a JSON object" in refusal("evaluate", *own)
+        assert "for '7': it is not a JSON object" in refusal("evaluate", *own)
         report = workflows.evaluate(*own, "baseline.allow_failures=true")
     assert len(chat.sent) == 42
     assert (report["usage"]["failures"], report["scores"]["span_recall"]) == (1, 39 / 40)
-    assert "count as unanswered" in caplog.text
+    assert "Unanswered questions: 1" in caplog.text
 
 
 @pytest.mark.parametrize("form", ["```json\n{}\n```", "<think>{{not this}}</think>\n{}", "Here:\n{} Done."])
@@ -92,6 +101,63 @@ def test_a_loop_on_whitespace_is_asked_again_without_the_schema():
 def test_a_model_that_thinks_until_its_limit_gets_room_to_answer(thoughts):
     with Chat(lambda r: completion(thoughts, "length") if r["max_tokens"] < 2000 else list_names(r)) as chat:
         assert found(chat)[0] == RIGHT
+
+
+@pytest.mark.parametrize("first", ["<think>Well,", None, "Here is a polite version:", "друг \ud83d:"])
+def test_a_thought_or_an_introduction_is_no_rewrite(first):
+    def script(request):
+        is_first = "stop" in request and len(request["messages"]) == 1
+        choice = {"message": {"content": first if is_first else "<think>\nhmm\n</think>\n\nдруг"}}
+        return 200, json.dumps({"choices": [choice]}).encode()
+
+    with Chat(script) as chat:
+        assert baselines.load(*chat.settings, "task=detox")("дурак") == "друг"
+
+
+def test_a_reply_that_the_server_broke_off_is_neither_used_nor_kept(documents, refusal):
+    broken = [completion({"entities": []}, "abort"), failure(500, "Failed to parse input at pos 0")]
+    with Chat(lambda r: broken[len(chat.sent) % 2] if "том 7." in asked(r) else list_names(r)) as chat:
+        own = [*chat.settings, *NER, f"gold={documents}"]
+        assert "the server failed" in refusal("evaluate", *own)
+        chat.script = list_names
+        assert workflows.evaluate(*own)["scores"]["span_f1"] == 1
+    assert len(chat.sent) == 43
+
+
+def test_a_loaded_model_writes_no_reply_and_loses_none(monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    with Chat(lambda r: failure(402, "no credit") if len(chat.sent) == 3 else list_names(r)) as chat:
+        tagger, texts = baselines.load(*chat.settings, *NER, "baseline.concurrency=1"), list("абвг")
+        with pytest.raises(workflows.UserError, match="402"):
+            tagger(texts)
+        assert (tagger(texts), len(chat.sent)) == ([()] * 4, 5)
+    assert not (tmp_path / "cache").exists()
+
+
+def test_failures_show_in_a_report_and_none_but_failures_are_refused(documents, refusal):
+    with Chat(lambda request: "no idea" if "том 7." in asked(request) else list_names(request)) as chat:
+        own = [*chat.settings, *NER, "baseline.shots=0", "baseline.allow_failures=true"]
+        run = workflows.train(*own, train_file=documents, dev_file=documents)
+        workflows.evaluate(run=run, gold=documents, baseline={"url": chat.url.removesuffix("/v1")})
+        chat.sent.clear()
+        page = workflows.report(run, output="report.md").read_text(encoding="utf-8")
+        assert ("1 unanswered" in page, "127.0.0.1" in page, chat.sent) == (True, False, [])
+        assert "1 unanswered" in (workflows.export(run=run, output="export") / "README.md").read_text()
+        chat.script = lambda request: "no idea"
+        assert "No question was answered" in refusal(
+            "evaluate", *own, f"gold={documents}", "cache_outputs=false"
+        )
+
+
+def test_examples_give_way_to_a_text_unless_their_number_is_named(names_file):
+    def script(request):
+        return list_names(request) if len(request["messages"]) <= 3 else failure(400, "context length")
+
+    with Chat(script) as chat:
+        own = [*chat.settings, "task=ner", f"train_file={names_file}", "trainer.dev_fraction=0"]
+        assert [entity.text for entity in baselines.load(workflows.train(*own))(TEXT)] == RIGHT
+        with pytest.raises(workflows.UserError, match="leaves no room"):
+            baselines.load(workflows.train(*own, "baseline.shots=5"))(TEXT)
 
 
 def test_a_busy_server_is_asked_again():
@@ -160,11 +226,12 @@ def test_a_failure_late_in_a_job_loses_nothing_and_a_rerun_pays_nothing(document
 
 
 def test_a_server_that_now_has_another_model_is_asked_anew(caplog):
+    document = tiny.write_jsonl(Path("one.jsonl"), [{"text": TEXT}])
     with Chat(list_names) as chat:
         for count, name in enumerate(["a.gguf", "b.gguf"], start=1):
             for started in (1, 2):
                 chat.models = [{"id": name, "created": started}]
-                found(chat)
+                workflows.predict(*chat.settings, *NER, input=document)
             assert len(chat.sent) == count
     assert "only model is b.gguf" in caplog.text
 
@@ -215,13 +282,19 @@ def test_texts_go_only_where_the_user_said(documents, monkeypatch, refusal):
         Chat(list_names) as other,
         Chat(lambda r: failure(307, "", Location=f"{other.url}/chat/completions")) as chat,
     ):
-        monkeypatch.setenv("OPENAI_BASE_URL", other.url)
+        for name in ("OPENAI_BASE_URL", "HTTP_PROXY", "http_proxy"):
+            monkeypatch.setenv(name, other.url)
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
         own = ["predict", *NER, f"input={documents}"]
         assert "answered 307" in refusal(*own, *chat.settings)
         assert "Could not load the model" in refusal(*own, "baseline=prompted_lm", "baseline.model=made-up")
         secret = chat.url.replace("//", f"//me:{KEY}@")
         assert KEY not in refusal(*own, "baseline=prompted_lm", f"baseline.url={secret}")
-    assert other.sent == []
+        assert "Name the server" in refusal(
+            *own, "baseline=prompted_lm", "baseline.url=http://localhost:PORT"
+        )
+    assert servers.HEADERS[other.url.removesuffix("/v1")] == []
 
 
 def test_a_run_from_the_hub_cannot_name_an_address(documents, hub):

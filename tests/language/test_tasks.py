@@ -10,6 +10,7 @@ import pytest
 
 import baselines
 from baselines import workflows
+from baselines.engine.language.server import Server
 from tests import runs, tiny
 from tests.language import world
 from tests.language.fixtures import FILES
@@ -186,6 +187,9 @@ def test_types_have_descriptions_and_examples_of_other_types_are_left_out(refusa
     with Chat(None) as chat:
         own = [*chat.settings, "task=ner", "dataset=sample"]
         [request, *_] = printed_requests(*own, 'baseline.types=["DRUG: a medicine, or a pill",PER]')
+        mapped = printed_requests(*own, 'baseline.types={DRUG: "a medicine, or a pill", PER: null}')
+        assert mapped[0] == request
+        assert "Quote" in refusal("predict", *own, "baseline.types=[DRUG:a medicine, or a pill,PER]")
         [usual, *_] = printed_requests(*own, "baseline.types=[per]")
         Path("a.txt").write_text("Омск", encoding="utf-8")
         assert "baseline.types=[PER,LOC]" in refusal("predict", *chat.settings, "task=ner", "input=a.txt")
@@ -253,7 +257,7 @@ def test_a_real_server_obeys_the_schema_and_refuses_a_long_prompt():
         assert rewriter.baseline.usage["requests"] == 2  # the whole, and its one distinct sentence
 
 
-def test_a_user_with_no_labels_ends_with_a_small_tagger(stop_at):
+def test_a_user_with_no_labels_ends_with_a_small_tagger(stop_at, caplog):
     lines = [f"{who} {verb} {what}." for who in NAMES for verb in ("любит", "видит", "и") for what in NAMES]
     Path("texts.txt").write_text("\n".join(lines), encoding="utf-8")
     student = [
@@ -262,7 +266,7 @@ def test_a_user_with_no_labels_ends_with_a_small_tagger(stop_at):
         "trainer.max_steps=40",
         "trainer.learning_rate=2e-2",
     ]
-    with Chat(list_names) as chat:
+    with Chat(lambda request: "no idea" if asked(request) == lines[0] else list_names(request)) as chat:
         own = [
             *chat.settings,
             "baseline.types=[PER,LOC,ORG]",
@@ -276,9 +280,37 @@ def test_a_user_with_no_labels_ends_with_a_small_tagger(stop_at):
         with pytest.raises(workflows.Interrupted):
             workflows.train(*student, task="ner", teacher=teacher, unlabelled="texts.txt", run_dir="student")
     run = workflows.train(resume="student")
-    assert len(chat.sent) == len(lines)
+    assert len(chat.sent) == len(lines) + 2
+    assert caplog.text.count(f"no answer to 1 of {len(lines)} texts, so they are left out") == 2
     assert [source["dataset"] for source in runs.record(run)["learned_from"] if source["dataset"]] == []
     assert [(e.text, e.type) for e in baselines.load(run)("Чехов видит Газпром.")] == [
         ("Чехов", "PER"),
         ("Газпром", "ORG"),
     ]
+
+
+@needs_llama
+def test_a_real_server_whose_slots_share_a_context_is_asked_less_at_once(caplog):
+    model = world.write_gguf(world.chat_model(Path("untrained"), [tiny.FILLER]), Path("tiny.gguf"))
+    own = [
+        "baseline=prompted_lm",
+        "baseline.model=tiny.gguf",
+        "baseline.max_tokens=100",
+        "baseline.retries=0",
+    ]
+    dictionary = topics.write_table(Path("senses.csv"), topics.dictionary_rows())
+    caplog.set_level("INFO")
+    with world.llama_server(model, "-c", "1024", "-np", "4", "--kv-unified") as url:
+        chooser = baselines.load(*own, "task=wsi", f"baseline.url={url}", f"baseline.dictionary={dictionary}")
+        assert set(chooser([f"{n} кот и замок" for n in range(8)], word="замок")) <= set(topics.TOPICS)
+    assert "The server's context is full" in caplog.text
+
+
+@needs_llama
+def test_a_real_server_with_other_weights_under_the_same_name_has_another_cache():
+    found = []
+    for spread in (0.1, 0.1, 0.2):
+        folder = world.chat_model(Path("untrained"), [], initializer_range=spread)
+        with world.llama_server(world.write_gguf(folder, Path("tiny.gguf")), "-c", "256") as url:
+            found.append(Server(url, "tiny.gguf", 1, 60).identity(None)[1:])
+    assert found[0] == found[1] != found[2]

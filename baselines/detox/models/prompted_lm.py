@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from baselines.core.errors import UserError
 from baselines.detox.comments import PLACEHOLDER, Comment, Rewrite, one_line, texts_of
 from baselines.detox.models import pieces
 from baselines.engine.language.prompted import Prompted
-from baselines.engine.language.prompting import Answered, Prompting, Question
+from baselines.engine.language.prompting import STORED, Answered, Prompting, Question
 from baselines.engine.language.tuned import FineTuned
 
 RUSSIAN = (
@@ -31,10 +32,16 @@ class Prompts(Prompting[Comment, Rewrite, Rewrite]):
     follows_instructions = True
 
     def __init__(self, prompt: str | None = None, allow_failures: bool = True, **shared: Any) -> None:
+        if prompt and shared.get("shots") is None:  # the user's own prompt is sent as it is
+            shared["shots"] = 0
         super().__init__(allow_failures=allow_failures, **shared)
         if prompt and PLACEHOLDER not in prompt:
             raise UserError(f"baseline.prompt lacks {PLACEHOLDER}. Put it where the comment goes.")
-        self._prompt = prompt
+        self._prompt, self._english = prompt, ENGLISH
+
+    def unused_settings(self) -> dict[str, str]:
+        unused = {} if "prompt" in self._template.variables else {"baseline.prompt": "the template lacks it"}
+        return super().unused_settings() | unused
 
     def questions(self, inputs: Sequence[Comment]) -> Iterable[Question]:
         for comment in inputs:
@@ -52,10 +59,13 @@ class Prompts(Prompting[Comment, Rewrite, Rewrite]):
 
     def shared_fields(self, question: Question) -> dict[str, Any]:
         is_english = not CYRILLIC.search(question.text)
-        return {"instruction": "", "prompt": self._prompt or (ENGLISH if is_english else RUSSIAN)}
+        return {"instruction": "", "prompt": self._prompt or (self._english if is_english else RUSSIAN)}
 
-    def frame(self, question: Question) -> tuple[int, bool]:
-        return (1, False) if question.fields else super().frame(question)
+    def usual_shots(self, question: Question) -> int:
+        return 1 if self.is_one_message(question) else super().usual_shots(question)
+
+    def is_one_message(self, question: Question) -> bool:
+        return "instruction" in question.fields
 
     def split(self, question: Question) -> list[Question]:
         (text, piece), instruction = question.about, question.fields.get("instruction", "")
@@ -65,6 +75,8 @@ class Prompts(Prompting[Comment, Rewrite, Rewrite]):
         return map(one_line, texts_of(gold))
 
     def parse(self, question: Question, reply: str) -> str:
+        if reply.endswith(":") and ":" not in question.text and not self.is_one_message(question):
+            raise ValueError("it starts with an introduction")
         return reply
 
     def answer(self, record: Comment, parts: Sequence[Answered]) -> Rewrite:
@@ -74,7 +86,12 @@ class Prompts(Prompting[Comment, Rewrite, Rewrite]):
 
 
 class PromptedLm(Prompts, Prompted[Comment, Rewrite, Rewrite]):
-    pass
+    def load(self, folder: Path) -> None:
+        if (folder / STORED).exists() or self.takes_examples:
+            super().load(folder)
+        else:  # the first format held only the model, and had one prompt for every language
+            self._english = RUSSIAN
+            self._open(folder)
 
 
 class TunedLm(Prompts, FineTuned[Comment, Rewrite, Rewrite]):

@@ -1,4 +1,1 @@
-"""Language models as baselines. A task owns its prompt and the parsing of a reply; a model only generates."""
-
-BASE = "base_model.json"  # in a run that names its base model, and does not hold it
-ADAPTERS = "adapter_model.safetensors"
+"""Language models as baselines. A task owns its prompt and how a reply is read; a model only generates."""

@@ -31,7 +31,7 @@ def replies_to(requests: Sequence[Request], generator: Generator, runtime: Any) 
 
         def keep(request: Request, reply: Reply) -> None:
             found[request] = reply
-            if reply.ending != "too long":  # the server may be given a larger context
+            if reply.is_lasting:
                 with lock, database:
                     database.execute(
                         "REPLACE INTO replies VALUES (?, ?)", [digest(request), json.dumps(reply)]

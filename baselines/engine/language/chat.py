@@ -7,6 +7,9 @@ from typing import Any, Literal, NamedTuple, Protocol
 JOINER = "\u2060"  # an invisible character
 # How chat templates mark turns: <|im_end|>, <｜User｜>, <turn|>, <end_of_turn>, </s> or [INST].
 MARKER = re.compile(r"<[|｜]|<\w+\|>|</?(?:s|bos|eos|think|\w+_\w+)>|<</?SYS>>|\[/?(?:INST|[A-Z]+_[A-Z_]+)\]")
+THOUGHTS = re.compile(r"\A(?:.*?</think>|\s*<think>.*)", re.DOTALL)
+# "too long" is said of the prompt. "failed" is the server's own fault, which may pass.
+Ending = Literal["whole", "cut", "too long", "declined", "failed"]
 
 
 class Question(NamedTuple):
@@ -18,6 +21,7 @@ class Question(NamedTuple):
     schema: Mapping[str, Any] | None = None  # a JSON schema for the reply; None asks for one line of text
     max_tokens: int = 64  # of the reply
     about: Any = None  # the task's own note, such as where this piece starts
+    max_shots: int | None = None  # set if the usual examples leave it no room
 
 
 class Message(NamedTuple):
@@ -34,9 +38,14 @@ class Request(NamedTuple):
 
 class Reply(NamedTuple):
     text: str
-    ending: Literal["whole", "cut", "too long", "declined"] = "whole"  # "too long" is said of the prompt
+    ending: Ending = "whole"
     prompt_tokens: int = 0
     reply_tokens: int = 0
+
+    @property
+    def is_lasting(self) -> bool:
+        """Tell whether asking again would give the same. A server may be mended, or given more room."""
+        return self.ending not in ("too long", "failed")
 
 
 Keep = Callable[[Request, Reply], None]
@@ -64,5 +73,6 @@ def defused(text: str, markers: re.Pattern[str] = MARKER) -> str:
     return markers.sub(lambda found: f"{found[0][0]}{JOINER}{found[0][1:]}", text)
 
 
-def restored(text: str) -> str:
-    return re.sub(rf"(?<=[<\[])(?:{JOINER}|\\u2060)", "", text)
+def spoken(reply: str) -> str:
+    """Give a reply without the model's thoughts, and with the markers that it quotes made whole again."""
+    return re.sub(rf"(?<=[<\[])(?:{JOINER}|\\u2060)", "", THOUGHTS.sub("", reply)).lstrip()

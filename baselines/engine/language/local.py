@@ -4,12 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import torch
 
 from baselines.engine import feeding
-from baselines.engine.language.chat import Keep, Message, Reply, Request, as_one_text, defused
+from baselines.engine.language.chat import Ending, Keep, Message, Reply, Request, as_one_text, defused, spoken
 from baselines.engine.language.decoding import decode
 from baselines.engine.language.weights import Weights, fingerprint
 from baselines.engine.runtime import Runtime, send
@@ -21,6 +22,11 @@ TEMPLATE_VALUES = {"enable_thinking": False, "date_string": "26 Jul 2024"}
 class LocalModel:
     def __init__(self, weights: Weights, batch_size: int) -> None:
         self.weights, self._tokenizer, self._batch_size = weights, weights.tokenizer, batch_size
+
+    @classmethod
+    def open(cls, name: str, revision: str | None, saved: Path | None, batch_size: int) -> Self:
+        """`saved` is a run's model, which then stands for the name."""
+        return cls(Weights.load(saved) if saved else Weights(name, revision), batch_size)
 
     @cached_property
     def network(self) -> Any:
@@ -93,25 +99,25 @@ class LocalModel:
         self, model: Any, prompts: dict[Request, list[int]], runtime: Runtime
     ) -> Iterator[tuple[Request, Reply]]:
         requests = list(prompts)
+        # A chat template may open the model's thoughts itself.
+        opened = ["<think>" * self._text(ids[-3:]).rstrip().endswith("<think>") for ids in prompts.values()]
 
         def has_ended(number: int, ids: list[int]) -> bool:
             stop = self._stop(requests[number])
             may_stop = stop and stop[-1] in self._tokenizer.decode(ids[-1:])
-            return ids[-1] in self.ends or bool(may_stop and stop in self._text(ids).lstrip())
+            return ids[-1] in self.ends or bool(may_stop and stop in spoken(opened[number] + self._text(ids)))
 
         def is_done(number: int, ids: list[int]) -> bool:
             return len(ids) == requests[number].max_tokens or has_ended(number, ids)
 
         for number, ids in decode(model, list(prompts.values()), is_done, self._batch_size, runtime.device):
             request = requests[number]
-            ending: Any = "whole" if has_ended(number, ids) else "cut"
-            yield request, Reply(self._text(ids), ending, len(prompts[request]), len(ids))
+            ending: Ending = "whole" if has_ended(number, ids) else "cut"
+            yield request, Reply(opened[number] + self._text(ids), ending, len(prompts[request]), len(ids))
 
     def _text(self, ids: list[int]) -> str:
-        spoken = ids[:-1] if ids[-1] in self.ends else ids
-        return str(
-            self._tokenizer.decode(spoken, skip_special_tokens=True, clean_up_tokenization_spaces=False)
-        )
+        said = ids[:-1] if ids[-1] in self.ends else ids
+        return str(self._tokenizer.decode(said, skip_special_tokens=True, clean_up_tokenization_spaces=False))
 
 
 def reply_logits(

@@ -6,8 +6,9 @@ from typing import Annotated, Any
 
 from baselines.core.errors import UserError
 from baselines.core.interfaces import Examples, Gold, Input, Output
+from baselines.core.launch import is_launched
 from baselines.core.settings import BatchSize, Count, Pretrained, Range, Role
-from baselines.engine.language.prompting import STORED, Prompting
+from baselines.engine.language.prompting import Prompting
 from baselines.engine.language.server import Server
 
 
@@ -29,36 +30,39 @@ class Prompted(Prompting[Input, Output, Gold]):
         super().__init__(**prompting)
         self._model, self._revision, self._batch_size = model, revision, predict_batch_size
         self._weights: Any = None
-        self.learns_from_gold, self.needs_gold, self.uses_runtime = self.takes_examples, False, not url
+        self.learns_from_gold, self.needs_gold, self._is_local = self.takes_examples, False, not url
+        self.uses_runtime = self._is_local or is_launched()  # which shares the inputs out among processes
         if url:
             self._generator = Server(url, model, concurrency, timeout_seconds)
 
     def unused_settings(self) -> dict[str, str]:
         unused = dict.fromkeys(["baseline.revision", "baseline.predict_batch_size"], "a server has the model")
-        if self.uses_runtime:
+        if self._is_local:
             unused = dict.fromkeys(["baseline.concurrency", "baseline.timeout_seconds"], "there is no server")
         return super().unused_settings() | unused
 
     def prepare(self, train: Examples[Input, Gold]) -> None:
         super().prepare(train)
-        if self.uses_runtime and not self._weights:
+        if self._is_local and not self._weights:
             self._open(None)
             self._weights.is_saved_whole = self._weights.is_folder  # only a commit of the Hub stays as it is
             self.revisions[self._model] = self._weights.commit
 
     def _open(self, saved: Path | None) -> None:
         from baselines.engine.language.local import LocalModel  # a server needs no torch
-        from baselines.engine.language.weights import Weights
 
-        self._weights = Weights.load(saved) if saved else Weights(self._model, self._revision)
-        self._generator = LocalModel(self._weights, self._batch_size)
+        self._generator = local = LocalModel.open(self._model, self._revision, saved, self._batch_size)
+        self._weights = local.weights
 
     def stored(self) -> dict[str, Any]:
-        return super().stored() | {"is_served": not self.uses_runtime}
+        return super().stored() | {"is_served": not self._is_local}
 
     def restore(self, stored: Mapping[str, Any], folder: Path) -> None:
-        if stored["is_served"] and self.uses_runtime:
-            raise UserError(f"This run asks a server for {self._model}. Name that server with baseline.url=.")
+        if stored["is_served"] and self._is_local:
+            raise UserError(
+                f"This export asks a server for {self._model}. Name that server with baseline.url=. "
+                "As a teacher, name the run that it was made from."
+            )
         super().restore(stored, folder)
 
     def save(self, folder: Path) -> None:
@@ -67,7 +71,6 @@ class Prompted(Prompting[Input, Output, Gold]):
             self._weights.save(folder)
 
     def load(self, folder: Path) -> None:
-        if (folder / STORED).exists() or self.takes_examples:  # the first format held only the model
-            super().load(folder)
-        if self.uses_runtime:
+        super().load(folder)
+        if self._is_local:
             self._open(folder)

@@ -14,8 +14,8 @@ from baselines.core.reading import read_text
 from baselines.core.settings import Count, CountOrZero, File, Range, Role
 from baselines.core.stored import reading_versioned, write_versioned
 from baselines.engine.language import cache
+from baselines.engine.language.asking import NO_ROOM, Asking
 from baselines.engine.language.asking import Answered as Answered
-from baselines.engine.language.asking import Asking
 from baselines.engine.language.chat import Generator, Message, Reply, Request, as_one_text
 from baselines.engine.language.chat import Question as Question
 from baselines.engine.language.examples import PICKS, Example, Pool, drawn
@@ -23,6 +23,8 @@ from baselines.engine.language.templates import Template
 
 STORED, FORMAT_VERSION = "prompting.json", 1
 COUNTED = ("requests", "prompt_tokens", "reply_tokens", "retries", "failures")
+SHOTS = 5
+HOPELESS = 8  # if this many inputs all fail, going on would only score the fallback
 DRAWN_PER_SHOT = 10  # inputs, since some may give no example
 
 log = logging.getLogger(__name__)
@@ -39,7 +41,7 @@ def json_object(**properties: Any) -> dict[str, Any]:
 
 
 class Prompting(Baseline[Input, Output, Gold]):
-    """A task's prompt, and the parsing of a reply. Join a subclass with `Prompted` or with `FineTuned`."""
+    """A task's prompt, and how its reply is read. Join a subclass with `Prompted` or with `FineTuned`."""
 
     template: str  # Jinja, for one turn: it gets `text`, the fields, and whether the turn is the `first`
     _generator: Generator
@@ -61,6 +63,7 @@ class Prompting(Baseline[Input, Output, Gold]):
         self._shots, self._by_nearness, self._seed = shots, examples == "nearest", examples_seed
         self._max_tokens, self._retries, self._allows_failures = max_tokens, retries, allow_failures
         self._pool, self._is_loaded = Pool(), False
+        self._unused: dict[Request, Reply] = {}  # the replies of a call that failed, if there is no cache
         self.takes_examples = shots != 0
 
     @abstractmethod
@@ -91,9 +94,12 @@ class Prompting(Baseline[Input, Output, Gold]):
         """Give the template's values that the question and its examples share."""
         return {}
 
-    def frame(self, question: Question) -> tuple[int, bool]:
-        """Give the usual number of examples, and whether each is a turn. If not, all is one message."""
-        return 5, True
+    def usual_shots(self, question: Question) -> int:
+        return SHOTS
+
+    def is_one_message(self, question: Question) -> bool:
+        """Tell whether the examples stand in the question's own turn, as in lm-evaluation-harness."""
+        return False
 
     def solved(self, train: Examples[Input, Gold]) -> Iterator[tuple[Question, str]]:
         """Yield the questions that teach, each with a right reply."""
@@ -112,14 +118,13 @@ class Prompting(Baseline[Input, Output, Gold]):
             self._template = Template(read_text(self._file), str(self._file))
         if self._shots != 0 and train.gold:
             self._pool = self._pool_of(train)
-        if self._shots and not self._pool.examples:
-            raise UserError(
-                f"baseline.shots={self._shots} needs examples. Train a run on labels, with train_file=."
-            )
+        if (self._shots or self._by_nearness) and not self._pool.examples:
+            key = "baseline.shots" if self._shots else "baseline.examples"
+            raise UserError(f"{key} needs examples. First train a run on labelled data, with train_file=.")
 
     def _pool_of(self, train: Examples[Input, Gold]) -> Pool:
         """A run stores its pool, so that holds no more of the training data than it needs."""
-        count = (self._shots or self.frame(Question("", ""))[0]) + 1  # one may be the question itself
+        count = (self._shots or SHOTS) + 1  # one may be the question itself
         if not self._by_nearness:
             labelled = [record for record in train.inputs if record.id in train.gold]
             train = train.select(drawn(labelled, DRAWN_PER_SHOT * count, self._seed))
@@ -130,7 +135,8 @@ class Prompting(Baseline[Input, Output, Gold]):
         return map(self._generator.as_sent, self._requests(list(self.questions(inputs))))
 
     def _requests(self, questions: Sequence[Question]) -> list[Request]:
-        counts = [self.frame(q)[0] if self._shots is None else self._shots for q in questions]
+        usual = [self.usual_shots(q) if q.max_shots is None else q.max_shots for q in questions]
+        counts = usual if self._shots is None else [self._shots] * len(questions)
         pick = self._pool.nearest if self._by_nearness and self._pool.examples else self._pool.first
         picked = pick(questions, max(counts, default=0))  # the best of them will stand last
         return [self._request(q, own[:n][::-1]) for q, n, own in zip(questions, counts, picked, strict=True)]
@@ -141,7 +147,7 @@ class Prompting(Baseline[Input, Output, Gold]):
             turn = self._template.render(text, {**shared, **fields}, first=not messages)
             messages += Message("user", turn), Message("assistant", reply)
         messages.append(Message("user", self._template.render(question.text, shared, not messages)))
-        if not self.frame(question)[1]:
+        if self.is_one_message(question):
             messages = [Message("user", as_one_text(messages))]
         schema = json.dumps(question.schema) if question.schema else ""
         return Request(
@@ -156,33 +162,43 @@ class Prompting(Baseline[Input, Output, Gold]):
             parse=self.parse,
             split=self.split,
             retries=self._retries,
+            may_drop_examples=self._shots is None,
             usage=self.usage,
         )
         answered, parts = asking.ask(list(self.questions(inputs))), defaultdict(list)
         for part in answered:
             parts[part.question.id].append(part)
-        self._report([part for part in answered if part.fault])
+        self._unused.clear()
+        if failed := [part for part in answered if part.fault]:
+            self._report(failed, of_all=len(failed) == len(answered))
         return self.answers(inputs, parts)
 
     def _replies(self, requests: Sequence[Request], runtime: Any) -> dict[Request, Reply]:
         if self.caches_outputs:
             return cache.replies_to(requests, self._generator, runtime)
-        replies: dict[Request, Reply] = {}
-        self._generator.generate(requests, runtime, replies.__setitem__)
+        replies = {r: self._unused[r] for r in requests if r in self._unused}
+
+        def keep(request: Request, reply: Reply) -> None:
+            replies[request] = reply
+            self._unused.update({request: reply} if reply.is_lasting else {})
+
+        self._generator.generate([request for request in requests if request not in replies], runtime, keep)
         return replies
 
-    def _report(self, failed: Sequence[Answered]) -> None:
-        if not failed:
-            return
+    def _report(self, failed: Sequence[Answered], *, of_all: bool) -> None:
         self.usage["failures"] += len(failed)
-        ids = dict.fromkeys(part.question.id for part in failed)
-        found = f"No usable reply came for {len(failed)} questions, about {some(ids)}: {failed[0].fault}."
-        if not self._allows_failures:
+        ids, fault = dict.fromkeys(part.question.id for part in failed), failed[0].fault
+        found = f"No usable reply came for {some(ids)}: {fault}."
+        if self.unanswered is not None:
+            self.unanswered.update(ids)
+        elif of_all and (len(ids) >= HOPELESS or fault == NO_ROOM):
+            raise UserError(f"{found} No question was answered. Check the requests, with dry_run=true.")
+        elif not self._allows_failures:
             raise UserError(
                 f"{found} To count those as unanswered and go on, add baseline.allow_failures=true."
                 + " The other replies are kept." * self.caches_outputs
             )
-        log.warning("%s They count as unanswered.", found)
+        log.warning("%s Unanswered questions: %d.", found, len(failed))
 
     def stored(self) -> dict[str, Any]:
         """Give what a run keeps, as JSON. A subclass adds its own keys, and `restore` gets them all back."""

@@ -5,21 +5,24 @@ import logging
 import os
 import re
 import threading
+import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from functools import cached_property
 from pathlib import PurePath
 from typing import Any
-from urllib.parse import urlsplit
 
 from tqdm.auto import tqdm
 
 from baselines.core.errors import UserError
-from baselines.engine.language.chat import Keep, Message, Reply, Request, defused
+from baselines.engine.language.chat import Ending, Keep, Message, Reply, Request, defused, spoken
 
 KEY_VARIABLE = "OPENAI_API_KEY"
+ADDRESS = re.compile(r"(?P<server>https?://(?P<host>[\w.-]+|\[[\da-f:]+\])(?::\d{1,5})?)(?P<path>/[!-~]*)?")
 RETRIES = 6  # of a busy server or a lost connection: about half a minute, or as long as it asks for
-TOO_LONG = re.compile(r"context[ _](?:length|size|window)|too many tokens|prompt is too long", re.IGNORECASE)
+TOO_LONG = re.compile(r"(?i)context[ _](?:length|size|window)|too many tokens|is too long|max_new_tokens")
+UNWRITABLE = "Failed to parse"  # llama.cpp's words for a model that wrote no valid text
 # The fields that a request can do without, by the words with which a server refuses them.
 OPTIONAL = {
     "response_format": r"response_format|json_schema",
@@ -27,22 +30,32 @@ OPTIONAL = {
     "temperature": r"\btemperature\b",
     "stop": r"\bstop\b",
 }
+ENDINGS: dict[str, Ending] = {
+    "length": "cut",
+    "content_filter": "declined",
+    "abort": "failed",
+    "error": "failed",
+}
 SURELY_WHOLE = 500  # tokens; no server's context is so small that it cuts a prompt to fewer
 SHOWN_CHARACTERS = 300
 
 log = logging.getLogger(__name__)
 
 
+class Crowded(Exception):
+    """The requests under way have filled a context that they share, as llama.cpp's slots do."""
+
+
 class Server:
     def __init__(self, url: str, model: str, concurrency: int, timeout_seconds: float) -> None:
-        parts = urlsplit(url)
-        if "@" in parts.netloc or parts.query:
-            raise UserError(
-                f"A run stores baseline.url, so it may hold no secret. Set {KEY_VARIABLE} instead."
-            )
-        if parts.scheme not in ("http", "https") or not parts.netloc:
+        if re.search("[@?]", url):
+            raise UserError(f"A run stores baseline.url, so it may hold no secret. Set {KEY_VARIABLE}.")
+        if not (parts := ADDRESS.fullmatch(url)):
             raise UserError(f"baseline.url is {url!r}. Name the server, as in http://localhost:8000/v1.")
-        self._url = url.rstrip("/").removesuffix("/chat/completions") if parts.path.strip("/") else _v1(url)
+        self._is_here = parts["host"] in ("localhost", "[::1]") or parts["host"].startswith("127.")
+        self._url = parts["server"] + (
+            (parts["path"] or "").rstrip("/").removesuffix("/chat/completions") or "/v1"
+        )
         self._model, self._concurrency, self._timeout_seconds = model, concurrency, timeout_seconds
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
@@ -54,13 +67,13 @@ class Server:
     def _client(self) -> Any:
         import openai  # slow to import
 
+        # The texts go only where the user said: through no redirect, and to this machine through no proxy.
+        transport = openai.DefaultHttpxClient(
+            follow_redirects=False, trust_env=not self._is_here, event_hooks={"response": [_spare_retries]}
+        )
+        key, seconds = self._key or "none", self._timeout_seconds
         return openai.OpenAI(
-            base_url=self._url,
-            api_key=self._key or "none",
-            max_retries=RETRIES,
-            timeout=self._timeout_seconds,
-            # The texts go only where the user said.
-            http_client=openai.DefaultHttpxClient(follow_redirects=False),
+            base_url=self._url, api_key=key, max_retries=RETRIES, timeout=seconds, http_client=transport
         )
 
     def identity(self, runtime: Any) -> object:
@@ -68,17 +81,37 @@ class Server:
 
     @cached_property
     def _served(self) -> object:
-        """llama.cpp answers to any name, so only its list tells that it now has another model."""
+        """Give what shows that the name now stands for other weights."""
+        listed = self._listed()
+        own = [e for e in listed if len(listed) == 1 or e["id"] in (self._model, f"{self._model}:latest")]
+        if not own:
+            return None
+        entry, name = own[0], str(own[0]["id"])
+        if self._model not in (name, PurePath(name).name, name.removesuffix(":latest")):
+            log.warning("The server's only model is %s, whatever baseline.model= says.", name)
+        if (
+            entry.get("owned_by") == "llamacpp"
+        ):  # it lists only a file's name, so we ask for its likeliest words
+            turn = [{"role": "user", "content": "Hello"}]
+            probe = {"messages": turn, "max_tokens": 1, "temperature": 0, "cache_prompt": False}
+            with suppress(Exception):
+                [choice] = self._post(probe | {"logprobs": True, "top_logprobs": 10})["choices"]
+                likeliest = choice["logprobs"]["content"][0]["top_logprobs"]
+                return name, [(word["id"], round(word["logprob"], 2)) for word in likeliest]
+            return name, time.time()
+        # Only Ollama, whose names have tags, dates the weights. vLLM gives the time of the request.
+        return name, entry.get("root"), ":" in name and entry.get("created")
+
+    def _listed(self) -> list[dict[str, Any]]:
         import openai
 
         try:
-            listed = self._client.with_options(max_retries=0).get("/models", cast_to=object)["data"]
-            own = [entry for entry in listed if len(listed) == 1 or entry["id"] == self._model]
+            found = self._client.with_options(max_retries=2).get("/models", cast_to=object)
+            return [entry for entry in found["data"] if entry["id"]]
+        except (openai.APIConnectionError, openai.RateLimitError) as error:
+            raise self._failure(error) from None
         except (openai.APIError, ValueError, LookupError, TypeError):  # the list is optional
-            return None
-        if own and self._model not in (name := str(own[0].get("id")), PurePath(name).name):
-            log.warning("The server's only model is %s, whatever baseline.model= says.", name)
-        return [[entry.get(key) for key in ("id", "root", "meta")] for entry in own]
+            return []
 
     def as_sent(self, request: Request) -> dict[str, Any]:
         """Ollama ignores `max_completion_tokens`, and samples unless it is given a temperature."""
@@ -96,28 +129,39 @@ class Server:
         return {key: value for key, value in body.items() if key not in self._refused}
 
     def generate(self, requests: Sequence[Request], runtime: Any, keep: Keep) -> None:
-        failed = threading.Event()
+        waiting = sorted(requests, key=_size, reverse=True)
+        with tqdm(desc="predict", total=len(waiting), leave=False, delay=5) as bar:
+            while waiting := self._round(waiting, keep, bar):
+                self._concurrency = max(1, self._concurrency // 2)
+                log.info("The server's context is full. Going on with %d at once.", self._concurrency)
+
+    def _round(self, requests: Sequence[Request], keep: Keep, bar: Any) -> list[Request]:
+        """Give the requests that are left, if the server has no room for so many at once."""
+        stopped, left = threading.Event(), dict.fromkeys(requests)
 
         def ask(request: Request) -> None:
             try:
-                if not failed.is_set():
+                if not stopped.is_set():
                     keep(request, self._checked_reply(request))
+                    del left[request]
+                    bar.update()
             except BaseException:
-                failed.set()
+                stopped.set()
                 raise
 
         with ThreadPoolExecutor(self._concurrency) as pool:
             try:
-                sent = [pool.submit(ask, request) for request in sorted(requests, key=_size, reverse=True)]
-                for done in tqdm(as_completed(sent), "predict", len(sent), leave=False, delay=5):
-                    done.result()
+                for done in as_completed([pool.submit(ask, request) for request in requests]):
+                    with suppress(Crowded):
+                        done.result()
             finally:  # those under way are paid for, so they are awaited and kept
-                failed.set()
+                stopped.set()
+        return list(left)
 
     def _checked_reply(self, request: Request) -> Reply:
         reply = self._reply(request)
-        if request.stop and reply.ending == "whole" and reply.text.strip() in ("", "<think>"):
-            reply = self._reply(request._replace(stop=""))  # a line break came before the answer
+        if request.stop and reply.ending == "whole" and not spoken(reply.text):
+            reply = self._reply(request._replace(stop=""))  # a line break or a thought came first
         return Reply("", "too long") if self._has_cut(request, reply.prompt_tokens) else reply
 
     def _has_cut(self, request: Request, tokens: int) -> bool:
@@ -138,43 +182,56 @@ class Server:
                 self._longest_whole = _size(request)
         return False
 
+    def _post(self, body: dict[str, Any]) -> Any:
+        return self._client.post("/chat/completions", body=body, cast_to=object)
+
     def _reply(self, request: Request) -> Reply:
         import openai
 
-        body = self.as_sent(request)
+        body, completion = self.as_sent(request), ""
         try:
-            return _read(self._client.post("/chat/completions", body=body, cast_to=object))
+            return _read(completion := self._post(body))
         except openai.APIStatusError as error:
-            said = error.response.text
-            if error.status_code in (400, 413, 422):
-                if error.status_code == 413 or TOO_LONG.search(said):
-                    return Reply("", "too long")
-                if "content_filter" in said:
-                    return Reply("", "declined")
-                for field, words in OPTIONAL.items():
-                    if field in body and re.search(words, said):
-                        self._do_without(field)
-                        return self._reply(request)
-            advice = f"Set {KEY_VARIABLE}" if error.status_code in (401, 403) else "Check baseline.model="
-            raise self._failure(f"answered {error.status_code}: {said}", f"{advice}, and its log") from None
+            status, said = error.status_code, error.response.text
+            if status == 413 or (status in (400, 422, 500) and TOO_LONG.search(said)):
+                if status == 500 and self._concurrency > 1:
+                    raise Crowded from None
+                return Reply("", "too long")
+            if "content_filter" in said or UNWRITABLE in said:
+                return Reply("", "failed" if status == 500 else "declined")
+            for field, words in OPTIONAL.items():
+                if status in (400, 422) and field in body and re.search(words, said):
+                    self._do_without(field)
+                    return self._reply(request)
+            raise self._failure(error) from None
         except openai.APIError as error:
-            advice = "Check that it is running, or raise baseline.timeout_seconds"
-            raise self._failure(f"did not answer: {error}", advice) from None
+            raise self._failure(error) from None
         except (ValueError, LookupError, TypeError, AttributeError):
-            raise self._failure("gave no chat completion", "Check that the address ends in /v1") from None
+            raise self._error(f"gave no chat completion: {completion}", "Check the address") from None
 
     def _do_without(self, field: str) -> None:
         if field not in self._refused and field in ("temperature", "response_format"):
             log.warning("The server refuses the field %s, so requests go without it.", field)
         self._refused.add(field)
 
-    def _failure(self, what: str, advice: str) -> UserError:
+    def _failure(self, error: Any) -> UserError:
+        if not (status := getattr(error, "status_code", None)):
+            advice = "Check that it is running, or raise baseline.timeout_seconds"
+            return self._error(f"did not answer: {error}", advice)
+        advice = f"Set {KEY_VARIABLE}" if status in (401, 403) else "Check its log, and baseline.model="
+        return self._error(f"answered {status}: {error.response.text}", advice)
+
+    def _error(self, what: str, advice: str) -> UserError:
         what = what.replace(self._key, "***") if self._key else what
         return UserError(f"The server at {self._url} {' '.join(what.split())[:SHOWN_CHARACTERS]}\n{advice}.")
 
 
-def _v1(host: str) -> str:
-    return f"{host.rstrip('/')}/v1"
+def _spare_retries(response: Any) -> None:
+    """Some errors of status 500 would only come again."""
+    if response.status_code == 500:
+        said = response.read().decode(errors="replace")
+        if TOO_LONG.search(said) or UNWRITABLE in said:
+            response.headers["x-should-retry"] = "false"
 
 
 def _size(request: Request) -> int:
@@ -184,8 +241,6 @@ def _size(request: Request) -> int:
 def _read(completion: Any) -> Reply:
     choice, usage = completion["choices"][0], completion.get("usage") or {}
     message, reason = choice["message"], choice.get("finish_reason")
-    if not isinstance(text := message.get("content") or "", str):
-        raise TypeError
-    is_declined = reason == "content_filter" or message.get("refusal")
+    text = (message.get("content") or "").encode(errors="replace").decode()  # it may end in half an emoji
     counts = (int(usage.get(key) or 0) for key in ("prompt_tokens", "completion_tokens"))
-    return Reply(text, "declined" if is_declined else "cut" if reason == "length" else "whole", *counts)
+    return Reply(text, "declined" if message.get("refusal") else ENDINGS.get(reason, "whole"), *counts)

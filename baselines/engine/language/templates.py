@@ -20,7 +20,8 @@ class Template:
             self._compiled = JINJA.from_string(source)
         except TemplateSyntaxError as error:
             raise UserError(f"{name}, line {error.lineno}: {error.message} Write it in Jinja.") from None
-        if "text" not in meta.find_undeclared_variables(JINJA.parse(source)):
+        self.variables = meta.find_undeclared_variables(JINJA.parse(source))
+        if "text" not in self.variables:
             raise UserError(f"{name} lacks {{{{ text }}}}. Put that where the input goes.")
 
     def render(self, text: str, fields: Mapping[str, Any], first: bool) -> str:

@@ -35,6 +35,9 @@ class FineTuned(Prompting[Input, Output, Gold], Neural):
         self._model, self._revision, self._batch_size = model, revision, predict_batch_size
         self._weights: Any = None
 
+    def unused_settings(self) -> dict[str, str]:
+        return super().unused_settings() | {"trainer.quick_dropout": "few causal models have any dropout"}
+
     def prepare(self, train: Examples[Input, Gold]) -> None:
         super().prepare(train)
         if not self._weights:
@@ -44,10 +47,9 @@ class FineTuned(Prompting[Input, Output, Gold], Neural):
 
     def _open(self, saved: Path | None) -> None:
         from baselines.engine.language.local import LocalModel
-        from baselines.engine.language.weights import Weights
 
-        self._weights = Weights.load(saved) if saved else Weights(self._model, self._revision)
-        self._generator = LocalModel(self._weights, self._batch_size)
+        self._generator = LocalModel.open(self._model, self._revision, saved, self._batch_size)
+        self._weights = self._generator.weights
 
     def learner(self, train: Examples[Input, Gold], runtime: "Runtime", settings: TrainerSettings) -> Learner:
         from baselines.engine.gradient import GradientLearner
@@ -62,12 +64,13 @@ class FineTuned(Prompting[Input, Output, Gold], Neural):
         self.caches_outputs = False  # the weights will not be these again
 
         def summed_loss(network: Any, batch: Sequence[int]) -> "Tensor":
-            return self.loss(*reply_logits(network, [items[number] for number in batch], runtime.device))
+            loss: Tensor = self.loss(*reply_logits(network, [items[n] for n in batch], runtime.device))
+            return loss
 
         lengths, counts = [len(prompt + reply) for prompt, reply in items], [len(reply) for _, reply in items]
         network = self._generator.in_precision(runtime.precision)
         # The learner's own LoRA would merge its adapters to score them, and so copy the base weights.
-        settings = replace(settings, lora_rank=None, lora_alpha=None)
+        settings = replace(settings, lora_rank=None, lora_alpha=None, quick_dropout=False)
         return GradientLearner(network, summed_loss, lengths, counts, runtime, settings)
 
     def _encoded(self, train: Examples[Input, Gold]) -> list[tuple[list[int], list[int]]]:
@@ -87,11 +90,8 @@ class FineTuned(Prompting[Input, Output, Gold], Neural):
         self, dev: Examples[Input, Gold], predict: Callable[[], dict[str, Output]]
     ) -> dict[str, Output]:
         """A model that has yet to learn the form of a reply must not end its own training."""
-        allowed, self._allows_failures = self._allows_failures, True
-        try:
-            return predict()
-        finally:
-            self._allows_failures = allowed
+        self.unanswered = set()
+        return predict()
 
     def save(self, folder: Path) -> None:
         super().save(folder)

@@ -11,12 +11,11 @@ from safetensors import SafetensorError
 from transformers import AutoModelForCausalLM
 
 from baselines.core.errors import UserError
-from baselines.core.stored import reading_versioned, reporting_damage, write_versioned
-from baselines.engine.language import ADAPTERS, BASE
+from baselines.core.stored import reporting_damage
+from baselines.engine.language.base import ADAPTERS, FILE, Base
 from baselines.engine.models import pretrained
 from baselines.engine.models.lora import own_random_numbers
 
-FORMAT_VERSION = 1
 SAMPLED = 1024  # values of each weight
 ADVICE = (
     "Name another language model with baseline.model=, or a server with baseline.url=. "
@@ -40,16 +39,14 @@ class Weights:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        if not (folder / BASE).exists():
+        if not (base := Base.of(folder)):
             weights = cls(folder, None)
             weights.is_saved_whole = True
             return weights
-        with reading_versioned(folder / BASE, FORMAT_VERSION) as base:
-            name, commit, known = base["name"], base["commit"], base["fingerprint"]
-        if os.path.isabs(name) and not os.path.isdir(name):
-            raise UserError(f"The adapters in {folder} need their base model at {name}. Put it back there.")
-        weights = cls(name, commit)
-        weights._fingerprint = known
+        if base.is_folder and not os.path.isdir(base.name):
+            raise UserError(f"The adapters in {folder} need their base at {base.name}. Put it back there.")
+        weights = cls(base.name, base.commit)
+        weights._fingerprint = base.fingerprint
         weights._saved_adapters = folder if (folder / ADAPTERS).exists() else None
         weights.model  # noqa: B018 - now, since training may replace that folder
         return weights
@@ -98,12 +95,11 @@ class Weights:
         model.requires_grad_(True)
 
     def save(self, folder: Path) -> None:
-        model = self.model
+        model = self.model  # loading it takes its fingerprint
         if self.is_saved_whole:
             pretrained.save_pretrained(folder, model, self.tokenizer)
             return
-        base = {"name": self.name, "commit": self.commit, "fingerprint": self._fingerprint}
-        write_versioned(folder / BASE, FORMAT_VERSION, base)
+        Base(self.name, self.commit, self._fingerprint).save(folder)
         if self._adapted is not None:
             self._adapted.save_pretrained(folder, save_embedding_layers=False)
             (folder / "README.md").unlink()  # an empty form
@@ -122,6 +118,6 @@ def merge_in(folder: Path) -> None:
     """Replace a saved base's name, and its adapters, with a plain model."""
     weights = Weights.load(folder)
     weights.merge()
-    for file in (folder / BASE, *folder.glob("adapter_*")):
+    for file in (folder / FILE, *folder.glob("adapter_*")):
         file.unlink()
     weights.save(folder)

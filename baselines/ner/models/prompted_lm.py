@@ -12,7 +12,7 @@ import razdel
 
 from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples
-from baselines.core.settings import Range, as_list
+from baselines.core.settings import Range, Role, as_list
 from baselines.engine.language.prompted import Prompted
 from baselines.engine.language.prompting import Answered, Prompting, Question, json_object
 from baselines.engine.language.tuned import FineTuned
@@ -38,12 +38,12 @@ class Prompts(Prompting[Document, Spans, Spans]):
 
     def __init__(
         self,
-        types: list[str] | str | None = None,
+        types: Annotated[list[Any] | dict[str, str] | str | None, Role.FIXED] = None,
         piece_characters: Annotated[int, Range(20)] = 1000,
         **shared: Any,
     ) -> None:
         super().__init__(**shared)
-        self._named = {t.partition(":")[0].strip(): t.partition(":")[2].strip() for t in as_list(types)}
+        self._named = described_types(types)
         self._types, self._size = self._named, piece_characters
         if not types:
             self.takes_examples = self.learns_from_gold = True
@@ -52,7 +52,9 @@ class Prompts(Prompting[Document, Spans, Spans]):
         found = sorted({span.type for spans in train.gold.values() for span in spans})
         self._types = self._named or dict.fromkeys(found, "") or self._types
         if not self._types:
-            raise UserError("Name the types to find, as in 'baseline.types=[PER,LOC]', or train on labels.")
+            raise UserError(
+                "No examples give the types to find. Name them, as in 'baseline.types=[PER,LOC]'."
+            )
         labelled = set(map(type_key, found))
         if train.gold and (lacking := [type for type in self._types if type_key(type) not in labelled]):
             if self.needs_training:
@@ -90,6 +92,8 @@ class Prompts(Prompting[Document, Spans, Spans]):
             raise ValueError('"entities" is not a list')
         types, listed = self._by_key(), [(e["text"].strip(), type_key(e["type"].strip())) for e in entities]
         names = [(name, types[key]) for name, key in listed if key in types]
+        if listed and not names:
+            raise ValueError(f"it has none of the types {', '.join(self._types)}")
         spans, absent = find_names(question.text, names)
         self.usage["dropped_names"] += len(listed) - len(names) + len(absent)
         return tuple(Span(question.about + start, question.about + stop, type) for start, stop, type in spans)
@@ -106,6 +110,17 @@ class Prompts(Prompting[Document, Spans, Spans]):
     def restore(self, stored: Mapping[str, Any], folder: Path) -> None:
         super().restore(stored, folder)
         self._types = self._named or stored["types"]
+
+
+def described_types(types: Any) -> dict[str, str]:
+    """Read a mapping of types to descriptions, or a list of "PER", "PER: a person" or such mappings."""
+    found = {}
+    for item in [types] if isinstance(types, dict) else types if isinstance(types, list) else as_list(types):
+        pairs = item.items() if isinstance(item, dict) else [str(item).partition(":")[::2]]
+        found |= {str(name).strip(): str(about or "").strip() for name, about in pairs}
+    if any(found.values()) and (stray := [name for name in found if " " in name and not found[name]]):
+        raise UserError(f"baseline.types has {stray[0]!r} as a type. Quote a description that has commas.")
+    return found
 
 
 def _cuts(text: str, size: int) -> Iterator[int]:

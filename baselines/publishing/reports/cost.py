@@ -11,6 +11,7 @@ from baselines.config.overrides import from_keywords
 from baselines.core.errors import UserError
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.run import Run
+from baselines.core.settings import Role
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_inputs
 from baselines.workflows.support.inference import predictor
@@ -46,6 +47,9 @@ def disk_mb(model: Path) -> float:
 
 def _measure_here(launched: float, overrides: list[str]) -> Cost:
     command = Command("predict", overrides, {"cache_outputs": False})  # or the cache would be timed
+    command.config.settle_component("baseline")
+    if any(command.config.having(Role.ADDRESS).values()):
+        raise UserError("it would send the server more requests, which may have a price.")
     inputs = read_inputs(command).inputs
     answer = predictor(command, inputs)
     answer(inputs[:1])  # what loads lazily belongs to the start-up

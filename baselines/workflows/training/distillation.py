@@ -109,7 +109,8 @@ def _require_same_labels(task: Task[Any, Any], gold: AnyExamples, labelled: Sequ
 def _labelled(config: Config, inputs: Sequence[Any]) -> list[AnyExamples]:
     (run := Run.open(config["teacher"])).require_finished()
     precision, name = config["teacher_precision"], config.spec.name
-    teacher = Command("predict", [], {"run": run.folder, "device": config["device"], "precision": precision})
+    own = {key: config[key] for key in ("device", "cache_outputs")}
+    teacher = Command("predict", [], {"run": run.folder, "precision": precision, **own})
     if (task := teacher.task).name != name:
         raise UserError(f"teacher={run.folder} is a run of task={task.name}. Name a run of task={name}.")
     arithmetic = f"onnx-{run.onnx_precision}" if run.onnx_precision else precision
@@ -121,11 +122,18 @@ def _labelled(config: Config, inputs: Sequence[Any]) -> list[AnyExamples]:
     missing = [file for file in files if not file.exists()]
     log.info("The teacher's labels of %d texts are kept in %s.", len(inputs), folder)
     if missing:
-        answer = predictor(teacher, [])
+        answer, unanswered = predictor(teacher, []), set[str]()
+        teacher.baseline.unanswered = unanswered  # their fallback would teach that they have no labels
         for number, file in enumerate(missing, start=1):
             log.info("The teacher is labelling piece %d of %d.", number, len(missing))
-            task.write_examples(file, Examples(files[file], answer(files[file])))
-    return list(map(task.read_examples, files))
+            labelled = Examples(files[file], answer(files[file]))
+            if not (answered := [record for record in labelled.inputs if record.id not in unanswered]):
+                raise UserError(f"The teacher answered no text of piece {number}. Try it with `predict`.")
+            task.write_examples(file, labelled.select(answered))
+    pieces = list(map(task.read_examples, files))
+    if lost := len(inputs) - sum(len(piece.inputs) for piece in pieces):
+        log.warning("The teacher gave no answer to %d of %d texts, so they are left out.", lost, len(inputs))
+    return pieces
 
 
 def _pieces(inputs: Sequence[Any]) -> list[list[Any]]:

@@ -52,8 +52,6 @@ class Prompts(Prompting[Context, Sense, Sense]):
 
     def prepare(self, train: Examples[Context, Sense]) -> None:
         self.track = self._dictionary.track
-        if self.learns_from_gold:
-            self._keywords = definitions.keywords(train)
         super().prepare(train)
 
     def questions(self, inputs: Sequence[Context]) -> Iterable[Question]:
@@ -76,6 +74,7 @@ class Prompts(Prompting[Context, Sense, Sense]):
 
     def solved(self, train: Examples[Context, Sense]) -> Iterator[tuple[Question, str]]:
         """The gold's labels need not be the dictionary's, so its own examples teach how to choose."""
+        self._keywords = definitions.keywords(train)
         yield from super().solved(train)
         for word in sorted({context.word for context in train.inputs}):
             for number, gloss in enumerate(self._senses(word).values(), start=1):
@@ -84,10 +83,10 @@ class Prompts(Prompting[Context, Sense, Sense]):
 
     def right_replies(self, question: Question, gold: Sense) -> list[Any]:
         """A labelled context has no definition, so its sense's keywords stand in for one."""
-        return [] if question.about else [{"definition": self._keywords[question.id]}]
+        return [] if question.fields["senses"] else [{"definition": self._keywords[question.id]}]
 
     def parse(self, question: Question, reply: Any) -> str:
-        if not question.about:
+        if not question.fields["senses"]:
             if not reply["definition"].strip():
                 raise ValueError("the definition is empty")
             return str(reply["definition"])

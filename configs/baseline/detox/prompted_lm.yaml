@@ -6,5 +6,5 @@ defaults:
 
 baseline:
   _target_: baselines.detox.models.prompted_lm.PromptedLm
-  prompt: null          # with {toxic_comment}; null takes a record's instruction, or else ours
+  prompt: null          # with {toxic_comment}, and no examples unless you name shots; null takes a record's instruction, or else ours
   allow_failures: true  # a piece that the model never finishes keeps its own words
