@@ -9,6 +9,7 @@ defaults:
 run: null          # a run folder, an export or a Hub id
 finished: null     # baseline.model is trained already, and needs no run; null is true if you name that model
 precision: fp32    # auto or bf16 may be quicker, but then a text's batch can change how its answer is rounded
+cache_outputs: false  # true keeps a language model's replies to all clients on disk, without limit
 host: 127.0.0.1    # the address to listen on; 0.0.0.0 lets in anyone who can reach this machine
 port: 8080         # 0 takes a free one
 allowed_hosts: []  # other names that clients call this server by, such as a proxy's

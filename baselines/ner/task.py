@@ -135,8 +135,8 @@ class NerTask(StreamedTask[Document, Spans]):
 
     def draw(self, record: Document, prediction: Spans) -> list[Figure]:
         labels = [
-            Label(e.start, e.stop, e.type, "" if e.score is None else f"score {e.score:.2f}")
-            for e in self.answer(record, prediction)
+            Label(*span, "" if (score := getattr(span, "score", None)) is None else f"score {score:.2f}")
+            for span in prediction
         ]
         return [Figure(record.text, labels, caption="" if labels else "No entities")]
 

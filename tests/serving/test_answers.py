@@ -137,3 +137,25 @@ def test_layers_that_skip_padding_give_each_text_its_own_states(kind):
     states = model(ids, attention_mask=torch.where(real[:, None, None], 0, -torch.inf))[0]
     torch.testing.assert_close(states[real], alone, atol=1e-4, rtol=0)
     assert not states[~real].any()
+
+
+def test_a_served_tagger_and_parser_take_a_served_segmenters_sentences(ner_run):
+    text = "Чехов живёт в Туле. Борис Пастернак любит Газпром."
+    segmenter = ["task=segmentation", "baseline=regex"]
+    with running(*segmenter) as address:
+        sentences = post(address, text=text).json()
+    for system in ([f"run={ner_run}", "precision=fp32"], ["task=parsing", "baseline=chain"]):
+        model = baselines.load(*system)
+        with running(*system) as address:
+            answers = post(address, texts=sentences).json()
+            assert answers == as_json(model(baselines.load(*segmenter)(text)))
+            assert answers[1] and all(text[own["start"] : own["stop"]] == own["text"] for own in answers[1])
+            [figure] = post(f"{address}figures", text=sentences[1]).json()
+            assert figure["labels"][0]["start"] == answers[1][0]["start"] - sentences[1]["start"]
+            assert post(address, texts=[["Чехов", "т. е."]]).json() == as_json(model([["Чехов", "т. е."]]))
+            for bad in ({"tokens": [1]}, {"start": "0"}, {"text": "Иное"}):
+                assert post(address, texts=[sentences[0] | bad]).status_code == 400
+
+
+def test_a_server_keeps_no_clients_replies_on_disk():
+    assert not Command("serve", NO_ENTITIES).baseline.caches_outputs

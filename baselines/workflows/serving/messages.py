@@ -5,6 +5,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from types import SimpleNamespace
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, unquote_to_bytes
 
@@ -57,6 +58,16 @@ def _record(text: str) -> dict[str, Any]:
     if HALF_CHARACTER.search(json.dumps(record, ensure_ascii=False)):
         raise UserError("A \\u escape is half of a character, as in a cut emoji. Remove it.")
     return record
+
+
+def from_json(item: Any) -> Any:
+    """Give a served segmenter's sentence as a loaded one would. Anything else stays as it is."""
+    match item:
+        case {"start": int(start), "text": str(text), "tokens": list(tokens)} if all(
+            isinstance(token, dict) and isinstance(token.get("text"), str) for token in tokens
+        ):
+            return SimpleNamespace(start=start, text=text, tokens=[SimpleNamespace(**own) for own in tokens])
+    return item
 
 
 def as_json(value: Any) -> Any:

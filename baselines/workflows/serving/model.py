@@ -6,10 +6,11 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from baselines.core.errors import UserError
+from baselines.core.files.sentences import with_sentences
 from baselines.core.review import Figure
 from baselines.workflows.load import LoadedModel, as_texts
 from baselines.workflows.serving.guards import Refusal
-from baselines.workflows.serving.messages import Query
+from baselines.workflows.serving.messages import Query, from_json
 from baselines.workflows.serving.waiting import Job
 from baselines.workflows.support.command import Command
 
@@ -58,7 +59,7 @@ class ServedModel(LoadedModel):
         passes, first_id = list[list[Part]](), 1
         for job in jobs:
             with _failing_alone(job):
-                inputs = self._inputs(as_texts(job.query.texts), self._given(job.query), first_id)
+                inputs = self._inputs(self._texts(job.query), self._given(job.query), first_id)
                 first_id += len(inputs)
                 new = Part(job, inputs, set(map(self.task.unit, inputs)), self._model_for(inputs))
                 for parts in passes:
@@ -68,6 +69,10 @@ class ServedModel(LoadedModel):
                 else:
                     passes.append([new])
         return passes
+
+    def _texts(self, query: Query) -> list[str]:
+        takes_sentences = self.task.takes_sentences
+        return as_texts(with_sentences(map(from_json, query.texts)) if takes_sentences else query.texts)
 
     def _given(self, query: Query) -> dict[str, Any]:
         """Unlike a caller in Python, a client cannot name a run: that would open the server's folders."""
