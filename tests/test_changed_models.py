@@ -311,3 +311,41 @@ def test_a_subclass_is_fine_tuned_by_its_parents_recipe(cnn_settings, names_file
     run = workflows.train(*cnn_settings, own_class(monkeypatch, CnnTagger), "trainer.max_steps=1")
     again = configure("train", [f"init_from={run}", f"train_file={names_file}"])
     assert again["trainer"] == configure("train", ["task=ner", "baseline=cnn_tagger"])["trainer"]
+
+
+def test_a_subclass_is_not_trained_by_another_baselines_recipe(monkeypatch):
+    with pytest.raises(UserError, match=r"Add baseline=cnn_tagger\."):
+        configure("train", ["task=ner", own_class(monkeypatch, CnnTagger)])
+
+
+def test_a_trained_run_takes_a_subclass_with_a_setting_of_its_own(guide, ner_run, names_file):
+    own = [WEIGHTED, "baseline.outside=0.3", "trainer.max_steps=1"]
+    run = workflows.train(*own, init_from=ner_run, train_file=names_file)
+    assert baselines.load(run).baseline.outside == 0.3
+
+
+def test_a_changed_network_gets_the_usual_attention_mask(ner_run, names_file, monkeypatch):
+    def network(self):
+        network = BertTagger.network(self)
+        network.register_forward_pre_hook(lambda _, __, inputs: given.append(inputs), with_kwargs=True)
+        return network
+
+    given, target = [], own_class(monkeypatch, BertTagger, network=network)
+    run = workflows.train(target, "trainer.max_steps=1", init_from=ner_run, train_file=names_file)
+    baselines.load(run)("Чехов")  # a batch with no padding
+    assert all(torch.equal(own["attention_mask"], (own["input_ids"] != 0).long()) for own in given)
+    assert {bool(own["attention_mask"].all()) for own in given} == {True, False}
+
+
+def test_a_loss_that_is_not_one_number_is_refused(cnn_settings, monkeypatch):
+    with pytest.raises(UserError, match=r"one number.*Return their sum"):
+        workflows.train(*cnn_settings, own_class(monkeypatch, CnnTagger, loss=lambda _, logits, __: logits))
+
+
+def test_resuming_cannot_add_a_setting_of_a_subclass(guide, ner_settings, stop_at):
+    stop_at([1])
+    with pytest.raises(workflows.Interrupted):
+        workflows.train(*ner_settings, WEIGHTED, run_dir="parts")
+    for own in ([WEIGHTED, "baseline.outside=0.1"], ["+baseline.outside=0.1"]):
+        with pytest.raises(UserError, match="resuming cannot change that"):
+            workflows.train(*own, resume="parts")

@@ -34,6 +34,7 @@ from baselines.core.spec import Ready, TaskSpec
 Keywords = Mapping[str, object] | None
 JOB_NUMBER, SEARCH_PATH = "hydra.job.num", "hydra.searchpath"
 RUN_KEYS = ("resume", "init_from", "run")
+NEURAL = "baselines.engine.neural.Neural"
 
 
 def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = None) -> Config:
@@ -66,8 +67,10 @@ def configure(verb: str, arguments: Iterable[Argument], keywords: Keywords = Non
         _check_fixed_baseline(verb, spec, defaults["baseline"], named)
     if verb in ("train", "evaluate", "bundle") and (keys := named.keys() & spec.text_keys):
         raise UserError(f"{min(keys)}= is for predicting on plain texts, and not for {verb}. Leave it out.")
-    if "baseline._target_" in named and not stored:
-        defaults["baseline"] = _own_baseline(defaults["baseline"], named)
+    if "baseline._target_" in named:
+        if verb == "train" and not (stored or named.keys() & {"baseline", "experiment"}):
+            _require_parents_recipe(spec, defaults, str(named["baseline._target_"]))
+        defaults["baseline"] = _own_baseline(defaults["baseline"], named, is_stored=bool(stored))
     if ready := bypassed_ready_system(verb, spec, named):
         _require_keys_of_own_baseline(verb, spec, ready, defaults, named)
 
@@ -249,12 +252,16 @@ def _metric_of_dataset(verb: str, spec: TaskSpec, defaults: Node, choices: Node)
 
 def _files_of(verb: str, stored: Node, spec: TaskSpec | None) -> dict[str, str]:
     """Name a run's task and baseline, whose file also has the recipe for training it further."""
-    targets, own = list(hub.targets("baseline", filter(None, [spec]))), stored["baseline"]["_target_"]
-    same = [name for name, target in targets if target == own]
+    same = _baselines_of(spec, [own := stored["baseline"]["_target_"]])
     if verb == "train" and not same:  # a user's subclass trains as its parent does
         with suppress(UserError):  # building it says what is wrong
-            same = [name for parent in _ancestors(own) for name, target in targets if target == parent]
+            same = _baselines_of(spec, _ancestors(own))
     return {"task": stored["task"]["name"]} | ({"baseline": same[0]} if same else {})
+
+
+def _baselines_of(spec: TaskSpec | None, classes: Sequence[str]) -> list[str]:
+    targets = list(hub.targets("baseline", filter(None, [spec])))
+    return [name for own in classes for name, target in targets if target == own]
 
 
 def _inherit(defaults: Node, stored: Node, named: Mapping[str, object], spec: TaskSpec) -> Node:
@@ -312,9 +319,17 @@ def _check_fixed_baseline(verb: str, spec: TaskSpec, fixed: Node, named: Mapping
             )
 
 
-def _own_baseline(ours: Node, named: Mapping[str, object]) -> Node:
-    """A user's class takes the keys that the user gives, and those of our baseline if it is a subclass."""
-    inherits = ours["_target_"] in _ancestors(str(named["baseline._target_"]))
+def _require_parents_recipe(spec: TaskSpec, defaults: Node, target: str) -> None:
+    """The default baseline's learning rate would leave another one's subclass barely trained."""
+    ancestors = _ancestors(target)
+    if NEURAL in ancestors and defaults["baseline"]["_target_"] not in ancestors:
+        for name in _baselines_of(spec, ancestors)[:1]:
+            raise UserError(f"{target} needs its parent's settings and recipe. Add baseline={name}.")
+
+
+def _own_baseline(ours: Node, named: Mapping[str, object], *, is_stored: bool) -> Node:
+    """A user's class takes the keys that the user gives, and those of a run or of our parent baseline."""
+    inherits = is_stored or ours["_target_"] in _ancestors(str(named["baseline._target_"]))
     keys = {key.split(".")[1]: None for key in named if key.startswith("baseline.") and key.count(".") == 1}
     return keys | (ours if inherits else {})
 

@@ -61,7 +61,8 @@ def inputs_for(
     Given a plain mask, transformers asks the GPU whether anything is padded, and so waits for all its work.
     """
     inputs = padded(sequences, tokenizer, device)
-    if model.config.model_type not in TAKE_READY_MASKS or getattr(model.config, "is_decoder", False):
+    needs_plain = getattr(model.config, "is_decoder", False) or hasattr(model, "is_changed")
+    if needs_plain or model.config.model_type not in TAKE_READY_MASKS:
         return inputs
     mask = None  # attention is quicker without one
     if len(set(map(len, sequences))) > 1:

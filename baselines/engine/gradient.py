@@ -136,6 +136,8 @@ class GradientLearner(Learner):
             self._dropout = QuickDropout() if self._is_quick else nullcontext()
             with runtime.autocast(), self._dropout:
                 loss = self._summed_loss(self._module, items) / count
+            if loss.numel() > 1:  # a subclass's
+                raise UserError(f"`loss` must give one number, and gives {loss.numel()}. Return their sum.")
             with runtime.kernels():
                 loss.backward()
             total += loss.detach()

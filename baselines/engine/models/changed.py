@@ -28,6 +28,8 @@ class ChangedNetwork:
         self._owner, self._is_untrained = owner, False
         shared = {id(weight): weight for weight in ours.parameters()}
         before = {weight: weight.detach().clone() for weight in shared.values()} if is_trained else {}
+        for part in ours.modules():
+            vars(part)["is_changed"] = True  # so it gets the usual attention mask, which new parts may read
         self.module = change(deepcopy(ours, dict(shared)))
         if not isinstance(self.module, nn.Module):
             raise UserError(f"{owner}.network gives {self.module!r:.80}. It must return a torch module.")

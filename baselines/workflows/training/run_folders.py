@@ -96,7 +96,8 @@ def open_to_resume(config: Config) -> Run:
     free = config.having(Role.FREE)
     if wanted["run_dir"] not in (stored["run_dir"], config["resume"]):
         raise UserError("A run resumes in its own folder. Leave run_dir= out.")
-    for key, value in stored.items():
+    added = {key: None for key in config.named if key.startswith("baseline.") and key in wanted}
+    for key, value in (added | stored).items():  # a user's class may have settings that the run did not name
         if key not in free and not option_of(key) and wanted.get(key) != value:
             raise UserError(
                 f"The run has {key}={value}, and resuming cannot change that. To go on with other settings, "
