@@ -63,8 +63,9 @@ class Run:
         """Open a run, or each run of a sweep's folder or a folder of folds."""
         if folds := Folds.find(Path(folder)):
             return list(map(cls.open, folds.run_folders()))
-        jobs = [] if Path(folder, "run.json").exists() else Path(folder).glob("*/run.json")
-        return [cls.open(job) for job in sorted((str(file.parent) for file in jobs), key=natural_order)] or [
+        records = [] if Path(folder, "run.json").exists() else ["run.json", FOLDS_FILE]
+        jobs = [str(file.parent) for name in records for file in Path(folder).glob(f"*/{name}")]
+        return [run for job in sorted(jobs, key=natural_order) for run in cls.all_in(job)] or [
             cls.open(folder)
         ]
 

@@ -203,6 +203,11 @@ def test_an_ensemble_takes_the_folds_although_one_lacks_a_rare_type():
     assert len(list(joined.glob("model/member-*"))) == 3
     assert workflows.evaluate(run=joined, gold=file)["scores"]["span_f1"] > 0.95
 
+    for job in ("sweep/0", "sweep/1"):  # as `-m seed=0,1 folds=3` leaves them
+        shutil.copytree(folder, job)
+    joined = workflows.train("task=ner", "baseline=ensemble", "baseline.runs=sweep", train_file=file)
+    assert len(list(joined.glob("model/member-*"))) == 6
+
 
 def test_compare_and_report_take_the_folds_as_one_system(folds, names_file):
     shutil.copytree(folds, "all/cv")
@@ -213,6 +218,9 @@ def test_compare_and_report_take_the_folds_as_one_system(folds, names_file):
         [found] = workflows.compare("all/cv", *other)
         assert (found["units"], found["seeds"], found["notes"][0]) == (18, [1, 1], "out-of-fold")
         assert found["scores"]["span_f1"]["first"] == pooled
+    for other in ("precision=int8", "baseline.pooling=0"):
+        with pytest.raises(workflows.UserError, match=f"without {other.partition('=')[0]}="):
+            workflows.compare("all/cv", folds, f"gold={names_file}", other)
     [found] = workflows.compare("all/cv", "all/none", "dataset=sample")
     assert (found["systems"], found["seeds"]) == (["all/cv", "all/none"], [3, 2])
 

@@ -87,13 +87,16 @@ class Ensemble(TokenTagger):
                 "Name runs of one kind in baseline.runs=."
             )
         self._open(members, [run.model for run in runs])
-        if len({run.folder.parent for run in runs}) == 1 and Folds.find(runs[0].folder.parent):
-            return  # their data is one, and a fold may have held out every span of a rare type
+        found = dict[Path, list[str]]()
         for run, tagger in zip(runs, self._taggers, strict=True):
-            if _types(tagger) != _types(self._taggers[0]):
+            # Folds count as one, since any of them may have held out every span of a rare type.
+            whole = run.folder.parent if Folds.find(run.folder.parent) else run.folder
+            found[whole] = sorted({*found.get(whole, ()), *_types(tagger)})
+        (first, wanted), *others = found.items()
+        for folder, types in others:
+            if types != wanted:
                 raise UserError(
-                    f"{run.folder} finds {some(_types(tagger), 10)}, and "
-                    f"{runs[0].folder} finds {some(_types(self._taggers[0]), 10)}. "
+                    f"{folder} finds {some(types, 10)}, and {first} finds {some(wanted, 10)}. "
                     "Train the members of an ensemble on the same entity types."
                 )
 

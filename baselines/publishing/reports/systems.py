@@ -22,6 +22,7 @@ from baselines.core.interfaces import Metric
 from baselines.core.reading import paths_below
 from baselines.core.run import Folds, Run
 from baselines.core.settings import Role
+from baselines.engine.settings import FAST_PRECISIONS
 from baselines.workflows.evaluate import Scored, score
 from baselines.workflows.support.command import Command
 from baselines.workflows.support.data import read_gold
@@ -124,16 +125,23 @@ def score_anew(
         if not _is_out_of_fold(command, system.evaluations[0]):
             runs = [System(name, run.folder, run, source=system.source) for name, run in system.runs.items()]
             return [scored for one in runs for scored in score_anew(one, among, settings, scratch)]
-        if changed := [key for key in command.config.named if key.startswith("baseline.")]:
-            raise UserError(
-                f"{system.name} made its out-of-fold predictions without {changed[0]}=. Leave that out."
-            )
+        if changed := _changed(command):
+            raise UserError(f"{system.name} got its out-of-fold scores without {changed[0]}. Leave that out.")
         return [system]
     if not system.run and system.path.is_dir() and not command.task.folder_formats:
         raise _nothing_in(system.source)
     scored = score(command)
     saved = scored.keep_with_run() or scored.save(_new_folder(scratch))
     return [replace(system, evaluations=[saved], scored=scored)]
+
+
+def _changed(command: Command) -> list[Override]:
+    """Give the settings that would have changed a run's answers, or how they are scored."""
+    config, stored = command.config, command.config.stored or {}
+    groups = ["baseline", config.spec.metric_group, *command.resources]
+    changed = [group for group in groups if config.get(group) != stored.get(group)]
+    changed += ["precision"] * (config["precision"] in FAST_PRECISIONS)
+    return [override for override in config.overrides if override.key.partition(".")[0] in changed]
 
 
 def _is_out_of_fold(command: Command, pooled: SavedEvaluation) -> bool:
