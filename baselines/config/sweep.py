@@ -37,6 +37,7 @@ class Outcome(NamedTuple):
     objective: Objective | None = None
     folder: str = ""
     only_in_sweep: Sequence[str] = ()  # the keys that a lone command would refuse as idle
+    note: str = ""  # if the model has learned from the data of its score
 
 
 @dataclass(eq=False)

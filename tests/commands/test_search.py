@@ -52,6 +52,7 @@ def test_a_grid_ends_with_its_table_even_if_a_job_fails(command, capsys):
     printed = capsys.readouterr().out
     (_, first, name, _), (_, second, *_), failed = table(printed)
     assert float(first) > float(second) and failed == ["0", "nothing", "failed"]
+    assert "its score is optimistic" in printed
     assert printed.endswith(f"baselines evaluate task=wsi dataset=sample split=train baseline={name}\n")
 
 
@@ -60,6 +61,12 @@ def test_scores_on_different_data_are_not_ranked(command):
         "evaluate", "-m", "task=ner", "baseline=no_entities", "dataset=sample", "split=dev,test"
     )
     assert len(table(printed)) == 2 and printed.endswith("so none is the best.\n")
+
+
+def test_a_run_that_has_learned_the_gold_does_not_win(cnn_run, names_file, command):
+    command("train", "task=ner", "baseline=no_entities", "dataset=sample", "run_dir=fair")
+    printed = command("evaluate", "-m", f"run=fair,{cnn_run}", f"gold={names_file}")
+    assert printed.count("trained on this data") == 1 and printed.endswith("so none is the best.\n")
 
 
 def test_a_sweep_ranks_folds_by_their_pooled_score(command):
