@@ -14,6 +14,7 @@ from baselines.config.composition import configure, configure_around
 from baselines.config.nodes import to_yaml
 from baselines.config.overrides import Argument, split_plain
 from baselines.config.sweep import Job, Outcome, sweep
+from baselines.core.errors import UserError
 from baselines.core.launch import is_main_process
 
 log = logging.getLogger("baselines")
@@ -23,6 +24,8 @@ def run(verb: str, overrides: Sequence[str], *, multirun: bool, print_config: bo
     with _console():
         if multirun:
             sweep(overrides, partial(_swept_job, verb, print_config), partial(_show, verb, print_config))
+        elif any(override.startswith(("hydra/sweeper=", "hydra/launcher=")) for override in overrides):
+            raise UserError(f"A sweeper or a launcher is for a sweep. Add -m, as in: baselines {verb} -m …")
         elif print_config:
             _print_config(verb, overrides)
         else:

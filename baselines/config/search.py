@@ -59,8 +59,8 @@ def _draw(trial: Any, key: str, sweep: str) -> object:
     if parsed.is_interval_sweep():
         bounds: Any = parsed.value()
         is_log = "log" in bounds.tags
-        if bounds.start > bounds.end or (is_log and bounds.start <= 0):
-            raise UserError(f"{sweep} must rise, and from above 0 if its scale is log.")
+        if not 0 <= bounds.end - bounds.start < math.inf or (is_log and bounds.start <= 0):
+            raise UserError(f"{sweep} must rise between finite bounds, and from above 0 on a log scale.")
         if isinstance(bounds.start, int):
             return trial.suggest_int(key, bounds.start, bounds.end, log=is_log)
         return float(f"{trial.suggest_float(key, bounds.start, bounds.end, log=is_log):.6g}")

@@ -23,7 +23,7 @@ from baselines.config import declarations
 from baselines.config.composition import JOB_NUMBER, SEARCH_PATH, configure
 from baselines.config.hydra_calls import own_hydra
 from baselines.config.overrides import Argument, Override, named_values, parse, split_plain, written
-from baselines.config.search import Trials, search
+from baselines.config.search import DEFAULTS, PREFIX, Trials, search
 from baselines.core.errors import UserError, first_line
 from baselines.core.evaluation import Objective
 from baselines.core.settings import Role, Setting
@@ -70,10 +70,12 @@ def sweep(
     swept = {o.key.replace(".", "_"): o for o in overrides if o not in for_hydra and _is_swept(o)}
     fixed = [o for o in overrides if o not in (*for_hydra, *swept.values())]
     name = f"sweep-{time.strftime('%Y%m%d-%H%M%S')}-{uuid.uuid4().hex[:4]}"
-    searches = named_values(for_hydra).get("hydra/sweeper") == "optuna"
+    searches = (sweeper := named_values(for_hydra).get("hydra/sweeper")) == "optuna"
     of_search = [o for o in for_hydra if searches and o.key.startswith(("hydra/sweeper", "hydra.sweeper."))]
     if not searches and (interval := next((o for o in swept.values() if INTERVAL.match(o.sweep)), None)):
         raise UserError(f"{interval} has no list of values to run. To search it, add hydra/sweeper=optuna.")
+    if not sweeper and (keys := {o.key for o in for_hydra} & {PREFIX + name for name in DEFAULTS}):
+        raise UserError(f"{min(keys)}= is for a search. Add hydra/sweeper=optuna, or leave it out.")
 
     def new_job(number: int, values: Sequence[str]) -> Job:
         chosen = []
