@@ -9,3 +9,4 @@ defaults:
 
 run: null       # a run folder, an export or a Hub id
 finished: null  # baseline.model is trained already, and needs no run; null is true if you name that model
+cache_outputs: false  # true keeps a language model's replies in your cache folder

@@ -75,9 +75,7 @@ class Command:
     def new_baseline(self) -> Baseline[Any, Any]:
         self.config.settle_component("baseline")
         baseline: Baseline[Any, Any] = self._build("baseline")
-        baseline.caches_outputs = (
-            self.config.get("cache_outputs", False) and self.config.verb not in LOADING_VERBS
-        )
+        baseline.caches_outputs = self.config.get("cache_outputs", False)
         return baseline
 
     def _build(self, group: str) -> Any:
