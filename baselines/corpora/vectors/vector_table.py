@@ -17,8 +17,8 @@ from baselines.core.reading import read_text
 from baselines.core.stored import reporting_damage
 from baselines.core.writing import write_json
 from baselines.corpora.morphology import lemma
-from baselines.corpora.spellings import Spellings, Tagged
 from baselines.corpora.text import WORD, clean, normalize
+from baselines.corpora.vectors.spellings import Spellings, Tagged
 
 
 @dataclass(frozen=True, eq=False)

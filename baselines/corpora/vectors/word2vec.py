@@ -14,9 +14,9 @@ from baselines.core.files.formats import format_of
 from baselines.core.files.source import Source
 from baselines.core.reading import CLUTTER, UNREADABLE, require_unpacked_size
 from baselines.core.writing import needing_room
-from baselines.corpora.spellings import Tagged, tag_pattern
 from baselines.corpora.text import clean, normalize
 from baselines.corpora.vectors.formats import FORMATS, Vectors
+from baselines.corpora.vectors.spellings import Tagged, tag_pattern
 
 SUFFIXES = (".vec", ".bin", ".txt")  # by preference; beside a .vec, a .bin is fastText's whole model
 ADVICE = (

@@ -8,9 +8,9 @@ import numpy as np
 
 from baselines.core.settings import CountOrZero, Role, Share
 from baselines.corpora.morphology import analyzer
-from baselines.corpora.spellings import Tagged
 from baselines.corpora.text import WORD, clean, normalize
 from baselines.corpora.vectors.navec import news_vectors
+from baselines.corpora.vectors.spellings import Tagged
 from baselines.corpora.vectors.vector_table import VectorTable
 from baselines.corpora.vectors.word2vec import read_as_spelled, read_cased
 from baselines.similarity.models.cosine import Vector, known, unit

@@ -9,7 +9,7 @@ import torch
 from baselines.core.errors import unknown
 from baselines.core.interfaces import Examples
 from baselines.core.settings import BatchSize, Model, Role
-from baselines.corpora.spellings import untagged
+from baselines.corpora.vectors.spellings import untagged
 from baselines.engine.models.pretrained import load_sentence_encoder, quiet, resolved_revision
 from baselines.engine.runtime import Runtime
 from baselines.similarity.models.cosine import Cosine, Vector, known

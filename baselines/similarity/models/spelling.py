@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from baselines.core.interfaces import Stateless
-from baselines.corpora.spellings import untagged
 from baselines.corpora.text import normalize
+from baselines.corpora.vectors.spellings import untagged
 from baselines.similarity.pairs import Pair, Score
 
 

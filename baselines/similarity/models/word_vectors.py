@@ -12,10 +12,10 @@ from baselines.core.errors import UserError, some
 from baselines.core.interfaces import Examples
 from baselines.core.settings import File, Role
 from baselines.corpora.morphology import lemma
-from baselines.corpora.spellings import Spellings, untagged
 from baselines.corpora.text import clean, normalize
 from baselines.corpora.vectors.formats import Ngrams
 from baselines.corpora.vectors.navec import news_vectors, read_navec
+from baselines.corpora.vectors.spellings import Spellings, untagged
 from baselines.corpora.vectors.vector_table import VectorTable
 from baselines.corpora.vectors.word2vec import read_as_spelled
 from baselines.similarity.models.cosine import Cosine, Vector, known
