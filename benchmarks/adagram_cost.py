@@ -1,6 +1,6 @@
 """Time AdaGram beside gensim's hierarchical skip-gram, and see how its memory grows with the corpus.
 
-python -m benchmarks.adagram_cost ruslit.txt.xz
+python -m benchmarks.adagram_cost corpora:ruslit
 """
 
 import argparse

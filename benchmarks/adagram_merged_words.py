@@ -1,6 +1,6 @@
 """Merge pairs of unrelated words in a corpus, train AdaGram on it, and score how well it parts them again.
 
-python -m benchmarks.adagram_merged_words ruslit.txt.xz [--pairs tuning] [overrides, as for train.py]
+python -m benchmarks.adagram_merged_words corpora:ruslit [--pairs tuning] [overrides, as for train.py]
 """
 
 import argparse

@@ -15,7 +15,7 @@ fold: null        # train only the run that holds out this fold, from 1
 init_from: null   # a finished run to fine-tune
 first_stage: null  # an experiment whose run this one starts from; it is trained first, and only once
 teacher: null     # a run, or an experiment, whose answers to `unlabelled` are added to the training data
-unlabelled: null  # plain texts for the teacher, one on each line, or datasets:<name>
+unlabelled: null  # plain texts for the teacher, one on each line, or corpora:<name>, or datasets:<name>
 unlabelled_texts: null  # how many of them to sample; null takes all
 unlabelled_new_names: 0  # above 0, label only the sentences in which this share of the words are new names
 teacher_precision: auto  # that of the teacher's prediction, such as int8

@@ -19,6 +19,7 @@ from baselines.core.files.source import Source
 MAX_LINE_CHARACTERS = 50_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
 DATASETS_PREFIX = "datasets:"  # names a set of the datasets library where a path would stand
+CORPORA_PREFIX = "corpora:"  # and this, one of our pinned corpora
 BLOCK_BYTES = 1 << 20
 COMPRESSORS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 BINARY_TABLES = (".xlsx", ".parquet")

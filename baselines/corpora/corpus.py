@@ -19,8 +19,9 @@ from baselines.core.downloads.sources import cache_folder
 from baselines.core.errors import UserError
 from baselines.core.files.source import Source
 from baselines.core.interfaces import Download
-from baselines.core.reading import DATASETS_PREFIX, read_text, stream_lines
+from baselines.core.reading import CORPORA_PREFIX, DATASETS_PREFIX, read_text, stream_lines
 from baselines.core.writing import staged, write_json
+from baselines.corpora.named import CORPORA, named_in
 from baselines.corpora.text import words
 
 FORMAT_VERSION = 1
@@ -83,7 +84,7 @@ class CorpusSource:
         )
 
     def downloads(self) -> list[Download]:
-        return [self] if str(self.source).startswith(DATASETS_PREFIX) else []
+        return [self] if str(self.source).startswith(DATASETS_PREFIX) else [*named_in(self.source)]
 
     def fetch(self) -> Path:
         """A corpus from the Hub is streamed, so what stays on the machine is its encoded form."""
@@ -117,14 +118,20 @@ def load_corpus(source: str | Path, *, lemmas: bool, min_count: int, max_words: 
 def _identity(source: str | Path) -> str:
     if str(source).startswith(DATASETS_PREFIX):
         return str(source)
+    if named := named_in(source):
+        return " ".join(corpus.sha256 for corpus in named)
     if not Path(source).is_file():
-        raise UserError(f"corpus={source}: no such file. Name a text file, or datasets:<name>[:<config>].")
+        ours = ", ".join(CORPORA_PREFIX + name for name in CORPORA)
+        raise UserError(
+            f"corpus={source}: no such file. Name a text file, {ours}, or datasets:<name>[:<config>]."
+        )
     return f"{file_digest(Path(source))} {Source.of(source).encoding}"
 
 
 def corpus_lines(source: str | Path) -> Iterator[str]:
     if not str(source).startswith(DATASETS_PREFIX):
-        yield from stream_lines(source, translate_newlines=True, any_size=True)
+        for file in [corpus.fetch() for corpus in named_in(source)] or [source]:
+            yield from stream_lines(file, translate_newlines=True, any_size=True)
         return
     import datasets  # slow to import
 

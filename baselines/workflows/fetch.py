@@ -17,6 +17,7 @@ from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Dataset, Download
 from baselines.core.reading import DATASETS_PREFIX
 from baselines.core.settings import Role, paths_in
+from baselines.corpora.named import named_in
 from baselines.engine.language.base import Base
 from baselines.workflows.support.command import Command
 from baselines.workflows.training.earlier_runs import experiment_at
@@ -74,7 +75,8 @@ def _download(needs: Needs) -> tuple[list[str], list[str]]:
 
 def _of_verb(verb: str, arguments: Sequence[Argument]) -> Needs:
     if verb == "trim":
-        yield from _models(configure_alone(verb, arguments), "")
+        yield from _models(config := configure_alone(verb, arguments), "")
+        yield from _named(named_in(config["corpus"]))
     elif verb == "leaderboard":
         yield from _of_command(Command(verb, split_plain(arguments)[1]))
     elif verb != "reproduce":
@@ -95,6 +97,7 @@ def _of_command(command: Command) -> Needs:
         is_data = "." not in key and key != "unlabelled"  # those texts are streamed, and not kept
         for source in (path for path in paths_in(value) if is_data and path.startswith(DATASETS_PREFIX)):
             yield f"the data set {source}", partial(command.task.read_inputs, Path(source))
+    yield from _named(named_in(config.get("unlabelled")))
     if config.get("first_stage") and not config.stored:
         first = Command("train", [f"experiment={config['first_stage']}"])
         yield from (

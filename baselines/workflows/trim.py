@@ -1,7 +1,7 @@
 """`trim`: a smaller encoder, for the languages that a task needs."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from baselines.config.composition import configure_alone
@@ -13,6 +13,7 @@ from baselines.core.reading import read_lines
 from baselines.core.records import read_json_records
 from baselines.core.settings import as_list
 from baselines.core.writing import require_new_folder, share_weights, staged
+from baselines.corpora.named import named_in
 
 
 def trim(*overrides: Argument, **keywords: object) -> dict[str, tuple[int, int]]:
@@ -26,7 +27,8 @@ def trim(*overrides: Argument, **keywords: object) -> dict[str, tuple[int, int]]
         raise UserError("Say what to keep, with scripts=, languages= or corpus=.")
     output = Path(config["output"])
     require_new_folder(output, "output")
-    if config["corpus"] and not any(read_lines(config.source("corpus"))):
+    files = [corpus.fetch() for corpus in named_in(config["corpus"])] or config.sources("corpus")
+    if not all(any(read_lines(file)) for file in files):
         raise UserError(f"{config['corpus']} has no text. Check that it is the right file.")
 
     from baselines.engine.models import (
@@ -37,12 +39,12 @@ def trim(*overrides: Argument, **keywords: object) -> dict[str, tuple[int, int]]
     scripts = as_list(config["scripts"])
     advice = "Name a Hub id or a model's folder with model=. A run keeps its model in the folder model."
     with staged(output) as draft, pretrained.advising(advice):
-        sizes = trimming.trim(config["model"], config["revision"], scripts, _texts(config), draft)
+        sizes = trimming.trim(config["model"], config["revision"], scripts, _texts(config, files), draft)
         share_weights(draft, like=draft / "config.json")
     return sizes
 
 
-def _texts(config: Config) -> Iterator[str]:
+def _texts(config: Config, files: Iterable[Path]) -> Iterator[str]:
     import wordfreq
 
     for language in as_list(config["languages"]):
@@ -50,7 +52,8 @@ def _texts(config: Config) -> Iterator[str]:
             raise unknown("language", language, wordfreq.available_languages())
         for word in wordfreq.top_n_list(language.lower(), config["words"]):
             yield f"{word} {word.capitalize()}"
-    if config["corpus"] and names_json(config.source("corpus")):  # its letters may be \u escapes
-        yield from (json.dumps(r, ensure_ascii=False) for _, r in read_json_records(config.source("corpus")))
-    elif config["corpus"]:
-        yield from (line for _, line in read_lines(config.source("corpus")))
+    for file in files:
+        if names_json(file):  # its letters may be \u escapes
+            yield from (json.dumps(record, ensure_ascii=False) for _, record in read_json_records(file))
+        else:
+            yield from (line for _, line in read_lines(file))

@@ -9,7 +9,7 @@ seed: 0
 
 teacher: ner-collection5
 teacher_precision: int8
-unlabelled: news.txt.xz  # docs/wsi.md shows how to build it
+unlabelled: corpora:ru-news
 unlabelled_new_names: 0.05  # keep sentences in which one word in twenty is a name not seen before
 
 baseline:

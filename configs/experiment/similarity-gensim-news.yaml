@@ -1,5 +1,5 @@
 # @package _global_
-# Skip-gram on the news corpus that docs/wsi.md shows how to build
+# Skip-gram on eight million words of news
 defaults:
   - override /dataset: hj
   - override /baseline: gensim
@@ -8,6 +8,6 @@ defaults:
 seed: 0
 
 baseline:
-  corpus: news.txt.xz
+  corpus: corpora:ru-news
   min_count: 5
   word2vec_epochs: 3

@@ -1,5 +1,5 @@
 # @package _global_
-# AdaGram on news and RusLit, from navec's vectors; docs/wsi.md shows how to build the corpus
+# AdaGram on news and RusLit, from navec's vectors
 defaults:
   - override /dataset: wiki-wiki
   - override /baseline: adagram
@@ -8,7 +8,7 @@ defaults:
 seed: 0
 
 baseline:
-  corpus: news-ruslit.txt.xz  # the news alone has a few dozen uses of a typical target word
+  corpus: corpora:ru-news+ruslit  # the news alone has a few dozen uses of a typical target word
   min_count: 5
   navec: true
   word2vec_epochs: 1

@@ -1,5 +1,5 @@
 # @package _global_
-# AdaGram on a small corpus of Russian prose, which docs/wsi.md shows how to build
+# AdaGram on a small corpus of Russian prose
 defaults:
   - override /dataset: wiki-wiki
   - override /baseline: adagram
@@ -8,7 +8,7 @@ defaults:
 seed: 0
 
 baseline:
-  corpus: ruslit.txt.xz
+  corpus: corpora:ruslit
   min_count: 5
   start_senses: 2  # in so small a corpus, a second sense seldom grows from nothing
   word2vec_epochs: 3

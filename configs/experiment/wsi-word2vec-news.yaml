@@ -8,6 +8,6 @@ defaults:
 seed: 0
 
 baseline:
-  corpus: news.txt.xz
+  corpus: corpora:ru-news
   min_count: 5
   margin: 1

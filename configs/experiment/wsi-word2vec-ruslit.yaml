@@ -8,5 +8,5 @@ defaults:
 seed: 0
 
 baseline:
-  corpus: ruslit.txt.xz
+  corpus: corpora:ruslit
   min_count: 5

@@ -4,12 +4,14 @@ from baselines import workflows
 from baselines.core.downloads.hub_models import HubModel, files_to_load
 from baselines.core.downloads.sources import Remote
 from baselines.corpora.corpus import CorpusSource
+from baselines.corpora.named import NamedCorpus
 from baselines.detox.datasets import RusseDetox
 from baselines.ner.datasets import Corpus
 from baselines.wsi.datasets import Sample as WsiSample
 from tests import runs
 
 LABSE = "the model sentence-transformers/LaBSE"
+NEWS = "the corpus ru-news"
 JUDGES = [
     "s-nlp/russian_toxicity_classifier",
     "cointegrated/LaBSE-en-ru",
@@ -22,7 +24,7 @@ RUSSE, RUT5 = "the data set russe_detox", "the model ai-forever/ruT5-base"
 def downloaded(monkeypatch):
     """Note each download in place of making it."""
     names = []
-    for kind in (HubModel, Remote, CorpusSource):
+    for kind in (HubModel, Remote, CorpusSource, NamedCorpus):
         monkeypatch.setattr(kind, "fetch", lambda self: names.append(str(self)))
     for kind in (RusseDetox, Corpus, WsiSample):
         monkeypatch.setattr(kind, "read", lambda self, split: names.append(f"{self.name}/{split}"))
@@ -47,6 +49,9 @@ def downloaded(monkeypatch):
         ("task=detox protocol=local baseline=copy", [RUSSE]),
         ("task=wsi dataset=sample baseline=substitutes", ["the data set", "the model FacebookAI/", LABSE]),
         ("task=wsi dataset=sample baseline=adagram", ["the data set", "the corpus datasets:wikimedia/"]),
+        ("experiment=wsi-adagram-news dataset=sample", ["the data set", NEWS, "the corpus ruslit"]),
+        ("train experiment=ner-student", ["the data set collection5", NEWS, LABSE]),
+        ("trim model=sentence-transformers/LaBSE corpus=corpora:ru-news output=small", [LABSE, NEWS]),
         ("task=ner train_file=mine.jsonl baseline.model=./mine", []),
         ("trim model=sentence-transformers/LaBSE output=small", [LABSE]),
         (

@@ -1,10 +1,8 @@
 """AutoExtend, its thesauri, and sense vectors going in and out."""
 
 import gzip
-import json
 import os
 import shutil
-import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +15,6 @@ from baselines.core.errors import UserError
 from baselines.corpora.corpus import load_corpus
 from baselines.corpora.vectors.skip_gram import starting_vectors
 from baselines.corpora.vectors.word2vec import read_vectors
-from baselines.wsi import news
 from baselines.wsi.models.adagram.model import SenseModel
 from baselines.wsi.models.autoextend.model import Autoencoder
 from baselines.wsi.models.dictionaries.thesaurus import Thesaurus, read_ruwordnet
@@ -171,13 +168,3 @@ def test_adagram_starts_from_the_users_vectors(epochs, corpus_file, tmp_path):
     np.testing.assert_allclose(senses, [given["кот"], given["кот"], np.zeros(8)], atol=0.5 / 8)
     with pytest.raises(UserError, match=r"size=16"):
         starting_vectors(file, corpus, 100)
-
-
-def test_the_news_corpus_has_each_article_once_on_a_line(tmp_path):
-    (tmp_path / "data").mkdir()
-    files = {"russia_today_0": ["Три", "Раз два"], "ng_0": ["Раз\n два ", " "], "habrahabr_0": ["Нет"]}
-    for name, texts in files.items():
-        with zipfile.ZipFile(tmp_path / f"data/{name}.jsonlines.zip", "w") as archive:
-            archive.writestr(f"{name}.jsonlines", "\n".join(json.dumps({"content": text}) for text in texts))
-    assert "differs from our copy" in news.build(tmp_path, Path("news.txt"))
-    assert Path("news.txt").read_text(encoding="utf-8") == "Раз два\nТри\n"

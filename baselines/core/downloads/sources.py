@@ -4,6 +4,8 @@ import hashlib
 import os
 import tempfile
 import zipfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
@@ -13,6 +15,7 @@ import platformdirs
 from baselines.core.digests import file_digest
 from baselines.core.downloads.retrying import with_retries
 from baselines.core.errors import UserError
+from baselines.core.files.drafts import draft_folder
 from baselines.core.reading import require_unpacked_size
 from baselines.core.writing import staged
 
@@ -68,33 +71,55 @@ class Remote:
         return hashlib.sha256(listing.encode()).hexdigest()
 
     def _download(self, setting: str) -> None:
-        template = ARCHIVE_URL if self.patterns else FILE_URL
-        url = template.format(repo=self.repo, commit=self.commit, path=self.path)
-        try:
-            with staged(self.location) as draft, tempfile.TemporaryDirectory() as scratch:
-                if self.patterns:
-                    _retrieve(url, archive := Path(scratch, "archive.zip"))
-                    self._unpack(archive, draft)
-                else:
-                    _retrieve(url, draft)
-                if self.digest(draft) != self.sha256:
-                    raise ValueError("what came has the wrong SHA-256")
-        except (OSError, ValueError, zipfile.BadZipFile) as error:
-            raise UserError(
-                f"Could not download {url} to {self.location}: {error}\nCheck the network, point "
-                f"BASELINES_DATA to a writable folder or one that has the data, or give {setting}=."
-            ) from None
+        url = _url(self.repo, self.commit, "" if self.patterns else self.path)
+        with _reporting(url, self.location, f"give {setting}="), staged(self.location) as draft:
+            if self.patterns:
+                _unpack(url, self.path, self.patterns, draft)
+            else:
+                _retrieve(url, draft)
+            if self.digest(draft) != self.sha256:
+                raise ValueError("what came has the wrong SHA-256")
 
-    def _unpack(self, archive: Path, folder: Path) -> None:
-        folder.mkdir()
+
+@contextmanager
+def unpacked(repo: str, commit: str, patterns: Sequence[str], target: Path, instead: str) -> Iterator[Path]:
+    """Yield a temporary folder of a repository's matching files, from which the block builds `target`."""
+    url = _url(repo, commit)
+    with _reporting(url, target, instead):
+        target.parent.mkdir(parents=True, exist_ok=True)  # a folder that is read-only should fail at once
+        with draft_folder(target.parent) as scratch:
+            _unpack(url, "", patterns, scratch / "files")
+            yield scratch / "files"
+
+
+def _url(repo: str, commit: str, file: str = "") -> str:
+    return (FILE_URL if file else ARCHIVE_URL).format(repo=repo, commit=commit, path=file)
+
+
+@contextmanager
+def _reporting(url: str, target: Path, instead: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, zipfile.BadZipFile) as error:
+        raise UserError(
+            f"Could not download {url} to {target}: {error}\nCheck the network, point "
+            f"BASELINES_DATA to a writable folder or one that has the data, or {instead}."
+        ) from None
+
+
+def _unpack(url: str, path: str, patterns: Sequence[str], folder: Path) -> None:
+    """Download an archive, and keep the matching files of its folder `path`."""
+    folder.mkdir()
+    with tempfile.TemporaryDirectory() as scratch:
+        _retrieve(url, archive := Path(scratch, "archive.zip"))
         with zipfile.ZipFile(archive) as members:
             size = 0
             for member in members.infolist():
                 name = PurePosixPath(*PurePosixPath(member.filename).parts[1:])  # GitHub adds a top folder
-                wanted = name.is_relative_to(self.path) and any(map(name.match, self.patterns))
+                wanted = name.is_relative_to(path) and any(map(name.match, patterns))
                 if wanted and ".." not in name.parts:
-                    require_unpacked_size(size := size + member.file_size, f"The archive of {self.repo}")
-                    target = folder / name.relative_to(self.path)
+                    require_unpacked_size(size := size + member.file_size, url)
+                    target = folder / name.relative_to(path)
                     target.parent.mkdir(parents=True, exist_ok=True)
                     target.write_bytes(members.read(member))
 

@@ -2,7 +2,7 @@
 # Adaptive skip-gram, which learns senses from a corpus
 baseline:
   _target_: baselines.wsi.models.adagram.baseline.AdaGram
-  corpus: datasets:wikimedia/wikipedia:20231101.ru  # or a text file; also set by corpus=
+  corpus: datasets:wikimedia/wikipedia:20231101.ru  # or a text file, or corpora:<name>; also set by corpus=
   lemmas: true  # false keeps word forms
   min_count: 20  # rarer words are left out; a small corpus needs less
   max_corpus_words: null  # read only the start of the corpus

@@ -3,7 +3,7 @@
 baseline:
   _target_: baselines.wsi.models.word2vec_clustering.Word2VecClustering
   vectors: null  # a word2vec, GloVe or fastText file, or a zip of one; null trains on the corpus
-  corpus: datasets:wikimedia/wikipedia:20231101.ru  # or a text file; also set by corpus=
+  corpus: datasets:wikimedia/wikipedia:20231101.ru  # or a text file, or corpora:<name>; also set by corpus=
   lemmas: true  # false keeps word forms
   min_count: 20  # rarer words are left out; a small corpus needs less
   max_corpus_words: null  # read only the start of the corpus
