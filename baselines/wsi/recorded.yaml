@@ -133,7 +133,7 @@ results:
   experiment: wsi-adagram-news
   evaluate: [dataset=wiki-wiki, split=train]
   tolerance: 0.05
-  note: news and RusLit, from navec; the second setting tried
+  note: news and RusLit, from navec; refitted
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
   hardware: AMD EPYC × 1, fp32
@@ -318,7 +318,7 @@ results:
   experiment: wsi-adagram-news
   evaluate: [dataset=bts-rnc, split=train]
   tolerance: 0.05
-  note: news and RusLit, from navec; the second setting tried
+  note: news and RusLit, from navec; refitted
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
   hardware: AMD EPYC × 1, fp32
@@ -506,7 +506,7 @@ results:
   experiment: wsi-adagram-news
   evaluate: [dataset=active-dict, split=train]
   tolerance: 0.05
-  note: news and RusLit, from navec; the second setting tried
+  note: news and RusLit, from navec; refitted
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
   hardware: AMD EPYC × 1, fp32

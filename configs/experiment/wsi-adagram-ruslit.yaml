@@ -15,6 +15,7 @@ baseline:
   subsample: 1.0e-3
   window: 2
   context_words: 3
+  refit: false  # it measures what the corpus alone teaches
 
 trainer:
   epochs: 6

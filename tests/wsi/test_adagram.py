@@ -1,6 +1,7 @@
 import copy
 import json
 import lzma
+import shutil
 import signal
 from pathlib import Path
 
@@ -9,10 +10,11 @@ import pytest
 import torch
 from scipy.special import digamma, expit, log_expit, softmax
 
+import baselines
 from baselines import workflows
 from baselines.config.composition import configure
 from baselines.corpora.corpus import LINE_END, load_corpus
-from baselines.wsi.models.adagram import numba_step, torch_step
+from baselines.wsi.models.adagram import numba_step, refitting, torch_step
 from baselines.wsi.models.adagram.model import LEARNED, SenseModel
 from tests import runs
 from tests.wsi import topics
@@ -37,6 +39,7 @@ def model(corpus_file):
     p.senses.normal_(0, 0.5)
     p.nodes.normal_(0, 0.5)
     p.counts.copy_(p.frequencies[:, None] * torch.rand(p.counts.shape).softmax(-1))
+    model.kept = torch.rand(len(counts)).double()
     return model
 
 
@@ -110,6 +113,72 @@ def test_a_context_gets_the_likeliest_sense_that_exists(model):
         assert model.disambiguate(0, context) == np.argmax(np.log([0.6, 0.3, 0.1]) + likelihoods)
     assert len(found) > 1
     assert model.disambiguate(0, []) == 0
+
+
+def random_contexts(model, count):
+    return [(row[:3], row[3:]) for row in torch.randint(1, len(model.words), (count, 6)).tolist()]
+
+
+def test_refitting_uses_the_models_likelihood_and_its_derivatives(model):
+    p, contexts = model.parameters, random_contexts(model, 5)
+    nearness = 1 / (1 + torch.arange(3).repeat(2) / refitting.HALF_WEIGHT_DISTANCE)
+
+    def plain(u):
+        words = torch.tensor([left + right for left, right in contexts])
+        turns = torch.nn.functional.logsigmoid(p.signs[words] * (p.nodes[p.paths[words]].double() @ u))
+        weights = model.kept[words] * nearness
+        return 8 * (weights * (turns * p.signs[words].abs()).sum(-1)).sum(-1) / weights.sum(-1)
+
+    likelihood, u = refitting.Likelihood(model, 0, contexts), p.senses[0, 0].double()
+    hessian = torch.autograd.functional.hessian(lambda u: plain(u).sum(), u)
+    np.testing.assert_allclose(likelihood(u.numpy()), plain(u), rtol=1e-5)
+    np.testing.assert_allclose(likelihood.gradients(u.numpy()), torch.func.jacrev(plain)(u), atol=1e-5)
+    np.testing.assert_allclose(likelihood.curvature(u.numpy()), -hessian / 40, atol=1e-5)
+
+
+def test_a_held_out_likelihood_is_near_that_of_fitting_without_the_context(model):
+    likelihood, centre = refitting.Likelihood(model, 0, random_contexts(model, 10)), np.zeros(8)
+
+    def fitted(posteriors):
+        vector = centre
+        for _ in range(10):
+            vector = refitting.Newton(likelihood, vector).step(vector, centre, posteriors)
+        return vector
+
+    whole = fitted(np.ones(10))
+    exact = np.array([likelihood(fitted(others))[row] for row, others in enumerate(1 - np.eye(10))])
+    found = refitting.Newton(likelihood, whole).held_out(whole, np.ones(10))
+    assert np.abs(found - exact).sum() < 0.2 * np.abs(likelihood(whole) - exact).sum()
+
+
+@pytest.mark.parametrize("full", [0, 20])
+def test_a_refit_ignores_order_and_unused_senses_and_takes_empty_contexts(full, model):
+    model.parameters.counts[0] = torch.tensor([6000, 0, 4000, 0])
+    contexts = [*random_contexts(model, full), *[([], [])] * 6, ([0], [])]
+    fit, reverse = refitting.refit(model, 0, contexts), refitting.refit(model, 0, contexts[::-1])
+    assert (fit.labels, fit.shares) == (reverse.labels[::-1], reverse.shares)
+    assert set(fit.labels) <= fit.shares.keys() == {0, 2} and sum(fit.shares.values()) == pytest.approx(1)
+
+
+def test_refitting_parts_senses_that_the_corpus_nearly_merged(adagram_run, contexts_file):
+    run = Path(shutil.copytree(adagram_run, "run"))
+    model = SenseModel.load(run / "model", 1)
+    own = [model.numbers[word] for word in topics.AMBIGUOUS]
+    senses = model.parameters.senses
+    senses[own] = senses[own].lerp(senses[own].mean(1, keepdim=True), 0.97)
+    model.parameters.counts[own] = torch.tensor([950.0, 50.0]).double()
+    model.save(run / "model")
+    assert workflows.evaluate("baseline.refit=false", run=run, gold=contexts_file)["scores"]["ari"] == 0
+    assert workflows.evaluate(run=run, gold=contexts_file)["scores"]["ari"] > 0.95
+
+
+def test_a_refit_changes_no_later_answer_and_a_lone_context_has_the_corpus_sense(adagram_run, contexts_file):
+    fixed = workflows.predict("baseline.refit=false", run=adagram_run, input=contexts_file)
+    together, loaded = workflows.predict(run=adagram_run, input=contexts_file), baselines.load(adagram_run)
+    for word in reversed(topics.AMBIGUOUS):
+        texts = {row["context_id"]: row["context"] for row in topics.rows() if row["word"] == word}
+        assert loaded(list(texts.values()), word=word) == [together[id] for id in texts]
+        assert [loaded(text, word=word) for text in texts.values()] == [fixed[id] for id in texts]
 
 
 def test_the_starting_senses_share_the_count_and_the_warm_vector(corpus_file):

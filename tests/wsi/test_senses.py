@@ -62,8 +62,10 @@ def test_adagram_adds_contexts_to_its_own_senses_only_if_it_is_given_some(
     found = workflows.senses(run=adagram_run, input=contexts_file, examples=6)
     check(found, workflows.predict(run=adagram_run, input=contexts_file))
     alone = workflows.senses(run=adagram_run, word="замок")
-    for own, described in zip(alone, found[:2], strict=True):
+    fixed = workflows.senses("baseline.refit=false", run=adagram_run, input=contexts_file)
+    for own, described, refitted in zip(alone, fixed[:2], found[:2], strict=True):
         assert all(own[key] == described[key] for key in ("sense", "probability", "neighbours"))
+        assert own["sense"] == refitted["sense"] and own["probability"] != refitted["probability"]
     printed = command("senses", f"run={adagram_run}", "word=замок")
     assert re.fullmatch(r"(#\d  0\.\d{3}  [\w, ]+\n){2}", printed)
 

@@ -38,7 +38,7 @@ def senses(
     for name, group in by_word(contexts).items():
         clusters, sizes = Clusters(group, labels), Counter(labels[context.id] for context in group)
         is_learned = has_inventory and baseline.knows(group[0].word)
-        for sense in baseline.senses(group[0].word, neighbours) if is_learned else _by_share(sizes):
+        for sense in baseline.senses(group[0].word, neighbours, group) if is_learned else _by_share(sizes):
             sense["contexts"] = sizes[label := sense["sense"]]
             sense["keywords"] = clusters.keywords(label, keywords)
             sense["examples"] = clusters.examples(label, examples)

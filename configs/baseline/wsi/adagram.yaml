@@ -16,6 +16,7 @@ baseline:
   navec: false  # true starts from navec's news vectors, which the package natasha ships
   word2vec_epochs: 0  # passes of gensim's skip-gram, as a warm start
   context_words: 10  # known words read on each side of the target, in prediction
+  refit: true  # in prediction, fit a word's senses to all its contexts; false keeps the corpus's senses
   kernel: auto  # auto (torch on CUDA, otherwise numba), numba or torch
   tokens_at_once: 1024  # tokens that the torch kernel processes together
 

@@ -1,4 +1,4 @@
-"""AdaGram as a baseline: it learns senses from a corpus, and gives each context the likeliest."""
+"""AdaGram as a baseline: it learns senses from a corpus, and refits them to the contexts that it labels."""
 
 import logging
 from collections.abc import Sequence
@@ -22,9 +22,10 @@ from baselines.corpora.vectors.skip_gram import starting_vectors
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 from baselines.wsi.contexts import Context, Sense, by_word, passage
-from baselines.wsi.models.adagram import numba_step, torch_step
+from baselines.wsi.models.adagram import numba_step, refitting, torch_step
 from baselines.wsi.models.adagram.learner import AdaGramLearner, keep_chances
-from baselines.wsi.models.adagram.model import MIN_PROBABILITY, SenseModel
+from baselines.wsi.models.adagram.model import SenseModel
+from baselines.wsi.models.adagram.refitting import Fit
 
 KERNELS = ("auto", "numba", "torch")
 OF_GRADIENTS = (  # the trainer's settings that only a `GradientLearner` reads
@@ -61,6 +62,7 @@ class AdaGram(Baseline[Context, Sense]):
         tokens_at_once: Annotated[Count, Role.TRAINING],
         vectors: Annotated[File, Role.FIXED] = None,
         navec: Annotated[bool, Role.FIXED] = False,
+        refit: bool = False,
     ) -> None:
         super().__init__()
         if navec and vectors:
@@ -82,6 +84,7 @@ class AdaGram(Baseline[Context, Sense]):
         self._lemmas, self._alpha, self._window, self._subsample = lemmas, alpha, window, subsample
         self._context_words, self._kernel, self._tokens_at_once = context_words, kernel, tokens_at_once
         self._vectors_file, self._uses_navec, self._size = vectors, navec, size
+        self._refits = refit
         self._model: SenseModel
         self._corpus_digest: str
 
@@ -102,6 +105,7 @@ class AdaGram(Baseline[Context, Sense]):
             given = starting_vectors(file, corpus, self._size) if file else None
             self._model, self._corpus_digest = self._start(corpus, frequencies, given=given), corpus.digest()
         self._require_same_corpus()
+        self._model.kept = keep_chances(self._corpus.load(), self._subsample)
         self.revisions["corpus"] = self._corpus_digest
 
     def learner(
@@ -126,10 +130,8 @@ class AdaGram(Baseline[Context, Sense]):
             if (number := self._number(contexts[0].word)) is None:
                 unknown_words.append(word)
                 continue
-            for context in contexts:
-                left, _, right = passage(context)
-                around = self._known(left)[-self._context_words :] + self._known(right)[: self._context_words]
-                senses[context.id] = str(self._model.disambiguate(number, around) + 1)
+            found = self._fit(number, contexts).labels
+            senses |= {context.id: str(k + 1) for context, k in zip(contexts, found, strict=True)}
         if unknown_words:
             log.warning("The corpus lacks %s, so each gets one cluster.", some(unknown_words))
         return senses
@@ -137,20 +139,20 @@ class AdaGram(Baseline[Context, Sense]):
     def knows(self, word: str) -> bool:
         return self._number(word) is not None
 
-    def senses(self, word: str, neighbours: int) -> list[dict[str, Any]]:
-        """List a word's senses under the labels that `predict` gives."""
+    def senses(self, word: str, neighbours: int, contexts: Sequence[Context] = ()) -> list[dict[str, Any]]:
+        """List a word's senses as `predict` has them for these contexts, under its labels."""
         if (number := self._number(word)) is None:
             raise UserError(
                 f"The model does not know {word!r}: its corpus had it too seldom. Try another word."
             )
+        fit = self._fit(number, contexts)
         return [
             {
                 "sense": str(k + 1),
                 "probability": share,
-                "neighbours": self._model.neighbours(number, k, neighbours),
+                "neighbours": self._model.neighbours(number, fit.vectors[k], neighbours),
             }
-            for k, share in enumerate(self._model.priors(number).tolist())
-            if share >= MIN_PROBABILITY
+            for k, share in fit.shares.items()
         ]
 
     def sense_vectors(self) -> tuple[list[tuple[str, Sense]], NDArray[Any]]:
@@ -164,6 +166,20 @@ class AdaGram(Baseline[Context, Sense]):
     def load(self, folder: Path) -> None:
         self._model = SenseModel.load(folder, self._alpha)
         self._corpus_digest = read_text(folder / "corpus.sha256")
+
+    def _fit(self, word: int, contexts: Sequence[Context]) -> Fit:
+        """A refit is not kept, so no call changes the answers of another."""
+        model, reach = self._model, self._context_words
+        known = [
+            (self._known(left)[-reach:], self._known(right)[:reach])
+            for left, _, right in map(passage, contexts)
+        ]
+        if not self._refits or len(contexts) < refitting.MIN_REFITTED:
+            labels = [model.disambiguate(word, left + right) for left, right in known]
+            return Fit(labels, model.used(word), dict(enumerate(model.parameters.senses[word])))
+        if model.kept is None:
+            raise UserError("This run was trained without what refitting needs. Train it again.")
+        return refitting.refit(model, word, [(left[::-1], right) for left, right in known])
 
     def _require_same_corpus(self) -> None:
         if self._corpus.load().digest() != self._corpus_digest:

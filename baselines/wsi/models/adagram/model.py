@@ -35,8 +35,12 @@ class Parameters:
 
 
 class SenseModel:
-    def __init__(self, words: list[str], parameters: Parameters, alpha: float) -> None:
-        self.words, self.parameters, self.alpha = words, parameters, alpha
+    """`kept` is each word's chance of surviving subsampling. Runs from before refitting lack it."""
+
+    def __init__(
+        self, words: list[str], parameters: Parameters, alpha: float, kept: Tensor | None = None
+    ) -> None:
+        self.words, self.parameters, self.alpha, self.kept = words, parameters, alpha, kept
         self.numbers = {word: number for number, word in enumerate(words)}
 
     @classmethod
@@ -76,19 +80,22 @@ class SenseModel:
 
     def save(self, folder: Path) -> None:
         write_json(folder / "words.json", self.words)
-        save_file(vars(self.parameters), folder / "model.safetensors")
+        kept = {} if self.kept is None else {"kept": self.kept}
+        save_file(vars(self.parameters) | kept, folder / "model.safetensors")
 
     @classmethod
     def load(cls, folder: Path, alpha: float) -> Self:
         words = json.loads(read_text(folder / "words.json"))
-        return cls(words, Parameters(**load_file(folder / "model.safetensors")), alpha)
+        tensors = load_file(folder / "model.safetensors")
+        kept = tensors.pop("kept", None)
+        return cls(words, Parameters(**tensors), alpha, kept)
 
     def priors(self, words: int | slice) -> Tensor:
-        """Give E π, each sense's expected probability under the stick-breaking prior."""
-        own, later = stick(self.parameters.counts[words], self.alpha)
-        taken = own / (own + later)
-        taken[..., -1] = 1
-        return taken * torch.cat([torch.ones_like(taken[..., :1]), 1 - taken[..., :-1]], -1).cumprod(-1)
+        return expected_shares(self.parameters.counts[words], self.alpha)
+
+    def used(self, word: int) -> dict[int, float]:
+        """Give the prior probability of each sense that the word uses."""
+        return {k: share for k, share in enumerate(self.priors(word).tolist()) if share >= MIN_PROBABILITY}
 
     def disambiguate(self, word: int, context: Sequence[int]) -> int:
         p, around = self.parameters, list(context)
@@ -103,10 +110,10 @@ class SenseModel:
         used = self.priors(slice(None)) >= MIN_PROBABILITY
         return [(self.words[word], k) for word, k in used.nonzero().tolist()], self.parameters.senses[used]
 
-    def neighbours(self, word: int, sense: int, count: int) -> list[str]:
-        """Give the words that have a sense nearest to this one, by cosine."""
+    def neighbours(self, word: int, vector: Tensor, count: int) -> list[str]:
+        """Give the other words that have a sense nearest to this vector, by cosine."""
         senses = self.parameters.senses
-        nearness = senses @ senses[word, sense] / senses.norm(dim=-1)
+        nearness = senses @ vector.to(senses.device) / senses.norm(dim=-1)
         nearness = nearness.masked_fill(self.priors(slice(None)) < MIN_PROBABILITY, -torch.inf).amax(-1)
         nearness[word] = -torch.inf
         return [self.words[number] for number in nearness.topk(min(count, len(self.words) - 1)).indices]
@@ -126,3 +133,11 @@ def stick(counts: Tensor, alpha: float) -> tuple[Tensor, Tensor]:
     """Give a and b of each sense's Beta distribution."""
     from_here = counts.flip(-1).cumsum(-1).flip(-1)
     return 1 + counts, alpha + (from_here - counts).clamp(min=0)
+
+
+def expected_shares(counts: Tensor, alpha: float) -> Tensor:
+    """Give E π, each sense's expected probability under the stick-breaking prior."""
+    own, later = stick(counts, alpha)
+    taken = own / (own + later)
+    taken[..., -1] = 1
+    return taken * torch.cat([torch.ones_like(taken[..., :1]), 1 - taken[..., :-1]], -1).cumprod(-1)
