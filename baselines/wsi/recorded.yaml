@@ -140,10 +140,10 @@ results:
   precision: fp32
   units: 4
   seeds:
-    0: {ari: 0.106278}
+    0: {ari: 0.412665}
   intervals:
-    ari: [-0.058935, 0.288788]
-  cost: {startup_seconds: 4.13, items_per_second: 342.45, peak_memory_mb: 516, disk_mb: 97.47}
+    ari: [0.300392, 0.580022]
+  cost: {startup_seconds: 2.41, items_per_second: 440.1, peak_memory_mb: 544, disk_mb: 97.91}
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   tolerance: 0.0
@@ -325,10 +325,10 @@ results:
   precision: fp32
   units: 30
   seeds:
-    0: {ari: 0.101855}
+    0: {ari: 0.200054}
   intervals:
-    ari: [0.046127, 0.165436]
-  cost: {startup_seconds: 4.16, items_per_second: 517.6, peak_memory_mb: 516, disk_mb: 97.47}
+    ari: [0.136568, 0.279695]
+  cost: {startup_seconds: 2.52, items_per_second: 475.01, peak_memory_mb: 542, disk_mb: 97.91}
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   train: [dataset=bts-rnc]
@@ -513,10 +513,10 @@ results:
   precision: fp32
   units: 85
   seeds:
-    0: {ari: 0.079889}
+    0: {ari: 0.136035}
   intervals:
-    ari: [0.056875, 0.105529]
-  cost: {startup_seconds: 3.83, items_per_second: 858.92, peak_memory_mb: 513, disk_mb: 97.47}
+    ari: [0.108405, 0.170621]
+  cost: {startup_seconds: 2.61, items_per_second: 632.84, peak_memory_mb: 535, disk_mb: 97.91}
 - system: wsi-one-cluster
   experiment: wsi-one-cluster
   train: [dataset=active-dict]
