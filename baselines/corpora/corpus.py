@@ -130,7 +130,7 @@ def _identity(source: str | Path) -> str:
 
 def corpus_lines(source: str | Path) -> Iterator[str]:
     if not str(source).startswith(DATASETS_PREFIX):
-        for file in [corpus.fetch() for corpus in named_in(source)] or [source]:
+        for file in [corpus.fetch() for corpus in named_in(source)] or [Source.of(source)]:
             yield from stream_lines(file, translate_newlines=True, any_size=True)
         return
     import datasets  # slow to import

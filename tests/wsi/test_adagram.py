@@ -151,13 +151,13 @@ def test_a_held_out_likelihood_is_near_that_of_fitting_without_the_context(model
     assert np.abs(found - exact).sum() < 0.2 * np.abs(likelihood(whole) - exact).sum()
 
 
-@pytest.mark.parametrize("full", [0, 20])
-def test_a_refit_ignores_order_and_unused_senses_and_takes_empty_contexts(full, model):
-    model.parameters.counts[0] = torch.tensor([6000, 0, 4000, 0])
+@pytest.mark.parametrize(("full", "used"), [(0, [0, 2]), (20, [0, 2]), (20, [1])])
+def test_a_refit_ignores_order_and_unused_senses_and_takes_empty_contexts(full, used, model):
+    model.parameters.counts[0] = torch.tensor([5000 * (k in used) for k in range(4)])
     contexts = [*random_contexts(model, full), *[([], [])] * 6, ([0], [])]
     fit, reverse = refitting.refit(model, 0, contexts), refitting.refit(model, 0, contexts[::-1])
     assert (fit.labels, fit.shares) == (reverse.labels[::-1], reverse.shares)
-    assert set(fit.labels) <= fit.shares.keys() == {0, 2} and sum(fit.shares.values()) == pytest.approx(1)
+    assert set(fit.labels) <= fit.shares.keys() == set(used) and sum(fit.shares.values()) == pytest.approx(1)
 
 
 def test_refitting_parts_senses_that_the_corpus_nearly_merged(adagram_run, contexts_file):
@@ -170,6 +170,14 @@ def test_refitting_parts_senses_that_the_corpus_nearly_merged(adagram_run, conte
     model.save(run / "model")
     assert workflows.evaluate("baseline.refit=false", run=run, gold=contexts_file)["scores"]["ari"] == 0
     assert workflows.evaluate(run=run, gold=contexts_file)["scores"]["ari"] > 0.95
+
+
+def test_a_run_without_subsampling_chances_cannot_refit(adagram_run, contexts_file, refusal):
+    run = Path(shutil.copytree(adagram_run, "run"))
+    model = SenseModel.load(run / "model", 1)
+    model.kept = None
+    model.save(run / "model")
+    assert "Train it again" in refusal("predict", f"run={run}", f"input={contexts_file}")
 
 
 def test_a_refit_changes_no_later_answer_and_a_lone_context_has_the_corpus_sense(adagram_run, contexts_file):
