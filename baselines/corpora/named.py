@@ -60,7 +60,7 @@ def _paragraphs(files: Iterable[Path]) -> Iterator[str]:
     for file in files:
         try:
             text = file.read_text("utf-8-sig")
-        except UnicodeDecodeError:
+        except UnicodeDecodeError:  # RusLit is reported to have one such file, and the SHA-256 checks it
             text = file.read_text("cp1251")
         yield from map(str.strip, text.splitlines())
 

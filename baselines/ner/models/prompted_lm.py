@@ -114,10 +114,10 @@ class Prompts(Prompting[Document, Spans, Spans]):
 
 def described_types(types: Any) -> dict[str, str]:
     """Read a mapping of types to descriptions, or a list of "PER", "PER: a person" or such mappings."""
-    found = {}
+    found: dict[str, str] = {}
     for item in [types] if isinstance(types, dict) else types if isinstance(types, list) else as_list(types):
-        pairs = item.items() if isinstance(item, dict) else [str(item).partition(":")[::2]]
-        found |= {str(name).strip(): str(about or "").strip() for name, about in pairs}
+        own = item if isinstance(item, dict) else dict([str(item).partition(":")[::2]])
+        found |= {str(name).strip(): str(about or "").strip() for name, about in own.items()}
     if any(found.values()) and (stray := [name for name in found if " " in name and not found[name]]):
         raise UserError(f"baseline.types has {stray[0]!r} as a type. Quote a description that has commas.")
     return found
