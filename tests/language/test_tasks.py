@@ -314,3 +314,14 @@ def test_a_real_server_with_other_weights_under_the_same_name_has_another_cache(
         with world.llama_server(world.write_gguf(folder, Path("tiny.gguf")), "-c", "256") as url:
             found.append(Server(url, "tiny.gguf", 1, 60).identity(None)[1:])
     assert found[0] == found[1] != found[2]
+
+
+def test_examples_repeat_a_reply_only_when_no_other_is_left():
+    texts = [*(f"Дождь {n}." for n in range(40)), *NAMES]
+    gold = tiny.write_jsonl(Path("gold.jsonl"), [labelled(str(n), text) for n, text in enumerate(texts)])
+    with Chat(None) as chat:
+        run = workflows.train(*chat.settings, "trainer.dev_fraction=0", task="ner", train_file=gold)
+        [request] = printed_requests(
+            f"run={run}", f"input={tiny.write_jsonl(Path('a.jsonl'), [{'text': 'а'}])}"
+        )
+    assert len({message["content"] for message in request["messages"][1::2]}) == 5

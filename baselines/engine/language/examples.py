@@ -1,9 +1,11 @@
 """Choosing the solved examples that go before a question."""
 
 import random
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from baselines.engine.language.chat import Question
@@ -49,6 +51,15 @@ class Pool:
 
 def drawn(records: Sequence[Any], count: int, seed: int) -> list[Any]:
     return random.Random(seed).sample(records, min(count, len(records)))
+
+
+def varied(examples: Sequence[Example], count: int, seed: int) -> list[Example]:
+    """Draw a reply again only when all have had a turn. If most examples find nothing, so does the model."""
+    times, turns = Counter[str](), []
+    for example in drawn(examples, len(examples), seed):
+        turns.append((times[example.reply], example))
+        times[example.reply] += 1
+    return [example for _, example in sorted(turns, key=itemgetter(0))[:count]]
 
 
 def _others(examples: Iterable[Example], question: Question, count: int) -> list[Example]:

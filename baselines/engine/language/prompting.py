@@ -18,7 +18,7 @@ from baselines.engine.language.asking import NO_ROOM, Asking
 from baselines.engine.language.asking import Answered as Answered
 from baselines.engine.language.chat import Generator, Message, Reply, Request, as_one_text
 from baselines.engine.language.chat import Question as Question
-from baselines.engine.language.examples import PICKS, Example, Pool, drawn
+from baselines.engine.language.examples import PICKS, Example, Pool, drawn, varied
 from baselines.engine.language.templates import Template
 
 STORED, FORMAT_VERSION = "prompting.json", 1
@@ -129,7 +129,7 @@ class Prompting(Baseline[Input, Output, Gold]):
             labelled = [record for record in train.inputs if record.id in train.gold]
             train = train.select(drawn(labelled, DRAWN_PER_SHOT * count, self._seed))
         pool = Pool(Example(q.text, q.fields, reply) for q, reply in self.solved(train))
-        return pool if self._by_nearness else Pool(drawn(pool.examples, count, self._seed))
+        return pool if self._by_nearness else Pool(varied(pool.examples, count, self._seed))
 
     def requests(self, inputs: Sequence[Input]) -> Iterable[dict[str, Any]]:
         return map(self._generator.as_sent, self._requests(list(self.questions(inputs))))
