@@ -333,8 +333,28 @@ results:
   evaluate: [split=test, metrics=chrf]
   tolerance: 0.01
   note: SmolLM2-135M, five examples
+  data: paradetox-test
+  signature: detox|chrf:russe2022+sacrebleu2|gold:4db04675
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
+  units: 597
+  seeds:
+    0: {chrf: 0.495614, chrf_multi: 0.71674}
+  intervals:
+    chrf_multi: [0.699919, 0.731555]
+  cost: {startup_seconds: 4.27, items_per_second: 11.16, peak_memory_mb: 1251, disk_mb: 0.0}
 - system: detox-tuned-paradetox
   experiment: detox-tuned-paradetox
   evaluate: [split=test, metrics=chrf]
   tolerance: 0.01
   note: SmolLM2-135M with LoRA
+  data: paradetox-test
+  signature: detox|chrf:russe2022+sacrebleu2|gold:4db04675
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
+  units: 597
+  seeds:
+    0: {chrf: 0.514973, chrf_multi: 0.766037}
+  intervals:
+    chrf_multi: [0.746799, 0.783118]
+  cost: {startup_seconds: 6.07, items_per_second: 6.88, peak_memory_mb: 2806, disk_mb: 19.59}

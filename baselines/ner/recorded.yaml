@@ -164,25 +164,10 @@ results:
   precision: bf16
   units: 93
   seeds:
-    0: {macro_f1: 0.746922, few_shot_f1: 0.654068, span_f1: 0.841053, span_precision: 0.85359, span_recall: 0.82888}
-    1: {macro_f1: 0.763245, few_shot_f1: 0.61414, span_f1: 0.844114, span_precision: 0.851245, span_recall: 0.837102}
+    0: {macro_f1: 0.755488, few_shot_f1: 0.658288, span_f1: 0.850464, span_precision: 0.853398, span_recall: 0.847551}
   intervals:
-    macro_f1: [0.726734, 0.790878]
-  cost: {startup_seconds: 4.29, items_per_second: 3.61, peak_memory_mb: 2313, disk_mb: 1898.98}
-- system: ner-runne-ensemble
-  experiment: ner-runne-ensemble
-  evaluate: [dataset=runne, split=test]
-  tolerance: 0.015
-  data: runne-test
-  signature: ner|runne-macro-f1|gold:e3b313d9
-  hardware: AMD EPYC × 1, bf16
-  precision: bf16
-  units: 93
-  seeds:
-    0: {macro_f1: 0.759205, few_shot_f1: 0.622932, span_f1: 0.847458, span_precision: 0.855746, span_recall: 0.839329}
-  intervals:
-    macro_f1: [0.73034, 0.794907]
-  cost: {startup_seconds: 6.54, items_per_second: 1.78, peak_memory_mb: 4465, disk_mb: 3797.97}
+    macro_f1: [0.71821, 0.794984]
+  cost: {startup_seconds: 7.14, items_per_second: 0.98, peak_memory_mb: 3933, disk_mb: 2257.8}
 - system: ner-prompted-wnut17
   experiment: ner-prompted-wnut17
   evaluate: [dataset=wnut17, split=test]
