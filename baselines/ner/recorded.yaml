@@ -173,3 +173,15 @@ results:
   evaluate: [dataset=wnut17, split=test]
   tolerance: 0.015
   note: SmolLM2-135M, five examples
+  use: trained on 1 of its 1,287 inputs
+  data: wnut17-test
+  signature: ner|token-f1|spans:all+nested|razdel:0.5.0|gold:08e87aca
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
+  units: 1287
+  seeds:
+    0: {f1: 0.068294, f1_corporation: 0.021053, f1_creative-work: 0.0, f1_group: 0.021429, f1_location: 0.158055, f1_person: 0.209231, f1_product: 0.0, span_f1: 0.124816, precision: 0.126865, recall: 0.052138,
+      span_precision: 0.300353, span_recall: 0.078777}
+  intervals:
+    f1: [0.047785, 0.091659]
+  cost: {startup_seconds: 6.02, items_per_second: 1.52, peak_memory_mb: 1521, disk_mb: 0.0}
