@@ -332,7 +332,7 @@ results:
   experiment: detox-prompted-paradetox
   evaluate: [split=test, metrics=chrf]
   tolerance: 0.01
-  note: SmolLM2-135M, five examples
+  note: SmolLM2-135M, five examples; 1 question unanswered
   data: paradetox-test
   signature: detox|chrf:russe2022+sacrebleu2|gold:4db04675
   hardware: AMD EPYC × 1, bf16

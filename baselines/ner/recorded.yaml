@@ -172,7 +172,7 @@ results:
   experiment: ner-prompted-wnut17
   evaluate: [dataset=wnut17, split=test]
   tolerance: 0.015
-  note: SmolLM2-135M, five examples
+  note: SmolLM2-135M, five examples; 217 questions unanswered
   use: trained on 1 of its 1,287 inputs
   data: wnut17-test
   signature: ner|token-f1|spans:all+nested|razdel:0.5.0|gold:08e87aca

@@ -53,9 +53,8 @@ class Server:
         if not (parts := ADDRESS.fullmatch(url)):
             raise UserError(f"baseline.url is {url!r}. Name the server, as in http://localhost:8000/v1.")
         self._is_here = parts["host"] in ("localhost", "[::1]") or parts["host"].startswith("127.")
-        self._url = parts["server"] + (
-            (parts["path"] or "").rstrip("/").removesuffix("/chat/completions") or "/v1"
-        )
+        path = (parts["path"] or "").rstrip("/").removesuffix("/chat/completions")
+        self._url = parts["server"] + (path or "/v1")
         self._model, self._concurrency, self._timeout_seconds = model, concurrency, timeout_seconds
         self._key = os.environ.get(KEY_VARIABLE, "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
@@ -89,18 +88,20 @@ class Server:
         entry, name = own[0], str(own[0]["id"])
         if self._model not in (name, PurePath(name).name, name.removesuffix(":latest")):
             log.warning("The server's only model is %s, whatever baseline.model= says.", name)
-        if (
-            entry.get("owned_by") == "llamacpp"
-        ):  # it lists only a file's name, so we ask for its likeliest words
-            turn = [{"role": "user", "content": "Hello"}]
-            probe = {"messages": turn, "max_tokens": 1, "temperature": 0, "cache_prompt": False}
-            with suppress(Exception):
-                [choice] = self._post(probe | {"logprobs": True, "top_logprobs": 10})["choices"]
-                likeliest = choice["logprobs"]["content"][0]["top_logprobs"]
-                return name, [(word["id"], round(word["logprob"], 2)) for word in likeliest]
-            return name, time.time()
+        if entry.get("owned_by") == "llamacpp":
+            return name, self._likeliest_words()
         # Only Ollama, whose names have tags, dates the weights. vLLM gives the time of the request.
         return name, entry.get("root"), ":" in name and entry.get("created")
+
+    def _likeliest_words(self) -> object:
+        """llama.cpp lists only a file's name. If it gives no probabilities, nothing cached is trusted."""
+        probe = {"messages": [{"role": "user", "content": "Hello"}], "max_tokens": 1, "temperature": 0}
+        try:
+            completion = self._post(probe | {"logprobs": True, "top_logprobs": 10, "cache_prompt": False})
+            likeliest = completion["choices"][0]["logprobs"]["content"][0]["top_logprobs"]
+            return [(word["id"], round(word["logprob"], 2)) for word in likeliest]
+        except Exception:  # the client's errors, or another form of answer
+            return time.time()
 
     def _listed(self) -> list[dict[str, Any]]:
         import openai
