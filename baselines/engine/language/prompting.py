@@ -115,7 +115,8 @@ class Prompting(Baseline[Input, Output, Gold]):
 
     def prepare(self, train: Examples[Input, Gold]) -> None:
         if self._file and not self._is_loaded:
-            self._template = Template(read_text(self._file), str(self._file))
+            lines = map(str.rstrip, read_text(self._file).rstrip().splitlines())  # few editors show spaces
+            self._template = Template("\n".join(lines), str(self._file))
         if self._shots != 0 and train.gold:
             self._pool = self._pool_of(train)
         if (self._shots or self._by_nearness) and not self._pool.examples:
