@@ -41,15 +41,12 @@ def subword_ids(tokenizer: Any, texts: list[str]) -> list[list[int]]:
     )
 
 
-def padded(
-    sequences: Sequence[list[int]], tokenizer: Any, device: torch.device, *, left: bool = False
-) -> dict[str, torch.Tensor]:
+def padded(sequences: Sequence[list[int]], tokenizer: Any, device: torch.device) -> dict[str, torch.Tensor]:
     """Give a model's inputs for a batch, each of shape (sequences, width)."""
     width = max(map(len, sequences))
     pads = [[tokenizer.pad_token_id or 0] * (width - len(ids)) for ids in sequences]
-    ids = torch.tensor([pad + ids if left else ids + pad for ids, pad in zip(sequences, pads, strict=True)])
+    ids = torch.tensor([ids + pad for ids, pad in zip(sequences, pads, strict=True)])
     mask = torch.arange(width) < torch.tensor([[len(ids)] for ids in sequences])
-    mask = mask.flip(1) if left else mask
     return {"input_ids": send(ids, device), "attention_mask": send(mask.long(), device)}
 
 

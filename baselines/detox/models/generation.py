@@ -1,4 +1,4 @@
-"""Decoding in batches of similar length, with a separate length limit for each sequence."""
+"""Seq2seq decoding in batches of similar length, with a separate length limit for each sequence."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -33,21 +33,20 @@ def generate(
     """Give the new ids of each input, up to its end token. A limit counts that token too."""
     runtime.place(model).eval()
     penalties = [_RepetitionPenalty(repetition_penalty)] if repetition_penalty != 1 else []
-    continues, ends = not model.config.is_encoder_decoder, model.generation_config.eos_token_id
+    ends = model.generation_config.eos_token_id
     outputs: list[list[int]] = [[] for _ in inputs]
     batches = by_length(list(map(len, inputs)), batch_size)
     for batch in runtime.progress(batches, "predict"):
-        tensors = feeding.padded([inputs[n] for n in batch], tokenizer, runtime.device, left=continues)
-        start = tensors["input_ids"].shape[1] if continues else 1
-        last_places = torch.tensor([start + limits[n] - 1 for n in batch], device=runtime.device)
+        tensors = feeding.padded([inputs[n] for n in batch], tokenizer, runtime.device)
+        last_places = torch.tensor([limits[n] for n in batch], device=runtime.device)
         rows = model.generate(
             **tensors,
             **options,
-            **({} if continues else {feeding.cache_keyword(model): _SharedSourceCache()}),
+            **{feeding.cache_keyword(model): _SharedSourceCache()},
             max_new_tokens=max(limits[n] for n in batch),
             logits_processor=[*penalties, EndAt(last_places, ends[0])],
         )
-        for number, ids in zip(batch, rows[:, start:].tolist(), strict=True):
+        for number, ids in zip(batch, rows[:, 1:].tolist(), strict=True):  # without the decoder's start
             outputs[number] = ids[: next((n for n, id in enumerate(ids) if id in ends), None)]
     return outputs
 
