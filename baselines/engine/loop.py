@@ -165,6 +165,10 @@ class Loop:
         if not self.runtime.is_main:
             return
         self.run.save_model(self.baseline)
+        # A server says which model it has only once it is asked.
+        self.run.record["model_revisions"] = self.baseline.revisions | self.run.record.get(
+            "model_revisions", {}
+        )
         shutil.rmtree(self.run.evaluations, ignore_errors=True)  # they scored the model just replaced
         if evaluation:
             evaluation.save(

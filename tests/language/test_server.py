@@ -236,6 +236,18 @@ def test_a_server_that_now_has_another_model_is_asked_anew(caplog):
     assert "only model is b.gguf" in caplog.text
 
 
+def test_a_run_records_the_model_that_answered_and_ollamas_new_weights_are_noticed(documents):
+    with Chat(list_names) as chat:
+        chat.models = [{"id": "/models/other.gguf"}]
+        run = workflows.train(*chat.settings, *NER, train_file=documents, cache_outputs=False)
+        assert runs.record(run)["model_revisions"] == {"served_model": "other.gguf"}
+        chat.sent.clear()
+        for created, total in [(1, 40), (1, 40), (2, 80)]:
+            chat.models = [{"id": "scripted:latest", "created": created}, {"id": "another:7b"}]
+            workflows.predict(*chat.settings, *NER, input=documents)
+            assert len(chat.sent) == total
+
+
 def test_requests_run_side_by_side(documents):
     together = threading.Barrier(8, timeout=30)
     with Chat(lambda request: (together.wait(), list_names(request))[1]) as chat:

@@ -1,6 +1,6 @@
 """The baseline that only asks: a model on this machine, or one behind a server."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -53,6 +53,11 @@ class Prompted(Prompting[Input, Output, Gold]):
 
         self._generator = local = LocalModel.open(self._model, self._revision, saved, self._batch_size)
         self._weights = local.weights
+
+    def predict(self, inputs: Sequence[Input], runtime: Any) -> dict[str, Output]:
+        if isinstance(self._generator, Server):
+            self.revisions["served_model"] = self._generator.served_model
+        return super().predict(inputs, runtime)
 
     def stored(self) -> dict[str, Any]:
         return super().stored() | {"is_served": not self._is_local}

@@ -75,23 +75,32 @@ class Server:
             base_url=self._url, api_key=key, max_retries=RETRIES, timeout=seconds, http_client=transport
         )
 
-    def identity(self, runtime: Any) -> object:
-        return self._url, self._model, self._served
+    @cached_property
+    def _entry(self) -> dict[str, Any]:
+        """The model that answers, as the server lists it. llama.cpp answers to any name."""
+        listed = self._listed()
+        own = (e for e in listed if len(listed) == 1 or e["id"] in (self._model, f"{self._model}:latest"))
+        return next(own, {})
 
     @cached_property
-    def _served(self) -> object:
-        """Give what shows that the name now stands for other weights."""
-        listed = self._listed()
-        own = [e for e in listed if len(listed) == 1 or e["id"] in (self._model, f"{self._model}:latest")]
-        if not own:
-            return None
-        entry, name = own[0], str(own[0]["id"])
+    def served_model(self) -> str:
+        name = str(self._entry.get("id", self._model))
         if self._model not in (name, PurePath(name).name, name.removesuffix(":latest")):
             log.warning("The server's only model is %s, whatever baseline.model= says.", name)
+        return PurePath(name).name if os.path.isabs(name) else name
+
+    def identity(self, runtime: Any) -> object:
+        return self._url, self._model, self._weights_mark
+
+    @cached_property
+    def _weights_mark(self) -> object:
+        """Give what shows that the name now stands for other weights."""
+        if not (entry := self._entry):
+            return None
         if entry.get("owned_by") == "llamacpp":
-            return name, self._likeliest_words()
+            return entry["id"], self._likeliest_words()
         # Only Ollama, whose names have tags, dates the weights. vLLM gives the time of the request.
-        return name, entry.get("root"), ":" in name and entry.get("created")
+        return entry["id"], entry.get("root"), ":" in str(entry["id"]) and entry.get("created")
 
     def _likeliest_words(self) -> object:
         """llama.cpp lists only a file's name. If it gives no probabilities, nothing cached is trusted."""
