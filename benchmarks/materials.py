@@ -43,6 +43,10 @@ class Materials:
     def runtime(self) -> Runtime:
         return Runtime(self.device, self.precision)
 
+    @property
+    def dtype(self) -> torch.dtype:
+        return {"bf16": torch.bfloat16, "fp16": torch.float16}.get(self.precision, torch.float32)
+
 
 def share_imports() -> None:
     models = [f"transformers.models.{name}.modeling_{name}" for name in ("bert", "t5")]
@@ -55,7 +59,7 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--generated", action="store_true", help="need no network and no data")
     parser.add_argument("--device", default="auto")
-    parser.add_argument("--precision", default="auto", choices=["auto", "bf16", "fp32"])
+    parser.add_argument("--precision", default="auto", choices=["auto", "bf16", "fp16", "fp32"])
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--fraction", type=float, default=1, help="of the usual number of examples")
     parser.add_argument("--only", choices=EXPERIMENTS)
@@ -68,6 +72,8 @@ def prepared(
 ) -> Iterator[Materials]:
     """Yield the first `count` examples of a split, and say what they will run on."""
     runtime = Runtime(options.device, options.precision)
+    if kind == "t5" and runtime.precision == "fp16":  # neither side could run it so
+        runtime = Runtime(options.device, "fp32")
     config = configure("train", [f"experiment={EXPERIMENTS[kind]}", "trainer.quick_dropout=true", *more], {})
     scale = GPU_SCALE if runtime.device.type == "cuda" else 1
     config["trainer"]["batch_size"] *= scale

@@ -25,7 +25,7 @@ def bare(materials: Materials) -> Call:
     model.to(device)
 
     def logits(text: str) -> object:
-        halved = torch.autocast(device.type, torch.bfloat16, enabled=materials.precision == "bf16")
+        halved = torch.autocast(device.type, materials.dtype, enabled=materials.precision != "fp32")
         with torch.inference_mode(), halved:
             return model(**tokenizer(text, return_tensors="pt").to(device)).logits.cpu()
 

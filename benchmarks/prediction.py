@@ -42,7 +42,7 @@ def pipeline(materials: Materials) -> Work:
             materials.model, model_max_length=settings["window"] + overlap + 2
         ),
         device=materials.device,
-        dtype=torch.bfloat16 if materials.precision == "bf16" else torch.float32,
+        dtype=materials.dtype,
         aggregation_strategy="first",
         stride=overlap,
     )

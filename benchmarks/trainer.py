@@ -46,6 +46,7 @@ def build_trainer(materials: Materials, items: list[Features], **options: Any) -
         num_train_epochs=1,
         use_cpu=materials.device == "cpu",
         bf16=materials.precision == "bf16",
+        fp16=materials.precision == "fp16",
         save_strategy="no",  # our side saves nothing while it is timed
         disable_tqdm=True,
         **options,

@@ -67,8 +67,7 @@ def flops_per_token(materials: Materials) -> float:
 def peak_flops(materials: Materials) -> float:
     """Time a large product of matrices, which is the most that the device does in this precision."""
     size = 2048 if materials.device == "cpu" else 8192
-    matrix = torch.randn(size, size, device=materials.device)
-    matrix = matrix.bfloat16() if materials.precision == "bf16" else matrix
+    matrix = torch.randn(size, size, device=materials.device, dtype=materials.dtype)
     return 2 * size**3 / min(timeit.repeat(lambda: (matrix @ matrix)[0, 0].item(), number=1, repeat=6))
 
 

@@ -8,6 +8,7 @@ import sys
 import weakref
 from contextlib import ExitStack
 from pathlib import Path
+from types import SimpleNamespace
 from unittest.mock import patch
 
 import torch
@@ -31,14 +32,20 @@ CUDA_ANSWERS = {
     "get_device_capability": (9, 0),
     "is_bf16_supported": True,
     "is_current_stream_capturing": False,
+    "get_device_properties": SimpleNamespace(total_memory=16 << 30),
 }
+T4 = {"get_device_name": "Pretend T4", "get_device_capability": (7, 5), "is_bf16_supported": False}
 
 
 class PretendGpu(TorchFunctionMode):
-    """Within its block torch has one GPU, of the type `cuda` or `mps`. `waits` lists where it was awaited."""
+    """Within its block torch has one GPU, of the type `cuda` or `mps`. `waits` lists where it was awaited.
 
-    def __init__(self, type="cuda"):
+    `card` replaces some of CUDA_ANSWERS.
+    """
+
+    def __init__(self, type="cuda", **card):
         super().__init__()
+        self._card = card
         self.device, self.waits = torch.device(type, 0), []
         self._storages = weakref.WeakSet()
 
@@ -64,7 +71,7 @@ class PretendGpu(TorchFunctionMode):
         yield torch._C, "_group_tensors_by_device_and_dtype", group_by_our_devices
         if self.device.type == "mps":
             yield torch.backends.mps, "is_available", lambda: True
-        answers = CUDA_ANSWERS if self.device.type == "cuda" else {"device_count": 0}
+        answers = CUDA_ANSWERS | self._card if self.device.type == "cuda" else {"device_count": 0}
         for name, answer in answers.items():
             yield torch.cuda, name, lambda *_, answer=answer, **__: answer
 

@@ -107,6 +107,6 @@ def test_a_device_that_really_runs_out_of_memory_goes_on(ner_settings, monkeypat
 
 
 @REAL_CUDA
-@pytest.mark.parametrize("setting", ["precision=tf32", "trainer.compile=true"])
+@pytest.mark.parametrize("setting", ["precision=tf32", "precision=fp16", "trainer.compile=true"])
 def test_a_speed_option_still_learns(setting, ner_settings):
     assert runs.record(workflows.train(*ner_settings, setting, device="cuda"))["dev"]["scores"]["f1"] > 0.95

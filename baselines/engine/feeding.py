@@ -41,9 +41,12 @@ def subword_ids(tokenizer: Any, texts: list[str]) -> list[list[int]]:
     )
 
 
-def padded(sequences: Sequence[list[int]], tokenizer: Any, device: torch.device) -> dict[str, torch.Tensor]:
-    """Give a model's inputs for a batch, each of shape (sequences, width)."""
-    width = max(map(len, sequences))
+def padded(
+    sequences: Sequence[list[int]], tokenizer: Any, device: torch.device, widths: Sequence[int] = ()
+) -> dict[str, torch.Tensor]:
+    """Give a model's inputs for a batch, each (sequences, width). The width is rounded up to `widths`."""
+    longest = max(map(len, sequences))
+    width = min((width for width in widths if width >= longest), default=longest)
     pads = [[tokenizer.pad_token_id or 0] * (width - len(ids)) for ids in sequences]
     ids = torch.tensor([ids + pad for ids, pad in zip(sequences, pads, strict=True)])
     mask = torch.arange(width) < torch.tensor([[len(ids)] for ids in sequences])
@@ -51,18 +54,22 @@ def padded(sequences: Sequence[list[int]], tokenizer: Any, device: torch.device)
 
 
 def inputs_for(
-    model: Any, sequences: Sequence[list[int]], tokenizer: Any, device: torch.device
+    model: Any,
+    sequences: Sequence[list[int]],
+    tokenizer: Any,
+    device: torch.device,
+    widths: Sequence[int] = (),
 ) -> dict[str, Any]:
     """Pad a batch for one forward pass.
 
     Given a plain mask, transformers asks the GPU whether anything is padded, and so waits for all its work.
     """
-    inputs = padded(sequences, tokenizer, device)
+    inputs = padded(sequences, tokenizer, device, widths)
     needs_plain = getattr(model.config, "is_decoder", False) or hasattr(model, "is_changed")
     if needs_plain or model.config.model_type not in TAKE_READY_MASKS:
         return inputs
     mask = None  # attention is quicker without one
-    if len(set(map(len, sequences))) > 1:
+    if min(map(len, sequences)) < inputs["input_ids"].shape[1]:
         mask = torch.where(inputs["attention_mask"][:, None, None] == 0, -torch.inf, 0.0)
     return inputs | {"attention_mask": mask}
 

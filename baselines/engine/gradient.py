@@ -20,6 +20,9 @@ from baselines.engine.models.lora import Adapters
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
 
+# torch starts at 2**16 and skips steps until the scale fits, which a short run cannot spare.
+FIRST_LOSS_SCALE = 2.0**12
+
 log = logging.getLogger(__name__)
 
 
@@ -63,6 +66,8 @@ class GradientLearner(Learner):
         self._weights |= {"used_rows": self._rows.weight} if self._rows else {}
         self._rate_factors, groups = zip(*self._weight_groups(head_rate_factor), strict=True)
         self._optimizer = torch.optim.AdamW(groups, weight_decay=settings.weight_decay, fused=True)
+        self._is_fp16 = runtime.precision_of(module) == "fp16"
+        self._scaler = torch.GradScaler("cuda", FIRST_LOSS_SCALE, enabled=self._is_fp16)
         self._is_quick = runtime.device.type == "cpu" and settings.takes_shortcuts
         self._dropout: AbstractContextManager[Any] = nullcontext()
         if settings.gradient_checkpointing:
@@ -100,17 +105,25 @@ class GradientLearner(Learner):
 
     def _step(self, batch: Sequence[int], learning_rate: float) -> dict[str, SupportsFloat]:
         self._module.train()
+        scale = self._scaler.scale(torch.ones((), device=self._runtime.device))
         loss = self._add_up_processes(self._accumulate_within_memory(batch))
+        self._scaler.unscale_(self._optimizer)  # after the exchange, so that all processes see an overflow
         norm = nn.utils.get_total_norm([w.grad for w in self._weights.values() if w.grad is not None])
         if self._settings.max_grad_norm:
             nn.utils.clip_grads_with_norm_(self._weights.values(), self._settings.max_grad_norm, norm)
         for factor, group in zip(self._rate_factors, self._optimizer.param_groups, strict=True):
             group["lr"] = factor * learning_rate
-        self._optimizer.step()
+        self._scaler.step(self._optimizer)  # fused AdamW skips an overflow itself, with no wait for the GPU
+        self._scaler.update()
         self._optimizer.zero_grad()
         if self._rows:
             self._rows.write_back()
-        return {"loss": loss, "grad_norm": norm}
+        if not self._is_fp16:
+            return {"loss": loss, "grad_norm": norm}
+        # No lower scale mends a loss that overflows, or an unscaled gradient. The loop stops on those.
+        skipped = ~norm.isfinite() & (scale > 1)
+        norm = norm.masked_fill(skipped, 0)
+        return {"loss": loss, "grad_norm": norm, "loss_scale": scale, "skipped": skipped}
 
     def _accumulate_within_memory(self, batch: Sequence[int]) -> Tensor:
         while True:
@@ -134,12 +147,12 @@ class GradientLearner(Learner):
         total = torch.zeros((), device=runtime.device)
         for items in chunks(runtime.share(batch), self._micro_batch_size):
             self._dropout = QuickDropout() if self._is_quick else nullcontext()
-            with runtime.autocast(), self._dropout:
+            with runtime.autocast(fp16=self._is_fp16), self._dropout:
                 loss = self._summed_loss(self._module, items) / count
             if loss.numel() > 1:  # a subclass's
                 raise UserError(f"`loss` must give one number, and gives {loss.numel()}. Return their sum.")
             with runtime.kernels():
-                loss.backward()
+                self._scaler.scale(loss).backward()
             total += loss.detach()
         return total
 
@@ -165,7 +178,8 @@ class GradientLearner(Learner):
 
     def state_dict(self) -> dict[str, Any]:
         weights = {name: weight.detach() for name, weight in self._checkpointed_weights().items()}
-        return {"weights": weights, "buffers": self._buffers(), "optimizer": self._optimizer.state_dict()}
+        state = {"weights": weights, "buffers": self._buffers(), "optimizer": self._optimizer.state_dict()}
+        return state | ({"scaler": self._scaler.state_dict()} if self._is_fp16 else {})
 
     def load_state_dict(self, state: Mapping[str, Any]) -> None:
         with torch.no_grad():
@@ -173,6 +187,8 @@ class GradientLearner(Learner):
                 weight.copy_(state["weights"][name])
         self._module.load_state_dict(state.get("buffers", {}), strict=False)
         self._optimizer.load_state_dict(state["optimizer"])
+        if "scaler" in state:  # a run may resume in another precision
+            self._scaler.load_state_dict(state["scaler"])
         for moments in self._optimizer.state.values():  # a stored checkpoint may hold transposed ones
             moments |= {name: moment.contiguous() for name, moment in moments.items()}
         if self._rows:

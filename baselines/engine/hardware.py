@@ -70,9 +70,11 @@ def choose_precision(name: str, device: torch.device) -> str:
         has_int8 = False
     if name == "tf32" and device.type != "cuda":
         raise UserError("precision=tf32 needs a GPU. Use precision=fp32.")
+    if name == "fp16" and device.type != "cuda":
+        raise UserError("precision=fp16 needs a CUDA GPU. Use precision=auto.")
     if name not in ("auto", "fast"):
         return name
-    usual = "bf16" if _has_bf16(device) else "fp32"
+    usual = "bf16" if _has_bf16(device) else "fp16" if _has_tensor_cores(device) else "fp32"
     if name == "auto" or not has_int8:
         return usual
     bf16 = torch.autocast("cpu", torch.bfloat16)
@@ -139,6 +141,13 @@ def _has_bf16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return device.type == "cpu" and bool(processor().get("avx512_bf16"))
+
+
+def _has_tensor_cores(device: torch.device) -> bool:
+    """Without them fp16 gains little. The GTX 16 cards lack them, and have the T4's capability."""
+    if device.type != "cuda":
+        return False
+    return torch.cuda.get_device_capability(device) >= (7, 0) and "GTX" not in str(device_name(device))
 
 
 def _layer_seconds(arithmetic: AbstractContextManager[Any]) -> float:

@@ -28,6 +28,8 @@ STEPS_BETWEEN_READS = {"cpu": 1, "cuda": 10, "mps": 10}  # reading a loss emptie
 # The other processes wait while the first saves or uploads a model. NCCL would give up after ten minutes.
 PROCESS_TIMEOUT = timedelta(hours=6)
 SECONDS_BETWEEN_LINES = 60  # of progress in a log. metrics.jsonl has every step.
+# The architectures that are commonly fine-tuned in fp16. The activations of others, such as T5, outgrow it.
+FP16_ENCODERS = {"bert", "roberta", "xlm-roberta", "camembert", "distilbert", "electra"}
 
 
 class Runtime:
@@ -71,10 +73,20 @@ class Runtime:
         if on_cpu:
             atexit.register(_leave_processes)
 
+    def precision_of(self, module: object) -> str:
+        """fp16 is only for a known encoder that no subclass has changed. The rest takes fp32 in its place."""
+        if self.precision != "fp16":
+            return self.precision
+        parts = list(module.modules()) if isinstance(module, torch.nn.Module) else []
+        kinds = {getattr(getattr(part, "config", None), "model_type", None) for part in parts} - {None}
+        is_changed = any(hasattr(part, "is_changed") for part in parts)
+        return "fp16" if kinds and kinds <= FP16_ENCODERS and not is_changed else "fp32"
+
     @contextmanager
-    def autocast(self) -> Iterator[None]:
-        """Run a forward pass in the chosen precision."""
-        halved = torch.autocast(self.device.type, torch.bfloat16, enabled=self.precision == "bf16")
+    def autocast(self, *, fp16: bool = False) -> Iterator[None]:
+        """Run a forward pass in the chosen precision. Only a caller that checks for overflow takes fp16."""
+        half = torch.float16 if fp16 else torch.bfloat16
+        halved = torch.autocast(self.device.type, half, enabled=fp16 or self.precision == "bf16")
         with halved, self._int8, self.kernels():
             yield
 

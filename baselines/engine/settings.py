@@ -9,7 +9,7 @@ from baselines.core.settings import Count, Range, Role, Share
 
 SCHEDULES = ("linear", "constant")
 FAST_PRECISIONS = ("fast", "int8")  # for prediction alone
-PRECISIONS = ("auto", "bf16", "tf32", "fp32", *FAST_PRECISIONS)
+PRECISIONS = ("auto", "bf16", "fp16", "tf32", "fp32", *FAST_PRECISIONS)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -141,8 +141,9 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
                 locks.enter_context(run_folders.locked(run.folder))
                 run_folders.create(run, config, baseline, seen)
             run_folders.remove_drafts(run)
-            run.update(status="running", device=runtime.describe())
-            log.info("Training in %s, on %s in %s.", run.folder, runtime.device, runtime.precision)
+            precision = runtime.precision_of(getattr(baseline, "module", None))
+            run.update(status="running", device=runtime.describe() | {"precision": precision})
+            log.info("Training in %s, on %s in %s.", run.folder, runtime.device, precision)
         loop = Loop(
             task=task,
             baseline=baseline,

@@ -183,7 +183,7 @@ def test_a_later_format_and_a_damaged_head_are_refused(run):
 
 def test_a_span_may_end_in_the_context_but_not_start_there():
     item = Item(0, range(10, 12), list(range(9)), [2, 3, 5, 8])  # two words, and one of context
-    assert candidates.places_of([item]).tolist() == [[1, 2, 2, 3], [2, 3, 4, 5], [4, 5, 7, 8]]
+    assert candidates.places_of([item], len(item.ids)).tolist() == [[1, 2, 2, 3], [2, 3, 4, 5], [4, 5, 7, 8]]
     spans = [(9, 1, 0), (10, 2, 0), (11, 1, 0), (11, 2, 0), (12, 0, 0)]
     assert candidates.within_reach(item, spans, 3) == spans[1:3]
     targets = candidates.targets_of(item, [(11, 0, 0)], 3, 1, 0.2)

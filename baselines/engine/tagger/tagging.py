@@ -13,11 +13,12 @@ from transformers import AutoModelForTokenClassification
 
 from baselines.core.errors import UserError
 from baselines.engine import feeding
-from baselines.engine.batching import by_length
+from baselines.engine.batching import few_widths
 from baselines.engine.gradient import GradientLearner
 from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
+from baselines.engine.tagger.predicting import predicted_rows
 from baselines.engine.tagger.words import Item, Tagger, Words
 
 BERT_LIKE = ("bert", "roberta", "xlm-roberta")
@@ -31,6 +32,18 @@ class WindowNetwork:
     def use(self, module: torch.nn.Module) -> None:
         self.module = module
         self._placed_on: torch.device | None = None
+        self._widths: Sequence[int] = ()
+
+    def _round_batches(self, lengths: Sequence[int], runtime: Runtime, settings: TrainerSettings) -> None:
+        """CUDA reuses memory and kernels for a shape that it has met. A changed network may read padding."""
+        rounds = runtime.device.type == "cuda" and self.module is self.model
+        self._widths = few_widths(lengths, settings.batch_size) if rounds else ()
+
+    def _inputs(
+        self, encoder: Any, tokenizer: Any, batch: Sequence[Item], device: torch.device
+    ) -> dict[str, Any]:
+        widths = self._widths if self.module.training else ()
+        return feeding.inputs_for(encoder, [item.ids for item in batch], tokenizer, device, widths)
 
     def _predict(
         self,
@@ -44,11 +57,8 @@ class WindowNetwork:
         if self.module.training or self._placed_on != runtime.device:  # both calls visit every module
             runtime.place(self.module).eval()
             self._placed_on = runtime.device
-        batches = by_length([len(item.ids) for item in items], batch_size)
-        for indices in runtime.progress(batches, "predict") if len(batches) > 1 else batches:
-            batch = [items[index] for index in indices]
-            with torch.no_grad(), runtime.autocast():
-                rows = forward(batch).cpu()
+        is_fp16 = runtime.precision_of(self.module) == "fp16"
+        for batch, rows in predicted_rows(forward, items, runtime, batch_size, fp16=is_fp16):
             for item, part in zip(batch, rows.split(list(map(rows_of, batch))), strict=True):
                 yield item, part.numpy()
 
@@ -122,6 +132,7 @@ class WordTagger(Tagger, WindowNetwork):
             return loss(*feeding.by_sequence(logits, [wanted(targets[index]) for index in batch]))
 
         lengths, counts = [len(item.ids) for item in items], [target.numel() for target in targets]
+        self._round_batches(lengths, runtime, settings)
         used_ids = chain(*(item.ids for item in items)) if self.module is self.model else None
         return GradientLearner(self.module, summed_loss, lengths, counts, runtime, settings, used_ids)
 
@@ -140,7 +151,7 @@ class WordTagger(Tagger, WindowNetwork):
         return self._predict(forward, lambda item: len(item.words), items, runtime, batch_size)
 
     def _logits(self, module: Any, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
-        inputs = feeding.inputs_for(self.model, [item.ids for item in batch], self._tokenizer, device)
+        inputs = self._inputs(self.model, self._tokenizer, batch, device)
         width = inputs["input_ids"].shape[1]
         firsts = [row * width + position for row, item in enumerate(batch) for position in item.positions]
         places = send(torch.tensor(firsts), device)

@@ -8,7 +8,7 @@ baseline:
   edit_above: 0.95                    # delete or replace a word above this probability; lower is more polite
   replace_above: 0.05                 # replace it, rather than delete it, if one replacement is this likely
   freeze_embeddings: true             # the embeddings are most of a multilingual model's parameters
-  predict_batch_size: 32              # comments per batch in prediction
+  predict_batch_size: 32              # comments per batch in prediction; a CUDA GPU takes more
 
 trainer:
   epochs: 3

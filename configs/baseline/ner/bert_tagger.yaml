@@ -9,7 +9,7 @@ baseline:
   freeze_embeddings: true             # the embeddings are most of a multilingual model's parameters
   freeze_layers: 0                    # how many of the lowest layers to freeze; each saves time
   pooling: 0.5                        # weight of the mean over a word's occurrences in deciding its type
-  predict_batch_size: 16              # windows per batch in prediction
+  predict_batch_size: 16              # windows per batch in prediction; a CUDA GPU takes more
 
 trainer:
   epochs: 3              # suits a few hundred documents; Collection5 needs fewer

@@ -10,7 +10,7 @@ baseline:
   smoothing: 0.1                      # share of a gold span's target that goes to the spans one word off
   freeze_embeddings: true             # the embeddings are most of a multilingual model's parameters
   freeze_layers: 0                    # how many of the lowest layers to freeze; each saves time
-  predict_batch_size: 16              # windows per batch in prediction
+  predict_batch_size: 16              # windows per batch in prediction; a CUDA GPU takes more
 
 trainer:
   epochs: 5              # rare types need more passes than common ones

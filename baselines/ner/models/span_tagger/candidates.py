@@ -13,9 +13,9 @@ WordSpan = tuple[int, int, int]  # its first word, its number of words less one,
 MIN_LOGIT = math.log(0.01 / 0.99)  # a less likely span is dropped at once, so a long text needs little memory
 
 
-def places_of(batch: Sequence[Item]) -> NDArray[np.int64]:
+def places_of(batch: Sequence[Item], width: int) -> NDArray[np.int64]:
     """For each word, find in the padded batch the subword before it, its first and last, and the next."""
-    width, places = max(len(item.ids) for item in batch), []
+    places = []
     for row, item in enumerate(batch):
         starts, stops = np.array(item.edges[:-1]), np.array(item.edges[1:])
         own = np.stack([starts - 1, starts, stops - 1, stops], 1)

@@ -21,4 +21,4 @@ class OnnxScorer:
         self, items: Sequence[Item], runtime: OnnxRuntime, batch_size: int
     ) -> Iterator[tuple[Item, NDArray[np.float32]]]:
         for item in runtime.progress(items, "predict"):
-            yield item, self._encoder.logits(item.ids, places=places_of([item]))
+            yield item, self._encoder.logits(item.ids, places=places_of([item], len(item.ids)))

@@ -83,6 +83,7 @@ class SpanScorer(WindowNetwork):
             return loss(logits, *sent)
 
         lengths, counts = [len(item.ids) for item in items], [len(item.words) for item in items]
+        self._round_batches(lengths, runtime, settings)
         used_ids = chain(*(item.ids for item in items)) if self.module is self.model else None
         return GradientLearner(
             self.module, summed_loss, lengths, counts, runtime, settings, used_ids, HEAD_RATE_FACTOR
@@ -96,8 +97,9 @@ class SpanScorer(WindowNetwork):
         return self._predict(forward, lambda item: len(item.edges) - 1, items, runtime, batch_size)
 
     def _logits(self, network: torch.nn.Module, batch: Sequence[Item], device: torch.device) -> torch.Tensor:
-        inputs = feeding.inputs_for(self.model.encoder, [item.ids for item in batch], self.tokenizer, device)
-        logits: torch.Tensor = network(**inputs, places=send(torch.from_numpy(places_of(batch)), device))
+        inputs = self._inputs(self.model.encoder, self.tokenizer, batch, device)
+        places = places_of(batch, inputs["input_ids"].shape[1])
+        logits: torch.Tensor = network(**inputs, places=send(torch.from_numpy(places), device))
         return logits
 
     def save(self, folder: Path) -> None:
