@@ -57,9 +57,11 @@ def theirs(materials: Materials, *, tuned: bool, compile: bool = False) -> Work:
 
 def flops_per_token(materials: Materials) -> float:
     """Six for each weight of a matrix that a token passes. In T5, a token passes one of the two halves."""
-    with safe_open(materials.model / "model.safetensors", "pt") as file:
-        names = file.keys()
-        shapes = [file.get_slice(name).get_shape() for name in names if "embeddings" not in name]
+    shapes = []
+    for path in materials.model.glob("model*.safetensors"):
+        with safe_open(path, "pt") as file:
+            names = file.keys()
+            shapes += [file.get_slice(name).get_shape() for name in names if "embeddings" not in name]
     halves = 1 if materials.config["task"]["name"] == "ner" else 2
     return 6 * sum(math.prod(shape) for shape in shapes if len(shape) == 2) / halves
 

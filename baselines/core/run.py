@@ -1,6 +1,7 @@
 """The run folder: where each thing lies, and its record, `run.json`. A folder of folds holds several."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,7 +10,7 @@ from baselines.core.ids import natural_order
 from baselines.core.interfaces import Baseline
 from baselines.core.reading import read_text
 from baselines.core.stored import reading_versioned, reporting_damage, write_versioned
-from baselines.core.writing import share_weights, staged, write_json
+from baselines.core.writing import SHARDS, link_shards, share_weights, staged, write_json
 
 FORMAT_VERSION = 1
 ONNX_FORMAT_VERSION = 1  # of the files that an ONNX export has in place of weights
@@ -93,11 +94,20 @@ class Run:
             settings = yaml.safe_load(read_text(self.config_file))["baseline"]
             return settings["_target_"].rpartition(".")[2], settings
 
-    def save_model(self, baseline: Baseline[Any, Any]) -> None:
+    def save_model(self, baseline: Baseline[Any, Any], built_on: Sequence[Self] = ()) -> None:
+        """Its shards take no new room if a run that it builds on, or one beside it, has them too."""
         with staged(self.model) as draft:
             draft.mkdir()
             baseline.save(draft)
             share_weights(draft, like=self.config_file)
+            if shards := {self.model / shard.relative_to(draft) for shard in draft.rglob(SHARDS)}:
+                records = sorted(self.folder.resolve().parent.glob("*/run.json"))
+                beside = [record.with_name("model") for record in records]
+                link_shards(draft, [*(run.model for run in built_on), *beside])
+        # transformers would prefer an earlier release's single file to the new shards.
+        for folder in {shard.parent for shard in shards}:
+            for older in {*folder.glob(SHARDS), *folder.glob("model.safetensors")} - shards:
+                older.unlink()
 
     def update(self, **fields: object) -> None:
         write_json(self.folder / "run.json", {"format_version": FORMAT_VERSION, **self.record, **fields})

@@ -1,13 +1,15 @@
 """Writing so that a failure leaves nothing half-written."""
 
 import errno
+import filecmp
+import glob
 import io
 import json
 import os
 import shutil
 import zipfile
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from baselines.core.errors import UserError
@@ -15,6 +17,7 @@ from baselines.core.files.drafts import draft_folder, remove_abandoned
 from baselines.core.reading import COMPRESSORS
 
 NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+SHARDS = f"model-*-{'[0-9a-f]' * 8}.safetensors"  # weights that are named by their checksum
 
 
 class NoRoom(UserError, OSError):
@@ -84,6 +87,30 @@ def share_weights(folder: Path, like: Path) -> None:
     """safetensors makes its files private, whatever the umask."""
     for weights in folder.rglob("*.safetensors"):
         shutil.copymode(like, weights)
+
+
+def link_shards(folder: Path, others: Sequence[Path] = ()) -> None:
+    """Turn each shard in a draft into a hard link to the first equal one, in `others` or in the draft."""
+    for shard in sorted(folder.rglob(SHARDS)):
+        for root in [*others, folder]:
+            names = glob.glob(f"**/{shard.name}", root_dir=root, recursive=True)  # rglob fails if a run goes
+            if any(_link_if_equal(shard, root / name) for name in sorted(names)):
+                break
+
+
+def _link_if_equal(file: Path, twin: Path) -> bool:
+    link = file.with_suffix(".link")
+    with suppress(OSError):  # the twin is gone or on another disk, or this one has no hard links
+        if file.samefile(twin):
+            return True
+        link.hardlink_to(twin.resolve())
+        # A link would take on the twin's owner and permissions, and its damage.
+        access = {(own.st_uid, own.st_gid, own.st_mode) for own in (file.stat(), link.stat())}
+        if len(access) == 1 and filecmp.cmp(file, link, shallow=False):
+            link.replace(file)
+            return True
+    link.unlink(missing_ok=True)
+    return False
 
 
 def write_text(path: Path, text: str | Iterable[str], kind: str = ".txt", member: str | None = None) -> None:

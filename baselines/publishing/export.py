@@ -22,7 +22,7 @@ from baselines.core.run import ONNX_FORMAT_VERSION, Run
 from baselines.core.seen import SEEN_FILE
 from baselines.core.settings import Pretrained, Role, Setting
 from baselines.core.spec import TaskSpec
-from baselines.core.writing import require_new_folder, staged, write_text
+from baselines.core.writing import link_shards, require_new_folder, staged, write_text
 from baselines.engine import onnx
 from baselines.engine.language.base import ADAPTERS, Base
 from baselines.engine.onnx.quantization import quantize
@@ -80,6 +80,7 @@ def export(*overrides: Argument, **keywords: object) -> Path:
         if onnx_precision == "int8":
             for graph in sorted(draft.rglob("*.onnx")):
                 quantize(graph)
+        link_shards(draft)  # those of an ensemble's members
         exported = Run(draft, record)
         exported.update()
         public = _public_config(config, declared)

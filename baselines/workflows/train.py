@@ -139,7 +139,7 @@ def _train(command: Command, resumed: Run | None, locks: ExitStack, files: Mappi
         if runtime.is_main:
             if not resumed:
                 locks.enter_context(run_folders.locked(run.folder))
-                run_folders.create(run, config, baseline, seen)
+                run_folders.create(run, config, baseline, seen, _earlier(command))
             run_folders.remove_drafts(run)
             precision = runtime.precision_of(getattr(baseline, "module", None))
             run.update(status="running", device=runtime.describe() | {"precision": precision})

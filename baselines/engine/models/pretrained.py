@@ -1,6 +1,8 @@
 """Loading pretrained models and tokenizers from the Hub or a folder, and saving them."""
 
+import json
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +14,8 @@ from huggingface_hub import hf_hub_download, is_offline_mode, try_to_load_from_c
 from huggingface_hub.errors import EntryNotFoundError
 
 from baselines.core.errors import NoModel, UserError, first_line, some
+from baselines.core.reading import read_text
+from baselines.core.writing import write_json
 from baselines.engine.models import spelling
 from baselines.engine.models.sentence_pieces import mended
 from baselines.engine.neural import ADDED
@@ -21,6 +25,7 @@ from baselines.engine.onnx import GRAPH
 # from the Hub: on CUDA transformers would download code, which needs the network and is not recorded.
 LOADING = {"dtype": torch.float32, "use_kernels": False}
 TAGGER_HEAD = "TokenClassification"
+MIN_SHARD_BYTES = 1 << 25  # a smaller table of embeddings is not worth a file of its own
 
 
 @contextmanager
@@ -128,10 +133,36 @@ def keep_layers(encoder: Any, count: int | None) -> None:
         encoder.config.num_hidden_layers = count
 
 
-def save_pretrained(folder: Path, model: Any, tokenizer: Any) -> None:
+def save_pretrained(folder: Path, model: Any, tokenizer: Any, **options: Any) -> None:
     with quiet():
-        model.save_pretrained(folder)
+        model.save_pretrained(folder, **options)
         tokenizer.save_pretrained(folder)
+
+
+def save_in_shards(folder: Path, model: Any, tokenizer: Any) -> None:
+    """Give the embeddings a file of their own, which runs that froze them can share.
+
+    A shard is named by its checksum, so a tool that copies another run over this one never changes it.
+    """
+    if (size := model.get_input_embeddings().weight.nbytes) < MIN_SHARD_BYTES:
+        save_pretrained(folder, model, tokenizer)
+        return
+    save_pretrained(folder, model, tokenizer, max_shard_size=size - 1)  # a larger weight is saved alone
+    index = json.loads(read_text(index_file := folder / transformers.utils.SAFE_WEIGHTS_INDEX_NAME))
+    names = {}
+    for number, old in enumerate(sorted(set(index["weight_map"].values())), start=1):
+        names[old] = f"model-{number}-{_checksum(folder / old):08x}.safetensors"
+        (folder / old).rename(folder / names[old])
+    index["weight_map"] = {key: names[old] for key, old in index["weight_map"].items()}
+    write_json(index_file, index)
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
 
 
 def resolved_revision(name: str, revision: str | None) -> str | None:

@@ -137,7 +137,7 @@ class WordTagger(Tagger, WindowNetwork):
         return GradientLearner(self.module, summed_loss, lengths, counts, runtime, settings, used_ids)
 
     def save(self, folder: Path) -> None:
-        pretrained.save_pretrained(folder, self.model, self._tokenizer)
+        pretrained.save_in_shards(folder, self.model, self._tokenizer)
 
     def _tokenize(self, texts: list[str]) -> list[list[int]]:
         return feeding.subword_ids(self._tokenizer, texts)

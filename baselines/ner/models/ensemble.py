@@ -16,7 +16,7 @@ from baselines.core.interfaces import Examples
 from baselines.core.run import Folds, Run
 from baselines.core.settings import BatchSize, Pretrained, Role, Runs, Share, declared, paths_in, resolve
 from baselines.core.stored import reading_versioned, write_versioned
-from baselines.core.writing import write_text
+from baselines.core.writing import link_shards, write_text
 from baselines.engine.tagger.words import Words
 from baselines.ner import bio
 from baselines.ner.models.bert_tagger import BertTagger
@@ -141,6 +141,7 @@ class Ensemble(TokenTagger):
         ):
             own.mkdir()
             tagger.save(own)
+            link_shards(folder)  # at once, or the draft would need room for every copy
             if kind not in KINDS:
                 write_text(own / IMPORT, "from {} import {}\n".format(*kind.replace(":", ".").rsplit(".", 1)))
 

@@ -69,13 +69,15 @@ def require_free(folder: Path) -> None:
         raise UserError(f"{folder} exists and is not empty. Choose another run_dir={other}")
 
 
-def create(run: Run, config: Config, baseline: Baseline[Any, Any], seen: Seen) -> None:
+def create(
+    run: Run, config: Config, baseline: Baseline[Any, Any], seen: Seen, built_on: Sequence[Run]
+) -> None:
     """A run begins with its prepared model, so resuming never needs the Hub or the parent run."""
     require_free(run.folder)  # again, under the lock: another job may have come while the model loaded
     shutil.rmtree(run.model, ignore_errors=True)
     write_text(run.config_file, to_yaml(config | {"run_dir": str(run.folder)}))
     seen.save(run.folder)
-    run.save_model(baseline)
+    run.save_model(baseline, built_on)
     run.update()
 
 

@@ -103,7 +103,7 @@ class SpanScorer(WindowNetwork):
         return logits
 
     def save(self, folder: Path) -> None:
-        pretrained.save_pretrained(folder, self.model.encoder, self.tokenizer)
+        pretrained.save_in_shards(folder, self.model.encoder, self.tokenizer)
         save_file(self.model.head.state_dict(), folder / HEAD)
 
 
