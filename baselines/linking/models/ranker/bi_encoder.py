@@ -94,16 +94,17 @@ def fine_tune(
     learner = GradientLearner(
         index.module, summed_loss, [1] * len(batches), [1] * len(batches), runtime, plain
     )
+    losses = []  # a step that overflows in fp16 is skipped, so the last loss would not show it
     for step in runtime.progress(range(1, len(batches) + 1), "bi-encoder"):
         runtime.reseed(seed, step)
         try:
-            loss = learner.step([step - 1], settings.rate_at(step, len(batches)))["loss"]
+            losses.append(learner.step([step - 1], settings.rate_at(step, len(batches)))["loss"])
         except UserError:  # its advice, micro-batches and LoRA, does not apply here
             raise UserError(
                 f"{runtime.device} has no room to train the bi-encoder. "
                 "Lower trainer.batch_size, or choose a smaller baseline.encoder."
             ) from None
-    if not math.isfinite(loss):
+    if not all(map(math.isfinite, losses)):
         raise UserError("The bi-encoder diverged. Try a lower trainer.learning_rate, or precision=fp32.")
 
 
