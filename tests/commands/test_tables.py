@@ -215,3 +215,23 @@ def test_a_named_pipe_is_read_once(command):
     os.mkfifo("in.tsv")
     threading.Thread(target=Path("in.tsv").absolute().write_text, args=["toxic_comment\nраз\n"]).start()
     assert command(*COPY, "input=in.tsv", "output=-") == "раз\n"
+
+
+@pytest.mark.parametrize(("cell", "passes"), [("два", 1), ("=два", 2)])
+def test_a_workbook_is_opened_once_and_again_only_for_the_values_of_formulas(cell, passes, monkeypatch):
+    opened, load = [], openpyxl.load_workbook
+    monkeypatch.setattr(openpyxl, "load_workbook", lambda *a, **k: opened.append(a) or load(*a, **k))
+    rows = [["id", "text"], *([number, "раз"] for number in range(250)), [250, cell]]
+    save_book("in.xlsx", notes=[["about"]], data=rows)
+    found = workflows.predict(
+        task="detox", baseline="copy", input="in.xlsx", text_column="text", output="o.csv"
+    )
+    assert list(found.values()) == [text for _, text in rows[1:]]
+    assert len(opened) == passes
+
+
+def test_a_workbook_that_is_saved_again_is_read_again():
+    for text in ("раз", "два"):
+        save_book("in.xlsx", data=[["text"], [text]])
+        os.utime("in.xlsx", (0, 0))
+        assert [row["text"] for _, row in read_table(Path("in.xlsx"), ["text"])] == [text]

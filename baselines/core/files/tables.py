@@ -146,8 +146,7 @@ def first_rows(path: Path) -> dict[str, list[list[str]]]:
 def _first_binary_rows(path: Path, _version: object) -> dict[str, list[list[str]]]:
     if path.suffix.lower() == ".parquet":
         return {"": [parquet.read_schema(path).names]}
-    sheets = {name: workbooks.read_sheet(path, name) for name in workbooks.sheet_names(path)}
-    tops = {name: islice(rows, MAX_TITLE_LINES + 1) for name, rows in sheets.items()}
+    tops = workbooks.first_rows(path, MAX_TITLE_LINES + 1)
     return {name: [list(map(as_text, row)) for row in top] for name, top in tops.items()}
 
 
