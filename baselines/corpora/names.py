@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-import razdel
-
+from baselines.core.files.sentenizer import sentenize
 from baselines.corpora.text import WORD
 
 
@@ -14,7 +13,7 @@ def sentences_with_new_names(texts: Iterable[str], share: float) -> Iterator[str
     """
     seen: set[str] = set()
     for text in texts:
-        for sentence in razdel.sentenize(text):
+        for sentence in sentenize(text):
             words = WORD.findall(sentence.text)
             new = {word for word in words[1:] if word[0].isupper()} - seen
             if new and len(new) >= share * len(words):

@@ -7,10 +7,12 @@ from itertools import product
 from pathlib import Path
 
 import pytest
+import razdel
 
 import baselines
 from baselines import workflows
 from baselines.core.errors import UserError
+from baselines.core.files.sentenizer import sentenize
 from baselines.core.interfaces import Examples
 from baselines.corpora import conllu
 from baselines.segmentation.formats.records import forms
@@ -130,3 +132,16 @@ def test_the_output_for_udeval_has_a_tree_in_each_sentence():
         task="segmentation", baseline="razdel", input="a.txt", format="udeval", output="a.conllu"
     )
     assert [[row.head for row in s.rows] for s in conllu.read(Path("a.conllu"))] == [["0", "1", "2"], ["0"]]
+
+
+def test_sentences_are_razdels_but_its_rules_get_no_copy_of_a_long_one(monkeypatch):
+    pieces, chance = (
+        ["1", "II", "а", "г", "Слово", ".", ".", ")", "»", ":)", " ", " ", "\n"],
+        random.Random(0),
+    )
+    for text in ("".join(chance.choices(pieces, k=size)) for size in range(40) for _ in range(20)):
+        assert list(sentenize(text)) == list(razdel.sentenize(text))
+    copied = []
+    monkeypatch.setattr(sentenize, "rules", [lambda at: copied.append(len(at.buffer)), *sentenize.rules])
+    assert len(split(Razdel(), "слово г. " * 200)) == 1
+    assert max(copied) < 30

@@ -5,9 +5,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
-import razdel
-
 from baselines.core.errors import some
+from baselines.core.files.sentenizer import sentenize
 from baselines.detox.comments import Comment, Rewrite, one_line
 
 Fits = Callable[[str], bool]
@@ -67,7 +66,7 @@ def parts(text: str, whole: slice, breaks: Sequence[re.Pattern[str]] = BREAKS) -
     sentences = [
         slice(whole.start + line.start() + found.start, whole.start + line.start() + found.stop)
         for line in re.finditer(r"\S(?:.*\S)?", text[whole])
-        for found in razdel.sentenize(line[0])
+        for found in sentenize(line[0])
     ]
     if len(sentences) > 1:
         return sentences

@@ -7,9 +7,8 @@ from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
 
-import razdel
-
 from baselines.core.errors import UserError
+from baselines.core.files.sentenizer import sentenize
 from baselines.core.writing import write_text
 from baselines.ner import bio
 from baselines.ner.formats.layouts import DOCUMENT_START
@@ -85,7 +84,7 @@ def _shared_edges(spans: Spans, words: Sequence[Bounds]) -> list[int]:
 def _sentences_of_text(text: str, spans: Spans) -> list[str]:
     """A token is split where a span starts or ends inside it, so that the tags say exactly the spans."""
     edges = [edge for token in Splitter(unspaced=True).tokenize(text) for edge in token]
-    starts = [sentence.start for sentence in razdel.sentenize(text)] if text.strip() else []
+    starts = [sentence.start for sentence in sentenize(text)] if text.strip() else []
     starts += [match.end() for match in re.finditer(r"[。！？]+[”」』）]*\s*", text)]
     return _sentences(text, spans, edges + _edges(spans), starts)
 

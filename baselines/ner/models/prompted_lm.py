@@ -8,9 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Annotated, Any
 
-import razdel
-
 from baselines.core.errors import UserError, some
+from baselines.core.files.sentenizer import sentenize
 from baselines.core.interfaces import Examples
 from baselines.core.settings import Range, Role, as_list
 from baselines.engine.language.prompted import Prompted
@@ -126,7 +125,7 @@ def described_types(types: Any) -> dict[str, str]:
 def _cuts(text: str, size: int) -> Iterator[int]:
     """Cut as late as possible: between sentences or lines, or else between words, or else anywhere."""
     breaks = [found.end() for found in re.finditer(r"[\n。！？]", text)]
-    sentences = sorted([0, *breaks, *(s.start for s in razdel.sentenize(text) if len(text) > size)])
+    sentences = sorted([0, *breaks, *(s.start for s in sentenize(text) if len(text) > size)])
     start = 0
     while len(text) - start > size:
         yield start

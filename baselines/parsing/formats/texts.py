@@ -39,11 +39,11 @@ def _of_segmenter(answer: Any) -> list[Segment]:
 
 
 def _sentences(text: str) -> Iterator[Segment]:
-    import razdel  # only now, since a competition's scoring program runs without it
+    from baselines.core.files.sentenizer import sentenize  # a competition's scoring program has no razdel
 
     start = 0
     for paragraph in re.split(r"(\n\s*\n)", text):  # razdel would join a headline to what follows
-        for sentence in razdel.sentenize(paragraph) if paragraph.strip() else ():
+        for sentence in sentenize(paragraph) if paragraph.strip() else ():
             yield Segment(start + sentence.start, start + sentence.stop)
         start += len(paragraph)
 

@@ -13,6 +13,7 @@ import regex
 from razdel.segmenters.sokr import HEAD_SOKRS, SOKRS
 
 from baselines.core.files.offsets import Bounds
+from baselines.core.files.sentenizer import sentenize
 
 # Each character of a script without spaces is an atom. An emoji or a letter keeps its modifiers.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -101,7 +102,7 @@ class Boundaries:
         self.atoms: list[Bounds] = [match.span() for match in ATOM.finditer(text)]
         between = (text[left[1] : right[0]] for left, right in pairwise(self.atoms))
         self.gaps = [PARAGRAPH, *map(_gap, between)][: len(self.atoms)]
-        self._razdel_sentences = {sentence.start for sentence in razdel.sentenize(text)}
+        self._razdel_sentences = {sentence.start for sentence in sentenize(text)}
 
     def cues(self) -> list[int]:
         text, starts = self.text, self._razdel_sentences

@@ -8,6 +8,7 @@ from itertools import pairwise
 import razdel
 
 from baselines.core.files.offsets import Bounds
+from baselines.core.files.sentenizer import sentenize
 from baselines.core.interfaces import Stateless
 from baselines.segmentation.segments import SENTENCE, Segmentation, Text
 
@@ -47,7 +48,7 @@ class Rules(Stateless[Text, Segmentation]):
 
 class Razdel(Rules):
     def sentences(self, text: str) -> Iterable[Bounds]:
-        return ((sentence.start, sentence.stop) for sentence in razdel.sentenize(text))
+        return ((sentence.start, sentence.stop) for sentence in sentenize(text))
 
     def tokens(self, sentence: str) -> Iterable[Bounds]:
         return ((token.start, token.stop) for token in razdel.tokenize(sentence) if token.text)
