@@ -10,10 +10,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import razdel
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
+from baselines.core.files.sentenizer import sentenize
 from baselines.core.interfaces import Baseline, Examples, HasOnnxForm
 from baselines.engine.tagger.words import Words
 from baselines.ner import bio
@@ -121,7 +121,7 @@ def read_words(text: str, splitter: Splitter) -> tuple[list[Bounds], Words]:
     bounds = splitter.tokenize(text)
     words = {(a, b): INVISIBLE.sub("", unicodedata.normalize("NFC", text[a:b])) for a, b in bounds}
     tokens = [token for token, word in words.items() if word]
-    starts = [sentence.start for sentence in razdel.sentenize(text)] if tokens else []
+    starts = [sentence.start for sentence in sentenize(text)] if tokens else []
     starts += [stop.end() for stop in WIDE_STOP.finditer(text)] if splitter.unspaced else []
     return tokens, Words([words[token] for token in tokens], sorted(_token_at(n, tokens) for n in starts))
 
