@@ -1,4 +1,4 @@
-"""Whether torchrun started this process, which is known without loading torch."""
+"""Whether torchrun started this process, and how many threads it may use, without loading torch."""
 
 import os
 
@@ -13,3 +13,10 @@ def is_launched() -> bool:
 
 def is_main_process() -> bool:
     return not is_launched() or os.environ["RANK"] == "0"
+
+
+def threads() -> int:
+    """Follow OMP_NUM_THREADS, as torch and numpy do. Other libraries would take every core of the machine."""
+    if (named := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(named):
+        return int(named)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

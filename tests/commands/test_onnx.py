@@ -16,10 +16,10 @@ from huggingface_hub import ModelCard
 import baselines
 from baselines import workflows
 from baselines.config import records
+from baselines.core.launch import threads
 from baselines.detox.scorers.judge import Judge
 from baselines.engine.onnx import conversion, models
 from baselines.engine.onnx.quantization import quantize
-from baselines.engine.onnx.runtime import threads
 from tests import runs, tiny
 
 TEXT = "Чехов живёт в Туле и любит Газпром."

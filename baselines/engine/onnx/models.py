@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from baselines.core.errors import UserError, first_line
+from baselines.core.launch import threads
 from baselines.core.reading import read_text
 from baselines.engine.onnx import FRAMING, GRAPH, needing_packages
-from baselines.engine.onnx.runtime import OnnxRuntime, threads
+from baselines.engine.onnx.runtime import OnnxRuntime
 from baselines.engine.tagger.words import Framing, Item, Tagger
 
 

@@ -1,7 +1,6 @@
 """What stands in for `Runtime` when an ONNX export predicts."""
 
 import logging
-import os
 from collections.abc import Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -9,7 +8,7 @@ from tqdm.auto import tqdm
 
 from baselines.core.errors import UserError, unknown
 from baselines.core.interfaces import Baseline, Input, Output, Task
-from baselines.core.launch import is_main_process
+from baselines.core.launch import is_main_process, threads
 from baselines.core.run import Run
 from baselines.engine.onnx import PRECISIONS
 
@@ -48,10 +47,3 @@ class OnnxRuntime:
 
         name, precision = processor().get("cpu_name"), f"{self.precision} with ONNX Runtime"
         return {"type": "cpu", "name": name, "precision": precision, "threads": threads(), "processes": 1}
-
-
-def threads() -> int:
-    """Follow OMP_NUM_THREADS, as torch and numpy do. ONNX Runtime would take every core of the machine."""
-    if (named := os.environ.get("OMP_NUM_THREADS", "")).isdecimal() and int(named):
-        return int(named)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
