@@ -70,3 +70,10 @@ def within(rounding, predictions):
 def without(settings, *keys):
     """Leave out the overrides that start so."""
     return [setting for setting in settings if not setting.startswith(keys)]
+
+
+def imported_by(*arguments):
+    """Run a command in a new process, and give the packages that it imports."""
+    command = [sys.executable, "-X", "importtime", "-m", "baselines", *arguments]
+    lines = subprocess.run(command, check=True, capture_output=True, text=True).stderr.splitlines()
+    return {line.rpartition("|")[2].strip().partition(".")[0] for line in lines}

@@ -5,6 +5,7 @@ import pytest
 
 from baselines import workflows
 from baselines.linking.keys import keys
+from baselines.linking.models.index import hashing
 from baselines.linking.models.index.alias_counts import AliasCounts, TrainingMention
 from baselines.linking.models.index.names import Names
 from baselines.linking.models.index.retrieval import Retriever
@@ -104,3 +105,12 @@ def test_a_held_out_title_leaves_the_base_that_was_built_from_train():
     held_out = {row["unit"] for row in read_jsonl(run / "eval/ccks2019-train-heldout/rows.jsonl")}
     titles = {assertion.object for assertion in Names.load(run / "model").entries[0].assertions}
     assert len(held_out) == 2 and titles == {f"甲{n}" for n in range(8) if str(n) not in held_out}
+
+
+def test_few_keys_are_hashed_as_scikit_learn_hashes_many(monkeypatch):
+    names = [*NAMES, "a", "é ü", "𠀀𠀁", "😀", "мама мама", "-" * 9]
+    own = hashing.count_ngrams(names)
+    monkeypatch.setattr(hashing, "MANY_KEYS", 1)
+    theirs = hashing.count_ngrams(names)
+    for part in ("data", "indices", "indptr"):
+        np.testing.assert_array_equal(getattr(own, part), getattr(theirs, part), strict=True)

@@ -12,6 +12,7 @@ from baselines.linking.models.index.names import Names
 from baselines.linking.models.untrained.ranking import Ranking
 from baselines.linking.models.untrained.words import likeness, spelt_by, words_of
 from baselines.linking.records import NIL, Assertion, Document, Entry, Mention
+from tests.runs import imported_by
 
 DESCRIPTIONS = {
     "Bank of Japan": "central bank in Tokyo",
@@ -194,3 +195,8 @@ def test_with_no_run_a_setting_of_the_trained_ranker_is_refused(files, setting):
 def test_two_real_words_that_are_spelt_alike_are_no_forms_of_one(mention, name):
     assert likeness(*words_of(mention), *words_of(name)) == 0
     assert likeness(*words_of(name[:-3] + name[-2] + name[-3] + name[-1]), *words_of(name)) > 0
+
+
+def test_it_starts_without_torch_or_scikit_learn():
+    imported = imported_by("predict", "task=linking", "dataset=sample")
+    assert "sparse_dot_topn" in imported and not {"torch", "sklearn"} & imported

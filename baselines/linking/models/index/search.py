@@ -8,22 +8,14 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-import torch
 from scipy import sparse
-from sklearn.feature_extraction.text import HashingVectorizer
-from sklearn.preprocessing import normalize
-from sklearn.utils import murmurhash3_32
 from sparse_dot_topn import sp_matmul_topn
 
+from baselines.core.launch import threads
 from baselines.linking.keys import ngrams
+from baselines.linking.models.index.hashing import BUCKETS, bucket, count_ngrams
 
 Hits = list[tuple[int, float]]  # the number of a key and its cosine, the nearest first
-
-# Hashed, so that a query's unknown n-grams still count against it. A vocabulary would drop them.
-BUCKETS = 2**31 - 1
-HASHER = HashingVectorizer(
-    analyzer=ngrams, n_features=BUCKETS, alternate_sign=False, norm=None, dtype=np.float32
-)
 
 
 class Overlap(NamedTuple):
@@ -46,10 +38,10 @@ class NgramIndex:
 
     @classmethod
     def build(cls, keys: Sequence[str]) -> Self:
-        return cls(_count(keys))
+        return cls(count_ngrams(keys))
 
     def vectors(self, keys: Sequence[str]) -> Any:
-        return self._weigh(_count(keys))
+        return self._weigh(count_ngrams(keys))
 
     def compare(self, own: str, other: str) -> Overlap:
         """Compare two keys, which need not be in the index."""
@@ -64,7 +56,7 @@ class NgramIndex:
     def search(self, keys: Sequence[str], count: int) -> list[Hits]:
         if not (keys and self._postings.nnz):
             return [[] for _ in keys]
-        found = sp_matmul_topn(self.vectors(keys), self._postings, count, n_threads=torch.get_num_threads())
+        found = sp_matmul_topn(self.vectors(keys), self._postings, count, n_threads=threads())
         hits = list(zip(found.indices.tolist(), found.data.clip(max=1).tolist(), strict=True))
         return [sorted(hits[a:b], key=lambda hit: (-hit[1], hit[0])) for a, b in pairwise(found.indptr)]
 
@@ -78,7 +70,7 @@ class NgramIndex:
     def _weigh_one(self, key: str) -> dict[str, float]:
         """Give a key's vector by its n-grams, without the overhead of a sparse matrix."""
         counts = Counter(ngrams(key))
-        buckets = np.array([abs(murmurhash3_32(gram)) % BUCKETS for gram in counts], np.int32)  # as in HASHER
+        buckets = np.array(list(map(bucket, counts)), np.int32)
         values = np.array(list(counts.values())) * self._idf[self._columns_of(buckets)]
         return dict(zip(counts, (values / np.linalg.norm(values)).tolist(), strict=True))
 
@@ -93,8 +85,6 @@ class NgramIndex:
         shape = counts.shape[0], len(self._columns)
         squares = sparse.csr_matrix((values, columns, counts.indptr.copy()), shape)
         squares.sum_duplicates()
-        return normalize(squares, "l1", copy=False).sqrt() if squares.nnz else squares
-
-
-def _count(keys: Sequence[str]) -> Any:
-    return HASHER.transform(keys) if keys else sparse.csr_matrix((0, BUCKETS), dtype=np.float32)
+        rows = np.repeat(np.arange(shape[0]), np.diff(squares.indptr))
+        squares.data /= np.bincount(rows, squares.data)[rows]
+        return squares.sqrt()
