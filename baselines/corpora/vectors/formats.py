@@ -10,8 +10,6 @@ from itertools import takewhile
 from typing import IO, NamedTuple
 
 import numpy as np
-from gensim.models import KeyedVectors
-from gensim.models.fasttext import ft_ngram_hashes, load_facebook_vectors
 from numpy.typing import NDArray
 
 from baselines.core.files.formats import Format, Head
@@ -38,6 +36,8 @@ class Ngrams(NamedTuple):
     longest: int
 
     def vector(self, word: str) -> NDArray[np.float32]:
+        from gensim.models.fasttext import ft_ngram_hashes  # slow to import
+
         rows = ft_ngram_hashes(word, self.shortest, self.longest, len(self.vectors))
         total: NDArray[np.float32] = self.vectors[rows].sum(0)
         return total
@@ -113,6 +113,8 @@ def _read_text(file: Source) -> Vectors:
 
 
 def _read_binary(file: Source) -> Vectors:
+    from gensim.models import KeyedVectors  # slow to import
+
     keyed = KeyedVectors.load_word2vec_format(
         str(file), binary=True, encoding=file.encoding, unicode_errors="replace"
     )
@@ -120,6 +122,8 @@ def _read_binary(file: Source) -> Vectors:
 
 
 def _read_fasttext(file: Source) -> Vectors:
+    from gensim.models.fasttext import load_facebook_vectors  # slow to import
+
     keyed = load_facebook_vectors(str(file))
     ngrams = Ngrams(keyed.vectors_ngrams, keyed.min_n, keyed.max_n) if keyed.bucket else None
     return keyed.index_to_key, keyed.vectors, ngrams

@@ -21,6 +21,13 @@ from baselines.corpora.text import WORD, clean, normalize
 from baselines.corpora.vectors.spellings import Spellings, Tagged
 
 
+def unit_rows(vectors: NDArray[Any]) -> NDArray[Any]:
+    """Scale one vector, or each row, as scikit-learn's `normalize` does, which is slow to import."""
+    lengths = np.sqrt(np.einsum("...i,...i", vectors, vectors))[..., None]
+    scaled: NDArray[Any] = vectors / np.where(lengths < 10 * np.finfo(lengths.dtype).eps, 1, lengths)
+    return scaled
+
+
 @dataclass(frozen=True, eq=False)
 class VectorTable:
     ranks: dict[str, int]  # the commonest word has 0
@@ -28,8 +35,6 @@ class VectorTable:
 
     @classmethod
     def of(cls, vocabulary: Sequence[str], vectors: NDArray[Any]) -> Self:
-        from sklearn.preprocessing import normalize as unit_rows  # slow to import
-
         return cls({word: rank for rank, word in enumerate(vocabulary)}, unit_rows(vectors))
 
     @classmethod

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
@@ -14,9 +14,9 @@ from baselines.core.settings import File, Role
 from baselines.corpora.morphology import lemma
 from baselines.corpora.text import clean, normalize
 from baselines.corpora.vectors.formats import Ngrams
-from baselines.corpora.vectors.navec import news_vectors, read_navec
+from baselines.corpora.vectors.navec import Quantised, news_vectors, read_quantised
 from baselines.corpora.vectors.spellings import Spellings, untagged
-from baselines.corpora.vectors.vector_table import VectorTable
+from baselines.corpora.vectors.vector_table import VectorTable, unit_rows
 from baselines.corpora.vectors.word2vec import read_as_spelled
 from baselines.similarity.models.cosine import Cosine, Vector, known
 from baselines.similarity.pairs import Pair
@@ -64,6 +64,16 @@ class FromTable(Cosine):
         self._use(VectorTable.load(folder))
 
 
+class Unpacking:
+    """Stands in for an array of unit vectors, and unpacks only the rows that are asked for."""
+
+    def __init__(self, vectors: Quantised) -> None:
+        self._vectors = vectors
+
+    def __getitem__(self, rows: int | slice) -> Vector:
+        return unit_rows(self._vectors.unpack(rows))
+
+
 class Navec(FromTable):
     """Words are looked up as they are spelled, as Naeval does, and then with no tag and in lower case."""
 
@@ -74,11 +84,12 @@ class Navec(FromTable):
     def _read(self) -> VectorTable:
         path = Path(self._file) if self._file else news_vectors()
         try:
-            return VectorTable.of(*read_navec(path))
+            words, vectors = read_quantised(path)
         except (OSError, ValueError) as error:
             raise UserError(
                 f"Could not read navec's vectors in {path}: {error}. For other formats, use word_vectors."
             ) from None
+        return VectorTable({word: rank for rank, word in enumerate(words)}, cast(Vector, Unpacking(vectors)))
 
     def _vector(self, word: str) -> Vector | None:
         ranks, bare = self._table.ranks, untagged(word)
@@ -86,7 +97,7 @@ class Navec(FromTable):
 
     def save(self, folder: Path) -> None:
         if self._is_own:  # the news vectors come with a package, and take 300 MB once they are unpacked
-            super().save(folder)
+            VectorTable(self._table.ranks, self._table.vectors[:]).save(folder)
 
     def load(self, folder: Path) -> None:
         self._is_own = any(folder.glob("*.safetensors"))  # an export does not name the file
