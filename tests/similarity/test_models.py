@@ -8,8 +8,11 @@ from gensim.models.fasttext import FastText, save_facebook_model
 import baselines
 from baselines import workflows
 from baselines.config.catalog import options
+from baselines.core.downloads.sources import cache_folder
 from baselines.core.errors import UserError
-from baselines.similarity.models import dictionary
+from baselines.corpora.vectors.navec import Quantised
+from baselines.similarity.models import dictionary, enriched
+from tests.runs import imported_by
 from tests.similarity import world
 
 
@@ -107,6 +110,7 @@ def test_enriched_vectors_know_a_word_by_its_forms_its_stem_or_its_entry(monkeyp
     synsets = [(1, "хата", "хата~ru~хата~ru~{{рег.|ru}} сельский [[дом|дома]]"), (2, "поток", "~~~~")]
     synsets += [(3, "река", "~~~~"), (4, "мурлыка", "~~~~"), (4, "кот", "~~~~")]
     monkeypatch.setattr(dictionary, "query", lambda sql, _: synsets if "synsets" in sql else [(3, 2)])
+    monkeypatch.setattr(dictionary, "identity", lambda _: synsets)
     settings = ["baseline.removed_components=0", "baseline.spelling_weight=0"]
     model = loaded("enriched", world.vectors(), *settings)
     topics = {"котами": 0, "зданьице": 2, "хата": 2, "поток": 1, "мурлыка": 0}
@@ -168,3 +172,70 @@ def test_the_supervised_model_learns_graded_judgements_on_their_scale(supervised
         "senses",
     ]
     assert "scales differ" in refusal("train", *supervised, f"train_file=[graded.csv,{word_pairs}]")
+
+
+def test_navec_unpacks_only_the_words_that_it_is_asked_about(monkeypatch):
+    file, unpacked, unpack = world.write_navec(Path("navec.tar")), [], Quantised.unpack
+    monkeypatch.setattr(Quantised, "unpack", lambda self, rows: unpacked.append(rows) or unpack(self, rows))
+    model = baselines.load("task=similarity", "baseline=navec", f"baseline.vectors={file}")
+    assert model("кот", word2="река") == loaded("word_vectors", world.vectors())("кот", word2="река")
+    assert unpacked == [0, 3]
+
+
+def test_navec_starts_without_the_slow_imports():
+    vectors = f"baseline.vectors={world.write_navec(Path('navec.tar'))}"
+    imported = imported_by("predict", "task=similarity", "baseline=navec", vectors, "dataset=sample")
+    assert "navec" in imported and not {"gensim", "scipy", "sklearn", "torch"} & imported
+
+
+@pytest.fixture
+def enriched_start(monkeypatch):
+    """Start `enriched` on tiny sources. Give its score of a pair, and the sources that it has read."""
+    file, read, read_cased = world.write_navec(Path("news.tar")), [], enriched.read_cased
+    synsets = [(1, "хата", "~~~~сельский дом"), (2, "здание", "~~~~")]
+    monkeypatch.setenv("XDG_CACHE_HOME", str(Path("cache").absolute()))
+    monkeypatch.setattr(enriched, "news_vectors", lambda: file)
+    monkeypatch.setattr(enriched, "read_cased", lambda path: read.append("vectors") or read_cased(path))
+    monkeypatch.setattr(dictionary, "identity", lambda _: synsets)
+    monkeypatch.setattr(
+        dictionary,
+        "query",
+        lambda sql, _: read.append("wiktionary") or (synsets if "synsets" in sql else [(1, 2)]),
+    )
+
+    def start(removed=1):
+        read.clear()
+        model = baselines.load(
+            "task=similarity", "baseline=enriched", f"baseline.removed_components={removed}"
+        )
+        return model("хата", word2="домики"), set(read)
+
+    return start
+
+
+def test_enriched_reads_its_sources_only_when_they_or_its_setting_change(enriched_start):
+    score, read = enriched_start()
+    assert score and read == {"vectors", "wiktionary"}
+    assert enriched_start() == (score, set())
+    assert enriched_start(removed=0)[1] == {"vectors"}
+    with open("news.tar", "ab") as file:
+        file.write(bytes(512))
+    assert enriched_start() == (score, {"vectors"})
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_enriched_makes_a_damaged_cache_again(enriched_start, share):
+    score, _ = enriched_start()
+    for kind in ("enriched", "wiktionary"):
+        for file in cache_folder(kind).glob("*/*"):
+            file.write_bytes(file.read_bytes()[: int(share * file.stat().st_size)])
+            assert enriched_start() == (score, {"vectors" if kind == "enriched" else kind})
+    assert enriched_start() == (score, set())
+
+
+def test_enriched_answers_where_no_cache_can_be_written(enriched_start, caplog):
+    Path("cache").write_text("a file, in the folder's place")
+    score, _ = enriched_start()
+    assert "Going on without the cache" in caplog.text
+    Path("cache").unlink()
+    assert enriched_start()[0] == score

@@ -1,12 +1,18 @@
 """Word vectors averaged with those of a word's forms, of words with its stem, and of its dictionary entry."""
 
+import json
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
 
+from baselines.core.digests import file_digest
+from baselines.core.files.caches import cached
 from baselines.core.settings import CountOrZero, Role, Share
+from baselines.core.writing import write_json
 from baselines.corpora.morphology import analyzer
 from baselines.corpora.text import WORD, clean, normalize
 from baselines.corpora.vectors.navec import news_vectors
@@ -22,6 +28,9 @@ from baselines.similarity.pairs import Pair, Score
 HALF_WEIGHT_RANK = 1000  # in a phrase or a definition, commoner words than this count for less than half
 SHORTEST_STEM, LONGEST_STEM, ENDING = 4, 30, 2  # in letters
 OTHERS_WEIGHT = 0.5  # of each other source, where the word's own forms have 1
+CACHE_VERSION = 1  # raise it when the same vectors would give another table or list
+
+Prepared = tuple[VectorTable, list[str]]  # and its words in alphabetical order
 
 
 class Enriched(Navec):
@@ -40,9 +49,19 @@ class Enriched(Navec):
         self._spelling_weight, self._known_only = spelling_weight, known_only
 
     def _read(self) -> VectorTable:
+        if self._file:
+            return self._without_components(VectorTable.of(*read_as_spelled(self._file)[:2]))
+
+        def make() -> Prepared:
+            table = self._without_components(VectorTable.of(*read_cased(news_vectors())))
+            return table, _sorted_words(table)
+
+        key = CACHE_VERSION, file_digest(news_vectors()), self._removed
+        table, self._alphabetical = cached("enriched", key, make, _write_prepared, _read_prepared)
+        return table
+
+    def _without_components(self, table: VectorTable) -> VectorTable:
         """Remove the mean and the first principal components, which mostly tell a word's frequency."""
-        keys, vectors = read_as_spelled(self._file)[:2] if self._file else read_cased(news_vectors())
-        table = VectorTable.of(keys, vectors)
         vectors = table.vectors
         vectors -= vectors.mean(0)
         axes = np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, ::-1][:, : self._removed]
@@ -51,8 +70,11 @@ class Enriched(Navec):
 
     def _use(self, table: VectorTable) -> None:
         self._table = table
-        self._alphabetical = sorted({table.spellings.parse(key).word.lower() for key in table.ranks})
         self._dictionary = Dictionary() if self._uses_dictionary else None
+
+    @cached_property
+    def _alphabetical(self) -> list[str]:
+        return _sorted_words(self._table)
 
     def predict(self, inputs: Sequence[Pair], runtime: Any) -> dict[str, Score]:
         scores, weight = super().predict(inputs, runtime), self._spelling_weight
@@ -97,3 +119,20 @@ class Enriched(Navec):
     def _mean(self, words: Iterable[str], half_weight_rank: int = 0) -> Vector:
         ranks = [rank for rank in map(self._table.find, words) if rank is not None]
         return unit(self._table.weighted_sum(ranks, half_weight_rank)).astype(np.float32)
+
+
+def _sorted_words(table: VectorTable) -> list[str]:
+    return sorted({table.spellings.parse(key).word.lower() for key in table.ranks})
+
+
+def _write_prepared(prepared: Prepared, folder: Path) -> None:
+    table, alphabetical = prepared
+    np.save(folder / "vectors.npy", table.vectors)
+    write_json(folder / "words.json", [list(table.ranks), alphabetical])
+
+
+def _read_prepared(folder: Path) -> Prepared:
+    """The vectors are mapped, so only the rows in use are read, and jobs share them."""
+    keys, alphabetical = json.loads((folder / "words.json").read_bytes())
+    vectors = np.asarray(np.load(folder / "vectors.npy", mmap_mode="r"))
+    return VectorTable(dict(zip(keys, range(len(vectors)), strict=True)), vectors), alphabetical
