@@ -118,3 +118,13 @@ def test_a_model_of_a_newer_format_is_refused(ranker_run):
     (run / "model" / "ranker.json").write_text(json.dumps({"format_version": 4}))
     with pytest.raises(UserError, match="newer release"):
         workflows.predict(run=run, input=write_jsonl(Path("in.jsonl"), world.documents()))
+
+
+def test_a_name_that_recurs_is_retrieved_and_compared_once(monkeypatch):
+    calls, names = [], base_of("Париж", "Парма")
+    for kind, name in (Retriever, "_gather"), (Matcher, "_compare"):
+        own = getattr(kind, name)
+        monkeypatch.setattr(kind, name, lambda *a, name=name, own=own: calls.append(name) or own(*a))
+    first, second = ask(names, "В Париже тепло, как и всюду, но не для Парижа", "Париже", "Парижа")
+    assert calls == ["_gather", "_compare"]
+    assert first.similarities == second.similarities and first.entities[1] == "Париж"

@@ -2,9 +2,12 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from baselines.core.interfaces import Examples
 from baselines.core.reading import read_lines
@@ -12,6 +15,8 @@ from baselines.core.writing import write_jsonl
 from baselines.linking.keys import key
 from baselines.linking.models.index.search import NgramIndex
 from baselines.linking.records import Document, Links
+
+NO_SOURCES = np.empty(0, np.intp)
 
 
 class TrainingMention(NamedTuple):
@@ -33,24 +38,29 @@ class AliasCounts:
     def __init__(self, mentions: Iterable[TrainingMention] = ()) -> None:
         self.all = dict.fromkeys(mentions)
         self._by_key: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        self._sources: defaultdict[str, set[str]] = defaultdict(set)
+        self.numbers: dict[str, int] = {}  # of the documents, by their fingerprints
+        self._sources: defaultdict[str, set[int]] = defaultdict(set)
         for seen in self.all:
             self._by_key[seen.key][seen.entity] += 1
-            self._sources[seen.entity].add(seen.source)
+            self._sources[seen.entity].add(self.numbers.setdefault(seen.source, len(self.numbers)))
+        self._arrays = {entity: np.array(sorted(own), np.intp) for entity, own in self._sources.items()}
         self.keys = list(self._by_key)
         self.ngrams = NgramIndex.build(self.keys)
 
-    def entities(self, key: str, hidden: str = "") -> dict[str, int]:
+    def entities(self, key: str, hidden: str = "") -> Mapping[str, int]:
         """Count the documents in which a key was linked to each entity."""
+        if not hidden:
+            return self._by_key.get(key, {})
         counts = ((e, n - ((key, e, hidden) in self.all)) for e, n in self._by_key.get(key, {}).items())
         return {entity: count for entity, count in counts if count}
 
-    def sources(self, entity: str) -> Collection[str]:
-        return self._sources.get(entity, ())
+    def sources(self, entity: str) -> NDArray[np.intp]:
+        """Give the numbers of the documents that mention an entity."""
+        return self._arrays.get(entity, NO_SOURCES)
 
     def documents(self, entity: str, hidden: str = "") -> int:
-        sources = self.sources(entity)
-        return len(sources) - (hidden in sources)
+        sources = self._sources.get(entity, ())
+        return len(sources) - (self.numbers.get(hidden) in sources)
 
     def save(self, folder: Path) -> None:
         write_jsonl(folder / "sightings.jsonl", self.all)

@@ -1,6 +1,5 @@
 """The entries of a knowledge base, indexed by their names and aliases."""
 
-import gc
 import json
 import sys
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Self
 from baselines.core.reading import read_lines
 from baselines.core.writing import write_jsonl
 from baselines.linking.keys import keys, unqualified
+from baselines.linking.models.index.collector import paused_collector
 from baselines.linking.models.index.search import NgramIndex
 from baselines.linking.records import Assertion, Base, Entry
 
@@ -29,13 +29,8 @@ class Names:
 
     @classmethod
     def build(cls, entries: Base) -> Self:
-        collecting = gc.isenabled()
-        gc.disable()  # nothing here makes a cycle, and a collection over many entries takes seconds
-        try:
+        with paused_collector():
             return cls(entries, [_entry_keys(entry) for entry in entries])
-        finally:
-            if collecting:
-                gc.enable()
 
     def save(self, folder: Path) -> None:
         write_jsonl(folder / "entries.jsonl", zip(self.entries, self.entry_keys, strict=True))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from baselines.linking.keys import key, keys
@@ -15,6 +16,7 @@ from baselines.linking.records import NIL, Document
 MAX_EXACT = 200  # a name shared by more entries than this says nothing of which is meant
 ALIAS_KEYS = 40
 MAX_SPELT_OUT = 10  # names that an acronym may stand for
+RECENT_MENTIONS = 2000  # names recur, so the work on so many is kept
 
 
 @dataclass(slots=True)
@@ -57,13 +59,23 @@ class Retriever:
             self.sketches.search(distinct, self.count) if self.sketches else [[] for _ in distinct],
         )
         hits = dict(zip(distinct, zip(*searches, strict=True), strict=True))
+
+        @lru_cache(RECENT_MENTIONS)
+        def gather(hidden: str, *forms: str) -> Found:
+            return self._gather(forms, *hits[forms[0]], hidden)
+
         for document in documents:
             hidden = document.fingerprint if training else ""
-            forms = (keys(document.name(mention)) for mention in document.mentions)
-            yield [self._gather(own, *hits[own[0]], hidden) for own in forms]
+            yield [gather(hidden, *keys(document.name(mention))) for mention in document.mentions]
 
     def _gather(
-        self, forms: list[str], by_name: Hits, by_alias: Hits, by_meaning: Hits, by_sketch: Hits, hidden: str
+        self,
+        forms: Sequence[str],
+        by_name: Hits,
+        by_alias: Hits,
+        by_meaning: Hits,
+        by_sketch: Hits,
+        hidden: str,
     ) -> Found:
         named = self._named(by_name)
         for form in reversed(forms):

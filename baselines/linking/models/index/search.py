@@ -1,5 +1,6 @@
 """Finding the keys that share most character n-grams with a query."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
@@ -35,6 +36,7 @@ class NgramIndex:
         self._idf = 1 + np.log((1 + counts.shape[0]) / (1 + np.append(frequencies, 0)), dtype=np.float32)
         self._postings = self._weigh(counts).T.tocsr()  # (columns, keys)
         self._vector = lru_cache(50_000)(self._weigh_one)
+        self._idf_of = lru_cache(50_000)(self._look_up)
 
     @classmethod
     def build(cls, keys: Sequence[str]) -> Self:
@@ -46,12 +48,13 @@ class NgramIndex:
     def compare(self, own: str, other: str) -> Overlap:
         """Compare two keys, which need not be in the index."""
         first, second = self._vector(own), self._vector(other)
-        shared = [(weight, second[gram]) for gram, weight in first.items() if gram in second]
-        return Overlap(
-            min(sum(a * b for a, b in shared), 1.0),
-            sum(a * a for a, _ in shared),
-            sum(b * b for _, b in shared),
-        )
+        cosine = own_share = other_share = 0.0
+        for gram, weight in first.items():
+            if theirs := second.get(gram):
+                cosine += weight * theirs
+                own_share += weight * weight
+                other_share += theirs * theirs
+        return Overlap(min(cosine, 1.0), own_share, other_share)
 
     def search(self, keys: Sequence[str], count: int) -> list[Hits]:
         if not (keys and self._postings.nnz):
@@ -70,9 +73,11 @@ class NgramIndex:
     def _weigh_one(self, key: str) -> dict[str, float]:
         """Give a key's vector by its n-grams, without the overhead of a sparse matrix."""
         counts = Counter(ngrams(key))
-        buckets = np.array(list(map(bucket, counts)), np.int32)
-        values = np.array(list(counts.values())) * self._idf[self._columns_of(buckets)]
-        return dict(zip(counts, (values / np.linalg.norm(values)).tolist(), strict=True))
+        values = np.array([count * self._idf_of(gram) for gram, count in counts.items()])
+        return dict(zip(counts, (values / math.sqrt(values.dot(values))).tolist(), strict=True))
+
+    def _look_up(self, gram: str) -> float:
+        return float(self._idf[self._columns_of(np.array([bucket(gram)], np.int32))[0]])
 
     def _columns_of(self, buckets: Any) -> Any:
         columns = np.searchsorted(self._columns, buckets).astype(np.int32)

@@ -26,6 +26,7 @@ from baselines.engine.neural import Neural
 from baselines.engine.runtime import Runtime, send
 from baselines.engine.settings import TrainerSettings
 from baselines.linking.models.index.alias_counts import AliasCounts, TrainingMention, mentions_in
+from baselines.linking.models.index.collector import paused_collector
 from baselines.linking.models.index.dense import DenseIndex
 from baselines.linking.models.index.retrieval import Retriever
 from baselines.linking.models.index.sketches import Sketches
@@ -247,7 +248,8 @@ class CandidateRanker(Linker, Neural):
         matcher = self._matcher(self.alias_counts, runtime)
         links: dict[str, Links] = {document.id: {} for document in inputs}
         for part in chunks(range(len(inputs)), DOCUMENTS_AT_ONCE):
-            sets = list(matcher.candidate_sets([inputs[index] for index in part]))
+            with paused_collector():
+                sets = list(matcher.candidate_sets([inputs[index] for index in part]))
             tables = self._tables(sets)
             if not self._is_adapting and self._confidence and CROSS_ENCODER not in self._choice.dropped:
                 self._rerank(sets, tables, runtime)
@@ -470,11 +472,11 @@ class CandidateRanker(Linker, Neural):
                 tables[close[index][0]][item.rows] = logits.cpu().log_softmax(0) + item.logits.logsumexp(0)
 
     def _link(self, found: CandidateSet, table: Tensor) -> Link:
-        candidates = []
+        candidates, scores = [], table.exp().tolist()
         for row in table.argsort(descending=True, stable=True)[: int(table.isfinite().sum())].tolist():
             entity = found.entities[row]
             name = row and (self.names.entries[self.names.numbers[entity]].name or found.alias_keys[row])
-            score, match = round(table[row].exp().item(), 6), round(found.matches[row], 6)
+            score, match = round(scores[row], 6), round(found.matches[row], 6)
             candidates.append(Candidate(entity, name or "", score, match))
         best = candidates[0]
         is_near = self._is_adapting or best.match >= (self._nil_threshold or 0)  # `adjust` has applied it

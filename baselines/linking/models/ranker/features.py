@@ -1,16 +1,17 @@
 """The ranker's features: a row of numbers for each candidate of a mention. None depends on an entity's id."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz
 
 from baselines.linking import keys
-from baselines.linking.models.index.retrieval import Found, Retriever
+from baselines.linking.models.index.retrieval import RECENT_MENTIONS, Found, Retriever
 from baselines.linking.models.index.sketches import Sketches, initials, sketch
 from baselines.linking.models.ranker import usage
 from baselines.linking.models.ranker.neighbours import Neighbours
@@ -26,6 +27,8 @@ BASIC_FEATURES = 49  # the first columns, which are all that a model of format 1
 USAGE_COLUMNS = slice(BASIC_FEATURES, BASIC_FEATURES + usage.FEATURES)
 FEATURES = USAGE_COLUMNS.stop + 38
 ORDER_WEIGHT = 0.25  # of the edit similarity, beside the sketches' cosine
+
+Table = NDArray[np.float64]  # a row for each candidate
 
 terms = keys.cached_terms
 
@@ -45,6 +48,18 @@ class CandidateSet:
     hidden: str  # the fingerprint of the document whose own mentions and assertions are hidden
 
 
+class Compared(NamedTuple):
+    """What a mention's key alone says of its candidates, in whatever context."""
+
+    basic: Table
+    close: Table  # the first column is the similarity of the names
+    rests: list[Terms]  # the terms of each one's name that the mention lacks
+
+    def joined(self, other: "Compared") -> "Compared":
+        basic, close = np.vstack([self.basic, other.basic]), np.vstack([self.close, other.close])
+        return Compared(basic, close, self.rests + other.rests)
+
+
 @dataclass(frozen=True)
 class Matcher:
     retriever: Retriever
@@ -57,115 +72,119 @@ class Matcher:
         self, documents: Sequence[Document], *, training: bool = False
     ) -> Iterator[CandidateSet]:
         retrieved = self.retriever.retrieve(documents, training=training)
+        alias_counts, sketches = self.retriever.alias_counts, self.retriever.sketches
+        recent: dict[tuple[str, ...], Compared] = {}
         for document, found in zip(documents, retrieved, strict=True):
             own_keys = [keys.key(document.name(mention)) for mention in document.mentions]
-            # A surname alone probably refers to an entry that another mention names in full.
-            support: dict[str, dict[str, float]] = {}
-            for own_key, candidates in dict(zip(own_keys, found, strict=True)).items():
-                for entity, evidence in candidates.items():
-                    if entity != NIL and evidence.match > 0.5:
-                        support.setdefault(entity, {})[own_key] = evidence.match
-            hidden = document.fingerprint if training else ""
-            neighbours = Neighbours(document, own_keys, found, self.retriever.alias_counts, hidden)
+            hidden, support = document.fingerprint if training else "", _support(own_keys, found)
+            neighbours = Neighbours(document, own_keys, found, alias_counts, hidden)
+            if training or len(recent) > RECENT_MENTIONS:  # each training document hides its own mentions
+                recent.clear()
             for index, (mention, own_key) in enumerate(zip(document.mentions, own_keys, strict=True)):
-                candidates, columns = found[index], []
-                if sketches := self.retriever.sketches:  # a model of format 1 has none
-                    candidates = candidates | neighbours.suggested(index) | candidates
-                    columns = [
-                        self.usage.rows(own_key, Use.of(document, mention), candidates, hidden),
-                        list(self._name_rows(sketches, own_key, candidates, hidden)),
-                        neighbours.rows(index, candidates),
-                    ]
-                columns.insert(0, list(self._rows(document, mention, own_key, candidates, support, hidden)))
+                candidates, forms = found[index], tuple(keys.keys(document.name(mention)))
+                compared = recent[forms] = recent.get(forms) or self._compare(own_key, candidates, hidden)
+                columns: list[Table] = []
+                if sketches:  # a model of format 1 has none
+                    if added := {
+                        e: own for e, own in neighbours.suggested(index).items() if e not in candidates
+                    }:
+                        candidates = candidates | added
+                        compared = compared.joined(self._compare(own_key, added, hidden))
+                    uses = self.usage.rows(own_key, Use.of(document, mention), candidates, hidden)
+                    columns = [uses, compared.close, neighbours.rows(index, candidates)]
+                times = [evidence.times for evidence in candidates.values()]
+                shared = [*_shape(document, mention), bool(alias_counts.all), math.log1p(sum(times)) / 4]
+                rests = dict(zip(candidates, compared.rests, strict=True))
+                in_context = _table(self._context_rows(document, mention, own_key, rests, support, hidden))
+                columns[:0] = np.full((len(candidates), len(shared)), shared), compared.basic, in_context
                 yield CandidateSet(
                     document,
                     mention,
                     list(candidates),
                     [evidence.alias_key for evidence in candidates.values()],
                     [0.0 if entity == NIL else evidence.match for entity, evidence in candidates.items()],
-                    [row[0] for row in columns[2]] if sketches else [],
-                    [evidence.times for evidence in candidates.values()],
-                    np.hstack([np.array(rows, np.float32) for rows in columns]),
+                    compared.close[:, 0].tolist() if sketches else [],
+                    times,
+                    np.hstack(columns, dtype=np.float32),
                     hidden,
                 )
 
-    def _rows(
-        self,
-        document: Document,
-        mention: Mention,
-        own_key: str,
-        candidates: Found,
-        support: dict[str, dict[str, float]],
-        hidden: str,
-    ) -> Iterator[list[float]]:
-        names, alias_counts = self.retriever.names, self.retriever.alias_counts
-        own = terms(own_key)
-        left, right = document.around(mention, NEAR_CHARACTERS)
-        near, far = keys.terms(keys.key(f"{left} {right}")), _far_terms(document, mention)
-        topic = far - own
-        costs = self.wording.costs(own_key if hidden else None)
+    def _compare(self, own_key: str, candidates: Found, hidden: str) -> Compared:
+        names, sketches = self.retriever.names, self.retriever.sketches
+        own, costs = terms(own_key), self.wording.costs(own_key if hidden else None)
         times = sum(evidence.times for evidence in candidates.values())
         votes = sum(evidence.votes for evidence in candidates.values())
-        shared = [*_shape(document, mention), bool(alias_counts.all), math.log1p(times) / 4]
+        basic, close, rests = [], [], []
         for entity, evidence in candidates.items():
             number = names.numbers.get(entity)
             entry_keys = [] if number is None else names.entry_keys[number]
             name_key = evidence.name_key or next(iter(entry_keys), "")
-            rest = terms(name_key or evidence.alias_key) - own
-            others = [match for key, match in support.get(entity, {}).items() if key != own_key]
+            rests.append(terms(name_key or evidence.alias_key) - own)
+            basic.append(
+                [
+                    entity == NIL,
+                    # Names in the knowledge base
+                    bool(name_key),
+                    evidence.exact,
+                    evidence.exact and name_key == entry_keys[0],
+                    evidence.name_cosine,
+                    evidence.dense_cosine,
+                    *_likeness(own_key, name_key, *costs),
+                    # The training mentions, and the prior
+                    evidence.alias_cosine,
+                    *_likeness(own_key, evidence.alias_key, costs[0], costs[0]),
+                    evidence.times > 0,
+                    evidence.times / (times or 1),
+                    evidence.votes / (votes or 1),
+                    math.log1p(evidence.votes),
+                    math.log1p(self.retriever.alias_counts.documents(entity, hidden)) / 4,
+                ]
+            )
+            if sketches:
+                close.append(
+                    [
+                        *_sketch_likeness(sketches, own_key, name_key, evidence.alias_key),
+                        *self.wording.rewriting(own_key, name_key, is_hidden=bool(hidden)),
+                        *self.profiles.fit(entity, own, terms(name_key), costs[0], hidden),
+                    ]
+                )
+        return Compared(_table(basic), _table(close), rests)
+
+    def _context_rows(
+        self,
+        document: Document,
+        mention: Mention,
+        own_key: str,
+        rests: dict[str, Terms],
+        support: dict[str, dict[str, float]],
+        hidden: str,
+    ) -> Iterator[list[float]]:
+        own, numbers, fit = terms(own_key), self.retriever.names.numbers, self.topics.fit
+        left, right = document.around(mention, NEAR_CHARACTERS)
+        near, far = keys.terms(keys.key(f"{left} {right}")) - own, _far_terms(document, mention) - own
+        for entity, rest in rests.items():
+            number = numbers.get(entity)
+            others = [m for key, m in support[entity].items() if key != own_key] if entity in support else ()
             yield [
-                *shared,
-                entity == NIL,
-                # Names in the knowledge base
-                bool(name_key),
-                evidence.exact,
-                evidence.exact and name_key == entry_keys[0],
-                evidence.name_cosine,
-                evidence.dense_cosine,
-                *_likeness(own_key, name_key, *costs),
-                # The training mentions, and the prior
-                evidence.alias_cosine,
-                *_likeness(own_key, evidence.alias_key, costs[0], costs[0]),
-                evidence.times > 0,
-                evidence.times / (times or 1),
-                evidence.votes / (votes or 1),
-                math.log1p(evidence.votes),
-                math.log1p(alias_counts.documents(entity, hidden)) / 4,
-                # The document
                 len(rest & near) / (len(rest) or 1),
                 len(rest & far) / (len(rest) or 1),
-                max(others, default=0),
-                *(
-                    (0, 0, 0, 0, 0)
-                    if number is None
-                    else (
-                        *self.topics.fit(number, topic, hidden),
-                        *self.topics.fit(number, near - own, hidden)[1:],
-                    )
-                ),
+                max(others) if others else 0,
+                *((0,) * 5 if number is None else fit(number, far, hidden) + fit(number, near, hidden)[1:]),
             ]
 
-    def _name_rows(
-        self, sketches: Sketches, own_key: str, candidates: Found, hidden: str
-    ) -> Iterator[list[float]]:
-        """Compare the mention with each name more closely. The first column is their similarity."""
-        names, own_sketch = self.retriever.names, sketch(own_key)
-        costs = self.wording.costs(own_key if hidden else None)[0]
+
+def _support(own_keys: list[str], found: list[Found]) -> dict[str, dict[str, float]]:
+    """A surname alone probably refers to an entry that another mention names in full."""
+    support: dict[str, dict[str, float]] = {}
+    for own_key, candidates in dict(zip(own_keys, found, strict=True)).items():
         for entity, evidence in candidates.items():
-            number = names.numbers.get(entity)
-            first_key = "" if number is None else next(iter(names.entry_keys[number]), "")
-            name_key = evidence.name_key or first_key
-            overlap = sketches.compare(own_key, name_key)
-            order = fuzz.ratio(own_key[:MAX_COMPARED], name_key[:MAX_COMPARED]) / 100
-            yield [
-                (1 - ORDER_WEIGHT) * overlap.cosine + ORDER_WEIGHT * order,
-                *overlap[1:],
-                *sketches.compare(own_key, evidence.alias_key),
-                fuzz.ratio(own_sketch[:MAX_COMPARED], sketch(name_key)[:MAX_COMPARED]) / 100,
-                bool(own_sketch) and own_sketch in (initials(name_key), initials(evidence.alias_key)),
-                *self.wording.rewriting(own_key, name_key, is_hidden=bool(hidden)),
-                *self.profiles.fit(entity, terms(own_key), terms(name_key), costs, hidden),
-            ]
+            if entity != NIL and evidence.match > 0.5:
+                support.setdefault(entity, {})[own_key] = evidence.match
+    return support
+
+
+def _table(rows: Iterable[Sequence[float]]) -> Table:
+    return np.array(list(rows), np.float64)
 
 
 def _shape(document: Document, mention: Mention) -> list[float]:
@@ -176,7 +195,7 @@ def _shape(document: Document, mention: Mention) -> list[float]:
         sum(word[:1].isupper() for word in words) / len(words),
         any(map(str.isdigit, name)),
         name.isascii(),
-        any(m != mention and m.start <= mention.start and mention.stop <= m.stop for m in document.mentions),
+        any(m.start <= mention.start and mention.stop <= m.stop and m != mention for m in document.mentions),
     ]
 
 
@@ -184,19 +203,39 @@ def _likeness(own_key: str, other_key: str, own_costs: Costs, other_costs: Costs
     if not other_key:
         return [0] * 11
     own, other = terms(own_key), terms(other_key)
-    dropped, added = own_costs.of(own - other), other_costs.of(other - own)
-    first, second = own_key[:MAX_COMPARED], other_key[:MAX_COMPARED]
+    dropped_total, dropped_most = own_costs.of(dropped := own - other)
+    added_total, added_most = other_costs.of(added := other - own)
     return [
         1 - len(dropped) / (len(own) or 1),
         1 - len(added) / (len(other) or 1),
-        fuzz.ratio(first, second) / 100,
-        fuzz.partial_ratio(first, second) / 100,
-        math.tanh(math.log(len(second) / len(first))),
-        *(math.log1p(sum(costs)) / 2 for costs in (dropped, added)),
-        *(costs[-1] / 4 if costs else 0 for costs in (dropped, added)),
-        math.log1p(sum(own_costs.of(own & other))) / 2,
-        first[0] == second[0],
+        *_spelling(own_key, other_key),
+        dropped_total,
+        added_total,
+        dropped_most,
+        added_most,
+        own_costs.of(own & other)[0],
+        own_key[0] == other_key[0],
     ]
+
+
+def _sketch_likeness(sketches: Sketches, own_key: str, name_key: str, alias_key: str) -> list[float]:
+    """The first number is the similarity of the mention and the name."""
+    own_sketch, overlap = sketch(own_key), sketches.compare(own_key, name_key)
+    order = fuzz.ratio(own_key[:MAX_COMPARED], name_key[:MAX_COMPARED]) / 100
+    return [
+        (1 - ORDER_WEIGHT) * overlap.cosine + ORDER_WEIGHT * order,
+        *overlap[1:],
+        *(overlap if alias_key == name_key else sketches.compare(own_key, alias_key)),
+        fuzz.ratio(own_sketch[:MAX_COMPARED], sketch(name_key)[:MAX_COMPARED]) / 100,
+        bool(own_sketch) and own_sketch in (initials(name_key), initials(alias_key)),
+    ]
+
+
+@lru_cache(1)  # a candidate's nearest name and nearest training mention are often the same
+def _spelling(own_key: str, other_key: str) -> tuple[float, float, float]:
+    first, second = own_key[:MAX_COMPARED], other_key[:MAX_COMPARED]
+    length = math.tanh(math.log(len(second) / len(first)))
+    return fuzz.ratio(first, second) / 100, fuzz.partial_ratio(first, second) / 100, length
 
 
 def _far_terms(document: Document, mention: Mention) -> Terms:

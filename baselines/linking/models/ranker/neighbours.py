@@ -2,9 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
-from baselines.linking.models.index.alias_counts import AliasCounts
+import numpy as np
+from numpy.typing import NDArray
+
+from baselines.linking.models.index.alias_counts import NO_SOURCES, AliasCounts
 from baselines.linking.models.index.retrieval import Evidence, Found
 from baselines.linking.models.index.sketches import initials, sketch
 from baselines.linking.records import NIL, Document
@@ -40,29 +43,38 @@ class Neighbours:
         for key, fuller in self._fuller.items():
             for other in fuller:
                 self._shorter[other].append(key)
-        self._topics: dict[str, Counter[str]] = {}
+        self._topics: dict[str, NDArray[np.float64]] = {}
 
     def suggested(self, index: int) -> Found:
         """Give the likely entities of a mention's fuller forms, and of the mentions next to it."""
         related = [*self._fuller[self._keys[index]], *self._around(index)[2]]
         return {entity: Evidence() for entity in self._pooled(related)}
 
-    def rows(self, index: int, entities: Iterable[str]) -> list[list[float]]:
+    def rows(self, index: int, entities: Collection[str]) -> NDArray[np.float64]:
         key = self._keys[index]
         outer, inner, adjacent = self._around(index)
         fuller = [other for other in self._fuller[key] if other not in outer]
         shorter = [other for other in self._shorter[key][:MAX_RELATED] if other not in inner]
         groups = fuller, [other for other in fuller if other in self._proper], shorter, outer, inner, adjacent
-        pools, topics = [self._pooled(group) for group in groups], self._similar_documents(index)
         shared = [*map(bool, groups[:2]), bool(inner), math.log(self._counts[key]) / 2]
-        rows = []
-        for entity in entities:
-            sources = () if entity == NIL else self._alias_counts.sources(entity)
-            near = [topics[source] for source in topics.keys() & sources]
-            mean = math.fsum(near) / (self._alias_counts.documents(entity, self._hidden) or 1)
-            beliefs = (pool.get(entity, 0.0) for pool in pools)
-            rows.append([*shared, *beliefs, math.log1p(max(near, default=0)) / 2, math.log1p(mean) / 2])
-        return rows
+        beliefs = np.zeros((len(entities), len(groups)))
+        places = {entity: row for row, entity in enumerate(entities)}
+        for column, group in enumerate(groups):
+            for entity, belief in self._pooled(group).items():
+                if entity in places:
+                    beliefs[places[entity], column] = belief
+        return np.hstack(
+            [np.full((len(entities), len(shared)), shared), beliefs, self._topic_fits(index, entities)]
+        )
+
+    def _topic_fits(self, index: int, entities: Collection[str]) -> NDArray[np.float64]:
+        """Give the highest and the mean score of the training documents that have each entity."""
+        sources = [NO_SOURCES if entity == NIL else self._alias_counts.sources(entity) for entity in entities]
+        rows = np.repeat(np.arange(len(entities)), list(map(len, sources)))
+        scores, best = self._similar_documents(index)[np.concatenate(sources)], np.zeros(len(entities))
+        np.maximum.at(best, rows, scores)
+        counts = [self._alias_counts.documents(entity, self._hidden) or 1 for entity in entities]
+        return np.log1p([best, np.bincount(rows, scores, len(entities)) / counts]).T / 2
 
     def _around(self, index: int) -> tuple[list[str], list[str], list[str]]:
         """Give the keys of the mentions that enclose this one, that it encloses, and that are next to it."""
@@ -87,21 +99,20 @@ class Neighbours:
                 pooled[entity] = max(belief, pooled.get(entity, 0))
         return pooled
 
-    def _similar_documents(self, index: int) -> Counter[str]:
+    def _similar_documents(self, index: int) -> NDArray[np.float64]:
         """Score the training documents by the rare entities that they share with the other mentions."""
         key, place = self._keys[index], self._places[index]
         if key not in self._topics:
             near = self._order[max(place - 5 * MAX_RELATED, 0) : place + 5 * MAX_RELATED]
             others = dict.fromkeys(self._keys[number] for number in near)
-            scores = self._topics[key] = Counter()
+            scores = self._topics[key] = np.zeros(len(self._alias_counts.numbers))
             for entity, belief in self._pooled(others).items():
-                count = self._alias_counts.documents(entity, self._hidden)
-                is_own = entity == NIL or entity in self._beliefs[key]
-                if belief >= SURE_BELIEF and 0 < count < MAX_DOCUMENTS and not is_own:
-                    scores.update(
-                        dict.fromkeys(self._alias_counts.sources(entity), math.log(MAX_DOCUMENTS / count) / 4)
-                    )
-            del scores[self._hidden]
+                if belief >= SURE_BELIEF and entity != NIL and entity not in self._beliefs[key]:
+                    count = self._alias_counts.documents(entity, self._hidden)
+                    if 0 < count < MAX_DOCUMENTS:
+                        scores[self._alias_counts.sources(entity)] += math.log(MAX_DOCUMENTS / count) / 4
+            if self._hidden in self._alias_counts.numbers:
+                scores[self._alias_counts.numbers[self._hidden]] = 0
         return self._topics[key]
 
 

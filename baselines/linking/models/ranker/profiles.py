@@ -25,26 +25,25 @@ class Profiles:
         if entity == NIL:
             return [0] * FEATURES
         size, counts, squares = self._profile(entity, hidden if hidden in self._terms[entity] else "")
-        unseen = [term for term in own - name if term not in counts]
-        surprise = costs.of(unseen)
-        likelihood = math.fsum(
-            math.log((counts[term] + (term in name) + 0.05) / (size + 1.1)) for term in own
-        )
-        needed = [(counts[term] + 1) / (size + 2) for term in name - own]
-        usual = (squares - sum(counts[term] ** 2 for term in own)) / (size + 1) ** 2
+        unseen, likelihoods = (own - name).difference(counts), []
+        for term in own:
+            count = counts.get(term, 0)
+            likelihoods.append(math.log((count + (term in name) + 0.05) / (size + 1.1)))
+            squares -= count**2
+        needed = [(counts.get(term, 0) + 1) / (size + 2) for term in name - own]
+        usual = squares / (size + 1) ** 2
         return [
             len(unseen) / (len(own) or 1),
-            math.log1p(sum(surprise)) / 2,
-            max(surprise, default=0) / 4,
-            math.log1p(sum(costs.of(term for term in unseen if len(term) == 1))),
-            likelihood / (3 * len(own) or 1),
-            max(needed, default=0),  # the name's terms that its mentions keep, but this one lacks
+            *costs.of(unseen),
+            2 * costs.of(frozenset([term for term in unseen if len(term) == 1]))[0],
+            math.fsum(likelihoods) / (3 * len(own) or 1),
+            max(needed) if needed else 0,  # the name's terms that its mentions keep, but this one lacks
             math.log1p(math.fsum(needed)) / 2,
             math.log1p(usual) / 2,  # any terms that its mentions tend to have, but this one lacks
         ]
 
-    def _count(self, entity: str, hidden: str) -> tuple[int, Counter[str], int]:
+    def _count(self, entity: str, hidden: str) -> tuple[int, dict[str, int], int]:
         """Count the entity's documents, and those that have each term in a mention of it."""
         visible = [own for source, own in self._terms[entity].items() if source != hidden]
         counts = Counter(term for own in visible for term in own)
-        return len(visible), counts, sum(count**2 for count in counts.values())
+        return len(visible), dict(counts), sum(count**2 for count in counts.values())

@@ -2,11 +2,12 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from baselines.linking.keys import key, terms
-from baselines.linking.records import Base, Entry
+from baselines.linking.records import Assertion, Base, Entry
 
 BACKGROUND_ENTRIES = 20_000  # enough to tell common terms from rare ones
 SMOOTHING = 5  # the weight of the background distribution, counted in assertions
@@ -15,41 +16,47 @@ SMOOTHING = 5  # the weight of the background distribution, counted in assertion
 class Profile(NamedTuple):
     size: int  # assertions
     counts: Counter[str]  # of the assertions that have each term
+    terms: frozenset[str]  # the same terms: only two sets intersect in the time of the smaller
 
 
 class Topics:
     def __init__(self, base: Base) -> None:
         self._base = base
         sample = base[:: len(base) // BACKGROUND_ENTRIES + 1]
-        self._background = _profile([a.object for entry in sample for a in entry.assertions])
-        self._profiles = lru_cache(BACKGROUND_ENTRIES)(lambda number: _profiles(base[number]))
+        self._background = _profile([assertion for entry in sample for assertion in entry.assertions])
+        self._whole = lru_cache(BACKGROUND_ENTRIES)(lambda number: _profile(base[number].assertions))
+        self._by_source = lru_cache(BACKGROUND_ENTRIES)(lambda number: _by_source(base[number]))
 
     def fit(self, number: int, context: frozenset[str], hidden: str) -> tuple[float, float, float]:
         """Give the entry's size, its share of the context's terms, and the context's likelihood ratio."""
         if not (context and self._base[number].assertions):
             return 0, 0, 0
-        whole, by_source = self._profiles(number)
-        own, background = by_source.get(hidden, NOTHING), self._background
-        size, shared, likelihood = whole.size - own.size, 0, []
-        for term in context & whole.counts.keys():
-            if count := whole.counts[term] - own.counts[term]:
+        whole, background = self._whole(number), self._background
+        own = self._by_source(number).get(hidden, NOTHING) if hidden else NOTHING
+        size, likelihood = whole.size - own.size, []
+        for term in context & whole.terms:
+            if count := whole.counts[term] - own.counts.get(term, 0):
                 # A hidden document is in the background too, where its rare terms would give it away.
                 others = max(background.counts[term] - (term in own.counts), count)
-                shared += 1
                 likelihood.append(math.log1p(count * background.size / (SMOOTHING * others)))
-        return math.log1p(size) / 4, shared / len(context), math.fsum(likelihood) / len(context)
+        return math.log1p(size) / 4, len(likelihood) / len(context), math.fsum(likelihood) / len(context)
 
 
-def _profile(objects: list[str]) -> Profile:
-    return Profile(len(objects), Counter(term for text in objects for term in terms(key(text))))
+def _profile(assertions: Sequence[Assertion]) -> Profile:
+    counts = Counter(term for assertion in assertions for term in _terms(assertion.object))
+    return Profile(len(assertions), counts, frozenset(counts))
 
 
-def _profiles(entry: Entry) -> tuple[Profile, dict[str, Profile]]:
-    objects = defaultdict(list)
+def _by_source(entry: Entry) -> dict[str, Profile]:
+    groups = defaultdict(list)
     for assertion in entry.assertions:
-        objects[assertion.source].append(assertion.object)
-    by_source = {source: _profile(texts) for source, texts in objects.items() if source}
-    return _profile([assertion.object for assertion in entry.assertions]), by_source
+        groups[assertion.source].append(assertion)
+    return {source: _profile(own) for source, own in groups.items() if source}
+
+
+@lru_cache(BACKGROUND_ENTRIES)  # an object is often another entry's name, and so recurs
+def _terms(text: str) -> frozenset[str]:
+    return terms(key(text))
 
 
 NOTHING = _profile([])

@@ -4,10 +4,13 @@ import json
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
 
 from baselines.core.interfaces import Examples
 from baselines.core.reading import read_lines
@@ -44,9 +47,12 @@ class Usage:
         for seen, use in uses.items():
             self._by_key[seen.key].setdefault(seen.entity, []).append((seen.source, use))
 
-    def rows(self, key: str, use: Use, entities: Iterable[str], hidden: str) -> list[list[float]]:
-        rows = self._fit(key, use, hidden)
-        return [rows.get(entity, [0] * FEATURES) for entity in entities]
+    def rows(self, key: str, use: Use, entities: Collection[str], hidden: str) -> NDArray[np.float64]:
+        fits, rows = self._fit(key, use, hidden), np.zeros((len(entities), FEATURES))
+        for row, entity in enumerate(entities):
+            if entity in fits:
+                rows[row] = fits[entity]
+        return rows
 
     def _fit(self, key: str, use: Use, hidden: str) -> dict[str, list[float]]:
         """For each entity of this key, say how much each cue raises its probability over the prior."""
@@ -63,7 +69,10 @@ class Usage:
         for entity, others in visible.items():
             sample = others[:MAX_USES]
             cosines = [_cosine(vector, self._vector(other)) for other in sample]
-            agreed = [sum(_cues(other)[n] == cue for other in sample) for n, cue in enumerate(cues)]
+            agreed = [
+                theirs.count(cue)
+                for cue, theirs in zip(cues, zip(*map(_cues, sample), strict=True), strict=True)
+            ]
             counts = [*agreed, 100 * sum(cosine**2 for cosine in cosines)]
             votes[entity] = [count * len(others) / len(sample) for count in counts]
             nearest[entity] = max(cosines)

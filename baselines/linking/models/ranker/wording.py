@@ -7,7 +7,7 @@ And where a mention has 肿瘤 (tumour), its entry's name often has 病损 (lesi
 import math
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import chain
 
@@ -21,6 +21,7 @@ PRIOR_PAIRS = 2
 UNEXPLAINED = 0.01  # the probability of a term that nothing on the other side implies
 LIKELY = 0.1  # a rewrite this frequent is expected, so that its absence counts too
 REWRITE_FEATURES = 10
+RECENT_SETS = 2000  # of terms. Each fold has its own caches, and a Chinese name has dozens of terms.
 
 
 class Costs(dict[str, float]):
@@ -35,12 +36,14 @@ class Costs(dict[str, float]):
             for term, count in seen.items()
         )
         self._usual = -math.log(usual)
+        self.of = lru_cache(RECENT_SETS)(self._of)
 
     def __missing__(self, term: str) -> float:
         return self._usual
 
-    def of(self, missing: Iterable[str]) -> list[float]:
-        return sorted(map(self.__getitem__, missing))  # sorted, so that sums do not depend on a set's order
+    def _of(self, missing: Terms) -> tuple[float, float]:
+        """Give the total and the highest cost, scaled as features."""
+        return _scaled([self[term] for term in missing])
 
 
 class Rewrites:
@@ -52,16 +55,28 @@ class Rewrites:
             for term in own:
                 self._pairs[term].append((own, other - own))
         self._row = lru_cache(20_000)(self._count)
+        self._rows = lru_cache(RECENT_SETS)(lambda own: [row for term in own if (row := self._row(term)[0])])
 
-    def implied(self, own: Terms, wanted: Iterable[str]) -> list[float]:
-        """Give each wanted term's probability, by the term of `own` that implies it most."""
-        rows = [row for term in own if (row := self._row(term)[0])]
-        return sorted(max([row.get(term, 0.0) for row in rows], default=0.0) for term in wanted)
+    def unexplained(self, own: Terms, other: Terms) -> tuple[float, ...]:
+        """Give the total and the highest cost of the other side's new terms, and then of its new characters.
+
+        A term's probability is by the term of `own` that implies it most.
+        """
+        rows, costs, of_characters = self._rows(own), [], []
+        for term in other - own:
+            best = 0.0
+            for row in rows:
+                if term in row and row[term] > best:
+                    best = row[term]
+            costs.append(cost := -math.log(best + UNEXPLAINED))
+            if len(term) == 1:
+                of_characters.append(cost)
+        return _scaled(costs) + _scaled(of_characters)
 
     def likely(self, own: Terms) -> dict[str, float]:
-        """Give the new terms that the other side is likely to have."""
+        """Give the new terms that the other side is likely to have, each with the cost of its absence."""
         found = sorted((p, new) for term in own for new, p in self._row(term)[1] if new not in own)
-        return {new: p for p, new in found}
+        return {new: -math.log(1 - p) for p, new in found}
 
     def _count(self, term: str) -> tuple[dict[str, float], list[tuple[str, float]]]:
         pairs = self._pairs.get(term, [])
@@ -88,29 +103,27 @@ class Wording:
             return [0] * REWRITE_FEATURES
         fold = _fold(mention) if is_hidden else None
         (forward, backward), own, other = self._rewrites(fold), terms(mention), terms(name)
-        features = [*_unexplained(forward, own, other), *_unexplained(backward, other, own)]
         missed, met = 0.0, 0.0
-        for term, probability in self._likely(mention, fold).items():
+        for term, cost in self._likely(mention, fold).items():
             if term in other:
-                met -= math.log(1 - probability)
+                met += cost
             else:
-                missed -= math.log(1 - probability)
-        return [*features, math.log1p(missed), math.log1p(met)]
+                missed += cost
+        return [
+            *forward.unexplained(own, other),
+            *backward.unexplained(other, own),
+            math.log1p(missed),
+            math.log1p(met),
+        ]
 
     def _both_ways(self, fold: int | None) -> tuple[list[tuple[Terms, Terms]], ...]:
         kept = [(terms(mention), terms(name)) for mention, name in self.pairs if _fold(mention) != fold]
         return kept, [(name, mention) for mention, name in kept]
 
 
-def _unexplained(rewrites: Rewrites, own: Terms, other: Terms) -> Iterator[float]:
-    """Give the total and the highest cost of the other side's new terms, and then of its new characters."""
-    new = other - own
-    characters = {term for term in new if len(term) == 1}
-    short = [-math.log(p + UNEXPLAINED) for p in rewrites.implied(own, characters)]
-    long = [-math.log(p + UNEXPLAINED) for p in rewrites.implied(own, new - characters)]
-    for costs in (short + long, short):
-        yield math.log1p(max(sum(costs), 0)) / 2
-        yield max(costs, default=0) / 4
+def _scaled(costs: list[float]) -> tuple[float, float]:
+    """Give the total and the highest. `fsum` does not depend on a set's order."""
+    return (math.log1p(max(math.fsum(costs), 0)) / 2, max(costs) / 4) if costs else (0.0, 0.0)
 
 
 def _fold(key: str) -> int:
