@@ -8,7 +8,7 @@ results:
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
   hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  precision: bf16
   units: 4
   seeds:
     0: {ari: 0.954218}
@@ -23,7 +23,7 @@ results:
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
   hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  precision: bf16
   units: 4
   seeds:
     0: {ari: 0.666258}
@@ -38,7 +38,7 @@ results:
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
   hardware: AMD EPYC × 1, fp32
-  precision: fp32
+  precision: bf16
   units: 4
   seeds:
     0: {ari: 0.769567}
@@ -53,7 +53,7 @@ results:
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
   hardware: AMD EPYC × 1, fp32
-  precision: fp32
+  precision: bf16
   units: 4
   seeds:
     0: {ari: 0.719409}
@@ -67,7 +67,7 @@ results:
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
   hardware: AMD EPYC × 1, fp32
-  precision: fp32
+  precision: bf16
   units: 4
   seeds:
     0: {ari: 0.703682}
@@ -205,7 +205,7 @@ results:
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
   hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  precision: bf16
   units: 30
   seeds:
     0: {ari: 0.554852}
@@ -220,7 +220,7 @@ results:
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
   hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  precision: bf16
   units: 30
   seeds:
     0: {ari: 0.554852}
@@ -235,13 +235,20 @@ results:
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
   hardware: AMD EPYC × 1, fp32
-  precision: fp32
+  precision: bf16
   units: 30
   seeds:
     0: {ari: 0.448977}
   intervals:
     ari: [0.348694, 0.551111]
   cost: {startup_seconds: 17.5, items_per_second: 1.2, peak_memory_mb: 3830, disk_mb: 3030.52}
+- system: wsi-blend
+  experiment: wsi-blend
+  evaluate: [dataset=bts-rnc, split=train]
+  tolerance: 0.02
+  note: the ready system; the blend was designed on bts-rnc
+  data: bts-rnc-train
+  precision: bf16
 - system: wsi-bert-clustering
   experiment: wsi-bert-clustering
   train: [dataset=bts-rnc]
@@ -251,7 +258,7 @@ results:
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
   hardware: AMD EPYC × 1, fp32
-  precision: fp32
+  precision: bf16
   units: 30
   seeds:
     0: {ari: 0.248995}
@@ -393,7 +400,7 @@ results:
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
   hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  precision: bf16
   units: 85
   seeds:
     0: {ari: 0.376725}
@@ -408,7 +415,7 @@ results:
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
   hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  precision: bf16
   units: 85
   seeds:
     0: {ari: 0.337581}
@@ -423,13 +430,20 @@ results:
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
   hardware: AMD EPYC × 1, fp32
-  precision: fp32
+  precision: bf16
   units: 85
   seeds:
     0: {ari: 0.284079}
   intervals:
     ari: [0.248623, 0.324306]
   cost: {startup_seconds: 14.69, items_per_second: 2.14, peak_memory_mb: 3463, disk_mb: 3030.52}
+- system: wsi-blend
+  experiment: wsi-blend
+  evaluate: [dataset=active-dict, split=train]
+  tolerance: 0.02
+  note: the ready system; the blend was designed on bts-rnc
+  data: active-dict-train
+  precision: bf16
 - system: wsi-bert-clustering
   experiment: wsi-bert-clustering
   train: [dataset=active-dict]
@@ -439,7 +453,7 @@ results:
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
   hardware: AMD EPYC × 1, fp32
-  precision: fp32
+  precision: bf16
   units: 85
   seeds:
     0: {ari: 0.148648}
@@ -581,7 +595,7 @@ results:
   data: rudsi-test
   signature: wsi|russe2018-weighted-ari|gold:cc999426
   hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  precision: bf16
   units: 24
   seeds:
     0: {ari: 0.378493}

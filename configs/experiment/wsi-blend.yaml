@@ -15,3 +15,5 @@ baseline:
   blend: true
   view: partly-centred
   margin: 1
+  max_senses: 6
+  min_separation: 0.14  # chosen for these models; the baseline's own is more cautious

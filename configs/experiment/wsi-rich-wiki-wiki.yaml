@@ -9,8 +9,8 @@ seed: 0
 first_stage: wsi-sense-encoder
 
 baseline:
-  model: sentence-transformers/LaBSE
-  revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
+  model: FacebookAI/xlm-roberta-large
+  revision: c23d21b0620b635a76227c604d44e43a9f0ee389
   nouns_only: true  # as in the first stage
   learn: false
   tune: true

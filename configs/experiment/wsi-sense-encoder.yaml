@@ -8,6 +8,7 @@ defaults:
 seed: 0
 
 baseline:
-  model: sentence-transformers/LaBSE
-  revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
+  model: FacebookAI/xlm-roberta-large
+  revision: c23d21b0620b635a76227c604d44e43a9f0ee389
   nouns_only: true
+  min_separation: 0.16  # chosen for this model; the baseline's own is more cautious

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
-from sklearn.metrics import silhouette_score
+from scipy.spatial.distance import pdist, squareform
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.preprocessing import normalize
 
@@ -16,6 +15,8 @@ Matrix = NDArray[Any]
 Labels = NDArray[Any]
 
 LINKAGES = ("average", "ward")
+SAMPLE_SHARE, MAX_SAMPLE = 0.7, 500  # of a word's contexts, in each clustering that votes
+MIN_TO_SAMPLE = 6
 
 
 class Setting(NamedTuple):
@@ -50,7 +51,10 @@ def smoothed(similarity: Matrix, neighbours: int) -> Matrix:
         nearest = others.argmax(1)
         mixing += sparse.csr_array((np.full(size, 1 / count), (rows, nearest)), (size, size))
         others[rows, nearest] = -np.inf
-    products = mixing @ (mixing @ similarity).T
+    return cosines_of(mixing @ (mixing @ similarity).T)
+
+
+def cosines_of(products: Matrix) -> Matrix:
     norms = np.sqrt(products.diagonal().clip(min=1e-12))
     cosines: Matrix = products / np.outer(norms, norms)
     return cosines
@@ -73,9 +77,49 @@ def partitions(
         for count in range(2, min(max(limits), size - 1) + 1):
             labels = _in_order(hierarchy.fcluster(tree, count, "maxclust"))
             if labels.max() > 1:
-                cuts[count] = (silhouette_score(distances, labels, metric="precomputed"), labels)
+                cuts[count] = (silhouette(distances, labels), labels)
     for limit in limits:
         yield max((cut for count, cut in cuts.items() if count <= limit), key=lambda cut: cut[0])[1]
+
+
+def voted_partitions(
+    similarity: Matrix, linkage: str, limits: Sequence[int], min_silhouette: float | None, samples: int
+) -> Iterator[Labels]:
+    """Partition several samples of the contexts, and join the contexts that most of them put together.
+
+    A single tree hangs on a few outliers, and so does the number of clusters that it suggests.
+    """
+    size, chance = len(similarity), np.random.default_rng(0)
+    if not samples or size < MIN_TO_SAMPLE:
+        yield from partitions(similarity, linkage, limits, min_silhouette)
+        return
+    votes = np.empty((len(limits), size, samples), int)
+    for sample in range(samples):
+        rows = np.sort(chance.choice(size, min(round(SAMPLE_SHARE * size), MAX_SAMPLE), replace=False))
+        to_sample = similarity[:, rows]
+        cuts = partitions(to_sample[rows], linkage, limits, min_silhouette)
+        for own, labels in zip(votes, cuts, strict=True):
+            member = members(labels)
+            own[:, sample] = (to_sample @ member / member.sum(0)).argmax(1)  # the rest join the nearest
+            own[rows, sample] = member.argmax(1)
+    for limit, own in zip(limits, votes, strict=True):
+        tree = hierarchy.linkage(pdist(own, "hamming"), "average")
+        labels = hierarchy.fcluster(tree, 0.5, "distance")
+        yield _in_order(labels if labels.max() <= limit else hierarchy.fcluster(tree, limit, "maxclust"))
+
+
+def members(labels: Labels) -> Matrix:
+    """Give a one-hot row for each context: (contexts, clusters)."""
+    return np.equal.outer(labels, np.unique(labels)).astype(float)
+
+
+def silhouette(distances: Matrix, labels: Labels) -> float:
+    """Equal to scikit-learn's, whose checks of its input would be most of the time that voting takes."""
+    member = members(labels)
+    sums, others = distances @ member, member @ member.sum(0) - 1
+    inner = (sums * member).sum(1) / others.clip(min=1)
+    outer = np.where(member, np.inf, sums / member.sum(0)).min(1)
+    return float(((others > 0) * (outer - inner) / np.maximum(inner, outer).clip(min=1e-300)).mean())
 
 
 def _in_order(labels: Labels) -> Labels:

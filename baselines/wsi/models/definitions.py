@@ -16,6 +16,7 @@ from baselines.wsi.models.dictionaries.glosses import Glosses
 from baselines.wsi.verbs.keywords import Clusters
 
 KEYWORDS = 3
+ALIKE = 0.5  # clusters of definitions with this mean cosine between them are one sense; not tuned
 
 
 class Dictionary:
@@ -52,5 +53,7 @@ def clusters(definitions: Mapping[str, str], max_senses: int) -> dict[str, Sense
         return {}
     ids = sorted(definitions, key=definitions.__getitem__)
     vectors = TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 5)).fit_transform(map(definitions.get, ids))
-    [labels] = partitions(similarities(vectors).round(9), "average", [max_senses])
+    [labels] = partitions(cosines := similarities(vectors).round(9), "average", [max_senses])
+    if labels.max() > 1 and cosines[labels[:, None] != labels].mean() >= ALIKE:
+        return dict.fromkeys(ids, "1")
     return dict(zip(ids, map(str, labels), strict=True))

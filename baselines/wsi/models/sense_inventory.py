@@ -20,7 +20,7 @@ from baselines.corpora.text import normalize
 from baselines.engine import feeding
 from baselines.engine.models import pretrained
 from baselines.engine.runtime import Runtime
-from baselines.wsi.contexts import Context, Passage, Sense
+from baselines.wsi.contexts import Context, Sense
 from baselines.wsi.models.clustered import Clustered, Word
 from baselines.wsi.models.clustering import Labels, Matrix, similarities
 from baselines.wsi.models.dictionaries.dictionary import Entry, read_senses, wiktionary
@@ -48,7 +48,6 @@ class SenseInventory(Clustered):
         super().__init__(**clustering)
         self._file, self._model, self._revision = dictionary, model, revision
         self._context_words, self._batch_size = context_words, predict_batch_size
-        self._last: tuple[Sequence[Passage], Matrix] | None = None
         self._reported: set[str] = set()
 
     @cached_property
@@ -76,7 +75,7 @@ class SenseInventory(Clustered):
         vectors = self._encode([text for texts in entry.values() for text in texts], runtime)
         ends = np.cumsum([len(texts) for texts in entry.values()])
         senses = np.stack([part.mean(0) for part in np.split(vectors, ends[:-1])])
-        nearest = cosine_similarity(self._vectors(word.passages, runtime), senses).argmax(1)
+        nearest = cosine_similarity(self._vectors(word, runtime), senses).argmax(1)
         labels: Labels = np.array(list(entry))[nearest]
         return labels
 
@@ -85,7 +84,7 @@ class SenseInventory(Clustered):
         return super().predict(inputs, runtime)
 
     def compare(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        yield "sentence", similarities(self._vectors(word.passages, runtime), centred=True)
+        yield "sentence", similarities(self._vectors(word, runtime), centred=True)
 
     def save(self, folder: Path) -> None:
         super().save(folder)
@@ -107,11 +106,9 @@ class SenseInventory(Clustered):
     def _entry(self, word: str) -> Entry:
         return self._entries.get(normalize(word), {}) if self._entries else wiktionary(word)
 
-    def _vectors(self, passages: Sequence[Passage], runtime: Runtime) -> Matrix:
-        """Tuning both clusters and assigns a word, so its vectors are kept for the second call."""
-        if self._last is None or self._last[0] is not passages:
-            self._last = passages, self._encode([p.around(self._context_words) for p in passages], runtime)
-        return self._last[1]
+    def _vectors(self, word: Word, runtime: Runtime) -> Matrix:
+        texts = [passage.around(self._context_words) for passage in word.passages]
+        return word.once("vectors", lambda: self._encode(texts, runtime))
 
     def _encode(self, texts: list[str], runtime: Runtime) -> Matrix:
         options = {"batch_size": self._batch_size, "device": str(runtime.device), "show_progress_bar": False}

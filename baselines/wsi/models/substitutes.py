@@ -2,8 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,11 +16,12 @@ from baselines.core.writing import write_json
 from baselines.engine.runtime import Runtime
 from baselines.wsi.contexts import Context, Passage
 from baselines.wsi.models.clustered import Clustered, Word
-from baselines.wsi.models.clustering import Matrix, partly_centred, similarities, smoothed
+from baselines.wsi.models.clustering import Labels, Matrix, partly_centred, similarities, smoothed
 from baselines.wsi.models.encoding.continuation import Continuation
 from baselines.wsi.models.encoding.encoder import Encoder
 from baselines.wsi.models.encoding.masked import MaskedModel
 from baselines.wsi.models.encoding.nouns import Nouns, common_nouns
+from baselines.wsi.models.separation import geometric_mean, spread, widest_gap
 
 DECODINGS = ("word-list", "continued")
 # The views of `blend`, with the share of the word's mean vector that each subtracts.
@@ -117,23 +118,33 @@ class Substitutes(Clustered):
             model.require_words(words)
 
     def compare(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
-        passages = word.passages
-        mask_states = cache(lambda: self._masked.mask_states(passages, self._conjunction, runtime))
-        substitutes = self._substitutes(passages, mask_states, runtime)
-        yield from self._plain(substitutes, passages, runtime)
+        substitutes = self._substitutes(word, runtime)
+        yield from self._plain(substitutes, word.passages, runtime)
         if self._blends:
-            yield from self._blended(substitutes, mask_states().reshape(len(passages), -1), passages, runtime)
+            states = self._mask_states(word, runtime).reshape(len(word.passages), -1)
+            yield from self._blended(substitutes, states, word.passages, runtime)
 
-    def _substitutes(
-        self, passages: Sequence[Passage], mask_states: Callable[[], Matrix], runtime: Runtime
-    ) -> Matrix:
+    def separation(self, word: Word, similarity: Matrix, labels: Labels, runtime: Runtime) -> float:
+        """Only the masked model has a say, since the encoder's vectors also part the topics of one sense."""
+        states = self._mask_states(word, runtime).reshape(len(word.passages), -1)
+        variety = word.once("spread", lambda: spread(similarities(states)))
+        return geometric_mean(widest_gap(self._substitutes(word, runtime), labels), variety)
+
+    def _mask_states(self, word: Word, runtime: Runtime) -> Matrix:
+        return word.once("masks", lambda: self._masked.mask_states(word.passages, self._conjunction, runtime))
+
+    def _substitutes(self, word: Word, runtime: Runtime) -> Matrix:
         """Give the cosines of the passages' bags of substitutes, weighted by TF-IDF."""
-        if self._is_continued:
-            bags = self._continuation.likeliest(passages, self._top, runtime)
-        else:
-            bags = self._nouns.likeliest(mask_states(), self._top)
-        bags = without_extremes(bags, *self._shares)
-        return similarities(TfidfVectorizer(analyzer=list).fit_transform(bags))
+
+        def compute() -> Matrix:
+            if self._is_continued:
+                bags = self._continuation.likeliest(word.passages, self._top, runtime)
+            else:
+                bags = self._nouns.likeliest(self._mask_states(word, runtime), self._top)
+            bags = without_extremes(bags, *self._shares)
+            return similarities(TfidfVectorizer(analyzer=list).fit_transform(bags))
+
+        return word.once("substitutes", compute)
 
     def _plain(
         self, substitutes: Matrix, passages: Sequence[Passage], runtime: Runtime

@@ -10,6 +10,8 @@ baseline:
   tune: true  # training chooses the three settings below; false keeps them
   view: target  # what to cluster: target (the target word's vector), or target+context
   linkage: ward  # average or ward
-  max_senses: 4  # the silhouette chooses a number from 2 to this
+  max_senses: 4  # the silhouette chooses a number up to this
   margin: 0  # tuning keeps those three unless others win by this many standard errors
-  min_silhouette: null  # a word gets one sense if no clustering beats this; null never allows that
+  samples: 20  # clusterings of samples of the contexts, which vote; 0 clusters them all once
+  min_separation: 0.06  # a word gets one sense if its clusters differ less; 0 keeps any clusters
+  min_silhouette: null  # a clustering also gives one sense if no cut beats this silhouette

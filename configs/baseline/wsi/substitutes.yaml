@@ -21,6 +21,8 @@ baseline:
   tune: true  # training chooses the three settings below; false keeps them
   view: null  # what to cluster: substitutes or joined (with the encoder's vector); for blend, half-centred, partly-centred or centred; null is joined, or partly-centred for blend
   linkage: average  # average or ward
-  max_senses: 4  # the silhouette chooses a number from 2 to this
+  max_senses: 4  # the silhouette chooses a number up to this
   margin: 0  # tuning keeps those three unless others win by this many standard errors
-  min_silhouette: null  # a word gets one sense if no clustering beats this; null never allows that
+  samples: 20  # clusterings of samples of the contexts, which vote; 0 clusters them all once
+  min_separation: 0.12  # a word gets one sense if its clusters differ less; 0 keeps any clusters
+  min_silhouette: null  # a clustering also gives one sense if no cut beats this silhouette

@@ -23,7 +23,7 @@ from baselines.corpora.text import can_be_noun, normalize
 from baselines.engine.neural import Neural
 from baselines.engine.runtime import Runtime
 from baselines.engine.settings import TrainerSettings
-from baselines.wsi.contexts import Context, Passage, Sense
+from baselines.wsi.contexts import Context, Sense
 from baselines.wsi.models.clustered import Clustered, Word
 from baselines.wsi.models.clustering import Labels, Matrix, partly_centred, similarities
 from baselines.wsi.models.dictionaries import glosses, wiktionary
@@ -31,13 +31,14 @@ from baselines.wsi.models.dictionaries.dictionary import read_glosses
 from baselines.wsi.models.dictionaries.glosses import Gloss, Glosses
 from baselines.wsi.models.encoding.encoder import Encoder, Subwords
 from baselines.wsi.models.sense_encoder.learner import (
+    frozen_count,
     groups_of,
     learner_of,
     matching_loss,
     remove_dropout,
-    require_layers,
 )
 from baselines.wsi.models.sense_encoder.naming import named, nearest_label
+from baselines.wsi.models.separation import separation
 
 # How much of a word's mean vector each view subtracts. All of it suits senses of like size, but it
 # scatters a dominant sense, which lies near that mean.
@@ -66,7 +67,7 @@ class SenseEncoder(Clustered, Neural):
         examples_per_sense: Count,
         examples_per_group: Annotated[Count, Role.TRAINING],
         training_context: Count,
-        frozen_layers: Annotated[CountOrZero, Role.TRAINING],
+        frozen_layers: Annotated[CountOrZero | None, Role.TRAINING],
         predict_batch_size: BatchSize,
         context: Annotated[CountOrZero, Role.LAST_STAGE],
         learn: Annotated[bool, Role.LAST_STAGE, Role.TRAINING],
@@ -82,8 +83,6 @@ class SenseEncoder(Clustered, Neural):
         self._learns, self._min_cosine = learn, min_cosine
         self._source = digest(dictionary and str(dictionary))  # an export must not show the path itself
         self._reported: set[str] = set()
-        self._last_passages: tuple[Sequence[Passage], dict[str, Matrix]] | None = None
-        self._last_senses: Matrix | None = None
         self._file, self._model, self._revision = dictionary, model, revision
         self._nouns_only = nouns_only
         self._per_sense, self._per_group = examples_per_sense, examples_per_group
@@ -127,7 +126,7 @@ class SenseEncoder(Clustered, Neural):
     def prepare(self, train: Examples[Context, Sense]) -> None:
         self.revisions["dictionary"] = digest(self._entries) if self._entries else wiktionary.VERSION
         if self._learns:
-            require_layers(self._encoder.model, self._frozen_layers)
+            frozen_count(self._encoder.model, self._frozen_layers)  # refuse before the dictionary is read
             senses = [gloss for own in self._lessons.values() for gloss in own]
             counts = (sum(len(gloss.examples) for gloss in senses), len(senses), len(self._lessons))
             log.info("Learning from the dictionary alone: %d examples of %d senses of %d words.", *counts)
@@ -159,9 +158,9 @@ class SenseEncoder(Clustered, Neural):
 
     def compare(self, word: Word, runtime: Runtime) -> Iterator[tuple[str, Matrix]]:
         """Contexts are also alike if they spread their probability over the dictionary's senses alike."""
-        vectors, overlaps = self._vectors(word.passages, runtime), None
-        if len(entry := self._entry(word.name)) > 1:
-            cosines = vectors["target"] @ self._senses(entry, runtime).T
+        vectors, overlaps = self._vectors(word, runtime), None
+        if len(self._entry(word.name)) > 1:
+            cosines = vectors["target"] @ self._senses(word, runtime).T
             overlaps = similarities(np.sqrt(softmax(SHARPNESS * cosines, axis=1)))
         for view, share in CENTRING.items():
             target, context = (partly_centred(vectors[key], share) for key in ("target", "context"))
@@ -170,11 +169,15 @@ class SenseEncoder(Clustered, Neural):
                 similarity = (1 - DICTIONARY_SHARE) * similarity + DICTIONARY_SHARE * overlaps
             yield view, similarity
 
+    def separation(self, word: Word, similarity: Matrix, labels: Labels, runtime: Runtime) -> float:
+        """Training sets the scale of these cosines. Other views have others, so the first always serves."""
+        return separation(word.once("first view", lambda: next(self.compare(word, runtime))[1]), labels)
+
     def name(self, word: Word, labels: Labels, runtime: Runtime) -> Labels:
         if not (entry := self._entry(word.name)):
             return labels
-        targets = self._vectors(word.passages, runtime)["target"]
-        return named(labels, targets, self._senses(entry, runtime), list(entry), self._min_cosine)
+        targets = self._vectors(word, runtime)["target"]
+        return named(labels, targets, self._senses(word, runtime), list(entry), self._min_cosine)
 
     def definition(self, word: str, label: Sense) -> str:
         entry = self._entry(word)
@@ -208,23 +211,17 @@ class SenseEncoder(Clustered, Neural):
     def _entry(self, word: str) -> Glosses:
         return self._entries.get(normalize(word), {}) if self._entries else wiktionary.glosses(word)
 
-    def _vectors(self, passages: Sequence[Passage], runtime: Runtime) -> dict[str, Matrix]:
-        """A word's passages and senses are each needed twice: to cluster, and to name the clusters."""
-        if self._last_passages is None or self._last_passages[0] is not passages:
-            vectors = self._encoder.vectors(passages, runtime)
-            self._last_passages = passages, {k: unit_rows(v) for k, v in vectors.items()}
-            self._last_senses = None
-        return self._last_passages[1]
+    def _vectors(self, word: Word, runtime: Runtime) -> dict[str, Matrix]:
+        vectors = word.once("vectors", lambda: self._encoder.vectors(word.passages, runtime))
+        return {key: unit_rows(own) for key, own in vectors.items()}
 
-    def _senses(self, entry: Glosses, runtime: Runtime) -> Matrix:
-        """A sense's vector is the mean of its definition's and its examples'. Call `_vectors` first."""
-        if self._last_senses is None:
-            encoder, cuts, owners = self._encoder, list[Subwords](), list[int]()
-            for number, (definition, examples) in enumerate(entry.values()):
-                cuts += [encoder.whole(definition, 2 * self._training_context)] if definition else []
-                cuts += map(encoder.cut, examples[: self._per_sense])
-                owners += [number] * (len(cuts) - len(owners))
-            self._last_senses = unit_rows(
-                np.eye(len(entry))[:, owners] @ unit_rows(encoder.means(cuts, runtime)[:, 0])
-            )
-        return self._last_senses
+    def _senses(self, word: Word, runtime: Runtime) -> Matrix:
+        """A sense's vector is the mean of its definition's and its examples'."""
+        encoder, entry, cuts, owners = self._encoder, self._entry(word.name), list[Subwords](), list[int]()
+        for number, (definition, examples) in enumerate(entry.values()):
+            cuts += [encoder.whole(definition, 2 * self._training_context)] if definition else []
+            cuts += map(encoder.cut, examples[: self._per_sense])
+            owners += [number] * (len(cuts) - len(owners))
+        means = word.once("senses", lambda: encoder.means(cuts, runtime)[:, 0])
+        senses: Matrix = unit_rows(np.eye(len(entry))[:, owners] @ unit_rows(means))
+        return senses

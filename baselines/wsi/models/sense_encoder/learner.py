@@ -64,7 +64,7 @@ def learner_of(
     encoder: Encoder,
     groups: Sequence[Group],
     loss: Callable[[Tensor, Tensor, Tensor], Tensor],
-    frozen_layers: int,
+    frozen_layers: int | None,
     runtime: Runtime,
     settings: TrainerSettings,
 ) -> GradientLearner:
@@ -79,15 +79,19 @@ def learner_of(
     def summed_loss(module: nn.Module, items: Sequence[int]) -> Tensor:
         return torch.stack([loss_of(module, groups[item]) for item in items]).sum()
 
-    pretrained.freeze_below(encoder.model, frozen_layers)
+    pretrained.freeze_below(encoder.model, frozen_count(encoder.model, frozen_layers))
     encoder.cache.is_on = False  # each step makes another model
     lengths, counts = [group.length for group in groups], [len(group.examples) for group in groups]
     return GradientLearner(encoder.module, summed_loss, lengths, counts, runtime, settings)
 
 
-def require_layers(model: nn.Module, frozen: int) -> None:
-    if frozen >= (count := len(pretrained.layer_stack(model))):
+def frozen_count(model: nn.Module, frozen: int | None) -> int:
+    count = len(pretrained.layer_stack(model))
+    if frozen is None:
+        return count // 2
+    if frozen >= count:
         raise UserError(f"baseline.frozen_layers is {frozen}, but the encoder has {count} layers. Lower it.")
+    return frozen
 
 
 def remove_dropout(model: nn.Module) -> None:
