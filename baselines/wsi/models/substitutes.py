@@ -125,10 +125,14 @@ class Substitutes(Clustered):
             yield from self._blended(substitutes, states, word.passages, runtime)
 
     def separation(self, word: Word, similarity: Matrix, labels: Labels, runtime: Runtime) -> float:
-        """Only the masked model has a say, since the encoder's vectors also part the topics of one sense."""
+        """The masked model decides, since the encoder's vectors also part the topics of one sense.
+
+        Another model's states may vary far less, so a split that is very clear on any scale stands too.
+        """
         states = self._mask_states(word, runtime).reshape(len(word.passages), -1)
         variety = word.once("spread", lambda: spread(similarities(states)))
-        return geometric_mean(widest_gap(self._substitutes(word, runtime), labels), variety)
+        own = geometric_mean(widest_gap(self._substitutes(word, runtime), labels), variety)
+        return max(own, super().separation(word, similarity, labels, runtime) / 2)
 
     def _mask_states(self, word: Word, runtime: Runtime) -> Matrix:
         return word.once("masks", lambda: self._masked.mask_states(word.passages, self._conjunction, runtime))
