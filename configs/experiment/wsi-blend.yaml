@@ -14,6 +14,6 @@ baseline:
   encoder_revision: 836121a0533e5664b21c7aacc5d22951f2b8b25b
   blend: true
   view: partly-centred
-  margin: 1
+  margin: 3  # with less, four training words choose a setting that is far worse on others
   max_senses: 6
   min_separation: 0.14  # chosen for these models; the baseline's own is more cautious
