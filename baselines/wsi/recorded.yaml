@@ -7,14 +7,14 @@ results:
   use: cross-validated
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 4
   seeds:
-    0: {ari: 0.954218}
+    0: {ari: 0.971967}
   intervals:
-    ari: [0.892788, 1.0]
-  cost: {startup_seconds: 13.97, items_per_second: 6.49, peak_memory_mb: 1850, disk_mb: 1897.36}
+    ari: [0.93982, 1.0]
+  cost: {startup_seconds: 15.97, items_per_second: 3.82, peak_memory_mb: 3642, disk_mb: 2256.71}
 - system: wsi-sense-encoder
   experiment: wsi-sense-encoder
   evaluate: [dataset=wiki-wiki, split=train]
@@ -22,14 +22,14 @@ results:
   note: knowledge-rich, one setting for all sets; it was chosen on the training words
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 4
   seeds:
-    0: {ari: 0.666258}
+    0: {ari: 0.747466}
   intervals:
-    ari: [0.422937, 1.0]
-  cost: {startup_seconds: 13.73, items_per_second: 8.62, peak_memory_mb: 1614, disk_mb: 1897.36}
+    ari: [0.633278, 1.0]
+  cost: {startup_seconds: 14.78, items_per_second: 9.51, peak_memory_mb: 2920, disk_mb: 2256.71}
 - system: wsi-blend
   experiment: wsi-blend
   tolerance: 0.02
@@ -37,14 +37,14 @@ results:
   use: cross-validated
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 4
   seeds:
-    0: {ari: 0.769567}
+    0: {ari: 0.786431}
   intervals:
-    ari: [0.42879, 1.0]
-  cost: {startup_seconds: 21.68, items_per_second: 1.14, peak_memory_mb: 3724, disk_mb: 3030.52}
+    ari: [0.575322, 1.0]
+  cost: {startup_seconds: 16.04, items_per_second: 3.93, peak_memory_mb: 4255, disk_mb: 3030.52}
 - system: wsi-bert-clustering
   experiment: wsi-bert-clustering
   tolerance: 0.02
@@ -52,13 +52,13 @@ results:
   use: cross-validated
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 4
   seeds:
-    0: {ari: 0.719409}
+    0: {ari: 0.653971}
   intervals:
-    ari: [0.32487, 1.0]
+    ari: [0.321017, 0.892892]
 - system: wsi-wiki-wiki
   experiment: wsi-wiki-wiki
   tolerance: 0.02
@@ -66,14 +66,14 @@ results:
   use: cross-validated
   data: wiki-wiki-train
   signature: wsi|russe2018-weighted-ari|gold:3f02301a
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 4
   seeds:
-    0: {ari: 0.703682}
+    0: {ari: 0.954245}
   intervals:
-    ari: [0.355337, 1.0]
-  cost: {startup_seconds: 10.45, items_per_second: 4.51, peak_memory_mb: 1995, disk_mb: 1897.36}
+    ari: [0.892892, 1.0]
+  cost: {startup_seconds: 5.37, items_per_second: 19.1, peak_memory_mb: 2730, disk_mb: 1897.36}
 - system: wsi-sense-inventory
   experiment: wsi-sense-inventory
   tolerance: 0.02
@@ -85,9 +85,9 @@ results:
   precision: fp32
   units: 4
   seeds:
-    0: {ari: 0.2244}
+    0: {ari: 0.43538}
   intervals:
-    ari: [0.139135, 0.360136]
+    ari: [0.139135, 1.0]
 - system: wsi-autoextend
   experiment: wsi-autoextend
   evaluate: [dataset=wiki-wiki, split=train]
@@ -113,9 +113,9 @@ results:
   precision: fp32
   units: 4
   seeds:
-    0: {ari: 0.144028}
+    0: {ari: 0.139454}
   intervals:
-    ari: [0.020211, 0.337981]
+    ari: [-0.00046, 0.355337]
 - system: wsi-adagram-ruslit
   experiment: wsi-adagram-ruslit
   evaluate: [dataset=wiki-wiki, split=train]
@@ -204,14 +204,14 @@ results:
   use: cross-validated
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 30
   seeds:
-    0: {ari: 0.554852}
+    0: {ari: 0.623681}
   intervals:
-    ari: [0.457428, 0.651559]
-  cost: {startup_seconds: 9.81, items_per_second: 14.1, peak_memory_mb: 2163, disk_mb: 1897.36}
+    ari: [0.532424, 0.702471]
+  cost: {startup_seconds: 8.09, items_per_second: 10.7, peak_memory_mb: 3747, disk_mb: 2256.71}
 - system: wsi-sense-encoder
   experiment: wsi-sense-encoder
   evaluate: [dataset=bts-rnc, split=train]
@@ -219,14 +219,14 @@ results:
   note: knowledge-rich, one setting for all sets; it was chosen on the training words
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 30
   seeds:
-    0: {ari: 0.554852}
+    0: {ari: 0.615578}
   intervals:
-    ari: [0.457428, 0.651559]
-  cost: {startup_seconds: 12.75, items_per_second: 7.09, peak_memory_mb: 1737, disk_mb: 1897.36}
+    ari: [0.520034, 0.698427]
+  cost: {startup_seconds: 13.62, items_per_second: 8.5, peak_memory_mb: 3063, disk_mb: 2256.71}
 - system: wsi-bts-rnc
   experiment: wsi-bts-rnc
   tolerance: 0.02
@@ -234,21 +234,29 @@ results:
   use: cross-validated
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 30
   seeds:
-    0: {ari: 0.448977}
+    0: {ari: 0.502896}
   intervals:
-    ari: [0.348694, 0.551111]
-  cost: {startup_seconds: 17.5, items_per_second: 1.2, peak_memory_mb: 3830, disk_mb: 3030.52}
+    ari: [0.400806, 0.594767]
+  cost: {startup_seconds: 19.66, items_per_second: 3.14, peak_memory_mb: 3797, disk_mb: 3030.52}
 - system: wsi-blend
   experiment: wsi-blend
   evaluate: [dataset=bts-rnc, split=train]
   tolerance: 0.02
   note: the ready system; the blend was designed on bts-rnc
   data: bts-rnc-train
+  signature: wsi|russe2018-weighted-ari|gold:2c16fe03
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
+  units: 30
+  seeds:
+    0: {ari: 0.470449}
+  intervals:
+    ari: [0.357486, 0.576954]
+  cost: {startup_seconds: 12.47, items_per_second: 3.94, peak_memory_mb: 4725, disk_mb: 3030.52}
 - system: wsi-bert-clustering
   experiment: wsi-bert-clustering
   train: [dataset=bts-rnc]
@@ -257,13 +265,13 @@ results:
   use: cross-validated
   data: bts-rnc-train
   signature: wsi|russe2018-weighted-ari|gold:2c16fe03
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 30
   seeds:
-    0: {ari: 0.248995}
+    0: {ari: 0.260054}
   intervals:
-    ari: [0.161704, 0.340796]
+    ari: [0.164885, 0.363964]
 - system: wsi-sense-inventory
   experiment: wsi-sense-inventory
   train: [dataset=bts-rnc]
@@ -276,9 +284,9 @@ results:
   precision: fp32
   units: 30
   seeds:
-    0: {ari: 0.170129}
+    0: {ari: 0.168627}
   intervals:
-    ari: [0.111354, 0.230009]
+    ari: [0.111222, 0.228228]
 - system: wsi-autoextend
   experiment: wsi-autoextend
   evaluate: [dataset=bts-rnc, split=train]
@@ -305,9 +313,9 @@ results:
   precision: fp32
   units: 30
   seeds:
-    0: {ari: 0.075992}
+    0: {ari: 0.066251}
   intervals:
-    ari: [0.038971, 0.121713]
+    ari: [0.036339, 0.10012]
 - system: wsi-adagram-ruslit
   experiment: wsi-adagram-ruslit
   evaluate: [dataset=bts-rnc, split=train]
@@ -399,14 +407,14 @@ results:
   use: cross-validated
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 85
   seeds:
-    0: {ari: 0.376725}
+    0: {ari: 0.463903}
   intervals:
-    ari: [0.315129, 0.443457]
-  cost: {startup_seconds: 10.99, items_per_second: 14.94, peak_memory_mb: 1536, disk_mb: 1897.36}
+    ari: [0.389115, 0.538085]
+  cost: {startup_seconds: 7.46, items_per_second: 11.51, peak_memory_mb: 3699, disk_mb: 2256.71}
 - system: wsi-sense-encoder
   experiment: wsi-sense-encoder
   evaluate: [dataset=active-dict, split=train]
@@ -414,14 +422,14 @@ results:
   note: knowledge-rich, one setting for all sets; it was chosen on the training words
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 85
   seeds:
-    0: {ari: 0.337581}
+    0: {ari: 0.430695}
   intervals:
-    ari: [0.27554, 0.40571]
-  cost: {startup_seconds: 14.67, items_per_second: 8.03, peak_memory_mb: 1573, disk_mb: 1897.36}
+    ari: [0.360196, 0.508939]
+  cost: {startup_seconds: 8.82, items_per_second: 11.07, peak_memory_mb: 3043, disk_mb: 2256.71}
 - system: wsi-active-dict
   experiment: wsi-active-dict
   tolerance: 0.02
@@ -429,21 +437,29 @@ results:
   use: cross-validated
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 85
   seeds:
-    0: {ari: 0.284079}
+    0: {ari: 0.274713}
   intervals:
-    ari: [0.248623, 0.324306]
-  cost: {startup_seconds: 14.69, items_per_second: 2.14, peak_memory_mb: 3463, disk_mb: 3030.52}
+    ari: [0.239575, 0.313378]
+  cost: {startup_seconds: 12.67, items_per_second: 6.16, peak_memory_mb: 5050, disk_mb: 3030.52}
 - system: wsi-blend
   experiment: wsi-blend
   evaluate: [dataset=active-dict, split=train]
   tolerance: 0.02
   note: the ready system; the blend was designed on bts-rnc
   data: active-dict-train
+  signature: wsi|russe2018-weighted-ari|gold:983d4e98
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
+  units: 85
+  seeds:
+    0: {ari: 0.266266}
+  intervals:
+    ari: [0.22363, 0.31496]
+  cost: {startup_seconds: 11.4, items_per_second: 6.18, peak_memory_mb: 5744, disk_mb: 3030.52}
 - system: wsi-bert-clustering
   experiment: wsi-bert-clustering
   train: [dataset=active-dict]
@@ -452,13 +468,13 @@ results:
   use: cross-validated
   data: active-dict-train
   signature: wsi|russe2018-weighted-ari|gold:983d4e98
-  hardware: AMD EPYC × 1, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 85
   seeds:
-    0: {ari: 0.148648}
+    0: {ari: 0.146565}
   intervals:
-    ari: [0.110013, 0.194672]
+    ari: [0.111544, 0.184656]
 - system: wsi-sense-inventory
   experiment: wsi-sense-inventory
   train: [dataset=active-dict]
@@ -471,9 +487,9 @@ results:
   precision: fp32
   units: 85
   seeds:
-    0: {ari: 0.158937}
+    0: {ari: 0.167686}
   intervals:
-    ari: [0.121175, 0.204553]
+    ari: [0.128324, 0.214779]
 - system: wsi-autoextend
   experiment: wsi-autoextend
   evaluate: [dataset=active-dict, split=train]
@@ -500,9 +516,9 @@ results:
   precision: fp32
   units: 85
   seeds:
-    0: {ari: 0.115762}
+    0: {ari: 0.165243}
   intervals:
-    ari: [0.085577, 0.153406]
+    ari: [0.130186, 0.207689]
 - system: wsi-adagram-ruslit
   experiment: wsi-adagram-ruslit
   evaluate: [dataset=active-dict, split=train]
@@ -594,14 +610,14 @@ results:
   note: knowledge-rich, one setting for all sets
   data: rudsi-test
   signature: wsi|russe2018-weighted-ari|gold:cc999426
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, bf16
   precision: bf16
   units: 24
   seeds:
-    0: {ari: 0.378493}
+    0: {ari: 0.276389}
   intervals:
-    ari: [0.218079, 0.559192]
-  cost: {startup_seconds: 11.99, items_per_second: 7.65, peak_memory_mb: 1611, disk_mb: 1897.36}
+    ari: [0.120365, 0.447351]
+  cost: {startup_seconds: 11.32, items_per_second: 9.08, peak_memory_mb: 3059, disk_mb: 2256.71}
 - system: wsi-word2vec-news
   experiment: wsi-word2vec-news
   train: [dataset=wiki-wiki]
@@ -613,10 +629,10 @@ results:
   precision: fp32
   units: 4
   seeds:
-    0: {ari: 0.427457}
+    0: {ari: 0.447369}
   intervals:
-    ari: [0.17151, 0.786494]
-  cost: {startup_seconds: 4.34, items_per_second: 492.5, peak_memory_mb: 443, disk_mb: 16.3}
+    ari: [0.183743, 0.786494]
+  cost: {startup_seconds: 2.53, items_per_second: 963.87, peak_memory_mb: 445, disk_mb: 16.3}
 - system: wsi-word2vec-news
   experiment: wsi-word2vec-news
   train: [dataset=bts-rnc]
@@ -628,10 +644,10 @@ results:
   precision: fp32
   units: 30
   seeds:
-    0: {ari: 0.125867}
+    0: {ari: 0.106856}
   intervals:
-    ari: [0.06959, 0.195188]
-  cost: {startup_seconds: 4.77, items_per_second: 609.84, peak_memory_mb: 443, disk_mb: 16.3}
+    ari: [0.058192, 0.169303]
+  cost: {startup_seconds: 4.88, items_per_second: 780.97, peak_memory_mb: 445, disk_mb: 16.3}
 - system: wsi-word2vec-news
   experiment: wsi-word2vec-news
   train: [dataset=active-dict]
@@ -643,7 +659,7 @@ results:
   precision: fp32
   units: 85
   seeds:
-    0: {ari: 0.154356}
+    0: {ari: 0.176807}
   intervals:
-    ari: [0.122167, 0.19317]
-  cost: {startup_seconds: 6.08, items_per_second: 597.89, peak_memory_mb: 443, disk_mb: 16.3}
+    ari: [0.14227, 0.215941]
+  cost: {startup_seconds: 3.4, items_per_second: 653.08, peak_memory_mb: 445, disk_mb: 16.3}
