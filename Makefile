@@ -31,9 +31,9 @@ SYSTEM_knowledge-rich = experiment=wsi-rich-$(DATASET)
 MINUTES_knowledge-free_wiki-wiki = 10
 MINUTES_knowledge-free_bts-rnc = 75
 MINUTES_knowledge-free_active-dict = 25
-MINUTES_knowledge-rich_wiki-wiki = 5
-MINUTES_knowledge-rich_bts-rnc = 20
-MINUTES_knowledge-rich_active-dict = 12
+MINUTES_knowledge-rich_wiki-wiki = 15
+MINUTES_knowledge-rich_bts-rnc = 60
+MINUTES_knowledge-rich_active-dict = 35
 ENCODER_RUN = runs/reproduce/wsi-sense-encoder/seed-0/run.json
 submission: RUN := runs/$(DATASET)-$(TRACK)-$(shell date +%Y%m%d-%H%M%S)
 submission: $(INSTALLED)
@@ -41,7 +41,7 @@ submission: $(INSTALLED)
 	$(if $(SYSTEM_$(TRACK)),,$(error TRACK is knowledge-free or knowledge-rich))
 	@echo "This takes about $(MINUTES_$(TRACK)_$(DATASET)) minutes on two CPU cores, and less if the cache has the contexts."
 	@test $(TRACK) = knowledge-free || grep -qs '"status": "finished"' $(ENCODER_RUN) || \
-		echo "Before that, the sense encoder trains for about 50 minutes. That is done once, for every data set."
+		echo "Before that, the sense encoder trains for an hour in bf16, or several in fp32. That is done once, for every data set."
 	$(BIN)/python train.py $(SYSTEM_$(TRACK)) run_dir="$(RUN)"
 	$(BIN)/python predict.py run="$(RUN)" split=test output="$(RUN)/submission.zip"
 

@@ -16,4 +16,4 @@ baseline:
   view: partly-centred
   margin: 3  # with less, four training words choose a setting that is far worse on others
   max_senses: 6
-  min_separation: 0.14  # chosen for these models; the baseline's own is more cautious
+  min_separation: 0.14  # chosen for these models; submissions keep the default, since RUSSE's words are all ambiguous

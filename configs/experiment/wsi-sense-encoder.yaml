@@ -11,4 +11,4 @@ baseline:
   model: FacebookAI/xlm-roberta-large
   revision: c23d21b0620b635a76227c604d44e43a9f0ee389
   nouns_only: true
-  min_separation: 0.16  # chosen for this model; the baseline's own is more cautious
+  min_separation: 0.16  # chosen for this model; submissions keep the default, since RUSSE's words are all ambiguous

@@ -66,13 +66,25 @@ def test_by_default_six_contexts_are_split_only_if_they_have_two_senses(
     """A tiny model has too few dimensions for chance to look as it does in a real one."""
     run, vectors = workflows.train(*wsi_settings[baseline], "baseline.tune=false"), cloud(senses, 0.03)
     bags = [[f"{sense}-{n}" for n in range(9)] + [f"own-{row}"] for row, sense in enumerate(senses)]
-    monkeypatch.setattr(Encoder, "vectors", lambda *_: {"target": vectors, "context": vectors})
+    monkeypatch.setattr(Encoder, "vectors", lambda *_: {"target": vectors, "context": vectors + 0.1})
     monkeypatch.setattr(SenseInventory, "_encode", lambda *_: vectors)
     monkeypatch.setattr(MaskedModel, "mask_states", lambda *_: vectors)
     monkeypatch.setattr(Nouns, "likeliest", lambda *_: bags)
     table = topics.write_table(Path("in.csv"), [{"word": "дом", "context": f"{n} дом"} for n in range(6)])
     assert list(workflows.predict(run=run, input=table).values()) == [str(sense + 1) for sense in senses]
     assert len(set(workflows.predict("baseline.min_separation=0", run=run, input=table).values())) > 1
+
+
+@pytest.mark.parametrize("shared", [0, 3])
+def test_a_tidy_but_slight_split_is_one_sense_on_any_models_scale(shared, wsi_settings, monkeypatch):
+    """As when "bank" is the subject of three sentences, and the object of three."""
+    table = topics.write_table(Path("in.csv"), [{"word": "дом", "context": f"{n} дом"} for n in range(6)])
+    run = workflows.train(*wsi_settings["bert_clustering"], "baseline.tune=false")
+    for difference, count in ((0.2, 1), (1, 2)):
+        target = cloud([5] * 6, 0.005) + difference * cloud([0, 1] * 3, 0)
+        vectors = {"target": target + shared, "context": cloud([6] * 6, 0.005) + shared}
+        monkeypatch.setattr(Encoder, "vectors", lambda *_, vectors=vectors: vectors)
+        assert len(set(workflows.predict(run=run, input=table).values())) == count
 
 
 def test_definitions_that_differ_by_a_word_are_one_sense():

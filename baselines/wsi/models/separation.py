@@ -7,8 +7,6 @@ import numpy as np
 
 from baselines.wsi.models.clustering import Labels, Matrix, cosines_of, members
 
-CHANCE_CONTEXTS = 12  # with this many contexts, only half of a centred separation is believed
-
 
 def separation(similarity: Matrix, labels: Labels) -> float:
     """Give the geometric mean of the gap between the clusters and the spread of the similarities."""
@@ -16,9 +14,13 @@ def separation(similarity: Matrix, labels: Labels) -> float:
 
 
 def centred_separation(similarity: Matrix, labels: Labels) -> float:
-    """Centring frees it of a model's scale, but inflates chance splits of a few contexts: shrink those."""
-    size = len(similarity)
-    return separation(cosines_of(_centred(similarity)), labels) * size / (size + CHANCE_CONTEXTS)
+    """Centring frees it of a model's scale."""
+    return shrunk(separation(cosines_of(_centred(similarity)), labels), len(labels), half_at=12)
+
+
+def shrunk(value: float, contexts: int, *, half_at: int) -> float:
+    """A few contexts can always be split somehow, so their separation counts for less."""
+    return value * contexts / (contexts + half_at)
 
 
 def geometric_mean(first: float, second: float) -> float:

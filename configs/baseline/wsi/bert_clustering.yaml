@@ -13,5 +13,5 @@ baseline:
   max_senses: 4  # the silhouette chooses a number up to this
   margin: 0  # tuning keeps those three unless others win by this many standard errors
   samples: 20  # clusterings of samples of the contexts, which vote; 0 clusters them all once
-  min_separation: 0.06  # a word gets one sense if its clusters differ less; 0 keeps any clusters
+  min_separation: 0.05  # a word gets one sense if its clusters differ less; 0 keeps any clusters
   min_silhouette: null  # a clustering also gives one sense if no cut beats this silhouette
