@@ -140,7 +140,7 @@ def _reading(path: Path) -> Iterator[str]:
     """Yield the file's digest, which tells the caches when it has changed."""
     try:
         yield file_digest(path)
-    except UserError:
+    except (UserError, ImportError):  # a scoring program has no openpyxl, and says so itself
         raise
     except Exception as error:  # zipfile, the XML parser and openpyxl each have types of their own
         raise UserError(f"{path} cannot be read as a workbook: {first_line(error)}.") from None
