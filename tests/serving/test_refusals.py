@@ -197,6 +197,8 @@ def test_a_signal_stops_it_in_the_midst_of_an_answer(number):
         "port=0",
     ]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    # A shell starts a background job with SIGINT ignored, and the server would inherit that.
+    pipes["preexec_fn"] = lambda: signal.signal(number, signal.SIG_DFL)
     with subprocess.Popen(command, **pipes) as server, ThreadPoolExecutor() as pool:
         try:
             address = re.search(r"http://\S+", line := server.stderr.readline())[0]
