@@ -110,7 +110,8 @@ def voted_partitions(
 
 def members(labels: Labels) -> Matrix:
     """Give a one-hot row for each context: (contexts, clusters)."""
-    return np.equal.outer(labels, np.unique(labels)).astype(float)
+    rows: Matrix = np.equal.outer(labels, np.unique(labels)).astype(float)
+    return rows
 
 
 def silhouette(distances: Matrix, labels: Labels) -> float:
