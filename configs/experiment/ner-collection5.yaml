@@ -19,4 +19,3 @@ trainer:
   epochs: 1
   batch_size: 8
   learning_rate: 6.0e-5
-  quick_dropout: false  # as it was recorded
