@@ -98,6 +98,9 @@ def tags_to_spans(tags: Sequence[str], tokens: Sequence[Bounds]) -> Spans:
     spans: list[Span] = []
     unfinished = None
     for index, tag in enumerate(tags):
+        if tag == OUTSIDE:  # most are
+            unfinished = None
+            continue
         prefix, type = tag[0].upper(), tag[2:]
         if prefix in "IMEL" and type.lower() == unfinished:
             spans[-1] = spans[-1]._replace(stop=index + 1)

@@ -1,5 +1,6 @@
 """NER's records, and the rules that order spans, flatten them, and align them with tokens."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -59,6 +60,16 @@ Spans = tuple[Span, ...]  # they may nest, cross, or share both offsets
 NAEVAL = "naeval"  # the `Examples.rules` of the data sets that are scored as Naeval scores them
 RUNNE = "runne"  # and of the one that is scored as RuNNE 2022 was
 
+PLAIN_TOKEN_OR_STRETCH = re.compile(
+    r"""
+      (?:[а-яё]++|[a-z]++) (?![^\s,.:;?«»"()])  # a word before a space, or a sign that nothing joins to it
+    | (?:\d++|\S) (?!\S)                        # a number or one character, before a space
+    | [«»"()]
+    | (?P<stretch>\S+) (?=(?P<beyond>\s*\S?))   # anything else, up to a space
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+
 
 @lru_cache(10_000)
 def type_key(type: str) -> str:
@@ -68,7 +79,18 @@ def type_key(type: str) -> str:
 
 
 def tokenize(text: str) -> list[Bounds]:
-    return [(token.start, token.stop) for token in razdel.tokenize(text) if token.text]
+    """Give razdel's tokens. It is slow, and so reads only the few stretches that need its rules."""
+    tokens: list[Bounds] = []
+    for match in PLAIN_TOKEN_OR_STRETCH.finditer(text):
+        if not match["stretch"]:
+            tokens.append(match.span())
+            continue
+        # Its rules look at the nearest character on each side, even across spaces, as in "1, 2".
+        start, stop = match.span()
+        first = tokens[-1][1] - 1 if tokens else start
+        around = razdel.tokenize(text[first : match.end("beyond")])
+        tokens += [(first + t.start, first + t.stop) for t in around if start <= first + t.start < stop]
+    return tokens
 
 
 def in_order(spans: Iterable[Span]) -> list[Span]:

@@ -1,6 +1,5 @@
 """A name mostly keeps its type through a document, so its clear mentions can settle a doubtful one."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -15,12 +14,13 @@ def pool_mentions(
     `scores` are log-probabilities (words, tags). B- and I- keep their ratio: that depends on the place alone.
     """
     same_type = np.array([[tag[2:] == other[2:] for tag in tags] for other in tags])
-    own = np.exp(scores, dtype=np.float64) @ same_type  # (words, tags): the probability of each tag's type
-    places = defaultdict(list)
-    for place, word in enumerate(words):
-        if word[0].isupper():
-            places[word].append(place)
+    places = [place for place, word in enumerate(words) if word[0].isupper()]
+    numbers: dict[str, int] = {}
+    names = np.array([numbers.setdefault(words[place], len(numbers)) for place in places], int)
+    own = np.exp(scores[places], dtype=np.float64) @ same_type  # the probability of each tag's type
+    sums = np.zeros((len(numbers), len(tags)))
+    np.add.at(sums, names, own)
+    means = sums[names] / np.bincount(names)[names, None]
     pooled = scores.copy()
-    for rows in places.values():
-        pooled[rows] += np.log(1 - share + share * own[rows].mean(0) / own[rows])
+    pooled[places] += np.log(1 - share + share * means / own)
     return pooled

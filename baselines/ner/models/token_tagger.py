@@ -7,6 +7,7 @@ from abc import abstractmethod
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -86,12 +87,12 @@ class TokenTagger(Baseline[Document, Spans], HasOnnxForm):
             if is_own:
                 scores = pool_mentions(table, words.texts, labels, pooling)
                 tags = best_tags(scores, labels, paragraphs, transitions)
-                chosen = scores[range(len(tags)), [labels.index(tag) for tag in tags]]
+                chosen = scores[np.arange(len(tags)), list(map(labels.index, tags))]
             else:  # a model from elsewhere may have learned IOB1 or BIOES, which Viterbi's rules would break
                 tags = [bio.as_tag(labels[n], opens=at in paragraphs) for at, n in enumerate(table.argmax(1))]
                 chosen = table.max(1)
-            spans = bio.tags_to_spans(tags, tokens)
-            predictions[document.id] = tuple(_entity(span, document.text, tokens, chosen) for span in spans)
+            spans, shares = bio.tags_to_spans(tags, tokens), np.exp(chosen).tolist()
+            predictions[document.id] = tuple(_entity(span, document.text, tokens, shares) for span in spans)
         return predictions
 
 
@@ -118,18 +119,21 @@ def fit_splitter(splitter: Splitter, train: Examples[Document, Spans]) -> Splitt
 
 def read_words(text: str, splitter: Splitter) -> tuple[list[Bounds], Words]:
     """Give the tokens that have visible characters, and the words that the encoder gets for them."""
-    bounds = splitter.tokenize(text)
-    words = {(a, b): INVISIBLE.sub("", unicodedata.normalize("NFC", text[a:b])) for a, b in bounds}
-    tokens = [token for token, word in words.items() if word]
+    tokens = splitter.tokenize(text)
+    words = [text[start:stop] for start, stop in tokens]
+    if INVISIBLE.search(text) or not unicodedata.is_normalized("NFC", text):
+        words = [INVISIBLE.sub("", unicodedata.normalize("NFC", word)) for word in words]
+        tokens, words = list(compress(tokens, words)), list(filter(None, words))
     starts = [sentence.start for sentence in sentenize(text)] if tokens else []
     starts += [stop.end() for stop in WIDE_STOP.finditer(text)] if splitter.unspaced else []
-    return tokens, Words([words[token] for token in tokens], sorted(_token_at(n, tokens) for n in starts))
+    return tokens, Words(words, sorted(_token_at(n, tokens) for n in starts))
 
 
-def _entity(span: Span, text: str, tokens: Sequence[Bounds], chosen: NDArray[np.float32]) -> Entity:
-    """Its score is the mean probability of its tokens' tags. `chosen` has their logarithms."""
-    score = np.exp(chosen[touched(tokens, span.start, span.stop)]).mean()
-    return Entity(*span, text[span.start : span.stop], round(float(score), 4))
+def _entity(span: Span, text: str, tokens: Sequence[Bounds], shares: Sequence[float]) -> Entity:
+    """Its score is the mean probability of its tokens' tags, which are in `shares`."""
+    own = touched(tokens, span.start, span.stop)
+    score = sum(shares[own.start : own.stop]) / len(own)
+    return Entity(*span, text[span.start : span.stop], round(score, 4))
 
 
 def _token_at(offset: int, tokens: Sequence[Bounds]) -> int:
