@@ -74,6 +74,19 @@ def expecting(form: str, where: str) -> Iterator[None]:
         raise UserError(f"{where}: expected {form}. Check that this is the corpus's own file.") from None
 
 
+@contextmanager
+def without_warnings() -> Iterator[None]:
+    """Log nothing below an error, for work whose warnings a user cannot act on."""
+    import logging  # as above
+
+    before = logging.root.manager.disable
+    logging.disable(max(before, logging.WARNING))
+    try:
+        yield
+    finally:
+        logging.disable(before)
+
+
 def require_number(
     key: str, value: object, low: float, high: float = float("inf"), *, whole: bool = False
 ) -> None:

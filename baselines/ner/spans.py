@@ -93,6 +93,13 @@ def tokenize(text: str) -> list[Bounds]:
     return tokens
 
 
+def moved(span: Span, offset: int) -> Span:
+    start, stop = span.start + offset, span.stop + offset
+    if isinstance(span, Entity):
+        return Entity(start, stop, span.type, span.text, span.score)
+    return Span(start, stop, span.type)
+
+
 def in_order(spans: Iterable[Span]) -> list[Span]:
     """Put a span before those that it holds. Spans with the same offsets keep their order."""
     return sorted(spans, key=lambda span: (span.start, -span.stop))

@@ -98,11 +98,7 @@ def _of_command(command: Command) -> Needs:
         for source in (path for path in paths_in(value) if is_data and path.startswith(DATASETS_PREFIX)):
             yield f"the data set {source}", partial(command.task.read_inputs, Path(source))
     yield from _named(named_in(config.get("unlabelled")))
-    if config.get("first_stage") and not config.stored:
-        first = Command("train", [f"experiment={config['first_stage']}"])
-        yield from (
-            (f"the data set {own.name}", partial(_read_dataset, first, own)) for own in first.datasets
-        )
+    yield from () if config.stored else _of_first_stage(config)
     for run in filter(None, map(config.get, config.spec.upstream)):
         yield f"the run {run}", partial(hub.locate, run, trusted=config["trust_run"])
     if not (config.get("run") or config.get("predictions") or config.verb == "leaderboard"):
@@ -110,11 +106,26 @@ def _of_command(command: Command) -> Needs:
         yield from () if config.stored else _models(config, "baseline.")  # a run holds its own models
     if command.run and (base := Base.of(command.run.model)) and not base.is_folder:
         yield from _named([HubModel(base.name, base.commit)])
+    yield from _of_named_experiments(config)
+    if config.verb in ("train", "evaluate", "bundle", "leaderboard"):
+        yield from _named(command.task.metric.downloads())
+
+
+def _of_first_stage(config: Config) -> Needs:
+    """Its models are left out, since it takes those that the command names."""
+    if name := config.get("first_stage"):
+        first = Command("train", [f"experiment={name}"])
+        for dataset in first.datasets:
+            yield f"the data set {dataset.name}", partial(_read_dataset, first, dataset)
+        yield from _named(named_in(first.config["unlabelled"]))
+        yield from _of_named_experiments(first.config)
+        yield from _of_first_stage(first.config)
+
+
+def _of_named_experiments(config: Config) -> Needs:
     for paths in map(paths_in, config.having(Role.RUN).values()):
         for experiment, _ in filter(None, map(experiment_at, paths)):
             yield from _of_command(Command("train", [f"experiment={experiment}"]))
-    if config.verb in ("train", "evaluate", "bundle", "leaderboard"):
-        yield from _named(command.task.metric.downloads())
 
 
 def _read_dataset(command: Command, dataset: Dataset[Any, Any]) -> None:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from baselines import workflows
+from baselines.ner.spans import Span
 from baselines.workflows.training import distillation
 from tests import runs, tiny
 
@@ -95,3 +96,14 @@ def test_a_mistake_is_refused(cnn_settings, cnn_run, texts, refusal):
         assert "has rows or records" in refusal("train", *cnn_settings, teacher, f"unlabelled={name}")
     Path("plain.txt").write_text(" \n")
     assert "has no texts" in refusal("train", *cnn_settings, teacher, *texts)
+
+
+def test_a_teachers_slips_bring_no_warnings(cnn_settings, cnn_run, texts, monkeypatch, caplog):
+    def cutting_a_word(command, inputs):
+        return lambda documents: {d.id: (Span(0, 2, "PER"),) * (d is documents[0]) for d in documents}
+
+    caplog.set_level("INFO")
+    monkeypatch.setattr(distillation, "predictor", cutting_a_word)
+    workflows.train(*cnn_settings, *texts, "trainer.max_steps=1", teacher=cnn_run)
+    assert "teacher's labels" in caplog.text
+    assert "inside a word" not in caplog.text

@@ -12,6 +12,7 @@ SLOW_ON_LONG_TEXT = {
     "spacy",
     "cnn_tagger",
     "ensemble",
+    "cascade",
     "span_tagger",
 }
 
@@ -22,8 +23,8 @@ def settings(baseline, fixture):
         return fixture("ner_settings"), labelled
     if baseline == "cnn_tagger":
         return fixture("cnn_settings"), labelled
-    if baseline == "ensemble":
-        runs = f"baseline.runs=[{fixture('cnn_run')},{fixture('cnn_run')}]"
+    if baseline in ("ensemble", "cascade"):
+        runs = f"baseline.runs=[{','.join([str(fixture('cnn_run'))] * (2 + (baseline == 'cascade')))}]"
         return ["task=ner", f"train_file={labelled}", runs], labelled
     own = [f"baseline.url={fixture('tagging_server')}"] if baseline == "http" else []
     own += [f"baseline.pipeline={fixture('spacy_pipeline')}"] if baseline == "spacy" else []

@@ -1,14 +1,16 @@
 import copy
 import pickle
+import random
 from itertools import pairwise, product
 
 import numpy as np
 import pytest
+import razdel
 
 from baselines.ner import bio
 from baselines.ner.formats.corpora import QUOTES
 from baselines.ner.models import viterbi
-from baselines.ner.spans import Entity, Span, flatten, trim_both
+from baselines.ner.spans import Entity, Span, flatten, tokenize, trim_both
 
 TOKENS = [(0, 2), (3, 5), (6, 8), (9, 11)]
 
@@ -64,10 +66,18 @@ def test_iob1_opens_a_span_with_i():
     assert bio.tags_to_spans(["I-A", "I-B", "O", "I-B"], TOKENS) == ((0, 2, "A"), (3, 5, "B"), (9, 11, "B"))
 
 
-@pytest.mark.parametrize("seed", range(10))
+def test_tokens_are_razdels():
+    pieces = [*'-—_.,/\\:;=()«»"!?*…Δ\u0301 \n\xa0ſ٣😀', " ", " ", "да", "Ё", "yahoo", "ab", "12"]
+    chance = random.Random(0)
+    for text in ("".join(chance.choices(pieces, k=chance.randint(0, 9))) for _ in range(5000)):
+        assert tokenize(text) == [(token.start, token.stop) for token in razdel.tokenize(text)], text
+
+
+@pytest.mark.parametrize("seed", range(40))
 def test_viterbi_finds_what_trying_every_sequence_finds(seed):
     tags = bio.tag_set("AB")
     scores = np.random.default_rng(seed).normal(size=(5, len(tags)))
+    scores[:, 0] += seed % 3  # O often leads, by a little or by much
 
     def well_formed(path):
         pairs = pairwise(["O", *path])

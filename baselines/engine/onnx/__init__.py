@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, without_warnings
 
 PRECISIONS = ("fp32", "int8")
 GRAPH = "model.onnx"
@@ -30,12 +30,10 @@ def needing_packages() -> Iterator[None]:
 @contextmanager
 def quiet() -> Iterator[None]:
     """The exporter and the quantiser warn of their own internals, which a user cannot act on."""
-    before, handler = logging.root.manager.disable, logging.NullHandler()
-    logging.disable(logging.WARNING)
+    handler = logging.NullHandler()
     logging.root.addHandler(handler)  # with none, the quantiser would add one, and our lines would come twice
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with without_warnings(), warnings.catch_warnings(action="ignore"):
             yield
     finally:
         logging.root.removeHandler(handler)
-        logging.disable(before)

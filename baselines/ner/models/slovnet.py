@@ -15,6 +15,7 @@ FILES = {
 
 class Slovnet(NatashaModel[Document, Spans]):
     files = FILES
+    types = ("LOC", "ORG", "PER")
     _tagger: Any
 
     def predict(self, inputs: Sequence[Document], runtime: object) -> dict[str, Spans]:

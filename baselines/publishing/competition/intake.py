@@ -1,6 +1,5 @@
 """Finding the predictions in what a team sent. The board and a bundle's scoring program both do it here."""
 
-import logging
 import os
 import re
 import tempfile
@@ -8,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, without_warnings
 from baselines.core.files import parquet, uploads
 from baselines.core.files.uploads import Upload
 from baselines.core.ids import Problems
@@ -58,17 +57,15 @@ class Intake:
 
     def is_one(self, folder: Path) -> bool:
         """Tell a folder of predictions from one of several submissions: it answers some of the inputs."""
-        logging.disable(logging.WARNING)  # the reader would warn of each file that it leaves out
         try:
-            self._require_small(folder / file.name for file in uploads.in_folder(folder) if file.open)
-            self._read(folder)
+            with without_warnings():  # the reader would warn of each file that it leaves out
+                self._require_small(folder / file.name for file in uploads.in_folder(folder) if file.open)
+                self._read(folder)
         except Problems as problems:
             faulty = {problem.id for problem in problems.all}
             return "" not in faulty and any(record.id not in faulty for record in self._inputs)
         except Exception:  # each of its files will get a message of its own
             return False
-        finally:
-            logging.disable(logging.NOTSET)
         return True
 
     def unpack(self, files: Sequence[Upload], folder: Path, depth: int = 0) -> None:

@@ -1,11 +1,10 @@
 """Reading a file of predictions, and saying why it cannot match the gold."""
 
-import logging
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from baselines.core.errors import UserError
+from baselines.core.errors import UserError, without_warnings
 from baselines.core.files.columns import OTHER_IDS, PREDICTED, PREDICTION, columns_of, names_for, names_in
 from baselines.core.files.source import Source
 from baselines.core.ids import Problems
@@ -32,14 +31,12 @@ def require_no_gold_copy(
 
     def has_other_answers(column: str) -> bool:
         other = Source.of(file, columns={**file.columns, PREDICTION: column})
-        logging.disable(logging.WARNING)  # of a reading that is only tried
         try:
-            return not is_copy(read_predictions(command, other, part.examples, resources))
+            with without_warnings():  # of a reading that is only tried
+                return not is_copy(read_predictions(command, other, part.examples, resources))
         except UserError as error:  # a system may have failed on a few rows
             failed = {problem.id for problem in error.all} - {""} if isinstance(error, Problems) else ()
             return 0 < len(failed) <= len(predictions) / 2
-        finally:
-            logging.disable(logging.NOTSET)
 
     roles = task.tables.roles
     if PREDICTION not in roles or PREDICTION in file.columns or not (gold and is_copy(predictions)):

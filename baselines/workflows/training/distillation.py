@@ -12,7 +12,7 @@ from typing import Any
 
 from baselines.config.config import Config
 from baselines.core.digests import digest
-from baselines.core.errors import UserError, some, unknown
+from baselines.core.errors import UserError, some, unknown, without_warnings
 from baselines.core.files.formats import names_json, names_table
 from baselines.core.interfaces import Examples, StreamedTask, Task
 from baselines.core.reading import plain_name
@@ -130,7 +130,8 @@ def _labelled(config: Config, inputs: Sequence[Any]) -> list[AnyExamples]:
             if not (answered := [record for record in labelled.inputs if record.id not in unanswered]):
                 raise UserError(f"The teacher answered no text of piece {number}. Try it with `predict`.")
             task.write_examples(file, labelled.select(answered))
-    pieces = list(map(task.read_examples, files))
+    with without_warnings():  # they are for people's labels, and would come again for every piece
+        pieces = list(map(task.read_examples, files))
     if lost := len(inputs) - sum(len(piece.inputs) for piece in pieces):
         log.warning("The teacher gave no answer to %d of %d texts, so they are left out.", lost, len(inputs))
     return pieces

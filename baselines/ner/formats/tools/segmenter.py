@@ -8,7 +8,7 @@ from baselines.core.files.cells import as_text
 from baselines.core.files.sentences import SENTENCES, Segment, SentenceText, segments_in
 from baselines.ner.formats.raw import FileDocument
 from baselines.ner.formats.roles import GOLD_NAMES
-from baselines.ner.spans import Document, Entity, Span, Spans
+from baselines.ner.spans import Document, Spans, moved
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ def by_sentence(
     parts = {document.id: _parts(document) for document in documents}
     found = predict([part for own in parts.values() for _, part in own])
     return {
-        id: tuple(_moved(span, start) for start, part in own for span in found[part.id])
+        id: tuple(moved(span, start) for start, part in own for span in found[part.id])
         for id, own in parts.items()
     }
 
@@ -55,10 +55,3 @@ def _parts(document: Document) -> list[tuple[int, Document]]:
         (start, Document(f"{document.id}, sentence {number}", document.text[start:stop]))
         for number, (start, stop, _) in enumerate(document.sentences, start=1)
     ]
-
-
-def _moved(span: Span, offset: int) -> Span:
-    start, stop = span.start + offset, span.stop + offset
-    if isinstance(span, Entity):
-        return Entity(start, stop, span.type, span.text, span.score)
-    return Span(start, stop, span.type)
