@@ -1,5 +1,5 @@
 # @package _global_
-# A small, fast tagger that learns from Collection5 and from ner-collection5's labels of news
+# A small, fast tagger that learns from slovnet's and ner-collection5's labels of news, and last from Collection5
 defaults:
   - override /dataset: collection5
   - override /baseline: cnn_tagger
@@ -7,15 +7,12 @@ defaults:
 
 seed: 0
 
-teacher: ner-collection5
-teacher_precision: int8
-unlabelled: corpora:ru-news
-unlabelled_new_names: 0.05  # keep sentences in which one word in twenty is a name not seen before
+first_stage: ner-student-news
 
 baseline:
   navec: true
   dropout: 0.1
 
 trainer:
-  epochs: 8
-  batch_size: 64
+  epochs: 1
+  learning_rate: 2.0e-4
