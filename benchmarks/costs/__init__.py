@@ -1,0 +1,1 @@
+"""One table of costs: what users call, beside its floor."""
