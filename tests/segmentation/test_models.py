@@ -13,6 +13,7 @@ import baselines
 from baselines import workflows
 from baselines.core.errors import UserError
 from baselines.core.files.sentenizer import sentenize
+from baselines.core.files.tokenizer import tokenize
 from baselines.core.interfaces import Examples
 from baselines.corpora import conllu
 from baselines.segmentation.formats.records import forms
@@ -145,3 +146,9 @@ def test_sentences_are_razdels_but_its_rules_get_no_copy_of_a_long_one(monkeypat
     monkeypatch.setattr(sentenize, "rules", [lambda at: copied.append(len(at.buffer)), *sentenize.rules])
     assert len(split(Razdel(), "слово г. " * 200)) == 1
     assert max(copied) < 30
+
+
+def test_tokens_are_razdels():
+    pieces, chance = ["1", "а", "Слово", "ab", "yahoo", "β", *".,:!«()-_/*   \n"], random.Random(0)
+    for text in ("".join(chance.choices(pieces, k=size)) for size in range(16) for _ in range(200)):
+        assert tokenize(text) == [(token.start, token.stop) for token in razdel.tokenize(text) if token.text]

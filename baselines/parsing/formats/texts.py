@@ -49,10 +49,10 @@ def _sentences(text: str) -> Iterator[Segment]:
 
 
 def _tokens(text: str, sentence: Segment) -> list[Bounds]:
-    import razdel
+    from baselines.core.files.tokenizer import tokenize
 
     start, stop, _ = sentence
-    return [(start + token.start, start + token.stop) for token in razdel.tokenize(text[start:stop])]
+    return [(start + a, start + b) for a, b in tokenize(text[start:stop])]
 
 
 def located(passage: Passage, trees: Trees) -> Iterable[tuple[Word, ...]]:

@@ -8,12 +8,12 @@ from functools import lru_cache
 from itertools import chain, pairwise, repeat
 from typing import NamedTuple
 
-import razdel
 import regex
 from razdel.segmenters.sokr import HEAD_SOKRS, SOKRS
 
 from baselines.core.files.offsets import Bounds
 from baselines.core.files.sentenizer import sentenize
+from baselines.core.files.tokenizer import tokenize
 
 # Each character of a script without spaces is an atom. An emoji or a letter keeps its modifiers.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -126,7 +126,7 @@ class Boundaries:
 
     def _attributes(self) -> dict[str, Sequence[str]]:
         forms = [_form(self.text[start:stop][:MAX_WORD_CHARACTERS]) for start, stop in self.atoms]
-        sentences, tokens = self._razdel_sentences, {token.start for token in razdel.tokenize(self.text)}
+        sentences, tokens = self._razdel_sentences, {start for start, _ in tokenize(self.text)}
         return {
             **dict(zip(Form._fields, zip(*forms, strict=True), strict=True)),
             # Treebanks have no line breaks to learn from, so one is taken for a space.

@@ -5,10 +5,9 @@ from abc import abstractmethod
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-import razdel
-
 from baselines.core.files.offsets import Bounds
 from baselines.core.files.sentenizer import sentenize
+from baselines.core.files.tokenizer import tokenize
 from baselines.core.interfaces import Stateless
 from baselines.segmentation.segments import SENTENCE, Segmentation, Text
 
@@ -51,7 +50,7 @@ class Razdel(Rules):
         return ((sentence.start, sentence.stop) for sentence in sentenize(text))
 
     def tokens(self, sentence: str) -> Iterable[Bounds]:
-        return ((token.start, token.stop) for token in razdel.tokenize(sentence) if token.text)
+        return tokenize(sentence)
 
 
 class Regex(Rules):
