@@ -1,13 +1,17 @@
 """The candidate substitutes for a target word (frequent Russian nouns, in every form), and their ranking."""
 
+import json
 import re
 from collections.abc import Mapping
+from importlib.metadata import version
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 
 from baselines.core.errors import UserError
+from baselines.core.files.caches import cached
+from baselines.core.writing import write_json
 from baselines.corpora.morphology import lemma
 from baselines.corpora.text import is_noun
 from baselines.wsi.models.encoding.masked import LENGTHS, SLOTS, MaskedModel
@@ -15,10 +19,21 @@ from baselines.wsi.models.encoding.masked import LENGTHS, SLOTS, MaskedModel
 CYRILLIC_WORD = re.compile("[а-яё]{3,}")  # shorter ones are mostly abbreviations
 PRIOR_WEIGHT = 0.5  # this share of a noun's mean score is subtracted, to demote nouns that fit anywhere
 PASSAGES_AT_ONCE = 256
+CACHE_VERSION, FILE = 1, "nouns.json"  # raise the version when the same packages would give other nouns
 
 
 def common_nouns(among: int) -> dict[str, str]:
     """Give the lemma of each noun among that many of the commonest word forms."""
+    return cached(
+        "nouns",
+        (CACHE_VERSION, among, *map(version, ("wordfreq", "pymorphy3", "pymorphy3-dicts-ru"))),
+        lambda: _find_nouns(among),
+        lambda lemmas, folder: write_json(folder / FILE, lemmas),
+        lambda folder: dict(json.loads((folder / FILE).read_bytes())),
+    )
+
+
+def _find_nouns(among: int) -> dict[str, str]:
     import wordfreq  # a kit for an offline machine may leave it out
 
     forms = wordfreq.top_n_list("ru", among)
