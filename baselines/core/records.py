@@ -19,9 +19,8 @@ def read_jsonl(path: Path, on_error: OnError = fail) -> Iterator[tuple[str, Reco
     """Yield the place and the object of each line, with its keys in lower case at every depth."""
     for where, line in read_lines(path):
         try:
-            record = _checked(
-                parse_json(line.removeprefix("\ufeff"), where), where, escapes="\\ud" in line.lower()
-            )
+            escapes = "\\ud" in line or "\\uD" in line
+            record = _checked(parse_json(line.removeprefix("\ufeff"), where), where, escapes=escapes)
         except json.JSONDecodeError as error:
             on_error(UserError(f"{where}: {_fault(error)} Write one whole JSON object on each line."))
         except UserError as error:

@@ -78,7 +78,7 @@ def with_any_gold(command: Command, examples: AnyExamples) -> AnyExamples:
     if examples.gold or not config["input"] or any(map(config.get, config.spec.text_keys)):
         return examples
     try:
-        labelled = read_labelled(command, config.source("input")).examples
+        labelled = command.task.read_examples(config.source("input"))
     except UserError:
         return examples
     return labelled if labelled.inputs == examples.inputs else examples
