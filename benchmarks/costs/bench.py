@@ -18,7 +18,7 @@ from huggingface_hub.constants import HF_HOME
 from baselines.core.downloads.sources import cache_folder, data_folder
 
 ROOT = Path(__file__).resolve().parents[2]
-NO_MODEL = re.compile(r"Could not load the model (\S+?):? ")
+NO_MODEL = re.compile(r": Could not load the model (\S+?):? ")
 MACHINE = """
 import sys
 from baselines.engine.runtime import Runtime
@@ -52,6 +52,7 @@ class Bench:
         shutil.rmtree(cache / cache_folder("").name / "outputs", ignore_errors=True)
         places = {"XDG_CACHE_HOME": cache, "HF_HOME": HF_HOME, "BASELINES_DATA": data_folder().absolute()}
         environment = os.environ | {name: str(place) for name, place in places.items()}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed package is not compiled at each start
         command, errors = [sys.executable, *map(str, arguments)], self.scratch / "errors.txt"
         started = time.perf_counter()
         with (

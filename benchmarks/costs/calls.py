@@ -8,7 +8,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-Records = Sequence[dict[str, Any]]  # each has a text, and the keywords that go with it
+Records = Sequence[dict[str, Any]]  # each has a text first, and then the keywords that go with it
 Model = Callable[[Records], Sequence[Any]]
 
 
@@ -19,7 +19,7 @@ def ours(*settings: str) -> Model:
 
     def answers(records: Records) -> Sequence[Any]:
         columns = {key: [record[key] for record in records] for key in records[0]}
-        return list(model(columns.pop("text"), **columns))
+        return list(model(columns.pop(next(iter(columns))), **columns))
 
     return answers
 

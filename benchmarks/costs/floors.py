@@ -19,12 +19,11 @@ def razdel_tokens() -> Model:
 
 
 def slovnet_spans() -> Model:
+    """One text at a time is faster than its padded batches."""
     from slovnet import NER
 
     tagger = NER.load(_in_natasha("model/slovnet_ner_news_v1.tar")).navec(_navec())
-    return lambda records: [
-        [tuple(span) for span in markup.spans] for markup in tagger.map(record["text"] for record in records)
-    ]
+    return lambda records: [list(map(tuple, tagger(record["text"]).spans)) for record in records]
 
 
 def slovnet_parses() -> Model:
@@ -36,7 +35,7 @@ def slovnet_parses() -> Model:
 
     def parses(records: Records) -> list[Any]:
         sentences = [words for record in records for words in _sentences(record["text"])]
-        markups = zip(tagger.map(sentences), parser.map(sentences), strict=True)
+        markups = zip(map(tagger, sentences), map(parser, sentences), strict=True)
         return [[tuple(token) for token in (*tags.tokens, *arcs.tokens)] for tags, arcs in markups]
 
     return parses
@@ -66,8 +65,7 @@ def blend_passes(device: str, precision: str, masked: str, encoder: str) -> Mode
 
     def around(own: Any, record: dict[str, Any], context: int) -> list[int]:
         encoded = own(record["text"], verbose=False)
-        start = int(record["positions"].partition("-")[0])
-        at = encoded.char_to_token(min(start, len(record["text"]) - 1)) or 0
+        at = encoded.char_to_token(max(record["text"].lower().find(record["word"][:-1]), 0)) or 0
         return list(encoded.input_ids[max(at - context - 1, 0) : at + context + 3])
 
     def passes(records: Records) -> list[float]:
@@ -158,9 +156,9 @@ def _navec() -> Any:
 
 
 def _cosines(records: Records, embed: Callable[[list[str]], Any]) -> list[float]:
-    words = list({record[key] for record in records for key in ("text", "word2")})
+    words = list({record[key] for record in records for key in ("word1", "word2")})
     vectors = dict(zip(words, embed(words), strict=True))
-    return [float(vectors[record["text"]] @ vectors[record["word2"]]) for record in records]
+    return [float(vectors[record["word1"]] @ vectors[record["word2"]]) for record in records]
 
 
 def _autocast(device: str, precision: str) -> Any:

@@ -13,7 +13,7 @@ from baselines.corpora.russian import first_other_text
 
 Record = dict[str, Any]
 CONTEXTS_PER_WORD = 18
-EVERY = 8  # one paragraph in so many is taken, so that all the authors are read
+EVERY = 4  # one paragraph in so many is taken, so that all the authors are read
 
 
 @cache
@@ -32,12 +32,12 @@ def contexts() -> Iterator[Record]:
     found = dataset("wsi", "active-rutenten").read("train").inputs
     for _, own in groupby(found, lambda context: context.word):
         for context in islice(own, CONTEXTS_PER_WORD):
-            yield {"text": context.text, "word": context.word, "positions": context.positions}
+            yield {"text": context.text, "word": context.word}
 
 
 def pairs() -> Iterator[Record]:
     found = dataset("similarity", "lrwc").read("all").inputs
-    return ({"text": pair.word1, "word2": pair.word2} for pair in _shuffled(found))
+    return ({"word1": pair.word1, "word2": pair.word2} for pair in _shuffled(found))
 
 
 def documents(name: str) -> Iterator[Record]:

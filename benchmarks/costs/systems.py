@@ -57,11 +57,11 @@ TAGGER = ("experiment=ner-collection5", *BRIEFLY)
 
 # fmt: off
 SYSTEMS = [
-    System("ner", "slovnet", PROSE, 1500, "slovnet_spans"),
+    System("ner", "slovnet", PROSE, 2000, "slovnet_spans"),
     System("ner", "LaBSE", PROSE, 200, "tagger_passes", ["{}"], [*TAGGER, "seed=0"], "ner-0"),
-    System("segmentation", "razdel", TREES, 6000, "razdel_tokens"),
-    System("segmentation", "classifier", TREES, 4000, "razdel_tokens", (), ["experiment=segmentation-taiga"]),
-    System("parsing", "slovnet", TREES, 500, "slovnet_parses"),
+    System("segmentation", "razdel", TREES, 15_000, "razdel_tokens"),
+    System("segmentation", "classifier", TREES, 6000, "razdel_tokens", (), ["experiment=segmentation-taiga"]),
+    System("parsing", "slovnet", TREES, 1000, "slovnet_parses"),
     System("parsing", "LaBSE", TREES, 200, "parser_passes", ["{}"], ["experiment=parsing-wide", *BRIEFLY]),
     System("wsi", "blend", CONTEXTS, 36, "blend_passes", BLEND),
     System("wsi", "blend", CONTEXTS, 36, "blend_passes", ["{}/masked", "{}/encoder"],
@@ -73,7 +73,7 @@ SYSTEMS = [
     System("linking", "untrained", TERMS, 1000, "nearest_names"),
     System("linking", "ranker", TERMS, 300, "nearest_names", (), ["experiment=linking-chip2019"]),
     System("detox", "ruT5", COMMENTS, 32, "rewrites", ["s-nlp/ruT5-base-detox"]),
-    System("detox", "ruT5 after two steps, whose rewrites may be of another length", COMMENTS, 32, "rewrites",
+    System("detox", "ruT5 after two steps, which changes the length of its rewrites", COMMENTS, 32, "rewrites",
            ["{}"], ["experiment=detox-t5", *BRIEFLY]),
 ]
 # fmt: on
