@@ -98,16 +98,15 @@ test-gpu: $(READY)
 	@$(RUNNER) -c 'import sys, torch; "$(DEVICE)" == "cpu" or torch.cuda.is_available() or sys.exit("torch finds no GPU. DEVICE=cpu rehearses the tests without one.")'
 	TEST_DEVICE=$(DEVICE) $(RUNNER) -m pytest --quiet $(PARALLEL) -k "cuda or test_devices" $(shell grep -rl CUDA tests --include="test_*.py")
 
-# GENERATED=1 needs no network and no data. COMPILE=1 trains both sides under torch.compile.
+# GENERATED=1 needs no network and no data, and skips the table of costs.
+# COMPILE=1 trains both sides under torch.compile.
 bench: DEVICE ?= auto
 bench: OPTIONS = --device $(DEVICE) $(if $(GENERATED),--generated)
 bench: $(READY)
-	$(RUNNER) -m benchmarks.start_up
 	$(RUNNER) -m benchmarks.training $(OPTIONS) $(if $(COMPILE),--compile)
 	$(RUNNER) -m benchmarks.memory $(OPTIONS)
 	$(RUNNER) -m benchmarks.prediction $(OPTIONS)
-	$(RUNNER) -m benchmarks.one_sentence $(OPTIONS)
-	$(if $(GENERATED),,$(RUNNER) -m benchmarks.scaling --device $(DEVICE))
+	$(if $(GENERATED),,$(RUNNER) -m benchmarks.costs --device $(DEVICE))
 
 # For a machine with no network. HAS is a file with what `pip list --format=freeze` prints there.
 offline-kit: $(INSTALLED)

@@ -24,11 +24,11 @@ def sentence(chance: random.Random, median_words: float) -> str:
     return " ".join(words).capitalize() + "."
 
 
-def documents(count: int, sentences: int = 14) -> Examples[Document, Spans]:
+def documents(count: int) -> Examples[Document, Spans]:
     """The first word of each sentence is a name."""
     chance, inputs, gold = random.Random(0), [], {}
     for id in map(str, range(count)):
-        parts = [sentence(chance, 14) for _ in range(chance.randint(sentences // 2 + 1, sentences * 3 // 2))]
+        parts = [sentence(chance, 14) for _ in range(chance.randint(8, 21))]
         starts = accumulate((len(part) + 1 for part in parts), initial=0)
         inputs.append(Document(id, " ".join(parts)))
         gold[id] = tuple(

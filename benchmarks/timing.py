@@ -65,13 +65,6 @@ def race(ways: Mapping[str, Callable[[], Work]], rounds: int, *, warm_up: bool =
     return outcome
 
 
-def race_cold(ways: Mapping[str, Callable[[], Work]], rounds: int) -> Race:
-    """Give every round new processes, for work that would find its own results in a cache."""
-    orders = (list(ways)[:: -1 if number % 2 else 1] for number in range(rounds))
-    races = [race({name: ways[name] for name in order}, 1, warm_up=False) for order in orders]
-    return Race({name: [one.seconds[name][0] for one in races] for name in ways}, races[0].results)
-
-
 def _set_up(set_up: Callable[[], Work], warm_up: bool) -> None:
     global _work
     _work = set_up()

@@ -18,15 +18,12 @@ from benchmarks.costs.systems import SYSTEMS, Pair, System, cells, describe
 HEADER = ("System", "Large file", "Command, one", "Command, file", "`load`, one", "`load`, file")
 
 
-def duration(seconds: float) -> str:
-    value, unit = (seconds, "s") if seconds >= 0.9995 else (1000 * seconds, "ms")
-    return f"{float(f'{value:.3g}'):g} {unit}"
-
-
 def cell(rounds: Sequence[Pair]) -> str:
     """The ratio is taken within each round, since a shared machine's speed drifts."""
-    ours, floor = (duration(statistics.median(side)) for side in zip(*rounds, strict=True))
-    return f"{ours} / {floor} = {statistics.median(a / b for a, b in rounds):.2f}"
+    ours, floor = map(statistics.median, zip(*rounds, strict=True))
+    scale, unit = (1, "s") if max(ours, floor) >= 0.3 else (1000, "ms")
+    times = "/".join(f"{float(f'{scale * seconds:.3g}'):g}" for seconds in (ours, floor))
+    return f"{times} {unit} ({statistics.median(a / b for a, b in rounds):.2f})"
 
 
 def system_row(bench: Bench, system: System) -> list[str]:
@@ -37,7 +34,7 @@ def system_row(bench: Bench, system: System) -> list[str]:
 def corner_row(bench: Bench, name: str) -> list[str]:
     rounds = [CORNERS[name].measure(bench) for _ in range(bench.rounds)]
     pairs = [found.pair for found in rounds]
-    return [CORNERS[name].floor, cell(pairs) if all(map(all, pairs)) else "", rounds[-1].note]
+    return [", ".join(filter(None, [cell(pairs) if all(map(all, pairs)) else "", rounds[-1].note]))]
 
 
 def table(header: Sequence[str], rows: dict[str, Callable[[], list[str]]]) -> Iterator[str]:
@@ -77,11 +74,11 @@ def main(argv: Sequence[str] | None = None) -> None:
         )
         systems = [s for s in SYSTEMS if s.task in chosen and options.only in (None, s.kind)]
         clock, threads = "CPU" if options.cpu_time else "wall", os.environ.get("OMP_NUM_THREADS", "unset")
-        print(f"Ours / the floor = their ratio, in {clock} time. OMP_NUM_THREADS is {threads}.")
+        print(f"A cell is ours/the floor (their ratio), in {clock} time. OMP_NUM_THREADS is {threads}.")
         for line in table(HEADER, {s.title: partial(system_row, bench, s) for s in systems}):
             print(line, flush=True)
         corners = {c.title: partial(corner_row, bench, n) for n, c in CORNERS.items() if n in chosen}
-        for line in table(("Work", "Against", "Time", "Also"), corners):
+        for line in table(("Work", "Cost"), corners):
             print(line, flush=True)
 
 

@@ -16,14 +16,7 @@ from benchmarks.costs.calls import read
 from benchmarks.costs.systems import SYSTEMS, TAGGER, Pair, System, files_for, linked, loaded, settings_of
 
 NEREL = System(
-    "linking",
-    "",
-    linked("nerel", "documents"),
-    60,
-    "nearest_names",
-    (),
-    ["experiment=linking-nerel"],
-    "nerel",
+    "linking", linked("nerel", "documents"), 60, "nearest_names", (), ["experiment=linking-nerel"], "nerel"
 )
 SAMPLE_BASE = ROOT / "baselines" / "linking" / "sample" / "kb.jsonl"
 SEEDS = 5
@@ -36,7 +29,6 @@ class Found(NamedTuple):
 
 class Corner(NamedTuple):
     title: str
-    floor: str
     measure: Callable[[Bench], Found]
 
 
@@ -61,7 +53,7 @@ def one_pair(bench: Bench, baseline: str) -> Cost:
 
 def navec(bench: Bench) -> Found:
     cost = one_pair(bench, "navec")
-    return Found((cost.seconds, one_pair(bench, "spelling").seconds), f"{cost.megabytes:,.0f} MB at its peak")
+    return Found((cost.seconds, one_pair(bench, "spelling").seconds), f"in {cost.megabytes:,.0f} MB")
 
 
 def untrained_linker(bench: Bench) -> Found:
@@ -83,13 +75,13 @@ def nerel(bench: Bench) -> Found:
     files = files_for(bench, NEREL)
     ours, floor = (side["large"] for side in loaded(bench, NEREL, files))
     count = len(read(files.large))
-    return Found((ours, floor), f"{count / ours:.1f} a second, over {count}")
+    return Found((ours, floor), f"{count / ours:.1f} documents a second")
 
 
 def seeds(bench: Bench) -> Found:
     runs = [bench.trained(f"ner-{seed}", [*TAGGER, f"seed={seed}"]) for seed in range(SEEDS)]
     together, one = _megabytes(runs), _megabytes(runs[:1])
-    return Found(note=f"{together:,.0f} MB / {one:,.0f} MB = {together / one:.2f}")
+    return Found(note=f"{together:,.0f}/{one:,.0f} MB ({together / one:.2f})")
 
 
 def growth(make: Callable[[int], Sequence[inputs.Record]], count: int, bench: Bench) -> Found:
@@ -101,7 +93,7 @@ def growth(make: Callable[[int], Sequence[inputs.Record]], count: int, bench: Be
 
     count = math.ceil(count * bench.size)
     start, small, large = map(cost, (1, count, 10 * count))
-    note = f"{10 * count:,} of them, in {large.megabytes / small.megabytes:.2f} times the memory"
+    note = f"for {10 * count:,}, in {large.megabytes / small.megabytes:.2f} times the memory"
     return Found((large.seconds - start.seconds, small.seconds - start.seconds), note)
 
 
@@ -121,24 +113,23 @@ def _megabytes(folders: Sequence[Path]) -> float:
     return sum({file.st_ino: file.st_size for file in found}.values()) / 1e6
 
 
-SPELLING = "One pair with `spelling`"
+def _repeated(count: int) -> list[inputs.Record]:
+    return [{"text": "слово г. " * count}]
+
+
+def _paragraphs(count: int) -> list[inputs.Record]:
+    return list(islice(inputs.paragraphs(), count))
+
+
 CORNERS = {
-    "xlsx": Corner("`spelling` on XLSX", "The rows as CSV", workbook),
-    "navec": Corner("One pair with `navec`", SPELLING, navec),
-    "untrained": Corner("One mention with the untrained linker", SPELLING, untrained_linker),
-    "enriched": Corner("One pair with `similarity-enriched`", "Its first use", partial(later_use, "ready")),
-    "best": Corner("One pair with `similarity-best`", "Its first use", partial(later_use, "trained")),
-    "nerel": Corner("`linking-nerel` on documents", "The linkers' floor", nerel),
-    "seeds": Corner("Five seeds of the tagger on disk", "One", seeds),
-    "abbreviations": Corner(
-        '`razdel` on "слово г." repeated',
-        "A tenth as many",
-        partial(growth, lambda count: [{"text": "слово г. " * count}], 20_000),
-    ),
-    "growth": Corner(
-        "`razdel` on paragraphs",
-        "A tenth as many",
-        partial(growth, lambda count: list(islice(inputs.paragraphs(), count)), 2000),
-    ),
-    "help": Corner("`--help`", "`import torch`", usage),
+    "xlsx": Corner("`spelling` on XLSX, against CSV", workbook),
+    "navec": Corner("One `navec` pair, against `spelling`", navec),
+    "untrained": Corner("One mention, untrained, against `spelling`", untrained_linker),
+    "enriched": Corner("`similarity-enriched`'s later start, against its first", partial(later_use, "ready")),
+    "best": Corner("`similarity-best`'s later start, against its first", partial(later_use, "trained")),
+    "nerel": Corner("`linking-nerel`, loaded, against TF-IDF", nerel),
+    "seeds": Corner("Five taggers on disk, against one", seeds),
+    "repeats": Corner('razdel on "слово г." repeated, against a tenth', partial(growth, _repeated, 20_000)),
+    "growth": Corner("razdel on paragraphs, against a tenth", partial(growth, _paragraphs, 2000)),
+    "help": Corner("`--help`, against `import torch`", usage),
 }

@@ -27,13 +27,13 @@ class Source(NamedTuple):
 
 class System(NamedTuple):
     task: str
-    name: str
     source: Source
     count: int  # of the large file's records, which take it a few seconds
     floor: str  # a function of `floors.py`
     models: Sequence[str] = ()  # that the floor loads. {} stands for the run's folder model/.
     training: Sequence[str] = ()  # none for a ready system
     run: str = ""  # the name of its folder, if not the task's
+    caveat: str = ""
 
     @property
     def kind(self) -> str:
@@ -41,7 +41,7 @@ class System(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{self.task}, {self.kind}: {self.name}"
+        return f"{self.task}, {self.kind}{self.caveat}"
 
 
 def linked(name: str, unit: str) -> Source:
@@ -57,24 +57,24 @@ TAGGER = ("experiment=ner-collection5", *BRIEFLY)
 
 # fmt: off
 SYSTEMS = [
-    System("ner", "slovnet", PROSE, 2000, "slovnet_spans"),
-    System("ner", "LaBSE", PROSE, 200, "tagger_passes", ["{}"], [*TAGGER, "seed=0"], "ner-0"),
-    System("segmentation", "razdel", TREES, 15_000, "razdel_tokens"),
-    System("segmentation", "classifier", TREES, 6000, "razdel_tokens", (), ["experiment=segmentation-taiga"]),
-    System("parsing", "slovnet", TREES, 1000, "slovnet_parses"),
-    System("parsing", "LaBSE", TREES, 200, "parser_passes", ["{}"], ["experiment=parsing-wide", *BRIEFLY]),
-    System("wsi", "blend", CONTEXTS, 36, "blend_passes", BLEND),
-    System("wsi", "blend", CONTEXTS, 36, "blend_passes", ["{}/masked", "{}/encoder"],
+    System("ner", PROSE, 2000, "slovnet_spans"),
+    System("ner", PROSE, 200, "tagger_passes", ["{}"], [*TAGGER, "seed=0"], "ner-0"),
+    System("segmentation", TREES, 15_000, "razdel_tokens"),
+    System("segmentation", TREES, 6000, "razdel_tokens", (), ["experiment=segmentation-taiga"]),
+    System("parsing", TREES, 1000, "slovnet_parses"),
+    System("parsing", TREES, 200, "parser_passes", ["{}"], ["experiment=parsing-wide", *BRIEFLY]),
+    System("wsi", CONTEXTS, 36, "blend_passes", BLEND),
+    System("wsi", CONTEXTS, 36, "blend_passes", ["{}/masked", "{}/encoder"],
            ["experiment=wsi-blend", "dataset=sample"]),
-    System("similarity", "enriched", PAIRS, 5000, "form_vectors"),
-    System("similarity", "supervised", PAIRS, 2000, "form_and_encoder_vectors", ["{}/model/encoder"],
+    System("similarity", PAIRS, 5000, "form_vectors"),
+    System("similarity", PAIRS, 2000, "form_and_encoder_vectors", ["{}/model/encoder"],
            ["experiment=similarity-best", "dataset=sample", "more_datasets=null"]),
     # A ranker's speed depends on its training mentions, so it has them all.
-    System("linking", "untrained", TERMS, 1000, "nearest_names"),
-    System("linking", "ranker", TERMS, 300, "nearest_names", (), ["experiment=linking-chip2019"]),
-    System("detox", "ruT5", COMMENTS, 32, "rewrites", ["s-nlp/ruT5-base-detox"]),
-    System("detox", "ruT5 after two steps, which changes the length of its rewrites", COMMENTS, 32, "rewrites",
-           ["{}"], ["experiment=detox-t5", *BRIEFLY]),
+    System("linking", TERMS, 1000, "nearest_names"),
+    System("linking", TERMS, 300, "nearest_names", (), ["experiment=linking-chip2019"]),
+    System("detox", COMMENTS, 32, "rewrites", ["s-nlp/ruT5-base-detox"]),
+    System("detox", COMMENTS, 32, "rewrites", ["{}"], ["experiment=detox-t5", *BRIEFLY],
+           caveat=" for two steps, so its rewrites are not of the usual length"),
 ]
 # fmt: on
 
