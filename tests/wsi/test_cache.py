@@ -15,7 +15,7 @@ from baselines.corpora.corpus import CorpusSource
 from baselines.engine.runtime import Runtime
 from baselines.publishing.reports import cost
 from baselines.wsi.contexts import Passage
-from baselines.wsi.models.encoding import cache
+from baselines.wsi.models.encoding import cache, nouns
 from baselines.wsi.models.encoding.cache import OutputCache
 from baselines.wsi.models.encoding.encoder import Encoder
 
@@ -135,3 +135,12 @@ def test_loading_and_timing_never_touch_it(wsi_encoder, contexts_file, computed)
     cost._measure_here(0, [*settings, f"input={contexts_file}"])
     assert computed
     assert not Path("cache").exists()
+
+
+def test_the_nouns_are_found_once_for_each_size_of_vocabulary(monkeypatch):
+    pytest.importorskip("wordfreq")
+    first = nouns.common_nouns(301)
+    monkeypatch.setattr(nouns, "is_noun", lambda _: False)
+    assert first
+    assert list(nouns.common_nouns(301).items()) == list(first.items())
+    assert not nouns.common_nouns(302)
