@@ -6,7 +6,7 @@ from itertools import repeat
 import pytest
 
 from benchmarks.costs import __main__ as costs
-from benchmarks.costs import corners
+from benchmarks.costs import corners, floors
 from benchmarks.costs.bench import Bench
 from benchmarks.costs.systems import SYSTEMS, Source
 
@@ -17,7 +17,7 @@ TEXTS = Source(lambda: repeat({"text": "Чехов живёт в Туле. Вч�
 def row(monkeypatch, capsys):
     def run(task, kind, **changes):
         [system] = [system for system in SYSTEMS if (system.task, system.kind) == (task, kind)]
-        monkeypatch.setattr(costs, "SYSTEMS", [system._replace(source=TEXTS, count=8, **changes)])
+        monkeypatch.setattr(costs, "SYSTEMS", [system._replace(source=TEXTS, usual_size=8, **changes)])
         costs.main([task, "--runs", "kept", "--size", "0.5", "--device", "cpu"])
         return capsys.readouterr().out.splitlines()[-1].strip("| ").split(" | ")
 
@@ -28,13 +28,18 @@ def test_a_kept_run_is_timed_beside_its_floor(row, ner_run):
     _, size, *cells = row("ner", "trained", run=str(ner_run))
     assert (size, len(cells)) == ("4 texts", 4)
     for cell in cells:
-        ours, floor, ratio = map(float, re.fullmatch(r"(\S+)/(\S+) m?s \((\S+)\)", cell).groups())
+        ours, floor, ratio = map(float, re.fullmatch(r"(\S+)/(\S+) \((\S+)\)", cell).groups())
         assert ratio == pytest.approx(ours / floor, rel=0.02, abs=0.01)
 
 
 @pytest.mark.slow
 def test_a_model_that_cannot_be_loaded_is_named(row):
     assert row("detox", "ready") == ["detox, ready", "`s-nlp/ruT5-base-detox` cannot be loaded"]
+
+
+def test_the_floor_of_generation_rewrites_each_comment(t5_run):
+    rewrite = floors.rewrites("cpu", "fp32", str(t5_run / "model"))
+    assert [type(text) for text in rewrite([{"text": "привет"}] * 33)] == [str] * 33
 
 
 def test_any_other_failure_stops_the_benchmark(row):

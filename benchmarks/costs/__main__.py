@@ -7,7 +7,7 @@ import argparse
 import os
 import statistics
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -15,20 +15,20 @@ from benchmarks.costs.bench import Bench, Unloadable
 from benchmarks.costs.corners import CORNERS
 from benchmarks.costs.systems import SYSTEMS, Pair, System, cells, describe
 
-HEADER = ("System", "Large file", "Command, one", "Command, file", "`load`, one", "`load`, file")
+HEADER = ("System", "File", "Command, one", "Command, file", "`load`, one (ms)", "`load`, file")
+SCALES = (1, 1, 1000, 1)
 
 
-def cell(rounds: Sequence[Pair]) -> str:
+def cell(rounds: Sequence[Pair], scale: int = 1) -> str:
     """The ratio is taken within each round, since a shared machine's speed drifts."""
     ours, floor = map(statistics.median, zip(*rounds, strict=True))
-    scale, unit = (1, "s") if max(ours, floor) >= 0.3 else (1000, "ms")
     times = "/".join(f"{float(f'{scale * seconds:.3g}'):g}" for seconds in (ours, floor))
-    return f"{times} {unit} ({statistics.median(a / b for a, b in rounds):.2f})"
+    return f"{times} ({statistics.median(a / b for a, b in rounds):.2f})"
 
 
 def system_row(bench: Bench, system: System) -> list[str]:
     rounds = [cells(bench, system) for _ in range(bench.rounds)]
-    return [describe(bench, system), *map(cell, zip(*rounds, strict=True))]
+    return [describe(bench, system), *map(cell, zip(*rounds, strict=True), SCALES)]
 
 
 def corner_row(bench: Bench, name: str) -> list[str]:
@@ -37,7 +37,7 @@ def corner_row(bench: Bench, name: str) -> list[str]:
     return [", ".join(filter(None, [cell(pairs) if all(map(all, pairs)) else "", rounds[-1].note]))]
 
 
-def table(header: Sequence[str], rows: dict[str, Callable[[], list[str]]]) -> Iterator[str]:
+def table(header: Sequence[str], rows: Mapping[str, Callable[[], list[str]]]) -> Iterator[str]:
     """Yield each line as soon as it is measured."""
     if rows:
         yield f"\n| {' | '.join(header)} |\n{'|---' * len(header)}|"
@@ -74,7 +74,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         )
         systems = [s for s in SYSTEMS if s.task in chosen and options.only in (None, s.kind)]
         clock, threads = "CPU" if options.cpu_time else "wall", os.environ.get("OMP_NUM_THREADS", "unset")
-        print(f"A cell is ours/the floor (their ratio), in {clock} time. OMP_NUM_THREADS is {threads}.")
+        print(f"Ours/the floor (their ratio), in {clock} seconds. OMP_NUM_THREADS is {threads}.")
         for line in table(HEADER, {s.title: partial(system_row, bench, s) for s in systems}):
             print(line, flush=True)
         corners = {c.title: partial(corner_row, bench, n) for n, c in CORNERS.items() if n in chosen}

@@ -93,7 +93,7 @@ def growth(make: Callable[[int], Sequence[inputs.Record]], count: int, bench: Be
 
     count = math.ceil(count * bench.size)
     start, small, large = map(cost, (1, count, 10 * count))
-    note = f"for {10 * count:,}, in {large.megabytes / small.megabytes:.2f} times the memory"
+    note = f"for {10 * count:,}, memory ×{large.megabytes / small.megabytes:.2f}"
     return Found((large.seconds - start.seconds, small.seconds - start.seconds), note)
 
 
@@ -122,14 +122,14 @@ def _paragraphs(count: int) -> list[inputs.Record]:
 
 
 CORNERS = {
-    "xlsx": Corner("`spelling` on XLSX, against CSV", workbook),
-    "navec": Corner("One `navec` pair, against `spelling`", navec),
-    "untrained": Corner("One mention, untrained, against `spelling`", untrained_linker),
-    "enriched": Corner("`similarity-enriched`'s later start, against its first", partial(later_use, "ready")),
-    "best": Corner("`similarity-best`'s later start, against its first", partial(later_use, "trained")),
-    "nerel": Corner("`linking-nerel`, loaded, against TF-IDF", nerel),
-    "seeds": Corner("Five taggers on disk, against one", seeds),
-    "repeats": Corner('razdel on "слово г." repeated, against a tenth', partial(growth, _repeated, 20_000)),
-    "growth": Corner("razdel on paragraphs, against a tenth", partial(growth, _paragraphs, 2000)),
-    "help": Corner("`--help`, against `import torch`", usage),
+    "xlsx": Corner("XLSX against CSV", workbook),
+    "navec": Corner("`navec` against `spelling`", navec),
+    "untrained": Corner("Untrained linker against `spelling`", untrained_linker),
+    "enriched": Corner("`similarity-enriched`, later against first", partial(later_use, "ready")),
+    "best": Corner("`similarity-best`, later against first", partial(later_use, "trained")),
+    "nerel": Corner("`linking-nerel` against TF-IDF", nerel),
+    "seeds": Corner("Five seeds against one", seeds),
+    "repeats": Corner('razdel, tenfold "слово г."', partial(growth, _repeated, 20_000)),
+    "growth": Corner("razdel, tenfold paragraphs", partial(growth, _paragraphs, 2000)),
+    "help": Corner("`--help` against `import torch`", usage),
 }

@@ -28,7 +28,7 @@ class Source(NamedTuple):
 class System(NamedTuple):
     task: str
     source: Source
-    count: int  # of the large file's records, which take it a few seconds
+    usual_size: int  # the large file's records, which take it a few seconds
     floor: str  # a function of `floors.py`
     models: Sequence[str] = ()  # that the floor loads. {} stands for the run's folder model/.
     training: Sequence[str] = ()  # none for a ready system
@@ -93,7 +93,7 @@ def files_for(bench: Bench, system: System) -> Files:
     calls = [list(islice(records, source.at_once)) for _ in range(CALLS)]
     write_jsonl(files.one, calls[0])
     write_jsonl(files.small, calls)
-    write_jsonl(files.large, islice(records, math.ceil(system.count * bench.size)))
+    write_jsonl(files.large, islice(records, math.ceil(system.usual_size * bench.size)))
     write_jsonl(files.base, source.entries() if source.entries else ())
     return files
 
