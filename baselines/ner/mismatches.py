@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from baselines.core.errors import some
 from baselines.core.files import offsets
+from baselines.core.files.tokenizer import tokenize
 from baselines.core.interfaces import Examples
 from baselines.ner import bio
 from baselines.ner.formats.offsets import Tidied, cuts_a_spaced_word, cuts_a_word, is_whole
-from baselines.ner.spans import Bounds, Document, Spans, tokenize, type_key
+from baselines.ner.spans import Bounds, Document, Spans, type_key
 from baselines.ner.splitting import UNSPACED
 
 MIN_SHIFTED, SHIFTED_SHARE = 2, 2 / 3  # how many spans, and what share, another count must put right

@@ -1,14 +1,11 @@
 """NER's records, and the rules that order spans, flatten them, and align them with tokens."""
 
-import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple, Self
-
-import razdel
 
 from baselines.core.files.offsets import Bounds as Bounds
 
@@ -60,37 +57,12 @@ Spans = tuple[Span, ...]  # they may nest, cross, or share both offsets
 NAEVAL = "naeval"  # the `Examples.rules` of the data sets that are scored as Naeval scores them
 RUNNE = "runne"  # and of the one that is scored as RuNNE 2022 was
 
-PLAIN_TOKEN_OR_STRETCH = re.compile(
-    r"""
-      (?:[а-яё]++|[a-z]++) (?![^\s,.:;?«»"()])  # a word before a space, or a sign that nothing joins to it
-    | (?:\d++|\S) (?!\S)                        # a number or one character, before a space
-    | [«»"()]
-    | (?P<stretch>\S+) (?=(?P<beyond>\s*\S?))   # anything else, up to a space
-    """,
-    re.IGNORECASE | re.VERBOSE,
-)
-
 
 @lru_cache(10_000)
 def type_key(type: str) -> str:
     """Give what stays the same however a type is typed: in any case or Unicode form, or with a full stop."""
     visible = "".join(c for c in unicodedata.normalize("NFKC", type) if unicodedata.category(c) != "Cf")
     return " ".join(visible.lower().split()).rstrip(".。") or type
-
-
-def tokenize(text: str) -> list[Bounds]:
-    """Give razdel's tokens. It is slow, and so reads only the few stretches that need its rules."""
-    tokens: list[Bounds] = []
-    for match in PLAIN_TOKEN_OR_STRETCH.finditer(text):
-        if not match["stretch"]:
-            tokens.append(match.span())
-            continue
-        # Its rules look at the nearest character on each side, even across spaces, as in "1, 2".
-        start, stop = match.span()
-        first = tokens[-1][1] - 1 if tokens else start
-        around = razdel.tokenize(text[first : match.end("beyond")])
-        tokens += [(first + t.start, first + t.stop) for t in around if start <= first + t.start < stop]
-    return tokens
 
 
 def moved(span: Span, offset: int) -> Span:

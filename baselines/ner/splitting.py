@@ -10,7 +10,8 @@ from itertools import pairwise
 from typing import Any, Self
 
 from baselines.core.errors import UserError
-from baselines.ner.spans import Bounds, Spans, tokenize
+from baselines.core.files.tokenizer import tokenize
+from baselines.ner.spans import Bounds, Spans
 
 FORMAT_VERSION = 1
 # The scripts that are written without spaces, and their punctuation.

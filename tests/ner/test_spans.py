@@ -1,16 +1,14 @@
 import copy
 import pickle
-import random
 from itertools import pairwise, product
 
 import numpy as np
 import pytest
-import razdel
 
 from baselines.ner import bio
 from baselines.ner.formats.corpora import QUOTES
 from baselines.ner.models import viterbi
-from baselines.ner.spans import Entity, Span, flatten, tokenize, trim_both
+from baselines.ner.spans import Entity, Span, flatten, trim_both
 
 TOKENS = [(0, 2), (3, 5), (6, 8), (9, 11)]
 
@@ -64,13 +62,6 @@ def test_tags_and_spans_agree(tags, spans):
 
 def test_iob1_opens_a_span_with_i():
     assert bio.tags_to_spans(["I-A", "I-B", "O", "I-B"], TOKENS) == ((0, 2, "A"), (3, 5, "B"), (9, 11, "B"))
-
-
-def test_tokens_are_razdels():
-    pieces = [*'-—_.,/\\:;=()«»"!?*…Δ\u0301 \n\xa0ſ٣😀', " ", " ", "да", "Ё", "yahoo", "ab", "12"]
-    chance = random.Random(0)
-    for text in ("".join(chance.choices(pieces, k=chance.randint(0, 9))) for _ in range(5000)):
-        assert tokenize(text) == [(token.start, token.stop) for token in razdel.tokenize(text)], text
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -149,6 +149,7 @@ def test_sentences_are_razdels_but_its_rules_get_no_copy_of_a_long_one(monkeypat
 
 
 def test_tokens_are_razdels():
-    pieces, chance = ["1", "а", "Слово", "ab", "yahoo", "β", *".,:!«()-_/*   \n"], random.Random(0)
+    pieces = ["1", "а", "Слово", "ab", "yahoo", *"β\u0301ſ٣😀.,:;=!?…«»()-—_/*   \n\xa0"]
+    chance = random.Random(0)
     for text in ("".join(chance.choices(pieces, k=size)) for size in range(16) for _ in range(200)):
         assert tokenize(text) == [(token.start, token.stop) for token in razdel.tokenize(text) if token.text]

@@ -18,7 +18,7 @@ PLAIN_TOKEN_OR_STRETCH = re.compile(
 
 
 def tokenize(text: str) -> list[Bounds]:
-    """Give razdel's tokens. It is slow, and so reads only the few stretches that need its rules."""
+    """A pattern finds most tokens, and razdel, which is much slower, splits the stretches between them."""
     tokens: list[Bounds] = []
     for match in PLAIN_TOKEN_OR_STRETCH.finditer(text):
         if not match["stretch"]:

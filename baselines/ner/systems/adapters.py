@@ -6,8 +6,9 @@ from typing import Any
 
 from baselines.core.errors import unknown
 from baselines.core.files.offsets import Width, code_points, utf16_units
+from baselines.core.files.tokenizer import tokenize
 from baselines.ner.formats.corpora import BLANKS, QUOTES
-from baselines.ner.spans import Span, flatten, to_character_spans, tokenize
+from baselines.ner.spans import Span, flatten, to_character_spans
 from baselines.ner.systems.alignment import find_tokens, innermost, tagged_spans
 
 SECTION_TOKENS, SECTIONS_PER_REQUEST = 256, 64  # as Naeval sends a text to DeepPavlov
