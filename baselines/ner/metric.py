@@ -9,6 +9,7 @@ from itertools import starmap, zip_longest
 from typing import Any, NamedTuple
 
 from baselines.core.errors import UserError
+from baselines.core.files.tokenizer import tokenize
 from baselines.core.interfaces import Examples, Rows, SummedMetric
 from baselines.core.review import Breakdown
 from baselines.ner.spans import (
@@ -21,7 +22,6 @@ from baselines.ner.spans import (
     flatten,
     inner_spans,
     to_token_spans,
-    tokenize,
     type_key,
 )
 from baselines.ner.splitting import Splitter, split_at, touched

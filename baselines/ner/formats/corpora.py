@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 from baselines.core.errors import UserError, expecting
+from baselines.core.files.tokenizer import tokenize
 from baselines.core.reading import read_lines, read_text
 from baselines.core.records import read_jsonl
 from baselines.ner import bio
@@ -16,7 +17,6 @@ from baselines.ner.spans import (
     flatten,
     to_character_spans,
     to_token_spans,
-    tokenize,
     trim,
     trim_both,
 )
