@@ -2,9 +2,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sklearn.feature_extraction.text import HashingVectorizer
 
 from baselines import workflows
-from baselines.linking.keys import keys
+from baselines.linking.keys import keys, ngrams
 from baselines.linking.models.index import hashing
 from baselines.linking.models.index.alias_counts import AliasCounts, TrainingMention
 from baselines.linking.models.index.names import Names
@@ -107,10 +108,10 @@ def test_a_held_out_title_leaves_the_base_that_was_built_from_train():
     assert len(held_out) == 2 and titles == {f"甲{n}" for n in range(8) if str(n) not in held_out}
 
 
-def test_few_keys_are_hashed_as_scikit_learn_hashes_many(monkeypatch):
+def test_keys_are_hashed_as_scikit_learn_hashed_the_stored_indexes():
     names = [*NAMES, "a", "é ü", "𠀀𠀁", "😀", "мама мама", "-" * 9]
     own = hashing.count_ngrams(names)
-    monkeypatch.setattr(hashing, "MANY_KEYS", 1)
-    theirs = hashing.count_ngrams(names)
+    options = {"alternate_sign": False, "norm": None, "dtype": np.float32}
+    theirs = HashingVectorizer(analyzer=ngrams, n_features=2**31 - 1, **options).transform(names)
     for part in ("data", "indices", "indptr"):
         np.testing.assert_array_equal(getattr(own, part), getattr(theirs, part), strict=True)

@@ -14,7 +14,7 @@ from sparse_dot_topn import sp_matmul_topn
 
 from baselines.core.launch import threads
 from baselines.linking.keys import ngrams
-from baselines.linking.models.index.hashing import BUCKETS, bucket, count_ngrams
+from baselines.linking.models.index.hashing import BUCKETS, buckets, count_ngrams
 
 Hits = list[tuple[int, float]]  # the number of a key and its cosine, the nearest first
 
@@ -77,7 +77,7 @@ class NgramIndex:
         return dict(zip(counts, (values / math.sqrt(values.dot(values))).tolist(), strict=True))
 
     def _look_up(self, gram: str) -> float:
-        return float(self._idf[self._columns_of(np.array([bucket(gram)], np.int32))[0]])
+        return float(self._idf[self._columns_of(buckets([gram]))[0]])
 
     def _columns_of(self, buckets: Any) -> Any:
         columns = np.searchsorted(self._columns, buckets).astype(np.int32)
