@@ -15,14 +15,16 @@ PIECE = re.compile(rf"([{HAN}]+)|([^\W_{HAN}]+)")
 IGNORED = re.compile('[\u0300\u0301\u00ad\u200b-\u200f\u2060\ufeff《》〈〉「」『』«»“”"]')
 RUSSIAN = re.compile(r"\b[а-я]{3,30}\b")
 SPACE_BY_HAN = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
-SAME = str.maketrans("ё•・‧_", "е··· ")
+SAME = {"ё": "е", "•": "·", "・": "·", "‧": "·", "_": " "}
 QUALIFIER = re.compile(r"(?<=\S)\s*\([^()]*\)$")  # as in 苹果 (电影)
 STEM_LETTERS = 6
 
 
 def fold(name: str, script: str = "t2s") -> str:
     """Remove the differences of width, case and script."""
-    text = IGNORED.sub("", unicodedata.normalize("NFKC", name)).casefold().translate(SAME)
+    text = IGNORED.sub("", unicodedata.normalize("NFKC", name)).casefold()
+    for sign, usual in SAME.items():  # several times as fast as `translate`
+        text = text.replace(sign, usual)
     text = " ".join(text.split())
     if HAS_HAN.search(text):
         text = _converter(script).convert(SPACE_BY_HAN.sub("", text).replace("\0", ""))
@@ -36,6 +38,8 @@ def key(name: str, script: str = "t2s") -> str:
 
 def keys(name: str) -> list[str]:
     """Give the key, then its mainland Chinese variant if that differs: 欧巴马, 奥巴马."""
+    if not HAS_HAN.search(unicodedata.normalize("NFKC", name)):
+        return [key(name)]
     return list(dict.fromkeys([key(name), key(name, "tw2sp")]))
 
 

@@ -2,22 +2,25 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from baselines import workflows
 from baselines.core.errors import UserError
-from baselines.linking.keys import terms
 from baselines.linking.models.index.alias_counts import AliasCounts, TrainingMention
+from baselines.linking.models.index.bags import Bags
 from baselines.linking.models.index.names import Names
 from baselines.linking.models.index.retrieval import Retriever
 from baselines.linking.models.index.search import NgramIndex
 from baselines.linking.models.index.sketches import Sketches
+from baselines.linking.models.ranker import features
 from baselines.linking.models.ranker.features import FEATURES, Matcher
+from baselines.linking.models.ranker.likeness import Comparer
 from baselines.linking.models.ranker.profiles import Profiles
 from baselines.linking.models.ranker.topics import Topics
 from baselines.linking.models.ranker.transfer import is_same_domain
 from baselines.linking.models.ranker.usage import Usage, Use
-from baselines.linking.models.ranker.wording import Wording
+from baselines.linking.models.ranker.wording import TermBags, Wording, fold_of
 from baselines.linking.records import Document, Entry, Mention
 from tests.linking import world
 from tests.linking.test_ranker import link, train_on
@@ -63,15 +66,18 @@ def test_comparing_two_keys_gives_the_cosine_of_the_search():
     for query in ("苹果果", "apple"):
         [hits] = index.search([query], 4)
         assert len(hits) == 2
-        assert [index.compare(query, known[n]).cosine for n, _ in hits] == pytest.approx([c for _, c in hits])
+        others, cosines = [known[n] for n, _ in hits], pytest.approx([cosine for _, cosine in hits])
+        assert [index.cosine(query, other) for other in others] == cosines
+        assert index.overlaps([query] * 2, others)[0].tolist() == cosines
 
 
 def test_a_usual_rewording_costs_less_but_a_mention_does_not_teach_itself():
     wording = Wording([(f"{organ}肿瘤", f"{organ}病损") for organ in "肝肺肾"])
-    usual, odd = (wording.rewriting("胃肿瘤", name, is_hidden=False)[0] for name in ("胃病损", "胃穿刺"))
+    usual, odd = wording.rewriting(TermBags(["胃肿瘤"] * 2), TermBags(["胃病损", "胃穿刺"]))[0]
     assert usual < odd
     alone = Wording([("胃肿瘤", "胃病损")])
-    assert alone.rewriting("胃肿瘤", "胃病损", is_hidden=True)[0] == pytest.approx(odd)
+    [hidden] = alone.rewriting(TermBags(["胃肿瘤"]), TermBags(["胃病损"]), fold_of("胃肿瘤"))[0]
+    assert hidden == pytest.approx(odd)
 
 
 def test_a_training_document_is_hidden_from_usage_and_profiles():
@@ -81,8 +87,8 @@ def test_a_training_document_is_hidden_from_usage_and_profiles():
     assert firm[1] > 0 > fruit[1]
     assert not any(Usage(uses).rows("苹果", Use("买", "苹果", "手机"), ["firm"], "own")[0])
     profiles, costs = Profiles(AliasCounts(uses)), Wording([]).costs()[0]
-    unseen = [profiles.fit("firm", terms("苹果"), frozenset(), costs, hidden)[0] for hidden in ("", "own")]
-    assert unseen == [0, 1]
+    unseen = profiles.fit(["firm"] * 2, TermBags(["苹果"] * 2), TermBags([""] * 2), costs, ["", "own"])[0]
+    assert unseen.tolist() == [0, 1]
 
 
 def test_the_usage_prior_follows_the_words_beside_a_mention(linking_settings):
@@ -122,9 +128,26 @@ def test_a_model_of_a_newer_format_is_refused(ranker_run):
 
 def test_a_name_that_recurs_is_retrieved_and_compared_once(monkeypatch):
     calls, names = [], base_of("Париж", "Парма")
-    for kind, name in (Retriever, "_gather"), (Matcher, "_compare"):
-        own = getattr(kind, name)
-        monkeypatch.setattr(kind, name, lambda *a, name=name, own=own: calls.append(name) or own(*a))
+    gather, compare = Retriever._gather, Comparer.compare
+    monkeypatch.setattr(Retriever, "_gather", lambda *a: calls.append("gathered") or gather(*a))
+    monkeypatch.setattr(Comparer, "compare", lambda *a: calls.extend(q.key for q in a[1]) or compare(*a))
     first, second = ask(names, "В Париже тепло, как и всюду, но не для Парижа", "Париже", "Парижа")
-    assert calls == ["_gather", "_compare"]
+    assert calls == ["gathered", "париж"]
     assert first.similarities == second.similarities and first.entities[1] == "Париж"
+
+
+def test_features_do_not_depend_on_the_batch(monkeypatch):
+    names = base_of("Сергей", "Сергей Леонидович Доренко", "Эхо Москвы", "Москва", "苹果汁")
+    mentioned = "Сергей Доренко", "Эхе Москвы", "Москвы", "Сергея", "苹果", "?"
+    together = ask(names, text := ", ".join(mentioned), *mentioned)
+    monkeypatch.setattr(features, "BATCH_CHARACTERS", 1)
+    for first, second in zip(together, ask(names, text, *mentioned), strict=True):
+        np.testing.assert_array_equal(first.features, second.features)
+
+
+def test_bags_are_compared_row_by_row():
+    own = Bags(["ab", "", "ab", "cz"], lambda word: dict.fromkeys(word, 1))
+    other = Bags(["b", "a", "ca", ""], lambda word: {letter: n for n, letter in enumerate(word, start=2)})
+    assert (weights := own.weights_in(other)).tolist() == [0, 2, 3, 0, 0, 0]
+    assert own.sum(weights).tolist() == own.max(weights).tolist() == [2, 0, 3, 0]
+    assert own.mean(own.absent_from(other)).tolist() == [0.5, 0, 0.5, 1]

@@ -70,8 +70,8 @@ def test_a_training_mention_does_not_retrieve_itself():
 
 def test_a_training_document_does_not_find_its_own_assertions():
     topics = Topics([Entry("1", "甲", (), (Assertion("", "水果", "own"), Assertion("", "手机", "other")))])
-    assert topics.fit(0, frozenset(["水果"]), hidden="")[1] == 1
-    assert topics.fit(0, frozenset(["水果"]), hidden="own")[1:] == (0, 0)
+    assert topics.fit(["1"], [frozenset(["水果"])], hidden="")[1] == 1
+    assert not topics.fit(["1"], [frozenset(["水果"])], hidden="own")[1:].any()
 
 
 @pytest.mark.parametrize("baseline", ["most_frequent", "candidate_ranker"])

@@ -6,7 +6,6 @@ from typing import Any
 
 import mmh3
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from baselines.linking.keys import ngrams
@@ -21,16 +20,16 @@ def count_ngrams(keys: Sequence[str]) -> Any:
     for key in keys:
         hashes.extend(map(mmh3.hash, ngrams(key)))
         starts.append(len(hashes))
-    ones = np.ones(len(hashes), np.float32)
-    counts = sparse.csr_matrix((ones, _buckets(hashes), starts), (len(keys), BUCKETS))
+    ones, buckets = np.ones(len(hashes), np.float32), _folded(np.array(hashes, np.int64))
+    counts = sparse.csr_matrix((ones, buckets, starts), (len(keys), BUCKETS))
     counts.sum_duplicates()
     return counts
 
 
-def buckets(grams: Sequence[str]) -> NDArray[np.int32]:
-    return _buckets([mmh3.hash(gram) for gram in grams])
+def bucket(gram: str) -> np.int32:
+    return np.int32(_folded(mmh3.hash(gram)))
 
 
-def _buckets(hashes: ArrayLike) -> NDArray[np.int32]:
+def _folded(hashes: Any) -> Any:
     """Stored indexes depend on this: the absolute value of the signed 32-bit MurmurHash3."""
-    return (np.abs(np.asarray(hashes, np.int64)) % BUCKETS).astype(np.int32)
+    return abs(hashes) % BUCKETS

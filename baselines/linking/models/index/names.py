@@ -32,6 +32,11 @@ class Names:
         with paused_collector():
             return cls(entries, [_entry_keys(entry) for entry in entries])
 
+    def first_key(self, entity: str) -> str:
+        """NIL has none, nor has an entry that only training mentions name."""
+        own = self.entry_keys[self.numbers[entity]] if entity in self.numbers else None
+        return own[0] if own else ""
+
     def save(self, folder: Path) -> None:
         write_jsonl(folder / "entries.jsonl", zip(self.entries, self.entry_keys, strict=True))
         self.ngrams.save(folder / "names.npz")

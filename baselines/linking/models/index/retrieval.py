@@ -99,7 +99,7 @@ class Retriever:
         for entity, name_key in loose.items():
             if not (evidence := found[entity]).name_key:
                 evidence.name_key = name_key
-                evidence.name_cosine = self.names.ngrams.compare(forms[0], name_key).cosine
+                evidence.name_cosine = self.names.ngrams.cosine(forms[0], name_key)
         return {entity: found[entity] for entity in [NIL, *sure, *nearest, *loose]}
 
     def _loosely_named(self, own_key: str, by_sketch: Hits) -> dict[str, str]:
@@ -124,10 +124,10 @@ class Retriever:
         order: dict[str, None] = {}
         for alias_key, cosine in near.items():
             counts = self.alias_counts.entities(alias_key, hidden)
-            total = sum(counts.values())
+            total, weight = sum(counts.values()), cosine**4
             for entity, count in counts.items():
                 evidence = found[entity]
-                evidence.votes += cosine**4 * count / total
+                evidence.votes += weight * count / total
                 if entity not in order:
                     order[entity] = None
                     evidence.alias_key, evidence.alias_cosine = alias_key, cosine

@@ -1,12 +1,11 @@
 """Finding the keys that share most character n-grams with a query."""
 
 import math
-from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
@@ -14,15 +13,10 @@ from sparse_dot_topn import sp_matmul_topn
 
 from baselines.core.launch import threads
 from baselines.linking.keys import ngrams
-from baselines.linking.models.index.hashing import BUCKETS, buckets, count_ngrams
+from baselines.linking.models.index.bags import Bags, Numbers
+from baselines.linking.models.index.hashing import BUCKETS, bucket, count_ngrams
 
 Hits = list[tuple[int, float]]  # the number of a key and its cosine, the nearest first
-
-
-class Overlap(NamedTuple):
-    cosine: float
-    own_share: float  # how much of the first key's squared weight the second has
-    other_share: float
 
 
 class NgramIndex:
@@ -45,23 +39,26 @@ class NgramIndex:
     def vectors(self, keys: Sequence[str]) -> Any:
         return self._weigh(count_ngrams(keys))
 
-    def compare(self, own: str, other: str) -> Overlap:
+    def cosine(self, own: str, other: str) -> float:
         """Compare two keys, which need not be in the index."""
         first, second = self._vector(own), self._vector(other)
-        cosine = own_share = other_share = 0.0
-        for gram, weight in first.items():
-            if theirs := second.get(gram):
-                cosine += weight * theirs
-                own_share += weight * weight
-                other_share += theirs * theirs
-        return Overlap(min(cosine, 1.0), own_share, other_share)
+        return min(sum(weight * second[gram] for gram, weight in first.items() if gram in second), 1.0)
+
+    def overlaps(self, own: Sequence[str], other: Sequence[str]) -> list[Numbers]:
+        """Give each pair's cosine, and how much of each key's squared weight the other key has."""
+        first = Bags(own, self._vector)
+        theirs = first.weights_in(Bags(other, self._vector))
+        shared = first.weights * (theirs > 0)
+        return [first.sum(shared * theirs).clip(max=1), first.sum(shared**2), first.sum(theirs**2)]
 
     def search(self, keys: Sequence[str], count: int) -> list[Hits]:
         if not (keys and self._postings.nnz):
             return [[] for _ in keys]
         found = sp_matmul_topn(self.vectors(keys), self._postings, count, n_threads=threads())
-        hits = list(zip(found.indices.tolist(), found.data.clip(max=1).tolist(), strict=True))
-        return [sorted(hits[a:b], key=lambda hit: (-hit[1], hit[0])) for a, b in pairwise(found.indptr)]
+        cosines, rows = found.data.clip(max=1), np.repeat(np.arange(len(keys)), np.diff(found.indptr))
+        order = np.lexsort([found.indices, -cosines, rows])
+        hits = list(zip(found.indices[order].tolist(), cosines[order].tolist(), strict=True))
+        return [hits[a:b] for a, b in pairwise(found.indptr.tolist())]
 
     def save(self, path: Path) -> None:
         sparse.save_npz(path, self._counts, compressed=False)
@@ -72,20 +69,19 @@ class NgramIndex:
 
     def _weigh_one(self, key: str) -> dict[str, float]:
         """Give a key's vector by its n-grams, without the overhead of a sparse matrix."""
-        counts = Counter(ngrams(key))
-        values = np.array([count * self._idf_of(gram) for gram, count in counts.items()])
-        return dict(zip(counts, (values / math.sqrt(values.dot(values))).tolist(), strict=True))
+        weights: dict[str, float] = {}
+        for gram in ngrams(key):
+            weights[gram] = weights.get(gram, 0) + self._idf_of(gram)
+        length = math.hypot(*weights.values())
+        return {gram: weight / length for gram, weight in weights.items()}
 
     def _look_up(self, gram: str) -> float:
-        return float(self._idf[self._columns_of(buckets([gram]))[0]])
-
-    def _columns_of(self, buckets: Any) -> Any:
-        columns = np.searchsorted(self._columns, buckets).astype(np.int32)
-        columns[self._columns[columns] != buckets] = len(self._columns) - 1
-        return columns
+        column = self._columns.searchsorted(own := bucket(gram))
+        return float(self._idf[column if self._columns[column] == own else -1])
 
     def _weigh(self, counts: Any) -> Any:
-        columns = self._columns_of(counts.indices)
+        columns = np.searchsorted(self._columns, counts.indices).astype(np.int32)
+        columns[self._columns[columns] != counts.indices] = len(self._columns) - 1
         values = (counts.data * self._idf[columns]) ** 2
         shape = counts.shape[0], len(self._columns)
         squares = sparse.csr_matrix((values, columns, counts.indptr.copy()), shape)

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Self
 
 from baselines.linking.keys import PIECE
-from baselines.linking.models.index.search import Hits, NgramIndex, Overlap
+from baselines.linking.models.index.search import Hits, NgramIndex
 
 LATIN = str.maketrans(
     dict(zip("абвгдезийклмнопрстуфхыэwyq", "abvgdeziiklmnoprstufhievik", strict=True))
@@ -49,20 +49,17 @@ class Sketches:
 
     def __init__(self, keys: Sequence[str], ngrams: NgramIndex | None = None) -> None:
         self._keys = keys
-        self._ngrams = ngrams or NgramIndex.build([sketch(key) for key in keys])
+        self.ngrams = ngrams or NgramIndex.build([sketch(key) for key in keys])
 
     def search(self, queries: Sequence[str], count: int) -> list[Hits]:
-        return self._ngrams.search([sketch(query) for query in queries], count)
+        return self.ngrams.search([sketch(query) for query in queries], count)
 
     def spelt_out(self, query: str) -> list[str]:
         """Give the keys that this may be the acronym of."""
         return self._by_initials.get(sketch(query), [])
 
-    def compare(self, own: str, other: str) -> Overlap:
-        return self._ngrams.compare(sketch(own), sketch(other)) if other else Overlap(0, 0, 0)
-
     def save(self, folder: Path) -> None:
-        self._ngrams.save(folder / FILE)
+        self.ngrams.save(folder / FILE)
 
     @classmethod
     def load(cls, folder: Path, keys: Sequence[str]) -> Self:

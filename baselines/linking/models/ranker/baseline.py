@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
+import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
@@ -246,18 +247,10 @@ class CandidateRanker(Linker, Neural):
         if SCORER in self._choice.dropped:
             return self._untrained().link(inputs)
         matcher = self._matcher(self.alias_counts, runtime)
-        links: dict[str, Links] = {document.id: {} for document in inputs}
+        links: dict[str, Links] = {}
         for part in chunks(range(len(inputs)), DOCUMENTS_AT_ONCE):
             with paused_collector():
-                sets = list(matcher.candidate_sets([inputs[index] for index in part]))
-            tables = self._tables(sets)
-            if not self._is_adapting and self._confidence and CROSS_ENCODER not in self._choice.dropped:
-                self._rerank(sets, tables, runtime)
-            checks = self._choice.checks_names and self._nil_threshold is None
-            for found, table in zip(sets, tables, strict=True):
-                if self._is_adapting or (checks and not self._fits_name(found, int(table.argmax()))):
-                    table = transfer.adjust(found, table, self.names, self._untrained())
-                links[found.document.id][found.mention.id] = self._link(found, table)
+                links |= self._links([inputs[index] for index in part], matcher, runtime)
         return links
 
     def save(self, folder: Path) -> None:
@@ -471,13 +464,26 @@ class CandidateRanker(Linker, Neural):
                 item = reranked[index]
                 tables[close[index][0]][item.rows] = logits.cpu().log_softmax(0) + item.logits.logsumexp(0)
 
+    def _links(self, documents: Sequence[Document], matcher: Matcher, runtime: Runtime) -> dict[str, Links]:
+        sets = list(matcher.candidate_sets(documents))
+        tables = self._tables(sets)
+        if not self._is_adapting and self._confidence and CROSS_ENCODER not in self._choice.dropped:
+            self._rerank(sets, tables, runtime)
+        checks = self._choice.checks_names and self._nil_threshold is None
+        links: dict[str, Links] = {document.id: {} for document in documents}
+        for found, table in zip(sets, tables, strict=True):
+            if self._is_adapting or (checks and not self._fits_name(found, int(table.argmax()))):
+                table = transfer.adjust(found, table, self.names, self._untrained())
+            links[found.document.id][found.mention.id] = self._link(found, table)
+        return links
+
     def _link(self, found: CandidateSet, table: Tensor) -> Link:
-        candidates, scores = [], table.exp().tolist()
-        for row in table.argsort(descending=True, stable=True)[: int(table.isfinite().sum())].tolist():
-            entity = found.entities[row]
-            name = row and (self.names.entries[self.names.numbers[entity]].name or found.alias_keys[row])
-            score, match = round(scores[row], 6), round(found.matches[row], 6)
-            candidates.append(Candidate(entity, name or "", score, match))
+        logs, entries, numbers = table.numpy(), self.names.entries, self.names.numbers
+        rows = np.argsort(-logs, kind="stable")[: np.isfinite(logs).sum()].tolist()
+        scores, matches = np.round([table.exp().numpy(), found.matches], 6).tolist()
+        named = zip(found.entities[1:], found.alias_keys[1:], strict=True)
+        names = ["", *(entries[numbers[entity]].name or alias_key for entity, alias_key in named)]
+        candidates = [Candidate(found.entities[row], names[row], scores[row], matches[row]) for row in rows]
         best = candidates[0]
         is_near = self._is_adapting or best.match >= (self._nil_threshold or 0)  # `adjust` has applied it
         return Link(best.entity if is_near else NIL, tuple(candidates))

@@ -8,27 +8,28 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from rapidfuzz import fuzz
 
 from baselines.linking import keys
-from baselines.linking.models.index.retrieval import RECENT_MENTIONS, Found, Retriever
-from baselines.linking.models.index.sketches import Sketches, initials, sketch
+from baselines.linking.models.index.bags import Numbers
+from baselines.linking.models.index.retrieval import Found, Retriever
 from baselines.linking.models.ranker import usage
+from baselines.linking.models.ranker.likeness import Compared, Comparer, Query
 from baselines.linking.models.ranker.neighbours import Neighbours
 from baselines.linking.models.ranker.profiles import Profiles
 from baselines.linking.models.ranker.topics import Topics
 from baselines.linking.models.ranker.usage import Usage, Use
-from baselines.linking.models.ranker.wording import Costs, Terms, Wording
+from baselines.linking.models.ranker.wording import Terms, Wording
 from baselines.linking.records import NIL, Document, Mention
 
 NEAR_CHARACTERS, FAR_CHARACTERS = 30, 2000  # on each side of a mention
-MAX_COMPARED = 200  # characters of a name
 BASIC_FEATURES = 49  # the first columns, which are all that a model of format 1 has
 USAGE_COLUMNS = slice(BASIC_FEATURES, BASIC_FEATURES + usage.FEATURES)
 FEATURES = USAGE_COLUMNS.stop + 38
-ORDER_WEIGHT = 0.25  # of the edit similarity, beside the sketches' cosine
+BATCH_CHARACTERS = 2_000_000  # of the keys that are compared at once, to bound memory
+USUAL_NAME = 10  # characters
 
-Table = NDArray[np.float64]  # a row for each candidate
+Queries = dict[tuple[str, ...], Query]  # equal ones have one id, since names recur
+Support = dict[str, dict[str, float]]  # each entity's matches with a document's keys
 
 terms = keys.cached_terms
 
@@ -48,16 +49,14 @@ class CandidateSet:
     hidden: str  # the fingerprint of the document whose own mentions and assertions are hidden
 
 
-class Compared(NamedTuple):
-    """What a mention's key alone says of its candidates, in whatever context."""
+class Placed(NamedTuple):
+    """A mention in its document, before it has features."""
 
-    basic: Table
-    close: Table  # the first column is the similarity of the names
-    rests: list[Terms]  # the terms of each one's name that the mention lacks
-
-    def joined(self, other: "Compared") -> "Compared":
-        basic, close = np.vstack([self.basic, other.basic]), np.vstack([self.close, other.close])
-        return Compared(basic, close, self.rests + other.rests)
+    document: Document
+    number: int  # among the document's mentions
+    neighbours: Neighbours
+    support: Support
+    queries: Queries  # its retrieved candidates, and any that its neighbours add
 
 
 @dataclass(frozen=True)
@@ -71,111 +70,99 @@ class Matcher:
     def candidate_sets(
         self, documents: Sequence[Document], *, training: bool = False
     ) -> Iterator[CandidateSet]:
+        comparer = Comparer(self.retriever, self.wording, self.profiles)
+        for batch, queries in _batches(self._placed(documents, training)):
+            compared = dict(zip(queries, comparer.compare(list(queries.values())), strict=True))
+            for placed in batch:
+                yield self._candidate_set(placed, [compared[id] for id in placed.queries])
+
+    def _placed(self, documents: Sequence[Document], training: bool) -> Iterator[Placed]:
         retrieved = self.retriever.retrieve(documents, training=training)
-        alias_counts, sketches = self.retriever.alias_counts, self.retriever.sketches
-        recent: dict[tuple[str, ...], Compared] = {}
         for document, found in zip(documents, retrieved, strict=True):
-            own_keys = [keys.key(document.name(mention)) for mention in document.mentions]
-            hidden, support = document.fingerprint if training else "", _support(own_keys, found)
-            neighbours = Neighbours(document, own_keys, found, alias_counts, hidden)
-            if training or len(recent) > RECENT_MENTIONS:  # each training document hides its own mentions
-                recent.clear()
-            for index, (mention, own_key) in enumerate(zip(document.mentions, own_keys, strict=True)):
-                candidates, forms = found[index], tuple(keys.keys(document.name(mention)))
-                compared = recent[forms] = recent.get(forms) or self._compare(own_key, candidates, hidden)
-                columns: list[Table] = []
-                if sketches:  # a model of format 1 has none
-                    if added := {
-                        e: own for e, own in neighbours.suggested(index).items() if e not in candidates
-                    }:
-                        candidates = candidates | added
-                        compared = compared.joined(self._compare(own_key, added, hidden))
-                    uses = self.usage.rows(own_key, Use.of(document, mention), candidates, hidden)
-                    columns = [uses, compared.close, neighbours.rows(index, candidates)]
-                times = [evidence.times for evidence in candidates.values()]
-                shared = [*_shape(document, mention), bool(alias_counts.all), math.log1p(sum(times)) / 4]
-                rests = dict(zip(candidates, compared.rests, strict=True))
-                in_context = _table(self._context_rows(document, mention, own_key, rests, support, hidden))
-                columns[:0] = np.full((len(candidates), len(shared)), shared), compared.basic, in_context
-                yield CandidateSet(
-                    document,
-                    mention,
-                    list(candidates),
-                    [evidence.alias_key for evidence in candidates.values()],
-                    [0.0 if entity == NIL else evidence.match for entity, evidence in candidates.items()],
-                    compared.close[:, 0].tolist() if sketches else [],
-                    times,
-                    np.hstack(columns, dtype=np.float32),
-                    hidden,
-                )
+            forms = [keys.keys(document.name(mention)) for mention in document.mentions]
+            own_keys, hidden = [own[0] for own in forms], document.fingerprint if training else ""
+            neighbours = Neighbours(document, own_keys, found, self.retriever.alias_counts, hidden)
+            support = _support(own_keys, found)
+            for number, (key, candidates) in enumerate(zip(own_keys, found, strict=True)):
+                queries = {("retrieved", hidden, *forms[number]): Query(key, candidates, hidden)}
+                suggested = neighbours.suggested(number) if self.retriever.sketches else {}
+                if added := {entity: own for entity, own in suggested.items() if entity not in candidates}:
+                    queries["added", hidden, key, *added] = Query(key, added, hidden)
+                yield Placed(document, number, neighbours, support, queries)
 
-    def _compare(self, own_key: str, candidates: Found, hidden: str) -> Compared:
-        names, sketches = self.retriever.names, self.retriever.sketches
-        own, costs = terms(own_key), self.wording.costs(own_key if hidden else None)
-        times = sum(evidence.times for evidence in candidates.values())
-        votes = sum(evidence.votes for evidence in candidates.values())
-        basic, close, rests = [], [], []
-        for entity, evidence in candidates.items():
-            number = names.numbers.get(entity)
-            entry_keys = [] if number is None else names.entry_keys[number]
-            name_key = evidence.name_key or next(iter(entry_keys), "")
-            rests.append(terms(name_key or evidence.alias_key) - own)
-            basic.append(
-                [
-                    entity == NIL,
-                    # Names in the knowledge base
-                    bool(name_key),
-                    evidence.exact,
-                    evidence.exact and name_key == entry_keys[0],
-                    evidence.name_cosine,
-                    evidence.dense_cosine,
-                    *_likeness(own_key, name_key, *costs),
-                    # The training mentions, and the prior
-                    evidence.alias_cosine,
-                    *_likeness(own_key, evidence.alias_key, costs[0], costs[0]),
-                    evidence.times > 0,
-                    evidence.times / (times or 1),
-                    evidence.votes / (votes or 1),
-                    math.log1p(evidence.votes),
-                    math.log1p(self.retriever.alias_counts.documents(entity, hidden)) / 4,
-                ]
-            )
-            if sketches:
-                close.append(
-                    [
-                        *_sketch_likeness(sketches, own_key, name_key, evidence.alias_key),
-                        *self.wording.rewriting(own_key, name_key, is_hidden=bool(hidden)),
-                        *self.profiles.fit(entity, own, terms(name_key), costs[0], hidden),
-                    ]
-                )
-        return Compared(_table(basic), _table(close), rests)
-
-    def _context_rows(
-        self,
-        document: Document,
-        mention: Mention,
-        own_key: str,
-        rests: dict[str, Terms],
-        support: dict[str, dict[str, float]],
-        hidden: str,
-    ) -> Iterator[list[float]]:
-        own, numbers, fit = terms(own_key), self.retriever.names.numbers, self.topics.fit
-        left, right = document.around(mention, NEAR_CHARACTERS)
-        near, far = keys.terms(keys.key(f"{left} {right}")) - own, _far_terms(document, mention) - own
-        for entity, rest in rests.items():
-            number = numbers.get(entity)
-            others = [m for key, m in support[entity].items() if key != own_key] if entity in support else ()
-            yield [
-                len(rest & near) / (len(rest) or 1),
-                len(rest & far) / (len(rest) or 1),
-                max(others) if others else 0,
-                *((0,) * 5 if number is None else fit(number, far, hidden) + fit(number, near, hidden)[1:]),
-            ]
+    def _candidate_set(self, placed: Placed, compared: list[Compared]) -> CandidateSet:
+        document, mention = placed.document, placed.document.mentions[placed.number]
+        (own_key, candidates, hidden), *added = placed.queries.values()
+        for query in added:
+            candidates = candidates | query.candidates
+        entities, times = list(candidates), [evidence.times for evidence in candidates.values()]
+        shared = [
+            *_shape(document, mention),
+            bool(self.retriever.alias_counts.all),
+            math.log1p(sum(times)) / 4,
+        ]
+        own, close = terms(own_key), np.concatenate([part.close for part in compared])
+        contexts = _far_terms(document, mention) - own, _near_terms(document, mention) - own
+        columns = [
+            np.full((len(entities), len(shared)), shared),
+            np.concatenate([part.basic for part in compared]),
+            _rests_in(contexts[::-1], [key for part in compared for key in part.name_keys], own).T,
+            _supported(entities, own_key, placed.support)[:, None],
+            self.topics.fit(entities, contexts, hidden).T,
+        ]
+        if self.retriever.sketches:  # a model of format 1 has none
+            uses = self.usage.rows(own_key, Use.of(document, mention), entities, hidden)
+            columns += uses, close, placed.neighbours.rows(placed.number, entities)
+        return CandidateSet(
+            document,
+            mention,
+            entities,
+            [evidence.alias_key for evidence in candidates.values()],
+            [0.0 if entity == NIL else evidence.match for entity, evidence in candidates.items()],
+            close[:, :1].ravel().tolist(),
+            times,
+            np.concatenate(columns, axis=1, dtype=np.float32),
+            hidden,
+        )
 
 
-def _support(own_keys: list[str], found: list[Found]) -> dict[str, dict[str, float]]:
+def _batches(mentions: Iterable[Placed]) -> Iterator[tuple[list[Placed], Queries]]:
+    """Give each batch of mentions with its distinct queries."""
+    batch, queries, size = list[Placed](), Queries(), 0
+    for placed in mentions:
+        batch.append(placed)
+        for id, query in placed.queries.items():
+            if id not in queries:
+                queries[id] = query
+                size += len(query.candidates) * (len(query.key) + USUAL_NAME)
+        if size >= BATCH_CHARACTERS:
+            yield batch, queries
+            batch, queries, size = [], {}, 0
+    yield batch, queries
+
+
+def _rests_in(contexts: Sequence[Terms], name_keys: list[str], own: Terms) -> Numbers:
+    """Of each name's terms that the mention lacks, give the share that each context has."""
+    shares, names = np.zeros((len(contexts), len(name_keys))), list(map(terms, name_keys))
+    for column, context in zip(shares, contexts, strict=True):
+        for row, name in enumerate(names):
+            if not name.isdisjoint(context):
+                column[row] = len(name & context) / len(name - own)
+    return shares
+
+
+def _supported(entities: list[str], own_key: str, support: Support) -> Numbers:
+    """Give each entity's best match with another of the document's keys."""
+    matches = np.zeros(len(entities))
+    for row, entity in enumerate(entities):
+        if entity in support:
+            matches[row] = max((m for key, m in support[entity].items() if key != own_key), default=0)
+    return matches
+
+
+def _support(own_keys: list[str], found: list[Found]) -> Support:
     """A surname alone probably refers to an entry that another mention names in full."""
-    support: dict[str, dict[str, float]] = {}
+    support: Support = {}
     for own_key, candidates in dict(zip(own_keys, found, strict=True)).items():
         for entity, evidence in candidates.items():
             if entity != NIL and evidence.match > 0.5:
@@ -183,59 +170,20 @@ def _support(own_keys: list[str], found: list[Found]) -> dict[str, dict[str, flo
     return support
 
 
-def _table(rows: Iterable[Sequence[float]]) -> Table:
-    return np.array(list(rows), np.float64)
-
-
 def _shape(document: Document, mention: Mention) -> list[float]:
-    name = document.name(mention)
+    name, (_, start, stop) = document.name(mention), mention
     words = name.split() or [""]
     return [
         math.log(len(name)) / 4,
         sum(word[:1].isupper() for word in words) / len(words),
         any(map(str.isdigit, name)),
         name.isascii(),
-        any(m.start <= mention.start and mention.stop <= m.stop and m != mention for m in document.mentions),
+        any(m.start <= start and stop <= m.stop and m != mention for m in document.mentions),
     ]
 
 
-def _likeness(own_key: str, other_key: str, own_costs: Costs, other_costs: Costs) -> list[float]:
-    if not other_key:
-        return [0] * 11
-    own, other = terms(own_key), terms(other_key)
-    dropped_total, dropped_most = own_costs.of(dropped := own - other)
-    added_total, added_most = other_costs.of(added := other - own)
-    return [
-        1 - len(dropped) / (len(own) or 1),
-        1 - len(added) / (len(other) or 1),
-        *_spelling(own_key, other_key),
-        dropped_total,
-        added_total,
-        dropped_most,
-        added_most,
-        own_costs.of(own & other)[0],
-        own_key[0] == other_key[0],
-    ]
-
-
-def _sketch_likeness(sketches: Sketches, own_key: str, name_key: str, alias_key: str) -> list[float]:
-    """The first number is the similarity of the mention and the name."""
-    own_sketch, overlap = sketch(own_key), sketches.compare(own_key, name_key)
-    order = fuzz.ratio(own_key[:MAX_COMPARED], name_key[:MAX_COMPARED]) / 100
-    return [
-        (1 - ORDER_WEIGHT) * overlap.cosine + ORDER_WEIGHT * order,
-        *overlap[1:],
-        *(overlap if alias_key == name_key else sketches.compare(own_key, alias_key)),
-        fuzz.ratio(own_sketch[:MAX_COMPARED], sketch(name_key)[:MAX_COMPARED]) / 100,
-        bool(own_sketch) and own_sketch in (initials(name_key), initials(alias_key)),
-    ]
-
-
-@lru_cache(1)  # a candidate's nearest name and nearest training mention are often the same
-def _spelling(own_key: str, other_key: str) -> tuple[float, float, float]:
-    first, second = own_key[:MAX_COMPARED], other_key[:MAX_COMPARED]
-    length = math.tanh(math.log(len(second) / len(first)))
-    return fuzz.ratio(first, second) / 100, fuzz.partial_ratio(first, second) / 100, length
+def _near_terms(document: Document, mention: Mention) -> Terms:
+    return keys.terms(keys.key(" ".join(document.around(mention, NEAR_CHARACTERS))))
 
 
 def _far_terms(document: Document, mention: Mention) -> Terms:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,7 +34,9 @@ class Neighbours:
         self._alias_counts, self._hidden = alias_counts, hidden
         self._order = sorted(range(len(keys)), key=lambda index: document.mentions[index][1:])
         self._places = {index: place for place, index in enumerate(self._order)}
+        self._around = [self._surroundings(index) for index in range(len(keys))]
         self._beliefs = {key: _beliefs(own) for key, own in dict(zip(keys, found, strict=True)).items()}
+        self._rare = {key: list(self._rare_entities(own)) for key, own in self._beliefs.items()}
         self._proper = {
             key for key, m in zip(keys, document.mentions, strict=True) if document.name(m).istitle()
         }
@@ -44,15 +46,16 @@ class Neighbours:
             for other in fuller:
                 self._shorter[other].append(key)
         self._topics: dict[str, NDArray[np.float64]] = {}
+        self._fits: dict[tuple[str, ...], NDArray[np.float64]] = {}
 
     def suggested(self, index: int) -> Found:
         """Give the likely entities of a mention's fuller forms, and of the mentions next to it."""
-        related = [*self._fuller[self._keys[index]], *self._around(index)[2]]
+        related = [*self._fuller[self._keys[index]], *self._around[index][2]]
         return {entity: Evidence() for entity in self._pooled(related)}
 
     def rows(self, index: int, entities: Collection[str]) -> NDArray[np.float64]:
         key = self._keys[index]
-        outer, inner, adjacent = self._around(index)
+        outer, inner, adjacent = self._around[index]
         fuller = [other for other in self._fuller[key] if other not in outer]
         shorter = [other for other in self._shorter[key][:MAX_RELATED] if other not in inner]
         groups = fuller, [other for other in fuller if other in self._proper], shorter, outer, inner, adjacent
@@ -63,20 +66,21 @@ class Neighbours:
             for entity, belief in self._pooled(group).items():
                 if entity in places:
                     beliefs[places[entity], column] = belief
-        return np.hstack(
-            [np.full((len(entities), len(shared)), shared), beliefs, self._topic_fits(index, entities)]
-        )
+        if (pair := (key, *entities)) not in self._fits:
+            self._fits[pair] = self._topic_fits(index, entities)
+        return np.concatenate([np.full((len(entities), len(shared)), shared), beliefs, self._fits[pair]], 1)
 
     def _topic_fits(self, index: int, entities: Collection[str]) -> NDArray[np.float64]:
         """Give the highest and the mean score of the training documents that have each entity."""
         sources = [NO_SOURCES if entity == NIL else self._alias_counts.sources(entity) for entity in entities]
-        rows = np.repeat(np.arange(len(entities)), list(map(len, sources)))
-        scores, best = self._similar_documents(index)[np.concatenate(sources)], np.zeros(len(entities))
-        np.maximum.at(best, rows, scores)
-        counts = [self._alias_counts.documents(entity, self._hidden) or 1 for entity in entities]
-        return np.log1p([best, np.bincount(rows, scores, len(entities)) / counts]).T / 2
+        counts, documents = np.fromiter(map(len, sources), np.intp), np.concatenate(sources)
+        rows, scores = np.arange(len(entities)).repeat(counts), self._similar_documents(index)[documents]
+        np.maximum.at(best := np.zeros(len(entities)), rows, scores)
+        if self._hidden in self._alias_counts.numbers:
+            counts[rows[documents == self._alias_counts.numbers[self._hidden]]] -= 1
+        return np.log1p([best, np.bincount(rows, scores, len(entities)) / np.maximum(counts, 1)]).T / 2
 
-    def _around(self, index: int) -> tuple[list[str], list[str], list[str]]:
+    def _surroundings(self, index: int) -> tuple[list[str], list[str], list[str]]:
         """Give the keys of the mentions that enclose this one, that it encloses, and that are next to it."""
         own, place = self._mentions[index], self._places[index]
         outer, inner, adjacent = [], [], []
@@ -99,18 +103,23 @@ class Neighbours:
                 pooled[entity] = max(belief, pooled.get(entity, 0))
         return pooled
 
+    def _rare_entities(self, beliefs: Beliefs) -> Iterator[tuple[str, float]]:
+        """Give those that are sure, each with how much it says of a topic."""
+        for entity, belief in beliefs.items():
+            count = self._alias_counts.documents(entity, self._hidden)
+            if belief >= SURE_BELIEF and entity != NIL and 0 < count < MAX_DOCUMENTS:
+                yield entity, math.log(MAX_DOCUMENTS / count) / 4
+
     def _similar_documents(self, index: int) -> NDArray[np.float64]:
         """Score the training documents by the rare entities that they share with the other mentions."""
         key, place = self._keys[index], self._places[index]
         if key not in self._topics:
             near = self._order[max(place - 5 * MAX_RELATED, 0) : place + 5 * MAX_RELATED]
-            others = dict.fromkeys(self._keys[number] for number in near)
+            others = dict.fromkeys(map(self._keys.__getitem__, near))
             scores = self._topics[key] = np.zeros(len(self._alias_counts.numbers))
-            for entity, belief in self._pooled(others).items():
-                if belief >= SURE_BELIEF and entity != NIL and entity not in self._beliefs[key]:
-                    count = self._alias_counts.documents(entity, self._hidden)
-                    if 0 < count < MAX_DOCUMENTS:
-                        scores[self._alias_counts.sources(entity)] += math.log(MAX_DOCUMENTS / count) / 4
+            for entity, weight in {e: w for other in others for e, w in self._rare[other]}.items():
+                if entity not in self._beliefs[key]:
+                    scores[self._alias_counts.sources(entity)] += weight
             if self._hidden in self._alias_counts.numbers:
                 scores[self._alias_counts.numbers[self._hidden]] = 0
         return self._topics[key]

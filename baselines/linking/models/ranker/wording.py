@@ -8,10 +8,13 @@ import math
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 
+import numpy as np
+
 from baselines.linking.keys import cached_terms as terms
+from baselines.linking.models.index.bags import Bags, Numbers
 
 Terms = frozenset[str]
 Pair = tuple[str, str]  # the keys of a mention and of its entry's name
@@ -21,7 +24,19 @@ PRIOR_PAIRS = 2
 UNEXPLAINED = 0.01  # the probability of a term that nothing on the other side implies
 LIKELY = 0.1  # a rewrite this frequent is expected, so that its absence counts too
 REWRITE_FEATURES = 10
-RECENT_SETS = 2000  # of terms. Each fold has its own caches, and a Chinese name has dozens of terms.
+
+
+class TermBags(Bags):
+    """The terms of a key in each row."""
+
+    def __init__(self, keys: list[str]) -> None:
+        super().__init__(keys, _ordered_terms)
+        self.keys = keys
+
+    @cached_property
+    def are_characters(self) -> Numbers:
+        """Whether it is one character, by term."""
+        return np.equal(self.map(len), 1)
 
 
 class Costs(dict[str, float]):
@@ -36,14 +51,13 @@ class Costs(dict[str, float]):
             for term, count in seen.items()
         )
         self._usual = -math.log(usual)
-        self.of = lru_cache(RECENT_SETS)(self._of)
 
     def __missing__(self, term: str) -> float:
         return self._usual
 
-    def _of(self, missing: Terms) -> tuple[float, float]:
-        """Give the total and the highest cost, scaled as features."""
-        return _scaled([self[term] for term in missing])
+    def of(self, bags: TermBags, missing: Numbers) -> list[Numbers]:
+        """Give each row's total and highest cost of the terms that are marked as missing."""
+        return _scaled(bags, bags.map(self.__getitem__) * missing)
 
 
 class Rewrites:
@@ -55,23 +69,23 @@ class Rewrites:
             for term in own:
                 self._pairs[term].append((own, other - own))
         self._row = lru_cache(20_000)(self._count)
-        self._rows = lru_cache(RECENT_SETS)(lambda own: [row for term in own if (row := self._row(term)[0])])
 
-    def unexplained(self, own: Terms, other: Terms) -> tuple[float, ...]:
+    def unexplained(self, own: TermBags, other: TermBags) -> list[Numbers]:
         """Give the total and the highest cost of the other side's new terms, and then of its new characters.
 
         A term's probability is by the term of `own` that implies it most.
         """
-        rows, costs, of_characters = self._rows(own), [], []
-        for term in other - own:
-            best = 0.0
-            for row in rows:
-                if term in row and row[term] > best:
-                    best = row[term]
-            costs.append(cost := -math.log(best + UNEXPLAINED))
-            if len(term) == 1:
-                of_characters.append(cost)
-        return _scaled(costs) + _scaled(of_characters)
+        implied = {key: [row for term in terms(key) if (row := self._row(term)[0])] for key in {*own.keys}}
+        probabilities = []
+        for rows, others in zip(map(implied.__getitem__, own.keys), other, strict=True):
+            for term in others:
+                best = 0.0
+                for row in rows:
+                    if term in row and row[term] > best:
+                        best = row[term]
+                probabilities.append(best)
+        costs = -np.log(np.array(probabilities) + UNEXPLAINED) * other.absent_from(own)
+        return _scaled(other, costs) + _scaled(other, costs * other.are_characters)
 
     def likely(self, own: Terms) -> dict[str, float]:
         """Give the new terms that the other side is likely to have, each with the cost of its absence."""
@@ -91,40 +105,42 @@ class Wording:
         self.pairs = pairs
         self._costs = lru_cache(None)(lambda fold: tuple(map(Costs, self._both_ways(fold))))
         self._rewrites = lru_cache(None)(lambda fold: tuple(map(Rewrites, self._both_ways(fold))))
-        self._likely = lru_cache(16)(lambda key, fold: self._rewrites(fold)[0].likely(terms(key)))
 
-    def costs(self, without: str | None = None) -> tuple[Costs, ...]:
-        """Give the costs of a mention's terms and of a name's, from pairs that lack the mention `without`."""
-        return self._costs(None if without is None else _fold(without))
+    def costs(self, fold: int | None = None) -> tuple[Costs, ...]:
+        """Give the costs of a mention's terms and of a name's, from the pairs that are not in `fold`."""
+        return self._costs(fold)
 
-    def rewriting(self, mention: str, name: str, *, is_hidden: bool) -> list[float]:
+    def rewriting(self, mentions: TermBags, names: TermBags, fold: int | None = None) -> Numbers:
         """Say how well each side's terms explain those that only the other side has."""
-        if not (name and self.pairs):
-            return [0] * REWRITE_FEATURES
-        fold = _fold(mention) if is_hidden else None
-        (forward, backward), own, other = self._rewrites(fold), terms(mention), terms(name)
-        missed, met = 0.0, 0.0
-        for term, cost in self._likely(mention, fold).items():
-            if term in other:
-                met += cost
-            else:
-                missed += cost
-        return [
-            *forward.unexplained(own, other),
-            *backward.unexplained(other, own),
-            math.log1p(missed),
-            math.log1p(met),
+        if not self.pairs:
+            return np.zeros((REWRITE_FEATURES, len(names.keys)))
+        forward, backward = self._rewrites(fold)
+        likely = Bags(mentions.keys, lambda key: forward.likely(terms(key)))
+        missed = likely.absent_from(names)
+        columns = [
+            *forward.unexplained(mentions, names),
+            *backward.unexplained(names, mentions),
+            np.log1p(likely.sum(likely.weights * missed)),
+            np.log1p(likely.sum(likely.weights * ~missed)),
         ]
+        return np.where(list(map(bool, names.keys)), columns, 0)
 
     def _both_ways(self, fold: int | None) -> tuple[list[tuple[Terms, Terms]], ...]:
-        kept = [(terms(mention), terms(name)) for mention, name in self.pairs if _fold(mention) != fold]
+        kept = [(terms(mention), terms(name)) for mention, name in self.pairs if fold_of(mention) != fold]
         return kept, [(name, mention) for mention, name in kept]
 
 
-def _scaled(costs: list[float]) -> tuple[float, float]:
-    """Give the total and the highest. `fsum` does not depend on a set's order."""
-    return (math.log1p(max(math.fsum(costs), 0)) / 2, max(costs) / 4) if costs else (0.0, 0.0)
-
-
-def _fold(key: str) -> int:
+def fold_of(key: str) -> int:
+    """A training mention is compared by the pairs of the other folds, so that it does not teach itself."""
     return zlib.crc32(key.encode()) % FOLDS
+
+
+def _scaled(bags: Bags, costs: Numbers) -> list[Numbers]:
+    """Give each row's total and highest."""
+    return [np.log1p(bags.sum(costs).clip(min=0)) / 2, bags.max(costs) / 4]
+
+
+@lru_cache(20_000)
+def _ordered_terms(key: str) -> dict[str, float]:
+    """A set's order varies between processes, and a sum's rounding would too."""
+    return dict.fromkeys(sorted(terms(key)), 1)
