@@ -94,4 +94,5 @@ class Bags:
         return columns, np.append(codes[order], np.iinfo(np.intp).max), np.append(self._weights[order], 0)
 
     def _code(self, bags: Numbers, terms: Numbers) -> Numbers:
-        return bags * (len(self._vocabulary) + 1) + terms
+        codes: Numbers = bags * (len(self._vocabulary) + 1) + terms
+        return codes
