@@ -48,6 +48,16 @@ def test_an_ensemble_is_stale_once_a_members_recipe_or_run_has_changed(experimen
     assert outcome("both") == "reused or trained"
 
 
+def test_a_run_that_is_older_than_a_setting_has_the_default_of_its_class(experiments):
+    (experiments / "old.yaml").write_text(recipe := MEMBER.format(0.01))
+    assert outcome("old") == "reused or trained"
+    stored = Path("runs/reproduce/old/seed-0/config.yaml")
+    stored.write_text(stored.read_text().replace("  word_dropout: 0.1\n", ""))
+    assert "word_dropout" not in stored.read_text() and outcome("old") == "reused or trained"
+    (experiments / "old.yaml").write_text(recipe.replace("size: 8", "size: 8\n  word_dropout: 0.3"))
+    assert "has baseline.word_dropout=0.1, and the experiment 0.3" in outcome("old")
+
+
 def test_a_kept_run_is_stale_once_its_training_file_has_changed(experiments):
     tiny.write_jsonl(Path("mine.jsonl"), tiny.name_records())
     (experiments / "mine.yaml").write_text(MEMBER.format(0.01) + "train_file: mine.jsonl\n")

@@ -1,13 +1,14 @@
 """Telling whether a kept run is still what its recipe would train today."""
 
 from collections.abc import Iterator
+from inspect import signature
 
 from baselines.config.composition import configure
 from baselines.config.config import Config
 from baselines.config.nodes import leaves, stored_config
 from baselines.core.errors import UserError
 from baselines.core.run import Run
-from baselines.core.settings import Role
+from baselines.core.settings import Role, resolve
 from baselines.workflows.training.earlier_runs import Kept, comparable, kept_under
 from baselines.workflows.training.fingerprints import fingerprints
 
@@ -36,14 +37,18 @@ def _changes(kept: Kept) -> Iterator[str]:
 
 
 def _changed_settings(run: Run, wanted: Config) -> Iterator[str]:
-    stored, free, of_runs = (
-        dict(leaves(stored_config(run))),
-        wanted.having(Role.FREE),
-        wanted.having(Role.RUN),
-    )
+    stored = _class_defaults(wanted) | dict(leaves(stored_config(run)))
+    free, of_runs = wanted.having(Role.FREE), wanted.having(Role.RUN)
     for key, value in leaves(wanted):
         old, new = value if key in free else stored.get(key, value), value
         if key in of_runs:
             old, new = comparable(stored.get(key), value)
         if old != new:
             yield f"has {key}={old}, and the experiment {new}"
+
+
+def _class_defaults(config: Config) -> dict[str, object]:
+    """A run that lacks a setting of its baseline was trained with the class's default."""
+    owners = reversed(resolve(config["baseline"]["_target_"]).__mro__)
+    arguments = [own for owner in owners for own in signature(owner.__init__).parameters.values()]
+    return {f"baseline.{own.name}": own.default for own in arguments if own.default is not own.empty}
