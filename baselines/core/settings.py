@@ -107,11 +107,16 @@ def setting_of(hint: object) -> Setting:
 def declared(component: Any) -> Mapping[str, Setting]:
     """Give a class's settings by key, with those of its base classes. A TypedDict gives dotted keys."""
     found: dict[str, Setting] = {}
-    for owner in reversed(getattr(component, "__mro__", [component])):
-        source = owner if is_typeddict(owner) or inspect.isfunction(owner) else owner.__init__
+    for source in constructors(component):
         # A subclass that repeats an argument keeps its roles.
         found |= {key: setting for key, setting in _annotated(source) if setting.marks or key not in found}
     return with_revisions(found)
+
+
+def constructors(component: Any) -> list[Any]:
+    """Give what declares the settings of a class, a TypedDict or a function, with base classes first."""
+    owners = reversed(getattr(component, "__mro__", [component]))
+    return [owner if is_typeddict(owner) or inspect.isfunction(owner) else owner.__init__ for owner in owners]
 
 
 def resolve(name: str) -> Any:

@@ -7,6 +7,7 @@ import pytest
 
 from baselines import workflows
 from baselines.config import catalog
+from baselines.ner.models.cnn_tagger.baseline import CnnTagger
 from tests import runs, tiny
 from tests.wsi import topics
 
@@ -94,3 +95,13 @@ def test_a_first_stage_is_trained_again_once_its_files_have_changed(
     else:
         dictionary.write_text("\n".join(dictionary.read_text("utf-8").splitlines()[:-1]), encoding="utf-8")
     assert stage() != first
+
+
+def small_tagger(word_dropout=0.1, **settings):
+    return CnnTagger(word_dropout=word_dropout, **settings)
+
+
+def test_a_baseline_that_a_function_builds_is_checked_too(experiments):
+    recipe = MEMBER.format(0.01).replace("size: 8", f"size: 8\n  _target_: {__name__}.small_tagger")
+    (experiments / "built.yaml").write_text(recipe)
+    assert outcome("built") == outcome("built") == "reused or trained"

@@ -8,7 +8,7 @@ from baselines.config.config import Config
 from baselines.config.nodes import leaves, stored_config
 from baselines.core.errors import UserError
 from baselines.core.run import Run
-from baselines.core.settings import Role, resolve
+from baselines.core.settings import Role, constructors, resolve
 from baselines.workflows.training.earlier_runs import Kept, comparable, kept_under
 from baselines.workflows.training.fingerprints import fingerprints
 
@@ -49,6 +49,6 @@ def _changed_settings(run: Run, wanted: Config) -> Iterator[str]:
 
 def _class_defaults(config: Config) -> dict[str, object]:
     """A run that lacks a setting of its baseline was trained with the class's default."""
-    owners = reversed(resolve(config["baseline"]["_target_"]).__mro__)
-    arguments = [own for owner in owners for own in signature(owner.__init__).parameters.values()]
+    sources = constructors(resolve(config["baseline"]["_target_"]))
+    arguments = [own for source in sources for own in signature(source).parameters.values()]
     return {f"baseline.{own.name}": own.default for own in arguments if own.default is not own.empty}
