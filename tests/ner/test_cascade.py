@@ -76,3 +76,6 @@ def test_runs_that_make_no_cascade_are_refused(cnn_settings, cnn_run, names_file
     assert "two quick runs or more" in refused(cnn_run, cnn_run)
     assert "finds 'FIRM', 'LOC', 'PER', and" in refused(cnn_run, cnn_run, other)
     assert "is a run of NoEntities" in refused(cnn_run, empty, cnn_run)
+    for job in "01":
+        shutil.copytree(cnn_run, Path("sweep", job))
+    assert "sweep holds 2 runs, and a cascade has one slow run" in refused(cnn_run, cnn_run, "sweep")

@@ -34,6 +34,11 @@ class Cascade(Baseline[Document, Spans]):
                 "A cascade needs two quick runs or more, and then a slow one, as in "
                 "'baseline.runs=[runs/a,runs/b,runs/large]'."
             )
+        if len(last := members.runs_in(self._runs[-1:])) > 1:
+            raise UserError(
+                f"{self._runs[-1]} holds {len(last)} runs, and a cascade has one slow run. "
+                f"Name that one last, as in {last[0].folder}"
+            )
         chosen = [Member.of(run, (*members.OURS, Slovnet), members.OF_ANSWERS, KINDS) for run in runs]
         self._open(chosen, [run.model for run in runs])
         members.require_same_types(runs, self._taggers)
