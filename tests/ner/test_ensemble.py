@@ -70,6 +70,7 @@ def test_runs_that_cannot_be_averaged_are_refused(cnn_settings, cnn_run, names_f
     empty = workflows.train("task=ner", "baseline=no_entities", train_file=names_file)
     assert "two runs or more" in refused(cnn_run)
     assert "[runs/a,runs/b]" in refusal("predict", *ENSEMBLE, "baseline.runs=a,b", f"input={names_file}")
+    assert "needs brackets" in refusal("train", *ENSEMBLE, "baseline.runs=a,b", "dataset=sample")
     assert "nowhere is not a run folder" in refused(cnn_run, "nowhere")
     assert "finds 'FIRM', 'LOC', 'PER', and" in refused(cnn_run, other)
     assert "is a run of NoEntities" in refused(cnn_run, empty)

@@ -63,9 +63,7 @@ class Member(NamedTuple):
 
 
 def runs_in(folders: Sequence[str]) -> list[Run]:
-    """Give no runs if the user has left out the brackets around a list."""
-    lacks_brackets = len(folders) == 1 and "," in folders[0] and not Path(folders[0]).exists()
-    return [] if lacks_brackets else [run for folder in folders for run in Run.all_in(folder)]
+    return [run for folder in folders for run in Run.all_in(folder)]
 
 
 def types_of(tagger: Tagger) -> Collection[str]:
