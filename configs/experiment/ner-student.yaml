@@ -1,5 +1,5 @@
 # @package _global_
-# A small, fast tagger that learns from slovnet's and ner-collection5's labels of news, and last from Collection5
+# A small, fast tagger that learns from Collection5, and from slovnet's and ner-collection5's labels of all the news
 defaults:
   - override /dataset: collection5
   - override /baseline: cnn_tagger
@@ -7,12 +7,15 @@ defaults:
 
 seed: 0
 
-first_stage: ner-student-news
+first_stage: ner-student-draft
+teacher: ner-student-teacher
+teacher_precision: int8
+unlabelled: corpora:ru-news
 
 baseline:
   navec: true
   dropout: 0.1
 
 trainer:
-  epochs: 1
-  learning_rate: 2.0e-4
+  epochs: 2
+  batch_size: 64
