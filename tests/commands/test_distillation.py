@@ -30,6 +30,7 @@ def test_a_student_learns_what_only_its_teacher_knows(cnn_settings, cnn_run, tex
     teachers, own = runs.record(run)["learned_from"]
     assert [teachers] == runs.record(cnn_run)["learned_from"] and own != teachers
     assert str(cnn_run) not in (workflows.export(run=run, output="out") / "config.yaml").read_text()
+    assert "the answers of a teacher" in Path("out/README.md").read_text()
 
 
 def test_labels_are_kept_and_a_larger_sample_adds_to_them(cnn_settings, cnn_run, texts, stop_at, caplog):
