@@ -20,14 +20,14 @@ results:
   tolerance: 0.005
   data: factru-all
   signature: ner|naeval-token-f1|razdel:0.5.0|gold:14a23625
-  hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
   units: 254
   seeds:
-    0: {f1: 0.904899, f1_loc: 0.914898, f1_org: 0.829194, f1_per: 0.970606, span_f1: 0.884604, precision: 0.905098, recall: 0.904804, span_precision: 0.894083, span_recall: 0.875323}
+    0: {f1: 0.908665, f1_loc: 0.921447, f1_org: 0.836283, f1_per: 0.968266, span_f1: 0.888104, precision: 0.908265, recall: 0.909075, span_precision: 0.896637, span_recall: 0.879732}
   intervals:
-    f1: [0.894229, 0.914837]
-  cost: {startup_seconds: 7.79, items_per_second: 1.94, peak_memory_mb: 1560, disk_mb: 1895.02}
+    f1: [0.897524, 0.918925]
+  cost: {startup_seconds: 4.25, items_per_second: 3.94, peak_memory_mb: 2991, disk_mb: 1895.04}
 - system: ner-student
   experiment: ner-student
   evaluate: [dataset=factru, split=all]
@@ -100,14 +100,14 @@ results:
   tolerance: 0.005
   data: bsnlp-all
   signature: ner|naeval-token-f1|razdel:0.5.0|gold:10d70650
-  hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
   units: 464
   seeds:
-    0: {f1: 0.849542, f1_loc: 0.841412, f1_org: 0.746844, f1_per: 0.96037, span_f1: 0.808211, precision: 0.823748, recall: 0.888191, span_precision: 0.766733, span_recall: 0.854433}
+    0: {f1: 0.849155, f1_loc: 0.845926, f1_org: 0.749943, f1_per: 0.951595, span_f1: 0.808162, precision: 0.821064, recall: 0.889399, span_precision: 0.76627, span_recall: 0.854899}
   intervals:
-    f1: [0.836201, 0.862294]
-  cost: {startup_seconds: 7.5, items_per_second: 1.95, peak_memory_mb: 1451, disk_mb: 1895.02}
+    f1: [0.835728, 0.861723]
+  cost: {startup_seconds: 6.51, items_per_second: 3.56, peak_memory_mb: 2625, disk_mb: 1895.04}
 - system: ner-student
   experiment: ner-student
   evaluate: [dataset=bsnlp, split=all]
