@@ -34,14 +34,14 @@ results:
   tolerance: 0.005
   data: factru-all
   signature: ner|naeval-token-f1|razdel:0.5.0|gold:14a23625
-  hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
   units: 254
   seeds:
-    0: {f1: 0.874417, f1_loc: 0.899899, f1_org: 0.770068, f1_per: 0.953285, span_f1: 0.848333, precision: 0.896343, recall: 0.854507, span_precision: 0.871671, span_recall: 0.826213}
+    0: {f1: 0.901683, f1_loc: 0.922744, f1_org: 0.817244, f1_per: 0.96506, span_f1: 0.880123, precision: 0.902091, recall: 0.901713, span_precision: 0.886848, span_recall: 0.873499}
   intervals:
-    f1: [0.859129, 0.889025]
-  cost: {startup_seconds: 7.8, items_per_second: 112.65, peak_memory_mb: 579, disk_mb: 89.36}
+    f1: [0.890005, 0.912831]
+  cost: {startup_seconds: 3.25, items_per_second: 187.26, peak_memory_mb: 628, disk_mb: 89.36}
 - system: ner-slovnet
   experiment: ner-slovnet
   evaluate: [dataset=factru, split=all]
@@ -114,14 +114,14 @@ results:
   tolerance: 0.005
   data: bsnlp-all
   signature: ner|naeval-token-f1|razdel:0.5.0|gold:10d70650
-  hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
   units: 464
   seeds:
-    0: {f1: 0.822618, f1_loc: 0.832235, f1_org: 0.697461, f1_per: 0.938159, span_f1: 0.782849, precision: 0.805917, recall: 0.856256, span_precision: 0.74537, span_recall: 0.824296}
+    0: {f1: 0.833871, f1_loc: 0.833761, f1_org: 0.724739, f1_per: 0.943111, span_f1: 0.79237, precision: 0.809357, recall: 0.873533, span_precision: 0.749016, span_recall: 0.841052}
   intervals:
-    f1: [0.809619, 0.834783]
-  cost: {startup_seconds: 7.76, items_per_second: 69.76, peak_memory_mb: 587, disk_mb: 89.36}
+    f1: [0.820208, 0.846721]
+  cost: {startup_seconds: 3.6, items_per_second: 140.28, peak_memory_mb: 622, disk_mb: 89.36}
 - system: ner-slovnet
   experiment: ner-slovnet
   evaluate: [dataset=bsnlp, split=all]
