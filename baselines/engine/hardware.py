@@ -18,6 +18,8 @@ from baselines.engine.settings import FAST_PRECISIONS, PRECISIONS
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 KEPT_BYTES, OLD_GLIBC_MOST = 1 << 30, 1 << 25
+KERNEL_CACHES = ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY")  # oneDNN's own, and torch's
+KEPT_KERNELS = 16
 # What MPS and the CPU say, in a plain RuntimeError.
 OUT_OF_MEMORY = (
     "MPS backend out of memory",
@@ -125,6 +127,12 @@ def reuse_freed_memory() -> None:
         mallopt = ctypes.CDLL(None).mallopt
         if mallopt(M_MMAP_THRESHOLD, KEPT_BYTES) or mallopt(M_MMAP_THRESHOLD, OLD_GLIBC_MOST):
             mallopt(M_TRIM_THRESHOLD, KEPT_BYTES)
+
+
+def keep_few_kernels() -> None:
+    """By default 1,024 are kept, one for each shape, and batches of all lengths then double the memory."""
+    for variable in KERNEL_CACHES:  # read when the process builds its first kernel
+        os.environ.setdefault(variable, str(KEPT_KERNELS))
 
 
 def _require_gpu_for_each_process(gpus: int) -> None:

@@ -51,14 +51,15 @@ class Runtime:
         if is_launched() and not alone:
             self._join_processes()
         self.is_main = self.rank == 0
+        if self.device.type == "cpu":
+            hardware.reuse_freed_memory()
+            hardware.keep_few_kernels()
         self.is_fast = precision in FAST_PRECISIONS
         self.precision = hardware.choose_precision(precision, self.device)
         if precision == "fast":  # a timing chose it, and processes must agree
             self.precision = self.gather(self.precision)[0]
         self.steps_between_reads = STEPS_BETWEEN_READS[self.device.type]
         self._int8 = Int8Linear() if self.precision == "int8" else nullcontext()
-        if self.device.type == "cpu":
-            hardware.reuse_freed_memory()
 
     def _join_processes(self) -> None:
         """Accelerate does only this: it fixes a process's device and precision, which a sweep may vary."""

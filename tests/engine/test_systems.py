@@ -1,12 +1,15 @@
 """What differs between systems: Slurm's signals, sandboxes and Windows."""
 
+import os
 import signal
 import subprocess
 import sys
 
 import pytest
+import torch
 
 from baselines import workflows
+from baselines.engine.hardware import KERNEL_CACHES
 from baselines.engine.signals import StopRequest
 from baselines.workflows.training import provenance
 from tests import runs
@@ -62,3 +65,21 @@ def test_a_closed_pipe_ends_quietly_where_there_is_no_sigpipe():
     with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+MANY_LENGTHS = """
+import torch
+from baselines.engine.runtime import Runtime
+Runtime("cpu", "fp32")
+for length in 2 * [*range(100, 140)]:
+    torch.conv1d(torch.ones(4, 8, length), torch.ones(8, 8, 3))
+"""
+
+
+@pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="This torch has no oneDNN.")
+@pytest.mark.parametrize(("named", "built"), [({}, 80), (dict.fromkeys(KERNEL_CACHES, "1024"), 40)])
+def test_kernels_for_old_shapes_are_dropped_unless_the_user_keeps_them(named, built):
+    inherited = {name: value for name, value in os.environ.items() if name not in KERNEL_CACHES}
+    environment = inherited | named | {"ONEDNN_VERBOSE": "profile_create"}
+    log = subprocess.check_output([sys.executable, "-c", MANY_LENGTHS], env=environment, text=True)
+    assert log.count("create:cache_miss,cpu,convolution") == built
