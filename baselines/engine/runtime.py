@@ -53,7 +53,8 @@ class Runtime:
         self.is_main = self.rank == 0
         if self.device.type == "cpu":
             hardware.reuse_freed_memory()
-            hardware.keep_few_kernels()
+            if not alone:  # single calls repeat their shapes, and need the whole cache
+                hardware.keep_few_kernels()
         self.is_fast = precision in FAST_PRECISIONS
         self.precision = hardware.choose_precision(precision, self.device)
         if precision == "fast":  # a timing chose it, and processes must agree

@@ -68,18 +68,21 @@ def test_a_closed_pipe_ends_quietly_where_there_is_no_sigpipe():
 
 
 MANY_LENGTHS = """
-import torch
+import sys, torch
 from baselines.engine.runtime import Runtime
-Runtime("cpu", "fp32")
+Runtime("cpu", "fp32", alone=sys.argv[1] == "load")
 for length in 2 * [*range(100, 140)]:
     torch.conv1d(torch.ones(4, 8, length), torch.ones(8, 8, 3))
 """
 
 
 @pytest.mark.skipif(not torch.backends.mkldnn.is_available(), reason="This torch has no oneDNN.")
-@pytest.mark.parametrize(("named", "built"), [({}, 80), (dict.fromkeys(KERNEL_CACHES, "1024"), 40)])
-def test_kernels_for_old_shapes_are_dropped_unless_the_user_keeps_them(named, built):
+@pytest.mark.parametrize(
+    ("verb", "named", "built"),
+    [("train", {}, 80), ("train", dict.fromkeys(KERNEL_CACHES, "1024"), 40), ("load", {}, 40)],
+)
+def test_a_command_drops_the_kernels_of_old_shapes(verb, named, built):
     inherited = {name: value for name, value in os.environ.items() if name not in KERNEL_CACHES}
     environment = inherited | named | {"ONEDNN_VERBOSE": "profile_create"}
-    log = subprocess.check_output([sys.executable, "-c", MANY_LENGTHS], env=environment, text=True)
+    log = subprocess.check_output([sys.executable, "-c", MANY_LENGTHS, verb], env=environment, text=True)
     assert log.count("create:cache_miss,cpu,convolution") == built
