@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +17,11 @@ from baselines.core.spec import TaskSpec
 
 HUB_ID = re.compile(r"(\w[\w.-]*)/(\w[\w.-]*)(?:@(\S+))?", re.ASCII)
 CODE = ["*.py", "*.pkl", "*.pickle", "*.bin", "*.pt", "*.pth"]  # an export of ours has none of these
+
+
+def models_among(revisions: Mapping[str, str | None]) -> dict[str, str]:
+    """A run's revisions also name local folders, packages and corpora."""
+    return {name: commit for name, commit in revisions.items() if commit and HUB_ID.fullmatch(name)}
 
 
 def locate(name: object, *, trusted: bool = False) -> Path:

@@ -43,7 +43,7 @@ class Run:
                 f"{folder} has no run.json: its job never began to train. Give its command again."
             )
         if "," in str(folder) and not path.parent.exists():
-            raise UserError(f"{folder} is not a run folder. A list of runs needs brackets: [runs/a,runs/b]")
+            raise UserError(f"{folder} does not exist. If it is a list, it needs brackets: [runs/a,runs/b]")
         if not path.is_file():
             raise UserError(f"{folder} is not a run folder: it has no run.json. Name a run_dir of `train`.")
         try:

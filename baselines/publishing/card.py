@@ -4,6 +4,7 @@ import json
 
 from huggingface_hub import ModelCardData, metadata_load
 
+from baselines.config import hub
 from baselines.config.nodes import Node
 from baselines.core.evaluation import SavedEvaluation
 from baselines.core.reading import read_text
@@ -30,7 +31,7 @@ def model_card(run: Run, name: str, licence: str | None, config: Node, record: N
     file = run.model / "config.json"
     architectures = "".join(json.loads(read_text(file)).get("architectures") or ()) if file.exists() else ""
     pipeline = next((tag for ending, tag in PIPELINES.items() if architectures.endswith(ending)), None)
-    bases = {base: commit for base, commit in record["model_revisions"].items() if "/" in base and commit}
+    bases = hub.models_among(record["model_revisions"])
     onnx = record.get("onnx", {}).get("precision")
     header = ModelCardData(
         license=licence,

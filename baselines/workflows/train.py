@@ -32,6 +32,7 @@ from baselines.workflows.training import (
 )
 from baselines.workflows.training.earlier_runs import Kept
 from baselines.workflows.training.fingerprints import fingerprints
+from baselines.workflows.training.lineage import lineage
 from baselines.workflows.training.staleness import require_fresh
 from baselines.workflows.training.training_data import read_parts, read_training_data
 
@@ -281,19 +282,6 @@ def _new_run(
     command: Command, train: Part, dev: Part | None, data: Node, files: Mapping[str, str] | None
 ) -> Run:
     config, baseline, id = command.config, command.baseline, uuid.uuid4().hex[:8]
-    earlier = [run.record for run in _earlier(command)]
-    sources = [  # in a form that outlives their paths
-        {
-            "dataset": part.dataset and part.dataset.name,
-            "split": part.split,
-            "licence": part.dataset and part.dataset.licence,
-            "digest": part.examples.unordered_digest(),
-        }
-        for part in train.wholes
-    ]
-    learned_from = [source for record in earlier for source in record.get("learned_from", [])]
-    learned_from += sources * baseline.learns_from_gold
-    revisions = {name: own for record in earlier for name, own in record.get("model_revisions", {}).items()}
     record = {
         "id": id,
         "status": "running",
@@ -303,10 +291,8 @@ def _new_run(
         "overrides": list(map(str, config.overrides)),
         "data": data,
         "dev_parts": [part.examples.digest() for part in dev.sources] if dev else [],
-        "learned_from": list({str(source): source for source in learned_from}.values()),
-        "built_on": [record["id"] for record in earlier],
+        **lineage(config, baseline, train, _earlier(command)),
         **({} if files is None else {"files": files}),
-        "model_revisions": revisions | baseline.revisions,
         "select_by": _select_by(command, is_own_gold=bool(config["dev_file"] or config["train_file"])),
         "step": 0,
         "best_step": None,

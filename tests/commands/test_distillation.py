@@ -1,9 +1,11 @@
 import json
+import shutil
 from pathlib import Path
 
 import pytest
 
 from baselines import workflows
+from baselines.core.run import Run
 from baselines.ner.spans import Span
 from baselines.workflows.training import distillation
 from tests import runs, tiny
@@ -30,7 +32,17 @@ def test_a_student_learns_what_only_its_teacher_knows(cnn_settings, cnn_run, tex
     teachers, own = runs.record(run)["learned_from"]
     assert [teachers] == runs.record(cnn_run)["learned_from"] and own != teachers
     assert str(cnn_run) not in (workflows.export(run=run, output="out") / "config.yaml").read_text()
-    assert "the answers of a teacher" in Path("out/README.md").read_text()
+
+
+def test_a_card_names_the_teacher_and_takes_its_encoder_for_no_base(cnn_settings, cnn_run, texts, names_file):
+    teacher = Run.open(shutil.copytree(cnn_run, "teacher"))
+    teacher.update(model_revisions={"team/encoder": "c0ffee", "/home/me/encoder": None})
+    student = workflows.train(*cnn_settings, *texts, "trainer.max_steps=1", teacher=teacher.folder)
+    tuned = workflows.train("trainer.max_steps=1", init_from=student, train_file=names_file)
+    export = workflows.export(run=tuned, output="out")
+    card = (export / "README.md").read_text()
+    assert "CnnTagger`, with `team/encoder`. It labelled a file of its author's." in card
+    assert "base_model" not in card and "/home/me" not in card + (export / "run.json").read_text()
 
 
 def test_labels_are_kept_and_a_larger_sample_adds_to_them(cnn_settings, cnn_run, texts, stop_at, caplog):
