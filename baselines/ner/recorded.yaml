@@ -6,14 +6,14 @@ results:
   tolerance: 0.005
   data: factru-all
   signature: ner|naeval-token-f1|razdel:0.5.0|gold:14a23625
-  hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
   units: 254
   seeds:
-    0: {f1: 0.911971, f1_loc: 0.924663, f1_org: 0.837209, f1_per: 0.974041, span_f1: 0.89329, precision: 0.910847, recall: 0.913178, span_precision: 0.902155, span_recall: 0.884598}
+    0: {f1: 0.912008, f1_loc: 0.92442, f1_org: 0.839023, f1_per: 0.972583, span_f1: 0.892704, precision: 0.909891, recall: 0.914186, span_precision: 0.900015, span_recall: 0.88551}
   intervals:
-    f1: [0.90208, 0.921263]
-  cost: {startup_seconds: 16.99, items_per_second: 0.33, peak_memory_mb: 4756, disk_mb: 6042.59}
+    f1: [0.901771, 0.921479]
+  cost: {startup_seconds: 12.23, items_per_second: 0.59, peak_memory_mb: 5174, disk_mb: 6042.66}
 - system: ner-collection5
   experiment: ner-collection5
   evaluate: [dataset=factru, split=all]
@@ -86,14 +86,14 @@ results:
   tolerance: 0.005
   data: bsnlp-all
   signature: ner|naeval-token-f1|razdel:0.5.0|gold:10d70650
-  hardware: AMD EPYC × 2, fp32
-  precision: fp32
+  hardware: AMD EPYC × 1, bf16
+  precision: bf16
   units: 464
   seeds:
-    0: {f1: 0.853138, f1_loc: 0.843518, f1_org: 0.748968, f1_per: 0.966929, span_f1: 0.81283, precision: 0.82561, recall: 0.893442, span_precision: 0.769711, span_recall: 0.861066}
+    0: {f1: 0.852305, f1_loc: 0.845899, f1_org: 0.751524, f1_per: 0.959492, span_f1: 0.811596, precision: 0.825156, recall: 0.89196, span_precision: 0.76964, span_recall: 0.85839}
   intervals:
-    f1: [0.839201, 0.865783]
-  cost: {startup_seconds: 13.73, items_per_second: 0.33, peak_memory_mb: 4377, disk_mb: 6042.59}
+    f1: [0.839, 0.864778]
+  cost: {startup_seconds: 13.83, items_per_second: 0.64, peak_memory_mb: 4761, disk_mb: 6042.66}
 - system: ner-collection5
   experiment: ner-collection5
   evaluate: [dataset=bsnlp, split=all]
