@@ -7,14 +7,14 @@ results:
   use: trained on 7 of its 1,901 inputs
   data: chip2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:c6d32a72
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
   units: 1901
   seeds:
     0: {accuracy: 0.910047, accuracy_linkable: 0.910047, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.993161, accuracy_retrieved: 0.916314}
   intervals:
     accuracy: [0.896775, 0.922672]
-  cost: {startup_seconds: 4.96, items_per_second: 75.17, peak_memory_mb: 710, disk_mb: 4.3}
+  cost: {startup_seconds: 4.48, items_per_second: 143.74, peak_memory_mb: 615, disk_mb: 4.3}
 - system: linking-transfer
   experiment: linking-nerel
   evaluate: [dataset=chip2019, split=test]
@@ -22,14 +22,14 @@ results:
   note: trained on nerel, and given only chip2019's knowledge base
   data: chip2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:c6d32a72
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
   units: 1901
   seeds:
     0: {accuracy: 0.496581, accuracy_linkable: 0.496581, nil_precision: 0.0, nil_recall: 0.0, candidate_recall: 0.890058, accuracy_retrieved: 0.55792}
   intervals:
     accuracy: [0.475013, 0.5192]
-  cost: {startup_seconds: 7.02, items_per_second: 931.13, peak_memory_mb: 645, disk_mb: 10.27}
+  cost: {startup_seconds: 4.64, items_per_second: 1840.93, peak_memory_mb: 551, disk_mb: 10.27}
 - system: linking-untrained
   experiment: linking-untrained
   evaluate: [split=test]
@@ -95,14 +95,14 @@ results:
   tolerance: 0.01
   data: nerel-test
   signature: linking|nlpcc2014-micro-accuracy|gold:86a64f5e
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
   units: 93
   seeds:
     0: {accuracy: 0.806343, accuracy_linkable: 0.788355, nil_precision: 0.556317, nil_recall: 0.898734, candidate_recall: 0.866297, accuracy_retrieved: 0.910028}
   intervals:
     accuracy: [0.785476, 0.826208]
-  cost: {startup_seconds: 6.98, items_per_second: 7.48, peak_memory_mb: 820, disk_mb: 10.27}
+  cost: {startup_seconds: 5.17, items_per_second: 24.77, peak_memory_mb: 785, disk_mb: 10.27}
 - system: linking-untrained
   experiment: linking-untrained
   train: [dataset=nerel]
@@ -166,14 +166,14 @@ results:
   use: trained on 2 of its 2,000 inputs
   data: ccks2019-test
   signature: linking|nlpcc2014-micro-accuracy|gold:a0c8319f
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
   units: 2000
   seeds:
     0: {accuracy: 0.955462, accuracy_linkable: 0.944903, nil_precision: 0.976134, nil_recall: 0.963749, candidate_recall: 0.996371, accuracy_retrieved: 0.948344}
   intervals:
     accuracy: [0.950102, 0.9601]
-  cost: {startup_seconds: 6.32, items_per_second: 78.86, peak_memory_mb: 713, disk_mb: 6.71}
+  cost: {startup_seconds: 4.94, items_per_second: 210.43, peak_memory_mb: 624, disk_mb: 6.71}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]
@@ -208,14 +208,14 @@ results:
   tolerance: 0.01
   data: ccks2019-test-ambiguous
   signature: linking|nlpcc2014-micro-accuracy|gold:c9ff4ca4
-  hardware: AMD EPYC × 2, fp32
+  hardware: AMD EPYC × 1, fp32
   precision: fp32
   units: 584
   seeds:
     0: {accuracy: 0.865248, accuracy_linkable: 0.884384, nil_precision: 0.7, nil_recall: 0.538462, candidate_recall: 1.0, accuracy_retrieved: 0.884384}
   intervals:
     accuracy: [0.840023, 0.890147]
-  cost: {startup_seconds: 6.07, items_per_second: 65.84, peak_memory_mb: 718, disk_mb: 6.71}
+  cost: {startup_seconds: 5.1, items_per_second: 175.72, peak_memory_mb: 632, disk_mb: 6.71}
 - system: linking-most-frequent
   experiment: linking-most-frequent
   train: [dataset=ccks2019]

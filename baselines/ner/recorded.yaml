@@ -41,7 +41,7 @@ results:
     0: {f1: 0.901683, f1_loc: 0.922744, f1_org: 0.817244, f1_per: 0.96506, span_f1: 0.880123, precision: 0.902091, recall: 0.901713, span_precision: 0.886848, span_recall: 0.873499}
   intervals:
     f1: [0.890005, 0.912831]
-  cost: {startup_seconds: 3.25, items_per_second: 187.26, peak_memory_mb: 628, disk_mb: 89.36}
+  cost: {startup_seconds: 3.77, items_per_second: 172.77, peak_memory_mb: 588, disk_mb: 89.36}
 - system: ner-slovnet
   experiment: ner-slovnet
   evaluate: [dataset=factru, split=all]
@@ -121,7 +121,7 @@ results:
     0: {f1: 0.833871, f1_loc: 0.833761, f1_org: 0.724739, f1_per: 0.943111, span_f1: 0.79237, precision: 0.809357, recall: 0.873533, span_precision: 0.749016, span_recall: 0.841052}
   intervals:
     f1: [0.820208, 0.846721]
-  cost: {startup_seconds: 3.6, items_per_second: 140.28, peak_memory_mb: 622, disk_mb: 89.36}
+  cost: {startup_seconds: 3.56, items_per_second: 182.52, peak_memory_mb: 586, disk_mb: 89.36}
 - system: ner-slovnet
   experiment: ner-slovnet
   evaluate: [dataset=bsnlp, split=all]
