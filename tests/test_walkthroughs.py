@@ -10,14 +10,18 @@ from tests.runs import ROOT
 from tests.test_layout import TASK_FOLDERS
 
 BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-ENCODERS = ("LaBSE", "paraphrase-multilingual-MiniLM-L12-v2")
+ENCODERS = (
+    "sentence-transformers/LaBSE",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "FacebookAI/xlm-roberta-base",
+)
 
 
 @pytest.fixture
 def tiny_encoders(bert):
-    Path("sentence-transformers").mkdir()
-    for name in ENCODERS:  # a folder of that name stands in for the Hub's model
-        Path("sentence-transformers", name).symlink_to(bert)
+    for folder in map(Path, ENCODERS):  # a folder of that name stands in for the Hub's model
+        folder.parent.mkdir(exist_ok=True)
+        folder.symlink_to(bert)
 
 
 @pytest.mark.parametrize("task", sorted(folder.name for folder in TASK_FOLDERS))

@@ -82,6 +82,7 @@ class TwoViews(BertClustering):
     views = ("target", "other")
 
     save, load = clustered.Clustered.save, clustered.Clustered.load
+    separation = clustered.Clustered.separation
 
     def require_coverage(self, words, contexts):
         pass
