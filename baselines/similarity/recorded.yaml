@@ -14,7 +14,7 @@ results:
     0: {spearman: 0.749885, coverage: 1.0}
   intervals:
     spearman: [0.687145, 0.799086]
-  cost: {startup_seconds: 83.71, items_per_second: 39.16, peak_memory_mb: 1801, disk_mb: 487.72}
+  cost: {startup_seconds: 8.35, items_per_second: 221.91, peak_memory_mb: 1445, disk_mb: 487.72}
 - system: similarity-best
   experiment: similarity-best
   evaluate: [dataset=rt, split=test]
@@ -29,6 +29,7 @@ results:
     0: {average_precision: 0.919088, coverage: 1.0, accuracy: 0.856514}
   intervals:
     average_precision: [0.906434, 0.930885]
+  cost: {startup_seconds: 9.19, items_per_second: 229.51, peak_memory_mb: 1387, disk_mb: 487.72}
 - system: similarity-best
   experiment: similarity-best
   evaluate: [dataset=ae, split=test]
@@ -43,6 +44,7 @@ results:
     0: {average_precision: 0.915135, coverage: 1.0, accuracy: 0.82377}
   intervals:
     average_precision: [0.893706, 0.935734]
+  cost: {startup_seconds: 8.9, items_per_second: 298.76, peak_memory_mb: 1376, disk_mb: 487.72}
 - system: similarity-best
   experiment: similarity-best
   evaluate: [dataset=ae2, split=test]
@@ -57,6 +59,7 @@ results:
     0: {average_precision: 0.949751, coverage: 1.0, accuracy: 0.888741}
   intervals:
     average_precision: [0.94206, 0.957129]
+  cost: {startup_seconds: 8.97, items_per_second: 283.9, peak_memory_mb: 1377, disk_mb: 487.72}
 - system: similarity-supervised-navec
   experiment: similarity-best
   train: [baseline.wiktionary=false, baseline.model=null]
@@ -72,7 +75,7 @@ results:
     0: {spearman: 0.677087, coverage: 1.0}
   intervals:
     spearman: [0.606502, 0.733076]
-  cost: {startup_seconds: 34.24, items_per_second: 471.29, peak_memory_mb: 1386, disk_mb: 0.0}
+  cost: {startup_seconds: 3.06, items_per_second: 4220.7, peak_memory_mb: 734, disk_mb: 0.0}
 - system: similarity-supervised-navec
   experiment: similarity-best
   train: [baseline.wiktionary=false, baseline.model=null]
@@ -88,6 +91,7 @@ results:
     0: {average_precision: 0.869618, coverage: 1.0, accuracy: 0.784667}
   intervals:
     average_precision: [0.853737, 0.883944]
+  cost: {startup_seconds: 3.25, items_per_second: 5122.33, peak_memory_mb: 634, disk_mb: 0.0}
 - system: similarity-supervised-navec
   experiment: similarity-best
   train: [baseline.wiktionary=false, baseline.model=null]
@@ -103,6 +107,7 @@ results:
     0: {average_precision: 0.91699, coverage: 1.0, accuracy: 0.830943}
   intervals:
     average_precision: [0.896505, 0.937156]
+  cost: {startup_seconds: 2.79, items_per_second: 4324.61, peak_memory_mb: 681, disk_mb: 0.0}
 - system: similarity-supervised-navec
   experiment: similarity-best
   train: [baseline.wiktionary=false, baseline.model=null]
@@ -118,6 +123,7 @@ results:
     0: {average_precision: 0.923485, coverage: 1.0, accuracy: 0.854097}
   intervals:
     average_precision: [0.913162, 0.932957]
+  cost: {startup_seconds: 2.8, items_per_second: 1723.67, peak_memory_mb: 665, disk_mb: 0.0}
 - system: similarity-enriched
   experiment: similarity-enriched
   evaluate: [dataset=hj, split=test]
@@ -132,7 +138,7 @@ results:
     0: {spearman: 0.730334, coverage: 0.993994}
   intervals:
     spearman: [0.664826, 0.779479]
-  cost: {startup_seconds: 39.97, items_per_second: 430.81, peak_memory_mb: 882, disk_mb: 0.0}
+  cost: {startup_seconds: 0.55, items_per_second: 2307.67, peak_memory_mb: 376, disk_mb: 0.0}
 - system: similarity-enriched
   experiment: similarity-enriched
   evaluate: [dataset=rt, split=test]
@@ -147,6 +153,7 @@ results:
     0: {average_precision: 0.89038, coverage: 0.960725, accuracy: 0.807918}
   intervals:
     average_precision: [0.875779, 0.903534]
+  cost: {startup_seconds: 0.58, items_per_second: 1804.01, peak_memory_mb: 323, disk_mb: 0.0}
 - system: similarity-enriched
   experiment: similarity-enriched
   evaluate: [dataset=ae, split=test]
@@ -161,6 +168,7 @@ results:
     0: {average_precision: 0.908339, coverage: 0.996414, accuracy: 0.817623}
   intervals:
     average_precision: [0.883565, 0.931031]
+  cost: {startup_seconds: 0.52, items_per_second: 2699.77, peak_memory_mb: 322, disk_mb: 0.0}
 - system: similarity-enriched
   experiment: similarity-enriched
   evaluate: [dataset=ae2, split=test]
@@ -175,6 +183,7 @@ results:
     0: {average_precision: 0.943565, coverage: 0.991339, accuracy: 0.881412}
   intervals:
     average_precision: [0.935416, 0.951405]
+  cost: {startup_seconds: 0.54, items_per_second: 2615.6, peak_memory_mb: 314, disk_mb: 0.0}
 - system: similarity-enriched
   experiment: similarity-enriched
   evaluate: [dataset=simlex, split=all]
@@ -189,6 +198,7 @@ results:
     0: {spearman: 0.354102, coverage: 0.996891}
   intervals:
     spearman: [0.287271, 0.416041]
+  cost: {startup_seconds: 0.5, items_per_second: 1946.88, peak_memory_mb: 335, disk_mb: 0.0}
 - system: similarity-enriched
   experiment: similarity-enriched
   evaluate: [dataset=lrwc, split=all]
@@ -203,6 +213,7 @@ results:
     0: {average_precision: 0.637703, coverage: 0.955377}
   intervals:
     average_precision: [0.615652, 0.65908]
+  cost: {startup_seconds: 0.54, items_per_second: 958.94, peak_memory_mb: 335, disk_mb: 0.0}
 - system: similarity-enriched
   experiment: similarity-enriched
   evaluate: [dataset=hj, split=all]
@@ -217,6 +228,7 @@ results:
     0: {spearman: 0.753807, coverage: 0.994975}
   intervals:
     spearman: [0.70457, 0.794512]
+  cost: {startup_seconds: 0.55, items_per_second: 2459.18, peak_memory_mb: 382, disk_mb: 0.0}
 - system: similarity-enriched
   experiment: similarity-enriched
   evaluate: [dataset=rt, split=all]
@@ -231,6 +243,7 @@ results:
     0: {average_precision: 0.838884, coverage: 0.920204}
   intervals:
     average_precision: [0.830893, 0.847034]
+  cost: {startup_seconds: 0.51, items_per_second: 491.37, peak_memory_mb: 393, disk_mb: 0.0}
 - system: similarity-enriched
   experiment: similarity-enriched
   evaluate: [dataset=ae, split=all]
@@ -245,6 +258,7 @@ results:
     0: {average_precision: 0.848135, coverage: 0.992234}
   intervals:
     average_precision: [0.837025, 0.860027]
+  cost: {startup_seconds: 0.54, items_per_second: 2510.1, peak_memory_mb: 322, disk_mb: 0.0}
 - system: similarity-enriched
   experiment: similarity-enriched
   evaluate: [dataset=ae2, split=all]
