@@ -12,7 +12,7 @@ from baselines.config.nodes import Node, leaves, set_leaf
 from baselines.config.overrides import Override, named_values
 from baselines.config.sources import options_of, settle_options, sources_of
 from baselines.core.files.source import Source
-from baselines.core.reading import CORPORA_PREFIX, DATASETS_PREFIX, plain_name
+from baselines.core.reading import is_named_source, plain_name
 from baselines.core.settings import Pretrained, Role, Setting, beside
 from baselines.core.spec import Ready, TaskSpec
 
@@ -105,7 +105,7 @@ class Config(dict[str, Any]):
 
 
 def _source(path: object) -> str:
-    return str(path) if str(path).startswith((DATASETS_PREFIX, CORPORA_PREFIX)) else absolute(path)
+    return str(path) if is_named_source(path) else absolute(path)
 
 
 def absolute(path: object) -> str:

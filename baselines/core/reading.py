@@ -83,6 +83,11 @@ def paths_below(folder: Path, pattern: str = "*") -> list[Path]:
         raise UserError(f"{folder} has folders that are nested too deep to read. Flatten them.") from None
 
 
+def is_named_source(source: object) -> bool:
+    """Tell a data set's or a corpus's name from a path."""
+    return str(source).startswith((DATASETS_PREFIX, CORPORA_PREFIX))
+
+
 def plain_name(path: Path) -> Path:
     """Give the name that a file has once it is uncompressed."""
     return path.with_suffix("") if path.suffix.lower() in (*COMPRESSORS, ".zip") else path

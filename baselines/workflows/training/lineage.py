@@ -8,7 +8,7 @@ from baselines.config import hub
 from baselines.config.config import Config
 from baselines.config.nodes import Node, stored_config
 from baselines.core.interfaces import Baseline
-from baselines.core.reading import CORPORA_PREFIX, DATASETS_PREFIX
+from baselines.core.reading import is_named_source
 from baselines.core.run import Run
 from baselines.workflows.support.parts import Part
 
@@ -45,5 +45,5 @@ def _teacher(run: Run, texts: str) -> Node:
     return {
         "baseline": stored_config(run)["baseline"]["_target_"],
         "models": hub.models_among(run.record.get("model_revisions", {})),
-        "texts": texts if texts.startswith((CORPORA_PREFIX, DATASETS_PREFIX)) else None,
+        "texts": texts if is_named_source(texts) else None,
     }
